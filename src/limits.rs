@@ -1,0 +1,34 @@
+//! Every size limit. `docs/limits.md` states them for users.
+
+/// Rows of a board.
+pub const BOARD_SIZE: u32 = 10_000_000;
+/// Worker threads.
+pub const THREADS: usize = 1024;
+/// Open squares of a problem that is counted, cross-checked or certified.
+pub const COUNT_SQUARES: usize = 10_000;
+/// Open squares that are ever listed in memory: for an export, or as one formula.
+pub const LISTED_SQUARES: usize = 10_000_000;
+/// Open squares for the backtracker and for an external solver.
+pub const SEARCH_SQUARES: usize = 1_000_000;
+/// Open rows for the permutation engine.
+pub const PERMUTATION_ROWS: usize = 11;
+/// Clauses in an export, or handed to varisat as one formula.
+pub const CLAUSES: u128 = 100_000_000;
+/// Memory for boards that wait to be sorted or compared.
+pub const SORT_BYTES: usize = 512 << 20;
+/// Open squares of a problem whose lexicographically first boards are wanted.
+pub const LEAST_SQUARES: usize = 1_600;
+/// Expected boards in a certificate.
+pub const CERTIFIED_BOARDS: f64 = 5e6;
+/// A problem file, a board list, a journal, or one line of a reply.
+pub const INPUT_BYTES: u64 = 512 << 20;
+/// Brackets inside brackets in any file.
+pub const NESTING: usize = 64;
+/// Shares of one count.
+pub const SHARDS: u32 = 1_000_000;
+/// Rows of a board written out as a grid of characters.
+pub const GRID_SIZE: u32 = 10_000;
+/// Rows of a board in a picture.
+pub const PICTURE_SIZE: u32 = 256;
+/// Boards in one picture.
+pub const PICTURE_BOARDS: usize = 3_000;

@@ -1,0 +1,98 @@
+//! Plain backtracking on the row or column with the fewest open squares.
+
+use super::position::Position;
+use crate::solution::Sink;
+use crate::{Result, Stop};
+use itertools::Itertools;
+use std::ops::ControlFlow;
+
+/// An open square. Its row and column are numbered among the open ones, all in one range.
+#[derive(Clone, Copy)]
+struct Open {
+    lines: [u32; 2],
+    row: i32,
+    column: i32,
+}
+
+impl Open {
+    fn attacks(self, other: Open) -> bool {
+        let (rows, columns) = (self.row - other.row, self.column - other.column);
+        (rows == 0) | (columns == 0) | (rows == columns) | (rows == -columns)
+    }
+}
+
+/// Passes every completion of `position` to `sink`.
+pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<ControlFlow<()>> {
+    let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
+    let columns = position.open.iter().map(|square| square.column()).sorted().dedup().collect_vec();
+    let number = |lines: &[u32], line: u32| lines.partition_point(|&other| other < line) as u32;
+    let open = position.open.iter().map(|square| Open {
+        lines: [number(&rows, square.row()), rows.len() as u32 + number(&columns, square.column())],
+        row: square.row() as i32,
+        column: square.column() as i32,
+    });
+    let mut search = Backtracker {
+        columns: position.columns(),
+        tally: vec![0; rows.len() + columns.len()],
+        nodes: 0,
+        stop,
+        sink,
+    };
+    search.extend(&mut open.collect_vec(), position.rows_left())
+}
+
+struct Backtracker<'a, 'b> {
+    columns: Vec<u32>,
+    tally: Vec<u32>,
+    nodes: usize,
+    stop: &'a Stop,
+    sink: &'a mut Sink<'b>,
+}
+
+impl Backtracker<'_, '_> {
+    fn extend(&mut self, open: &mut [Open], rows_left: usize) -> Result<ControlFlow<()>> {
+        if rows_left == 0 {
+            return (self.sink)(&self.columns);
+        }
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(1024) || open.len() > 1024 {
+            self.stop.check()?;
+        }
+        let Some(line) = self.tightest_line(open, rows_left) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let on_line = move_to_front(open, |square| square.lines.contains(&line));
+        let (choices, others) = open.split_at_mut(on_line);
+        for &mut queen in choices {
+            self.columns[queen.row as usize] = queen.column as u32;
+            let safe = move_to_front(others, |square| !square.attacks(queen));
+            if self.extend(&mut others[..safe], rows_left - 1)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// `None` if some row or column that needs a queen has no open square.
+    fn tightest_line(&mut self, open: &[Open], rows_left: usize) -> Option<u32> {
+        self.tally.fill(0);
+        open.iter().flat_map(|square| square.lines).for_each(|line| self.tally[line as usize] += 1);
+        if self.tally.iter().filter(|&&squares| squares > 0).count() < 2 * rows_left {
+            return None;
+        }
+        // Filled lines tally 0, which wraps to the largest value.
+        let fewest = self.tally.iter().map(|squares| squares.wrapping_sub(1)).min()? + 1;
+        self.tally.iter().position(|&squares| squares == fewest).map(|line| line as u32)
+    }
+}
+
+/// Reorders `squares` so that the wanted ones come first, and returns how many they are.
+fn move_to_front(squares: &mut [Open], wanted: impl Fn(Open) -> bool) -> usize {
+    let mut front = 0;
+    for index in 0..squares.len() {
+        let keep = wanted(squares[index]);
+        squares.swap(front, index);
+        front += usize::from(keep);
+    }
+    front
+}

@@ -1,0 +1,8 @@
+//! The native engines that answers are checked against. They import nothing from the SAT side, and
+//! have their own attack test, diagonal numbering and symmetry code.
+
+pub(crate) mod backtrack;
+pub(crate) mod counter;
+pub(crate) mod permutation;
+pub(crate) mod position;
+pub(crate) mod symmetry;

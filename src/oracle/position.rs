@@ -1,0 +1,69 @@
+//! The oracle's own view of which squares are open.
+
+use crate::{Diagonal, Error, Problem, Result, Square, limits};
+use rustc_hash::FxHashSet;
+
+pub(crate) fn attacks(a: Square, b: Square) -> bool {
+    let (rows, columns) = (a.row().abs_diff(b.row()), a.column().abs_diff(b.column()));
+    (rows == 0) | (columns == 0) | (rows == columns)
+}
+
+/// A board with some queens on it.
+#[derive(Clone, Debug)]
+pub(crate) struct Position {
+    pub(crate) size: u32,
+    pub(crate) queens: Vec<Square>,
+    /// The squares where another queen may stand, sorted.
+    pub(crate) open: Vec<Square>,
+}
+
+impl Position {
+    /// The given queens and the squares they leave. `None` if those queens already break a rule.
+    pub(crate) fn new(problem: &Problem) -> Result<Option<Position>> {
+        let size = problem.size();
+        let diagonals = |at: Square| {
+            [
+                Diagonal::Sum(at.row() + at.column()),
+                Diagonal::Difference(at.row() as i32 - at.column() as i32),
+            ]
+        };
+        let blocks: FxHashSet<Square> = problem.blocks().iter().copied().collect();
+        let mut closed: FxHashSet<Diagonal> = problem.diagonals().iter().copied().collect();
+        let (mut rows, mut columns) = (FxHashSet::default(), FxHashSet::default());
+        for &queen in problem.queens() {
+            let alone = rows.insert(queen.row())
+                && columns.insert(queen.column())
+                && diagonals(queen).into_iter().all(|diagonal| closed.insert(diagonal));
+            if !alone || blocks.contains(&queen) {
+                return Ok(None);
+            }
+        }
+        let free_columns: Vec<u32> = (0..size).filter(|column| !columns.contains(column)).collect();
+        let mut open = Vec::new();
+        for row in (0..size).filter(|row| !rows.contains(row)) {
+            let squares = free_columns.iter().map(|&column| Square::new(row, column));
+            open.extend(squares.filter(|square| {
+                !diagonals(*square).iter().any(|diagonal| closed.contains(diagonal))
+                    && !blocks.contains(square)
+            }));
+            if open.len() > limits::SEARCH_SQUARES {
+                return Err(Error::Limit(format!(
+                    "the native engines take at most {} open squares, and this problem has more; use `solve --limit K` with the default engine",
+                    limits::SEARCH_SQUARES
+                )));
+            }
+        }
+        Ok(Some(Position { size, queens: problem.queens().to_vec(), open }))
+    }
+
+    pub(crate) fn rows_left(&self) -> usize {
+        self.size as usize - self.queens.len()
+    }
+
+    /// Each row's column, with 0 for the rows that have no queen.
+    pub(crate) fn columns(&self) -> Vec<u32> {
+        let mut columns = vec![0; self.size as usize];
+        self.queens.iter().for_each(|queen| columns[queen.row() as usize] = queen.column());
+        columns
+    }
+}

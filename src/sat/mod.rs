@@ -1,0 +1,16 @@
+//! The SAT side: encoding, splitting, solving and proving. It imports nothing from the oracle.
+
+mod amo;
+mod anchor;
+mod backend;
+pub(crate) mod board;
+mod cnf;
+pub(crate) mod encode;
+pub(crate) mod engine;
+mod enumerate;
+mod models;
+mod packed;
+mod split;
+pub(crate) mod symmetry;
+
+pub use amo::Amo;

@@ -2,6 +2,7 @@
 
 mod control;
 mod error;
+mod judge;
 mod limits;
 mod oracle;
 mod problem;

@@ -10,6 +10,7 @@ pub(crate) mod engine;
 mod enumerate;
 mod models;
 mod packed;
+pub(crate) mod reply;
 mod split;
 pub(crate) mod symmetry;
 

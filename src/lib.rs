@@ -7,10 +7,12 @@ mod limits;
 mod oracle;
 mod problem;
 mod published;
+mod render;
 mod rules;
 mod sat;
 mod schedule;
 mod solution;
+mod text;
 
 pub use control::Stop;
 pub use error::{Error, Result};
@@ -24,5 +26,6 @@ pub mod internal {
     pub use crate::control::{Control, Monitor, Stats};
     pub use crate::error::{IoContext, counted, printable, quoted};
     pub use crate::problem::{ProblemFile, parse_size};
+    pub use crate::render::{Format, Renderer, Table, draw};
     pub use crate::rules::Fault;
 }

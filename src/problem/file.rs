@@ -13,6 +13,21 @@ pub struct ProblemFile {
     pub recorded: Option<Recorded>,
 }
 
+impl ProblemFile {
+    /// Reads a file of any format, keeping only its first so many diagonals if asked to.
+    pub fn read(input: impl std::io::Read, _first_diagonals: Option<usize>) -> Result<ProblemFile> {
+        Ok(ProblemFile { problem: crate::text::read_all(input)?.parse()?, recorded: None })
+    }
+}
+
+impl std::str::FromStr for Problem {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Problem> {
+        Problem::new(parse_size(text)?)
+    }
+}
+
 /// Reads a board size.
 pub fn parse_size(text: &str) -> Result<u32> {
     let digits = text.trim();

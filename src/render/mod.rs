@@ -1,0 +1,174 @@
+//! Writes boards and tables, a file a format.
+
+mod columns;
+mod grid;
+mod picture;
+mod plot;
+mod scene;
+mod svg;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tikz;
+mod unicode;
+
+use crate::{Error, Problem, Result, Square, limits, rules};
+use columns::Columns;
+use scene::{Backdrop, Scene};
+pub use table::Table;
+
+/// How boards are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Format {
+    /// Rows of Q and dots, with a blank line between boards.
+    #[default]
+    Board,
+    /// One JSON array of arrays of strings, sorted.
+    Leetcode,
+    /// A line a board: each row's column, from 0.
+    Columns,
+    /// A JSON object a line, with the size and the columns.
+    Jsonl,
+    /// A chequered board with coordinates, for the terminal.
+    Unicode,
+    /// A picture of one board, or a sheet of many.
+    Svg,
+    /// A LaTeX document for pdflatex.
+    Tikz,
+}
+
+/// Writes a list of boards in one format.
+#[derive(Debug)]
+pub struct Renderer {
+    size: u32,
+    boards: usize,
+    style: Style,
+}
+
+/// A format, with what it keeps from board to board.
+#[derive(Debug)]
+enum Style {
+    Board,
+    Leetcode,
+    Columns(Columns),
+    Unicode { backdrop: Backdrop, colour: bool },
+    // A sheet's layout depends on how many boards it has, so they wait for the end.
+    Picture { backdrop: Backdrop, scenes: Vec<Scene>, sheet: fn(&Backdrop, &[Scene]) -> String },
+}
+
+impl Renderer {
+    /// Refuses a problem that is too large for `format`. Only `unicode` uses `colour`.
+    pub fn new(format: Format, problem: &Problem, colour: bool) -> Result<Renderer> {
+        let size = problem.size();
+        let style = match format {
+            Format::Board => fits(size, limits::GRID_SIZE).map(|()| Style::Board)?,
+            Format::Leetcode => fits(size, limits::GRID_SIZE).map(|()| Style::Leetcode)?,
+            Format::Columns => Style::Columns(Columns::plain()),
+            Format::Jsonl => Style::Columns(Columns::json(size)),
+            Format::Unicode => Style::Unicode { backdrop: backdrop(format, problem)?, colour },
+            Format::Svg | Format::Tikz => Style::Picture {
+                backdrop: backdrop(format, problem)?,
+                scenes: Vec::new(),
+                sheet: if format == Format::Svg { svg::sheet } else { tikz::document },
+            },
+        };
+        Ok(Renderer { size, boards: 0, style })
+    }
+
+    /// Appends one whole board to `out`, or keeps it for [`finish`](Self::finish) in a picture.
+    pub fn board(&mut self, columns: &[u32], out: &mut Vec<u8>) -> Result<()> {
+        let size = self.size;
+        if columns.len() != size as usize
+            || columns.iter().fold(false, |off, &column| off | (column >= size))
+        {
+            return Err(Error::Internal(format!("a board to be written is not {size}x{size}")));
+        }
+        let first = self.boards == 0;
+        if !first && matches!(self.style, Style::Board | Style::Unicode { .. }) {
+            out.push(b'\n');
+        }
+        match &mut self.style {
+            Style::Board => grid::board(columns, out),
+            Style::Leetcode => grid::leetcode(columns, first, out),
+            Style::Columns(line) => line.write(columns, out),
+            Style::Unicode { backdrop, colour } => {
+                let scene = Scene::new(size, rules::squares(columns), &[]);
+                out.extend_from_slice(unicode::board(backdrop, &scene, *colour).as_bytes());
+            }
+            Style::Picture { scenes, .. } if scenes.len() < limits::PICTURE_BOARDS => {
+                scenes.push(Scene::new(size, rules::squares(columns), &[]));
+            }
+            Style::Picture { .. } => {
+                return Err(Error::Limit(format!(
+                    "a picture holds at most {} boards: use --limit, --unique or --format columns",
+                    limits::PICTURE_BOARDS
+                )));
+            }
+        }
+        self.boards += 1;
+        Ok(())
+    }
+
+    /// Appends what ends the list. A picture of no boards shows the bare problem.
+    pub fn finish(self, out: &mut Vec<u8>) {
+        match self.style {
+            Style::Leetcode => {
+                out.extend_from_slice(if self.boards == 0 { b"[]\n" } else { b"]\n" })
+            }
+            Style::Picture { backdrop, mut scenes, sheet } => {
+                if scenes.is_empty() {
+                    scenes.push(Scene::new(self.size, backdrop.given.iter().copied(), &[]));
+                }
+                out.extend_from_slice(sheet(&backdrop, &scenes).as_bytes());
+            }
+            Style::Board | Style::Columns(_) | Style::Unicode { .. } => {}
+        }
+    }
+}
+
+/// Draws one board, which may be partial or invalid, and marks the squares of its conflict.
+///
+/// With no `queens`, the problem's given queens are drawn. Squares off the board are left out.
+/// The formats that are not pictures all give a grid of `Q`, `.` and `x`.
+pub fn draw(
+    format: Format,
+    problem: &Problem,
+    queens: &[Square],
+    marked: &[Square],
+    colour: bool,
+) -> Result<String> {
+    let backdrop = backdrop(format, problem)?;
+    let queens = if queens.is_empty() { problem.queens() } else { queens };
+    let scene = Scene::new(problem.size(), queens.iter().copied(), marked);
+    Ok(match format {
+        Format::Unicode => unicode::board(&backdrop, &scene, colour),
+        Format::Svg => svg::sheet(&backdrop, &[scene]),
+        Format::Tikz => tikz::document(&backdrop, &[scene]),
+        Format::Board | Format::Leetcode | Format::Columns | Format::Jsonl => {
+            grid::scene(&backdrop, &scene)
+        }
+    })
+}
+
+fn backdrop(format: Format, problem: &Problem) -> Result<Backdrop> {
+    let picture = matches!(format, Format::Unicode | Format::Svg | Format::Tikz);
+    fits(problem.size(), if picture { limits::PICTURE_SIZE } else { limits::GRID_SIZE })?;
+    let backdrop = Backdrop::new(problem);
+    if format == Format::Tikz && backdrop.blocks().count() > limits::TIKZ_BLOCKS {
+        return Err(Error::Limit(format!(
+            "LaTeX has memory for {} blocked squares at most: use --format svg or --format columns",
+            limits::TIKZ_BLOCKS
+        )));
+    }
+    Ok(backdrop)
+}
+
+fn fits(size: u32, limit: u32) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "this format draws at most {limit} rows, not {size}: use --format columns"
+    )))
+}

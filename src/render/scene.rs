@@ -1,0 +1,70 @@
+//! What a drawing shows, whatever its format.
+
+use crate::{Problem, Square};
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+/// What all the boards of one problem share.
+#[derive(Debug)]
+pub(super) struct Backdrop {
+    pub size: u32,
+    pub given: Vec<Square>,
+    /// Row by row, with the squares of excluded diagonals.
+    blocked: FixedBitSet,
+}
+
+impl Backdrop {
+    pub(super) fn new(problem: &Problem) -> Backdrop {
+        let size = problem.size();
+        let mut blocked = FixedBitSet::with_capacity((size as usize).pow(2));
+        let excluded = problem.diagonals().iter().flat_map(|diagonal| diagonal.squares(size));
+        for square in problem.blocks().iter().copied().chain(excluded) {
+            blocked.insert((square.row() * size + square.column()) as usize);
+        }
+        Backdrop { size, given: problem.queens().to_vec(), blocked }
+    }
+
+    pub(super) fn is_given(&self, square: Square) -> bool {
+        self.given.binary_search(&square).is_ok()
+    }
+
+    pub(super) fn is_blocked(&self, square: Square) -> bool {
+        self.blocked.contains((square.row() * self.size + square.column()) as usize)
+    }
+
+    pub(super) fn blocks(&self) -> impl Iterator<Item = Square> {
+        self.blocked
+            .ones()
+            .map(|index| Square::new(index as u32 / self.size, index as u32 % self.size))
+    }
+
+    /// The bottom left square is dark, as in chess.
+    pub(super) fn is_dark(&self, square: Square) -> bool {
+        (self.size - square.row() + square.column()) % 2 == 1
+    }
+}
+
+/// One board's queens and marked squares, each sorted and on the board.
+#[derive(Debug)]
+pub(super) struct Scene {
+    pub queens: Vec<Square>,
+    pub marked: Vec<Square>,
+}
+
+impl Scene {
+    pub(super) fn new(size: u32, queens: impl Iterator<Item = Square>, marked: &[Square]) -> Scene {
+        let on_board = |square: &Square| square.row().max(square.column()) < size;
+        Scene {
+            queens: queens.filter(on_board).sorted().dedup().collect(),
+            marked: marked.iter().copied().filter(on_board).sorted().dedup().collect(),
+        }
+    }
+
+    pub(super) fn has_queen(&self, square: Square) -> bool {
+        self.queens.binary_search(&square).is_ok()
+    }
+
+    pub(super) fn is_marked(&self, square: Square) -> bool {
+        self.marked.binary_search(&square).is_ok()
+    }
+}

@@ -1,0 +1,135 @@
+//! A table as aligned text, CSV, Markdown or LaTeX.
+
+use crate::error::printable;
+use itertools::Itertools;
+use std::iter::once;
+
+/// Rows of text under a header. Cells that a short row lacks are empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// The name of each column.
+    pub header: Vec<String>,
+    /// The cells. The first of each row names it.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Aligned columns for a terminal, with numbers to the right.
+    pub fn text(&self) -> String {
+        self.aligned(str::to_owned)
+            .iter()
+            .map(|row| row.join("  ").trim_end().to_owned() + "\n")
+            .collect()
+    }
+
+    /// Comma-separated values, in which no cell is a spreadsheet formula.
+    pub fn csv(&self) -> String {
+        self.escaped(csv_cell).iter().map(|row| row.join(",") + "\n").collect()
+    }
+
+    /// A table in GitHub's Markdown.
+    pub fn markdown(&self) -> String {
+        let mut rows = self.aligned(markdown_cell);
+        let rule = rows[0]
+            .iter()
+            .zip(self.numeric())
+            .map(|(name, numeric)| {
+                "-".repeat(name.chars().count().max(2) - 1) + if numeric { ":" } else { "-" }
+            })
+            .collect();
+        rows.insert(1, rule);
+        rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    /// A `tabular` environment that needs no package.
+    pub fn latex(&self) -> String {
+        let sides: String =
+            self.numeric().iter().map(|&right| if right { 'r' } else { 'l' }).collect();
+        let lines =
+            self.aligned(latex_cell).iter().map(|row| row.join(" & ") + " \\\\\n").collect_vec();
+        format!(
+            "\\begin{{tabular}}{{{sides}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
+            lines[0],
+            lines[1..].concat()
+        )
+    }
+
+    /// Bar plots: a bar for each row, in a panel for each numeric column after the first.
+    pub fn svg(&self) -> String {
+        super::plot::bars(&self.escaped(str::to_owned), &self.numeric())
+    }
+
+    fn width(&self) -> usize {
+        self.rows.iter().map(Vec::len).fold(self.header.len(), usize::max)
+    }
+
+    /// Whether each column holds a number. Its other cells may be words, such as `timeout`.
+    fn numeric(&self) -> Vec<bool> {
+        (0..self.width())
+            .map(|column| {
+                self.rows.iter().any(|row| row.get(column).and_then(|cell| number(cell)).is_some())
+            })
+            .collect()
+    }
+
+    /// The header and then the rows, all of one length.
+    fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let width = self.width();
+        once(&self.header)
+            .chain(&self.rows)
+            .map(|row| {
+                row.iter()
+                    .map(|cell| escape(&printable(cell)))
+                    .pad_using(width, |_| String::new())
+                    .collect()
+            })
+            .collect()
+    }
+
+    fn aligned(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let mut rows = self.escaped(escape);
+        for (column, numeric) in self.numeric().into_iter().enumerate() {
+            let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+            for cell in rows.iter_mut().map(|row| &mut row[column]) {
+                let padding = " ".repeat(width - cell.chars().count());
+                cell.insert_str(if numeric { 0 } else { cell.len() }, &padding);
+            }
+        }
+        rows
+    }
+}
+
+pub(super) fn number(cell: &str) -> Option<f64> {
+    cell.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn csv_cell(cell: &str) -> String {
+    let formula = cell.len() > 1
+        && cell.trim_start().starts_with(['=', '+', '-', '@'])
+        && number(cell).is_none();
+    let cell = format!("{}{cell}", if formula { "'" } else { "" });
+    if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+}
+
+fn markdown_cell(cell: &str) -> String {
+    cell.chars()
+        .map(|c| if r"\`*_[]<>|&~$".contains(c) { format!("\\{c}") } else { c.into() })
+        .collect()
+}
+
+fn latex_cell(cell: &str) -> String {
+    cell.chars()
+        .map(|c| match c {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+            '\\' => r"\textbackslash{}".into(),
+            '~' => r"\textasciitilde{}".into(),
+            '^' => r"\textasciicircum{}".into(),
+            '<' => r"\textless{}".into(),
+            '>' => r"\textgreater{}".into(),
+            '|' => r"\textbar{}".into(),
+            // At the start of a row, these would be an argument of the `\\` before them.
+            '[' | '*' => format!("{{{c}}}"),
+            _ => c.into(),
+        })
+        .collect()
+}

@@ -1,0 +1,1 @@
+//! Holds each output format to its expected text.

@@ -1,0 +1,57 @@
+//! The `unicode` format: a chequered board for the terminal.
+
+use super::scene::{Backdrop, Scene};
+use crate::Square;
+
+/// Boards up to this size have chess coordinates. Larger ones count from 0 at the top left.
+const LETTERS: u32 = 26;
+
+// Black on a background from the 256-colour palette.
+const LIGHT: &str = "\x1b[38;5;16;48;5;223m";
+const DARK: &str = "\x1b[38;5;16;48;5;180m";
+const MARKED: &str = "\x1b[38;5;16;48;5;203m";
+const RESET: &str = "\x1b[0m";
+
+pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String {
+    let size = backdrop.size;
+    let margin = size.to_string().len();
+    let mut text = String::new();
+    for row in 0..size {
+        text += &format!("{:>margin$} ", if size <= LETTERS { size - row } else { row });
+        for column in 0..size {
+            cell(backdrop, scene, Square::new(row, column), colour, &mut text);
+        }
+        text += if colour { RESET } else { "" };
+        text.push('\n');
+    }
+    let labels: String = (0..size)
+        .map(|column| match column {
+            _ if size <= LETTERS => format!(" {} ", char::from(b'a' + column as u8)),
+            // Three digits fill a cell, so neighbouring labels would run together.
+            99.. if column % 2 == 1 => "   ".into(),
+            _ => format!("{column:>2}{}", if column < 100 { " " } else { "" }),
+        })
+        .collect();
+    text + format!("{:margin$} {labels}", "").trim_end() + "\n"
+}
+
+fn cell(backdrop: &Backdrop, scene: &Scene, square: Square, colour: bool, text: &mut String) {
+    let (dark, marked) = (backdrop.is_dark(square), scene.is_marked(square));
+    if colour {
+        *text += if marked {
+            MARKED
+        } else if dark {
+            DARK
+        } else {
+            LIGHT
+        };
+    }
+    let ground = if dark && !colour { '░' } else { ' ' };
+    let piece = match (scene.has_queen(square), backdrop.is_given(square)) {
+        (true, true) => '♕',
+        (true, false) => '♛',
+        _ if backdrop.is_blocked(square) => '×',
+        _ => ground,
+    };
+    text.extend(if marked { ['[', piece, ']'] } else { [ground, piece, ground] });
+}

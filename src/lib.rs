@@ -1,7 +1,28 @@
 //! The n-queens problem as SAT.
+//!
+//! Describe a [`Problem`], then enumerate or count its solutions with a [`Search`], or write it as
+//! DIMACS with an [`Export`]. Every [`Solution`] has passed rules that share no logic with the
+//! engines, and a job that cannot finish returns an [`Error`], never a partial answer.
+//!
+//! ```
+//! use nqueens_sat::{Engine, Problem, Search, Square};
+//!
+//! // Nauck's problem of 1850.
+//! let problem = Problem::builder(8)
+//!     .queen(Square::parse("b4", 8)?)
+//!     .queen(Square::parse("d5", 8)?)
+//!     .build()?;
+//! assert_eq!(Search::new().solutions(&problem)?.len(), 2);
+//! assert_eq!(Search::new().engine(Engine::Backtrack).count(&problem)?, 2);
+//! # Ok::<(), nqueens_sat::Error>(())
+//! ```
 
+mod board_list;
 mod control;
 mod error;
+mod explain;
+mod external;
+mod forecast;
 mod judge;
 mod limits;
 mod oracle;
@@ -11,13 +32,17 @@ mod render;
 mod rules;
 mod sat;
 mod schedule;
+mod search;
 mod solution;
+mod sorted;
+mod staging;
 mod text;
 
 pub use control::Stop;
 pub use error::{Error, Result};
 pub use problem::{Diagonal, Problem, ProblemBuilder, Square};
-pub use sat::Amo;
+pub use sat::{Amo, Export, Projection};
+pub use search::{Engine, Search};
 pub use solution::Solution;
 
 /// What the `nqueens` binary is built from. It is no part of the API and may change in any release.
@@ -25,7 +50,11 @@ pub use solution::Solution;
 pub mod internal {
     pub use crate::control::{Control, Monitor, Stats};
     pub use crate::error::{IoContext, counted, printable, quoted};
+    pub use crate::explain::{Explanation, explain};
+    pub use crate::forecast::admit_picture;
     pub use crate::problem::{ProblemFile, parse_size};
     pub use crate::render::{Format, Renderer, Table, draw};
     pub use crate::rules::Fault;
+    pub use crate::sorted::can_find_least;
+    pub use crate::staging::staging_file;
 }

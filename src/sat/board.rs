@@ -67,6 +67,14 @@ impl Cube {
         self.open.binary_search(&square).ok().map(|index| index as i32 + 1)
     }
 
+    /// Whether some row or column has no open square.
+    pub(crate) fn is_starved(&self) -> bool {
+        let lines = |kind: Line| {
+            self.open.iter().map(|&square| kind.through(square, self.size)).unique().count()
+        };
+        lines(Line::Row).min(lines(Line::Column)) < self.rows
+    }
+
     /// Puts a queen on an open square.
     pub(crate) fn place(&mut self, queen: Square) {
         let size = self.size;

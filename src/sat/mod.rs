@@ -5,6 +5,7 @@ mod anchor;
 mod backend;
 pub(crate) mod board;
 mod cnf;
+mod dimacs;
 pub(crate) mod encode;
 pub(crate) mod engine;
 mod enumerate;
@@ -15,3 +16,4 @@ mod split;
 pub(crate) mod symmetry;
 
 pub use amo::Amo;
+pub use dimacs::{Export, Projection};

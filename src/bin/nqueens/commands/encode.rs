@@ -1,0 +1,56 @@
+//! `nqueens encode`
+
+use crate::args::{ProblemArgs, RunArgs};
+use crate::output::{Output, note};
+use crate::session::Session;
+use nqueens_sat::{Amo, Export, Projection, Result};
+use std::path::PathBuf;
+
+/// Write the problem as DIMACS CNF
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 8 --amo sequential --lean --projection show"
+)]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// The at-most-one encoding
+    #[arg(long, value_enum, value_name = "E", default_value = "auto")]
+    amo: Amo,
+    /// Add "at least one queen a column"
+    #[arg(long)]
+    implied: bool,
+    /// Leave out the definitions of auxiliary variables: smaller, but many models a board
+    #[arg(long)]
+    lean: bool,
+    /// Add symmetry-breaking clauses: one board a class
+    #[arg(long)]
+    unique: bool,
+    /// Name the square variables in this dialect of projection line
+    #[arg(long, value_enum, value_name = "DIALECT")]
+    projection: Option<Projection>,
+    /// Write to this file, which appears only when it is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let session = Session::start(&RunArgs::default());
+    let problem = args.problem.load()?;
+    let mut export = Export::new()
+        .amo(args.amo)
+        .implied(args.implied)
+        .lean(args.lean)
+        .unique(args.unique)
+        .stop(session.control().stop.clone());
+    match args.projection {
+        Some(projection) => export = export.projection(projection),
+        None if args.lean => note(
+            "nqueens: warning: with --lean a board can have many models, so model counts will differ from board counts; add --projection to count boards",
+        ),
+        None => {}
+    }
+    let mut output = Output::open(args.output.as_deref())?;
+    export.write(&problem, &mut output)?;
+    output.commit()
+}

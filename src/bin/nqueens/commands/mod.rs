@@ -1,0 +1,5 @@
+//! A file for each command, with its arguments and its `run`.
+
+pub mod count;
+pub mod encode;
+pub mod solve;

@@ -1,13 +1,15 @@
 //! The `c nqueens` comments that let an exported CNF stand as a problem file.
 
-use crate::Problem;
+use super::parse_size;
+use crate::error::quoted;
+use crate::{Diagonal, Error, Problem, ProblemBuilder, Result, Square};
 use std::io::{self, Write};
 
 /// The version of the comments below.
 const VERSION: u32 = 1;
 
 /// What a CNF records about its formula, beside the problem.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Recorded {
     /// The at-most-one encoding's name.
     pub amo: String,
@@ -49,4 +51,85 @@ pub(crate) fn write(
         }
     }
     writeln!(out, "\nc nqueens formula {} {}", recorded.variables, recorded.clauses)
+}
+
+/// Gathers what [`write()`] wrote, a comment at a time.
+#[derive(Default)]
+pub(super) struct Reader {
+    versioned: bool,
+    size: Option<u32>,
+    queens: Vec<Square>,
+    blocks: Vec<Square>,
+    diagonals: Vec<Diagonal>,
+    encoding: Option<Recorded>,
+    formula: Option<(u128, u128)>,
+}
+
+impl Reader {
+    /// Takes the words that follow `c nqueens`. Until the version, they may be anyone's comment.
+    pub(super) fn comment(&mut self, words: &[&str]) -> Result<()> {
+        let damaged = || {
+            Error::Input(format!(
+                "the comment {} is damaged, repeated or out of place: run `encode` again",
+                quoted(&format!("c nqueens {}", words.join(" ")))
+            ))
+        };
+        match (words, self.size) {
+            (["format", version], _) if !self.versioned => {
+                if version.parse() != Ok(VERSION) {
+                    return Err(Error::Input(format!(
+                        "the CNF is in format {}, and this release reads format {VERSION}: upgrade nqueens",
+                        quoted(version)
+                    )));
+                }
+                self.versioned = true;
+            }
+            _ if !self.versioned => {}
+            (["size", size], None) => self.size = Some(parse_size(size)?),
+            (["queen", square @ ..], Some(size)) => {
+                self.queens.push(Square::parse(&square.join(" "), size)?)
+            }
+            (["block", square @ ..], Some(size)) => {
+                self.blocks.push(Square::parse(&square.join(" "), size)?)
+            }
+            (["diagonal", diagonal], Some(size)) => {
+                self.diagonals.push(diagonal.parse::<Diagonal>()?.on_board(size)?)
+            }
+            (["encoding", amo, flags @ ..], _) if self.encoding.is_none() => {
+                let mut recorded = Recorded { amo: (*amo).into(), ..Recorded::default() };
+                for &flag in flags {
+                    match flag {
+                        "implied" => recorded.implied = true,
+                        "lean" => recorded.lean = true,
+                        "unique" => recorded.unique = true,
+                        "certificate" => recorded.certificate = true,
+                        _ => return Err(damaged()),
+                    }
+                }
+                self.encoding = Some(recorded);
+            }
+            (["formula", variables, clauses], _) if self.formula.is_none() => {
+                self.formula =
+                    Some(variables.parse().ok().zip(clauses.parse().ok()).ok_or_else(damaged)?);
+            }
+            _ => return Err(damaged()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<(Problem, Recorded)> {
+        if !self.versioned {
+            return Err(Error::Input("this CNF has no `c nqueens format` comment, so `encode` did not write it: give the board size or a problem file".into()));
+        }
+        let missing = |word| {
+            Error::Input(format!("the comment `c nqueens {word}` is missing: run `encode` again"))
+        };
+        let size = self.size.ok_or_else(|| missing("size"))?;
+        let encoding = self.encoding.ok_or_else(|| missing("encoding"))?;
+        let (variables, clauses) = self.formula.ok_or_else(|| missing("formula"))?;
+        let builder = Problem::builder(size).queens(self.queens).blocks(self.blocks);
+        let problem =
+            self.diagonals.into_iter().fold(builder, ProblemBuilder::exclude_diagonal).build()?;
+        Ok((problem, Recorded { variables, clauses, ..encoding }))
+    }
 }

@@ -1,9 +1,15 @@
 //! A problem as plain data, and the file formats that hold one.
 
+mod cnf;
 pub(crate) mod estimate;
 mod file;
+mod grid;
 pub(crate) mod header;
+mod keyed;
 mod square;
+#[cfg(test)]
+mod tests;
+mod token;
 
 use crate::{Error, Result, limits};
 pub use file::{ProblemFile, parse_size};

@@ -1,1 +1,176 @@
 //! Holds each output format to its expected text.
+
+use super::*;
+use crate::Diagonal;
+use itertools::Itertools;
+use std::{fs, process::Command};
+
+const FOUR: [&[u32]; 2] = [&[1, 3, 0, 2], &[2, 0, 3, 1]];
+
+fn render(format: Format, problem: &Problem, boards: &[&[u32]]) -> Result<String> {
+    let (mut renderer, mut out) = (Renderer::new(format, problem, false)?, Vec::new());
+    boards.iter().try_for_each(|board| renderer.board(board, &mut out))?;
+    renderer.finish(&mut out);
+    Ok(String::from_utf8(out).unwrap())
+}
+
+fn empty(size: u32) -> Problem {
+    Problem::new(size).unwrap()
+}
+
+/// A given queen that a placed one attacks, with a block and an excluded diagonal.
+fn conflict(format: Format, colour: bool) -> String {
+    let [given, attacker, other, off] =
+        [(0, 1), (2, 3), (4, 2), (9, 9)].map(|(row, column)| Square::new(row, column));
+    let problem = Problem::builder(5)
+        .queen(given)
+        .block(Square::new(3, 0))
+        .exclude_diagonal(Diagonal::Sum(7));
+    draw(
+        format,
+        &problem.build().unwrap(),
+        &[given, attacker, other, off],
+        &[given, attacker, off],
+        colour,
+    )
+    .unwrap()
+}
+
+fn table() -> Table {
+    let row = |cells: &[&str]| cells.iter().map(|&cell| cell.into()).collect();
+    Table {
+        header: row(&["name", "clauses", "time"]),
+        rows: vec![row(&["a_b|<&>", "736", "0.5"]), row(&["=1,\"2\"\n", "12", "-"]), row(&["[c"])],
+    }
+}
+
+#[test]
+fn text_formats_list_two_boards_none_and_the_board_of_no_rows() {
+    for (format, two, none, zero) in [
+        (Format::Board, ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n", "", ""),
+        (
+            Format::Leetcode,
+            "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]\n",
+            "[]\n",
+            "[[]]\n",
+        ),
+        (Format::Columns, "1 3 0 2\n2 0 3 1\n", "", "\n"),
+        (
+            Format::Jsonl,
+            "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n",
+            "",
+            "{\"n\":0,\"columns\":[]}\n",
+        ),
+    ] {
+        assert_eq!(render(format, &empty(4), &FOUR).unwrap(), two);
+        assert_eq!(render(format, &empty(3), &[]).unwrap(), none);
+        assert_eq!(render(format, &empty(0), &[&[]]).unwrap(), zero);
+    }
+}
+
+#[test]
+fn columns_are_right_at_every_width() {
+    for size in 0..120 {
+        let columns = (0..size).rev().collect_vec();
+        assert_eq!(
+            render(Format::Columns, &empty(size), &[&columns]).unwrap(),
+            columns.iter().join(" ") + "\n"
+        );
+    }
+}
+
+#[test]
+fn a_conflict_is_marked_in_every_drawing() {
+    assert_eq!(
+        conflict(Format::Board, false),
+        ".Q...  <- 0,1\n.....\n...Q.  <- 2,3\nx...x\n..Qx.\n"
+    );
+    assert_eq!(
+        conflict(Format::Unicode, false),
+        include_str!("../../fixtures/pictures/conflict.txt")
+    );
+    assert_eq!(conflict(Format::Svg, false), include_str!("../../fixtures/pictures/conflict.svg"));
+    assert_eq!(conflict(Format::Tikz, false), include_str!("../../fixtures/pictures/conflict.tex"));
+    assert!(conflict(Format::Unicode, true).lines().take(5).all(|row| row.ends_with("\x1b[0m")));
+}
+
+#[test]
+fn a_sheet_is_xml_with_every_queen_and_no_text() {
+    let svg = render(Format::Svg, &empty(4), &FOUR).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let queens =
+        document.descendants().filter(|node| node.attributes().any(|it| it.value() == "#queen"));
+    assert_eq!(queens.count(), 8);
+    assert!(!document.descendants().any(|node| node.has_tag_name("text")));
+}
+
+#[test]
+fn limits_are_refused_with_a_way_out() {
+    let crowded = (100..200)
+        .map(Diagonal::Sum)
+        .fold(Problem::builder(200), |it, sum| it.exclude_diagonal(sum));
+    for refused in [
+        render(Format::Board, &empty(limits::GRID_SIZE + 1), &[]),
+        render(Format::Svg, &empty(limits::PICTURE_SIZE + 1), &[]),
+        render(Format::Svg, &empty(4), &vec![FOUR[0]; limits::PICTURE_BOARDS + 1]),
+        render(Format::Tikz, &crowded.build().unwrap(), &[]),
+        draw(Format::Columns, &empty(limits::BOARD_SIZE), &[], &[], false),
+    ] {
+        assert!(
+            matches!(refused, Err(Error::Limit(advice)) if advice.contains("--format columns"))
+        );
+    }
+    assert!(matches!(render(Format::Board, &empty(2), &[&[0, 2]]), Err(Error::Internal(_))));
+}
+
+#[test]
+fn tables_keep_their_cells_as_text() {
+    let table = table();
+    assert_eq!(
+        table.csv(),
+        "name,clauses,time\na_b|<&>,736,0.5\n\"'=1,\"\"2\"\"\\n\",12,-\n[c,,\n"
+    );
+    assert_eq!(
+        [table.text(), table.markdown(), table.latex()].join("\n"),
+        include_str!("../../fixtures/pictures/tables.txt")
+    );
+    let svg = table.svg();
+    let plot = roxmltree::Document::parse(&svg).unwrap();
+    assert_eq!(
+        plot.descendants().filter(|node| node.is_text() && node.text() == Some("a_b|<&>")).count(),
+        2
+    );
+    let bars = plot
+        .descendants()
+        .filter(|node| node.has_attribute("y"))
+        .filter_map(|node| node.attribute("width"));
+    assert_eq!(bars.collect_vec(), ["180.0", "2.9", "0.0", "180.0", "0.0", "0.0"]);
+    assert!(roxmltree::Document::parse(&Table::default().svg()).is_ok());
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn latex_compiles() {
+    for (latex, pages) in [
+        (conflict(Format::Tikz, false), "(1 page"),
+        (render(Format::Tikz, &empty(4), &[FOUR[0]; 50]).unwrap(), "(3 pages"),
+        (render(Format::Tikz, &empty(0), &[&[]]).unwrap(), "(1 page"),
+        (
+            format!(
+                "\\documentclass{{article}}\\begin{{document}}{}\\end{{document}}",
+                table().latex()
+            ),
+            "(1 page",
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.tex"), latex).unwrap();
+        let run = Command::new("pdflatex")
+            .args(["-halt-on-error", "a.tex"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        let log = String::from_utf8_lossy(&run.stdout);
+        assert!(run.status.success() && log.contains(pages), "{log}");
+    }
+}

@@ -1,0 +1,150 @@
+//! One pass of the kernel, written once for vectors of any width.
+
+use super::plan::Row;
+
+/// Partial boards that one pass advances.
+pub(super) const BATCH: usize = 256;
+/// Rows that a pass looks ahead while too many are left to look at them all.
+const AHEAD: usize = 3;
+const WIDEST: usize = 16;
+/// A buffer holds less than a batch before a pass adds to it, and stores are whole vectors.
+const CAPACITY: usize = 2 * BATCH + WIDEST;
+
+/// Partial boards that have reached one row.
+#[repr(C, align(64))]
+pub(super) struct Buffer {
+    /// The taken columns, rising and falling diagonals, and the squares still to be tried.
+    masks: [[u32; CAPACITY]; 4],
+    pub(super) len: usize,
+}
+
+impl Buffer {
+    pub(super) fn new() -> Buffer {
+        Buffer { masks: [[0; CAPACITY]; 4], len: 0 }
+    }
+
+    /// Holds only the board with no new queen.
+    pub(super) fn start(&mut self, candidates: u32) {
+        for (masks, mask) in self.masks.iter_mut().zip([0, 0, 0, candidates]) {
+            masks[0] = mask;
+        }
+        self.len = 1;
+    }
+
+}
+
+/// A vector of 32-bit masks.
+pub(super) trait Lanes: Copy {
+    const WIDTH: usize;
+    /// A choice of lanes.
+    type Choice: Copy;
+
+    fn splat(mask: u32) -> Self;
+    fn load(from: &[u32]) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn without(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    /// Shifts of 32 or more give zero.
+    fn left(self, by: Self) -> Self;
+    fn right(self, by: Self) -> Self;
+    /// The lanes that are not zero, and how many they are.
+    fn nonzero(self) -> (Self::Choice, usize);
+    /// Writes the chosen lanes to the front of `to`, and anything to the rest of a vector's width.
+    fn pack(self, choice: Self::Choice, to: &mut [u32]);
+}
+
+/// The portable path: one lane, and still no branch.
+impl Lanes for u32 {
+    const WIDTH: usize = 1;
+    type Choice = ();
+
+    #[inline(always)] fn splat(mask: u32) -> u32 { mask }
+    #[inline(always)] fn load(from: &[u32]) -> u32 { from[0] }
+    #[inline(always)] fn or(self, other: u32) -> u32 { self | other }
+    #[inline(always)] fn without(self, other: u32) -> u32 { self & !other }
+    #[inline(always)] fn min(self, other: u32) -> u32 { Ord::min(self, other) }
+    #[inline(always)] fn add(self, other: u32) -> u32 { self.wrapping_add(other) }
+    #[inline(always)] fn left(self, by: u32) -> u32 { self.unbounded_shl(by) }
+    #[inline(always)] fn right(self, by: u32) -> u32 { self.unbounded_shr(by) }
+    #[inline(always)] fn nonzero(self) -> ((), usize) { ((), usize::from(self != 0)) }
+    #[inline(always)] fn pack(self, (): (), to: &mut [u32]) { to[0] = self; }
+}
+
+/// Tries one candidate in the first of `rows`, which are two or more, on each of the last [`BATCH`]
+/// boards of `parents`. Those with candidates left stay, and new boards join `children`.
+#[inline(always)]
+pub(super) fn run<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    match rows.len() - 1 {
+        1 => look_ahead::<V, 1, true>(parents, children, rows),
+        2 => look_ahead::<V, 2, true>(parents, children, rows),
+        3 => look_ahead::<V, 3, true>(parents, children, rows),
+        4 => look_ahead::<V, 4, true>(parents, children, rows),
+        5 => look_ahead::<V, 5, true>(parents, children, rows),
+        6 => look_ahead::<V, 6, true>(parents, children, rows),
+        _ => look_ahead::<V, AHEAD, false>(parents, children, rows),
+    }
+}
+
+/// A new board must leave a free square in each of the next `ROWS` rows and, if those are the
+/// `LAST` ones, in each empty column. Closures would not inherit the caller's instruction set.
+#[inline(always)]
+fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    let (one, minus_one) = (V::splat(1), V::splat(u32::MAX));
+    let (place, slide) = (splat::<V>(rows[0].offsets(rows[0])), splat::<V>(rows[0].slide(rows[1])));
+    let (mut later, mut needed) = ([(one, [one; 2]); ROWS], V::splat(0));
+    for (later, &row) in later.iter_mut().zip(&rows[1..=ROWS]) {
+        *later = (V::splat(row.open), splat(rows[1].offsets(row)));
+        needed = needed.or(later.0);
+    }
+    let end = parents.len;
+    let mut next = end.saturating_sub(BATCH);
+    let (mut kept, mut born) = (next, children.len);
+    // Lanes past the end have no candidate, and so no child.
+    parents.masks[3][end..][..V::WIDTH].fill(0);
+    while next < end {
+        let [columns, rising, falling, candidates] = load::<V>(parents, next);
+        next += V::WIDTH;
+        let queen = candidates.without(candidates.add(minus_one));
+        let untried = candidates.without(queen);
+        kept += store(parents, kept, [columns, rising, falling, untried], untried);
+
+        let columns = columns.or(queen);
+        let rising = rising.or(queen.left(place[0])).right(slide[0]);
+        let falling = falling.or(queen.left(place[1])).left(slide[1]);
+        let (mut free, mut alive, mut reached) = (queen, queen, columns);
+        for &(open, offsets) in later.iter().rev() {
+            free = open.without(columns.or(rising.right(offsets[0])).or(falling.right(offsets[1])));
+            (alive, reached) = (alive.min(free), reached.or(free));
+        }
+        if LAST {
+            alive = alive.min(one.right(needed.without(reached)));
+        }
+        born += store(children, born, [columns, rising, falling, free], alive);
+    }
+    (parents.len, children.len) = (kept, born);
+}
+
+#[inline(always)]
+fn splat<V: Lanes>([a, b]: [u32; 2]) -> [V; 2] {
+    [V::splat(a), V::splat(b)]
+}
+
+#[inline(always)]
+fn load<V: Lanes>(buffer: &Buffer, at: usize) -> [V; 4] {
+    let ([a, b, c, d], at) = (&buffer.masks, at % (2 * BATCH));
+    [V::load(&a[at..]), V::load(&b[at..]), V::load(&c[at..]), V::load(&d[at..])]
+}
+
+/// Stores the boards whose lane of `alive` is not zero, and returns how many they are.
+#[inline(always)]
+fn store<V: Lanes>(buffer: &mut Buffer, at: usize, boards: [V; 4], alive: V) -> usize {
+    // The remainder changes nothing, but lets the compiler drop the bounds checks.
+    let ([a, b, c, d], at) = (&mut buffer.masks, at % (2 * BATCH));
+    let (choice, chosen) = alive.nonzero();
+    boards[0].pack(choice, &mut a[at..]);
+    boards[1].pack(choice, &mut b[at..]);
+    boards[2].pack(choice, &mut c[at..]);
+    boards[3].pack(choice, &mut d[at..]);
+    chosen
+}

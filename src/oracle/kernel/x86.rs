@@ -1,0 +1,150 @@
+//! The kernel's AVX2 and AVX-512 vectors, chosen at run time.
+//!
+//! The vector types are private, and only the passes that [`supported`] hands out use them. So
+//! their methods run only on a processor that has the instructions.
+#![allow(unsafe_code)]
+
+use super::Pass;
+use super::pass::{self, Buffer, Lanes};
+use super::plan::Row;
+use std::arch::x86_64::*;
+
+/// The passes that this processor can run, the fastest last.
+pub(super) fn supported() -> impl Iterator<Item = Pass> {
+    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
+    let has_avx512 = has_avx2 && is_x86_feature_detected!("avx512f");
+    // SAFETY: it is handed out only if the processor has the features.
+    let avx2: Pass = |parents, children, rows| unsafe { run_avx2(parents, children, rows) };
+    // SAFETY: it is handed out only if the processor has the features.
+    let avx512: Pass = |parents, children, rows| unsafe { run_avx512(parents, children, rows) };
+    has_avx2.then_some(avx2).into_iter().chain(has_avx512.then_some(avx512))
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+fn run_avx2(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    pass::run::<Avx2>(parents, children, rows);
+}
+
+#[target_feature(enable = "avx512f,popcnt")]
+fn run_avx512(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    pass::run::<Avx512>(parents, children, rows);
+}
+
+/// Defines the methods that are one instruction on two vectors.
+macro_rules! lanewise {
+    ($($method:ident($a:ident, $b:ident) = $instruction:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            let ($a, $b) = (self.0, other.0);
+            // SAFETY: the processor has the instruction, which touches no memory.
+            Self(unsafe { $instruction })
+        }
+    )*};
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+/// For each set of lanes to drop, the order that brings the others to the front.
+static ORDERS: Orders = {
+    let mut orders = [[0; 8]; 256];
+    let mut dropped = 0;
+    while dropped < 256 {
+        let (mut lane, mut front) = (0, 0);
+        while lane < 8 {
+            if dropped >> lane & 1 == 0 {
+                orders[dropped][front] = lane;
+                front += 1;
+            }
+            lane += 1;
+        }
+        dropped += 1;
+    }
+    Orders(orders)
+};
+
+#[repr(align(32))]
+struct Orders([[u32; 8]; 256]);
+
+impl Lanes for Avx2 {
+    const WIDTH: usize = 8;
+    type Choice = Avx2;
+
+    lanewise! {
+        or(a, b) = _mm256_or_si256(a, b);
+        without(a, b) = _mm256_andnot_si256(b, a);
+        min(a, b) = _mm256_min_epu32(a, b);
+        add(a, b) = _mm256_add_epi32(a, b);
+        left(a, b) = _mm256_sllv_epi32(a, b);
+        right(a, b) = _mm256_srlv_epi32(a, b);
+    }
+
+    #[inline(always)]
+    fn splat(mask: u32) -> Self {
+        // SAFETY: the processor has AVX2.
+        Self(unsafe { _mm256_set1_epi32(mask as i32) })
+    }
+
+    #[inline(always)]
+    fn load(from: &[u32]) -> Self {
+        // SAFETY: the processor has AVX2, and the slice is a vector long.
+        Self(unsafe { _mm256_loadu_si256(from[..Self::WIDTH].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> (Avx2, usize) {
+        // SAFETY: the processor has AVX2.
+        let zero = unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) } as usize & 255;
+        (Self::load(&ORDERS.0[zero]), Self::WIDTH - zero.count_ones() as usize)
+    }
+
+    #[inline(always)]
+    fn pack(self, order: Avx2, to: &mut [u32]) {
+        let to = to[..Self::WIDTH].as_mut_ptr().cast();
+        // SAFETY: the processor has AVX2, and the slice is a vector long.
+        unsafe { _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(self.0, order.0)) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Lanes for Avx512 {
+    const WIDTH: usize = 16;
+    type Choice = __mmask16;
+
+    lanewise! {
+        or(a, b) = _mm512_or_si512(a, b);
+        without(a, b) = _mm512_andnot_si512(b, a);
+        min(a, b) = _mm512_min_epu32(a, b);
+        add(a, b) = _mm512_add_epi32(a, b);
+        left(a, b) = _mm512_sllv_epi32(a, b);
+        right(a, b) = _mm512_srlv_epi32(a, b);
+    }
+
+    #[inline(always)]
+    fn splat(mask: u32) -> Self {
+        // SAFETY: the processor has AVX-512.
+        Self(unsafe { _mm512_set1_epi32(mask as i32) })
+    }
+
+    #[inline(always)]
+    fn load(from: &[u32]) -> Self {
+        // SAFETY: the processor has AVX-512, and the slice is a vector long.
+        Self(unsafe { _mm512_loadu_si512(from[..Self::WIDTH].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> (__mmask16, usize) {
+        // SAFETY: the processor has AVX-512.
+        let choice = unsafe { _mm512_test_epi32_mask(self.0, self.0) };
+        (choice, u32::from(choice).count_ones() as usize)
+    }
+
+    #[inline(always)]
+    fn pack(self, choice: __mmask16, to: &mut [u32]) {
+        let to = to[..Self::WIDTH].as_mut_ptr().cast();
+        // SAFETY: the processor has AVX-512, and the slice is a vector long.
+        unsafe { _mm512_storeu_si512(to, _mm512_mask_compress_epi32(self.0, choice, self.0)) }
+    }
+}

@@ -1,0 +1,134 @@
+//! The counter's pieces: one partial board for each class under the problem's symmetries.
+//!
+//! A piece that has a symmetry is cut by filling its first open row and the images of that row:
+//! on an empty board, the four border lines. The symmetries permute those fillings, so only the least
+//! of each class goes on, and it stands for the whole class.
+//! This order is part of the journal division `lines-1`.
+
+use super::division::{Piece, tightest_line};
+use super::position::{Position, attacks};
+use super::symmetry::Motion;
+use crate::{Result, Square, Stop};
+
+pub(crate) struct Orbit {
+    pub(super) position: Position,
+    /// The motions, the identity among them, that keep the first `settled` queens.
+    pub(super) stabiliser: Vec<Motion>,
+    /// The later queens are a filling that is still being chosen.
+    settled: usize,
+}
+
+impl Orbit {
+    pub(super) fn new(position: Position, group: Vec<Motion>) -> Orbit {
+        Orbit { settled: position.queens.len(), position, stabiliser: group }
+    }
+
+    /// The classes among this piece's `boards` completions. By Burnside's lemma, they are as many
+    /// as the completions that a motion keeps, on average.
+    pub(super) fn classes(&self, boards: u128, stop: &Stop) -> Result<u128> {
+        let mut kept = boards;
+        for &motion in &self.stabiliser[1..] {
+            kept += kept_by(motion, &self.position, stop)?;
+        }
+        Ok(kept / self.stabiliser.len() as u128)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.stabiliser.len() > 1
+    }
+
+    /// Whether `square` is on the line that `motion` takes to `row`.
+    fn lands_on(&self, motion: Motion, square: Square, row: u32) -> bool {
+        motion.apply(square, self.position.size).row() == row
+    }
+
+    /// The motion that takes a line with no queen yet to `row`, which the filling began with.
+    fn unfilled(&self, row: u32) -> Option<Motion> {
+        let filling = &self.position.queens[self.settled..];
+        self.stabiliser.iter().copied().find(|&motion| !filling.iter().any(|&queen| self.lands_on(motion, queen, row)))
+    }
+
+    /// Accepts a whole filling if it is the least of its images.
+    fn settle(mut self) -> Option<Orbit> {
+        let (filling, size) = (&self.position.queens[self.settled..], self.position.size);
+        // A filling has a queen or less on each of four lines.
+        let image = |motion: Motion| {
+            let mut image = [None; 4];
+            image.iter_mut().zip(filling).for_each(|(moved, &queen)| *moved = Some(motion.apply(queen, size)));
+            image.sort_unstable();
+            image
+        };
+        let (own, mut least) = (image(self.stabiliser[0]), true);
+        self.stabiliser.retain(|&motion| {
+            let order = image(motion).cmp(&own);
+            least &= order.is_ge();
+            order.is_eq()
+        });
+        self.settled = self.position.queens.len();
+        least.then_some(self)
+    }
+}
+
+impl Piece for Orbit {
+    fn open(&self) -> &[Square] {
+        &self.position.open
+    }
+
+    fn must_be_cut(&self) -> bool {
+        self.settled < self.position.queens.len() && self.is_symmetric()
+    }
+
+    fn choices(&self) -> Option<Vec<Square>> {
+        let (open, rows_left) = (self.open(), self.position.rows_left());
+        if rows_left == 0 {
+            return None;
+        }
+        if !self.is_symmetric() {
+            return Some(tightest_line(open, rows_left));
+        }
+        let Some(row) = self.position.queens.get(self.settled).or(open.first()).map(|first| first.row()) else { return Some(Vec::new()) };
+        let motion = self.unfilled(row)?;
+        Some(open.iter().copied().filter(|&square| self.lands_on(motion, square, row)).collect())
+    }
+
+    fn child(&self, queen: Square) -> Option<Orbit> {
+        let size = self.position.size;
+        let mut open = self.open().to_vec();
+        open.retain(|&square| !attacks(square, queen));
+        if self.is_symmetric() && self.settled == self.position.queens.len() {
+            // A filling with a square that some motion takes to the left of this queen is not the least.
+            let beats = |square: Square| {
+                let mut images = self.stabiliser.iter().map(|motion| motion.apply(square, size));
+                images.any(|image| image.row() == queen.row() && image < queen)
+            };
+            if beats(queen) {
+                return None;
+            }
+            open.retain(|&square| !beats(square));
+        }
+        let queens = [&self.position.queens[..], &[queen]].concat();
+        let child = Orbit { position: Position { size, queens, open }, stabiliser: self.stabiliser.clone(), settled: self.settled };
+        if self.is_symmetric() && child.unfilled(child.position.queens[child.settled].row()).is_none() {
+            return child.settle();
+        }
+        Some(child)
+    }
+}
+
+/// Counts the completions that `motion` keeps, of a position that it keeps.
+fn kept_by(motion: Motion, position: &Position, stop: &Stop) -> Result<u128> {
+    stop.check()?;
+    let mut boards = u128::from(position.rows_left() == 0);
+    for first in tightest_line(&position.open, position.rows_left()) {
+        let (mut child, mut queen) = (position.clone(), first);
+        while child.open.binary_search(&queen).is_ok() {
+            child.queens.push(queen);
+            child.open.retain(|&square| !attacks(square, queen));
+            queen = motion.apply(queen, position.size);
+        }
+        if queen == first {
+            boards += kept_by(motion, &child, stop)?;
+        }
+    }
+    Ok(boards)
+}

@@ -23,6 +23,7 @@ mod error;
 mod explain;
 mod external;
 mod forecast;
+mod journal;
 mod judge;
 mod limits;
 mod oracle;
@@ -52,6 +53,7 @@ pub mod internal {
     pub use crate::error::{IoContext, counted, printable, quoted};
     pub use crate::explain::{Explanation, explain};
     pub use crate::forecast::admit_picture;
+    pub use crate::journal::{Merge, Shard, Total, count_share};
     pub use crate::problem::{ProblemFile, parse_size};
     pub use crate::render::{Format, Renderer, Table, draw};
     pub use crate::rules::Fault;

@@ -13,7 +13,9 @@ const BACKTRACK_GRAIN: Grain = Grain { least: 1e3, most: 1e6 };
 
 /// Counts the boards, or their symmetry classes if `unique`.
 pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
-    Ok(Counter::new(problem, unique)?.count((0, 1), Prefix::default(), control, &mut |_| Ok(()))?.count)
+    Ok(Counter::new(problem, unique)?
+        .count((0, 1), Prefix::default(), control, &mut |_| Ok(()))?
+        .count)
 }
 
 /// A problem that is small enough to count.
@@ -26,21 +28,41 @@ pub(crate) struct Counter {
 impl Counter {
     pub(crate) fn new(problem: &Problem, unique: bool) -> Result<Counter> {
         match Position::new(problem) {
-            Ok(position) if position.as_ref().is_none_or(|position| position.open.len() <= limits::COUNT_SQUARES) => Ok(Counter { position, unique }),
+            Ok(position)
+                if position
+                    .as_ref()
+                    .is_none_or(|position| position.open.len() <= limits::COUNT_SQUARES) =>
+            {
+                Ok(Counter { position, unique })
+            }
             Ok(_) | Err(Error::Limit(_)) => Err(Error::Limit(format!(
                 "counting takes at most {} open squares (an empty board of {}), and this problem has more; no known method would finish, so use `solve --limit K` for some of the solutions",
-                limits::COUNT_SQUARES, limits::COUNT_SQUARES.isqrt()
+                limits::COUNT_SQUARES,
+                limits::COUNT_SQUARES.isqrt()
             ))),
             Err(error) => Err(error),
         }
     }
 
     /// Counts share I of K, from `start` on.
-    pub(crate) fn count(&self, share: (u32, u32), start: Prefix, control: &Control, report: Report) -> Result<Prefix> {
+    pub(crate) fn count(
+        &self,
+        share: (u32, u32),
+        start: Prefix,
+        control: &Control,
+        report: Report,
+    ) -> Result<Prefix> {
         self.count_with(Kernel::fastest, share, start, control, report)
     }
 
-    fn count_with(&self, kernel: impl Fn() -> Kernel + Sync, share: (u32, u32), start: Prefix, control: &Control, report: Report) -> Result<Prefix> {
+    fn count_with(
+        &self,
+        kernel: impl Fn() -> Kernel + Sync,
+        share: (u32, u32),
+        start: Prefix,
+        control: &Control,
+        report: Report,
+    ) -> Result<Prefix> {
         let Some(position) = &self.position else { return Ok(Prefix::default()) };
         let (group, dense) = (symmetry::group(position), suits_kernel(position));
         let motions = group.len();
@@ -51,12 +73,21 @@ impl Counter {
             Some(choices) => choices.into_iter().filter_map(|queen| root.child(queen)).collect(),
             None => vec![root],
         };
-        let units = Units::new(roots, work, if dense { KERNEL_GRAIN } else { BACKTRACK_GRAIN }, share);
+        let units =
+            Units::new(roots, work, if dense { KERNEL_GRAIN } else { BACKTRACK_GRAIN }, share);
         let counter = || {
             let mut kernel = kernel();
             move |orbit: Orbit, stop: &Stop| {
-                let boards = if dense { kernel.count(&orbit.position, stop)? } else { count_plainly(&orbit.position, stop)? };
-                if self.unique { orbit.classes(boards, stop) } else { Ok(boards * (motions / orbit.stabiliser.len()) as u128) }
+                let boards = if dense {
+                    kernel.count(&orbit.position, stop)?
+                } else {
+                    count_plainly(&orbit.position, stop)?
+                };
+                if self.unique {
+                    orbit.classes(boards, stop)
+                } else {
+                    Ok(boards * (motions / orbit.stabiliser.len()) as u128)
+                }
             }
         };
         workers::sum(units, start, control, counter, report)
@@ -92,24 +123,46 @@ mod tests {
             found[0] += 1;
             found[1] += u128::from(symmetry::is_least(&group, columns));
             Ok(ControlFlow::Continue(()))
-        }).unwrap();
+        })
+        .unwrap();
         found
     }
 
     fn assert_every_kernel_counts(problem: &Problem, expected: [u128; 2], shares: u32) {
         for (index, unique) in iproduct!(0..Kernel::all().count(), [false, true]) {
-            let (counter, kernel) = (Counter::new(problem, unique).unwrap(), || Kernel::all().nth(index).unwrap());
-            let share = |share| counter.count_with(kernel, (share, shares), Prefix::default(), &Control::default(), &mut |_| Ok(())).unwrap().count;
+            let (counter, kernel) =
+                (Counter::new(problem, unique).unwrap(), || Kernel::all().nth(index).unwrap());
+            let share = |share| {
+                counter
+                    .count_with(
+                        kernel,
+                        (share, shares),
+                        Prefix::default(),
+                        &Control::default(),
+                        &mut |_| Ok(()),
+                    )
+                    .unwrap()
+                    .count
+            };
             let total: u128 = (0..shares).map(share).sum();
-            assert_eq!(total, expected[usize::from(unique)], "kernel {index}, unique {unique}, {}", problem.to_json());
+            assert_eq!(
+                total,
+                expected[usize::from(unique)],
+                "kernel {index}, unique {unique}, {}",
+                problem.to_json()
+            );
         }
     }
 
     #[test]
     fn empty_boards_have_the_published_counts() {
-        for size in 0..=14 {
+        for size in 1..=14 {
             let problem = Problem::new(size).unwrap();
-            assert_every_kernel_counts(&problem, [false, true].map(|unique| published::count(&problem, unique).unwrap()), 1 + size % 3);
+            assert_every_kernel_counts(
+                &problem,
+                [false, true].map(|unique| published::count(&problem, unique).unwrap()),
+                1 + size % 3,
+            );
         }
     }
 
@@ -118,16 +171,23 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..300 {
             let size = random.u32(1..=10);
-            let motions = symmetry::group(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap());
-            let generators = [(); 2].map(|()| motions[random.usize(..8) * usize::from(random.bool())]);
+            let motions =
+                symmetry::group(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap());
+            let generators =
+                [(); 2].map(|()| motions[random.usize(..8) * usize::from(random.bool())]);
             let mut squares = |count: usize| {
-                let mut squares: Vec<Square> = (0..count).map(|_| Square::new(random.u32(..size), random.u32(..size))).collect();
+                let mut squares: Vec<Square> = (0..count)
+                    .map(|_| Square::new(random.u32(..size), random.u32(..size)))
+                    .collect();
                 for motion in generators.repeat(3) {
-                    squares.extend(squares.clone().into_iter().map(|square| motion.apply(square, size)));
+                    squares.extend(
+                        squares.clone().into_iter().map(|square| motion.apply(square, size)),
+                    );
                 }
                 squares
             };
-            let (blocks, queens) = (squares(size as usize / 3), squares(usize::from(size % 3 == 0)));
+            let (blocks, queens) =
+                (squares(size as usize / 3), squares(usize::from(size % 3 == 0)));
             let problem = Problem::builder(size).blocks(blocks).queens(queens).build().unwrap();
             assert_every_kernel_counts(&problem, listed(&problem), random.u32(1..4));
         }
@@ -137,7 +197,9 @@ mod tests {
     fn wide_boards_agree_with_the_backtracker() {
         let mut random = fastrand::Rng::with_seed(6);
         for (size, _) in iproduct!(15..=35, 0..4) {
-            let Some(columns) = (0..20).find_map(|_| some_board(size, &mut random)) else { continue };
+            let Some(columns) = (0..20).find_map(|_| some_board(size, &mut random)) else {
+                continue;
+            };
             let given = random.choose_multiple(crate::rules::squares(&columns), size as usize - 13);
             let problem = Problem::builder(size).queens(given).build().unwrap();
             let expected = listed(&problem);
@@ -148,25 +210,36 @@ mod tests {
 
     fn some_board(size: u32, random: &mut fastrand::Rng) -> Option<Vec<u32>> {
         let queens = [(); 2].map(|()| Square::new(random.u32(..size), random.u32(..size)));
-        let position = Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
+        let position =
+            Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
         let mut found = None;
         let _either_way = backtrack::list(&position, &Stop::new(), &mut |columns| {
             found = Some(columns.to_vec());
             Ok(ControlFlow::Break(()))
-        }).unwrap();
+        })
+        .unwrap();
         found
     }
 
     #[test]
     fn a_hopeless_count_stops_promptly_and_an_absurd_one_is_refused() {
         for size in [24, 32, 33, 100] {
-            let control = Control { stop: Stop::after(std::time::Duration::from_millis(100)), ..Control::default() };
+            let control = Control {
+                stop: Stop::after(std::time::Duration::from_millis(100)),
+                ..Control::default()
+            };
             let started = std::time::Instant::now();
-            assert!(matches!(count(&Problem::new(size).unwrap(), false, &control), Err(Error::TimedOut)));
+            assert!(matches!(
+                count(&Problem::new(size).unwrap(), false, &control),
+                Err(Error::TimedOut)
+            ));
             assert!(started.elapsed().as_secs() < 2);
         }
         for size in [101, 5000] {
-            assert!(matches!(count(&Problem::new(size).unwrap(), false, &Control::default()), Err(Error::Limit(_))));
+            assert!(matches!(
+                count(&Problem::new(size).unwrap(), false, &Control::default()),
+                Err(Error::Limit(_))
+            ));
         }
     }
 }

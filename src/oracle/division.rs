@@ -50,13 +50,20 @@ pub(crate) struct Units<P> {
 
 impl<P: Piece> Units<P> {
     /// Share `share` of `shares` of the disjoint `roots`, which hold about `work` in all.
-    pub(crate) fn new(roots: Vec<P>, work: f64, grain: Grain, (share, shares): (u32, u32)) -> Units<P> {
+    pub(crate) fn new(
+        roots: Vec<P>,
+        work: f64,
+        grain: Grain,
+        (share, shares): (u32, u32),
+    ) -> Units<P> {
         let part = (work / (PARTS_A_SHARE * f64::from(shares))).max(grain.least);
         let mut parts = Walk { bound: part, waiting: Vec::new(), path: Vec::new() };
         let total: f64 = roots.iter().map(|root| estimate::work(root.open())).sum();
         for piece in roots.into_iter().rev() {
             let work = estimate::work(piece.open());
-            let fraction = Some(f64::from(shares) * work / total).filter(|fraction| fraction.is_finite()).unwrap_or(0.0);
+            let fraction = Some(f64::from(shares) * work / total)
+                .filter(|fraction| fraction.is_finite())
+                .unwrap_or(0.0);
             parts.waiting.push(Unit { piece, fraction, work });
         }
         let units = Walk { bound: grain.most, waiting: Vec::new(), path: Vec::new() };
@@ -102,12 +109,18 @@ impl<P: Piece> Walk<P> {
                     };
                     let Some(piece) = parent.piece.child(queen) else { continue };
                     // Estimating is slow beside counting the smallest units.
-                    let work = if parent.work <= self.bound { parent.work } else { estimate::work(piece.open()) };
+                    let work = if parent.work <= self.bound {
+                        parent.work
+                    } else {
+                        estimate::work(piece.open())
+                    };
                     Unit { piece, fraction: parent.fraction, work }
                 }
             };
             let too_large = unit.work > self.bound || unit.piece.must_be_cut();
-            let Some(choices) = too_large.then(|| unit.piece.choices()).flatten() else { return Ok(Some(unit)) };
+            let Some(choices) = too_large.then(|| unit.piece.choices()).flatten() else {
+                return Ok(Some(unit));
+            };
             unit.fraction /= choices.len().max(1) as f64;
             self.path.push((unit, choices.into_iter()));
         }
@@ -120,7 +133,9 @@ pub(crate) fn tightest_line(open: &[Square], rows_left: usize) -> Vec<Square> {
     let mut by_column = open.to_vec();
     by_column.sort_unstable_by_key(|square| (square.column(), square.row()));
     let rows = open.chunk_by(|a, b| a.row() == b.row());
-    let lines: Vec<&[Square]> = rows.chain(by_column.chunk_by(|a, b| a.column() == b.column())).collect();
-    let tightest = lines.iter().min_by_key(|line| line.len()).filter(|_| lines.len() == 2 * rows_left);
+    let lines: Vec<&[Square]> =
+        rows.chain(by_column.chunk_by(|a, b| a.column() == b.column())).collect();
+    let tightest =
+        lines.iter().min_by_key(|line| line.len()).filter(|_| lines.len() == 2 * rows_left);
     tightest.map_or(Vec::new(), |line| line.to_vec())
 }

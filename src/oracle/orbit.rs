@@ -45,7 +45,10 @@ impl Orbit {
     /// The motion that takes a line with no queen yet to `row`, which the filling began with.
     fn unfilled(&self, row: u32) -> Option<Motion> {
         let filling = &self.position.queens[self.settled..];
-        self.stabiliser.iter().copied().find(|&motion| !filling.iter().any(|&queen| self.lands_on(motion, queen, row)))
+        self.stabiliser
+            .iter()
+            .copied()
+            .find(|&motion| !filling.iter().any(|&queen| self.lands_on(motion, queen, row)))
     }
 
     /// Accepts a whole filling if it is the least of its images.
@@ -54,7 +57,10 @@ impl Orbit {
         // A filling has a queen or less on each of four lines.
         let image = |motion: Motion| {
             let mut image = [None; 4];
-            image.iter_mut().zip(filling).for_each(|(moved, &queen)| *moved = Some(motion.apply(queen, size)));
+            image
+                .iter_mut()
+                .zip(filling)
+                .for_each(|(moved, &queen)| *moved = Some(motion.apply(queen, size)));
             image.sort_unstable();
             image
         };
@@ -86,7 +92,11 @@ impl Piece for Orbit {
         if !self.is_symmetric() {
             return Some(tightest_line(open, rows_left));
         }
-        let Some(row) = self.position.queens.get(self.settled).or(open.first()).map(|first| first.row()) else { return Some(Vec::new()) };
+        let Some(row) =
+            self.position.queens.get(self.settled).or(open.first()).map(|first| first.row())
+        else {
+            return Some(Vec::new());
+        };
         let motion = self.unfilled(row)?;
         Some(open.iter().copied().filter(|&square| self.lands_on(motion, square, row)).collect())
     }
@@ -107,8 +117,14 @@ impl Piece for Orbit {
             open.retain(|&square| !beats(square));
         }
         let queens = [&self.position.queens[..], &[queen]].concat();
-        let child = Orbit { position: Position { size, queens, open }, stabiliser: self.stabiliser.clone(), settled: self.settled };
-        if self.is_symmetric() && child.unfilled(child.position.queens[child.settled].row()).is_none() {
+        let child = Orbit {
+            position: Position { size, queens, open },
+            stabiliser: self.stabiliser.clone(),
+            settled: self.settled,
+        };
+        if self.is_symmetric()
+            && child.unfilled(child.position.queens[child.settled].row()).is_none()
+        {
             return child.settle();
         }
         Some(child)

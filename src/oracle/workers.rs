@@ -33,7 +33,11 @@ impl Ledger {
     fn enter(&mut self, unit: u64, count: u128) -> Result<()> {
         self.early.insert(unit, count);
         while let Some(count) = self.early.remove(&self.prefix.units) {
-            let count = self.prefix.count.checked_add(count).ok_or_else(|| Error::Limit("the count does not fit in 128 bits".into()))?;
+            let count = self
+                .prefix
+                .count
+                .checked_add(count)
+                .ok_or_else(|| Error::Limit("the count does not fit in 128 bits".into()))?;
             self.prefix = Prefix { units: self.prefix.units + 1, count };
         }
         Ok(())
@@ -47,11 +51,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Counts the units after `start`. Each thread makes itself a counter with `counter`, which must
 /// heed the switch that it is given.
 pub(crate) fn sum<P: Piece + Send, C: FnMut(P, &Stop) -> Result<u128>>(
-    mut units: Units<P>, start: Prefix, control: &Control, counter: impl Fn() -> C + Sync, report: Report,
+    mut units: Units<P>,
+    start: Prefix,
+    control: &Control,
+    counter: impl Fn() -> C + Sync,
+    report: Report,
 ) -> Result<Prefix> {
+    // Progress is of what this run has left to do, so that the time left comes out right.
+    let mut left = 1.0_f64;
     for _ in 0..start.units {
-        let unit = units.next(&control.stop)?.ok_or_else(|| Error::Input("the journal records more units of work than this count has".into()))?;
-        control.monitor.advance(unit.fraction);
+        let unit = units.next(&control.stop)?.ok_or_else(|| {
+            Error::Input("the journal records more units of work than this count has".into())
+        })?;
+        left -= unit.fraction;
     }
     let stop = control.stop.child();
     let queue = Mutex::new((units, start.units));
@@ -66,7 +78,7 @@ pub(crate) fn sum<P: Piece + Send, C: FnMut(P, &Stop) -> Result<u128>>(
             };
             let found = count(unit.piece, &stop)?;
             lock(&ledger).enter(number, found)?;
-            control.monitor.advance(unit.fraction);
+            control.monitor.advance(unit.fraction / left.max(1e-3));
         }
     };
     let prefix = || lock(&ledger).prefix;
@@ -75,7 +87,9 @@ pub(crate) fn sum<P: Piece + Send, C: FnMut(P, &Stop) -> Result<u128>>(
         let supervise = || {
             for sender in vec![sender; control.threads.max(1)] {
                 let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-                builder.spawn_scoped(scope, move || sender.send(work())).context("cannot start a thread")?;
+                builder
+                    .spawn_scoped(scope, move || sender.send(work()))
+                    .context("cannot start a thread")?;
             }
             loop {
                 match endings.recv_timeout(REPORT_EVERY) {

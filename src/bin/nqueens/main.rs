@@ -37,6 +37,7 @@ struct Cli {
 enum Command {
     Solve(commands::solve::Args),
     Count(commands::count::Args),
+    Merge(commands::merge::Args),
     Encode(commands::encode::Args),
 }
 
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
     let ended = match Cli::parse().command {
         Command::Solve(args) => commands::solve::run(args),
         Command::Count(args) => commands::count::run(args),
+        Command::Merge(args) => commands::merge::run(args),
         Command::Encode(args) => commands::encode::run(args),
     };
     ExitCode::from(ended.map_or_else(|error| report(&error), |()| 0))

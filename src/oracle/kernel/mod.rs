@@ -50,7 +50,8 @@ impl Kernel {
     /// Counts the completions of `position`, whose size is at most [`COLUMNS`].
     pub(crate) fn count(&mut self, position: &Position, stop: &Stop) -> Result<u128> {
         self.rows = plan::rows(&position.open, position.size);
-        let Some(first) = self.rows.first().filter(|_| self.rows.len() == position.rows_left()) else {
+        let Some(first) = self.rows.first().filter(|_| self.rows.len() == position.rows_left())
+        else {
             return Ok(u128::from(position.rows_left() == 0));
         };
         self.buffers.resize_with(self.buffers.len().max(self.rows.len() + 1), Buffer::new);

@@ -30,7 +30,6 @@ impl Buffer {
         }
         self.len = 1;
     }
-
 }
 
 /// A vector of 32-bit masks.
@@ -59,16 +58,46 @@ impl Lanes for u32 {
     const WIDTH: usize = 1;
     type Choice = ();
 
-    #[inline(always)] fn splat(mask: u32) -> u32 { mask }
-    #[inline(always)] fn load(from: &[u32]) -> u32 { from[0] }
-    #[inline(always)] fn or(self, other: u32) -> u32 { self | other }
-    #[inline(always)] fn without(self, other: u32) -> u32 { self & !other }
-    #[inline(always)] fn min(self, other: u32) -> u32 { Ord::min(self, other) }
-    #[inline(always)] fn add(self, other: u32) -> u32 { self.wrapping_add(other) }
-    #[inline(always)] fn left(self, by: u32) -> u32 { self.unbounded_shl(by) }
-    #[inline(always)] fn right(self, by: u32) -> u32 { self.unbounded_shr(by) }
-    #[inline(always)] fn nonzero(self) -> ((), usize) { ((), usize::from(self != 0)) }
-    #[inline(always)] fn pack(self, (): (), to: &mut [u32]) { to[0] = self; }
+    #[inline(always)]
+    fn splat(mask: u32) -> u32 {
+        mask
+    }
+    #[inline(always)]
+    fn load(from: &[u32]) -> u32 {
+        from[0]
+    }
+    #[inline(always)]
+    fn or(self, other: u32) -> u32 {
+        self | other
+    }
+    #[inline(always)]
+    fn without(self, other: u32) -> u32 {
+        self & !other
+    }
+    #[inline(always)]
+    fn min(self, other: u32) -> u32 {
+        Ord::min(self, other)
+    }
+    #[inline(always)]
+    fn add(self, other: u32) -> u32 {
+        self.wrapping_add(other)
+    }
+    #[inline(always)]
+    fn left(self, by: u32) -> u32 {
+        self.unbounded_shl(by)
+    }
+    #[inline(always)]
+    fn right(self, by: u32) -> u32 {
+        self.unbounded_shr(by)
+    }
+    #[inline(always)]
+    fn nonzero(self) -> ((), usize) {
+        ((), usize::from(self != 0))
+    }
+    #[inline(always)]
+    fn pack(self, (): (), to: &mut [u32]) {
+        to[0] = self;
+    }
 }
 
 /// Tries one candidate in the first of `rows`, which are two or more, on each of the last [`BATCH`]
@@ -89,7 +118,11 @@ pub(super) fn run<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &
 /// A new board must leave a free square in each of the next `ROWS` rows and, if those are the
 /// `LAST` ones, in each empty column. Closures would not inherit the caller's instruction set.
 #[inline(always)]
-fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool>(
+    parents: &mut Buffer,
+    children: &mut Buffer,
+    rows: &[Row],
+) {
     let (one, minus_one) = (V::splat(1), V::splat(u32::MAX));
     let (place, slide) = (splat::<V>(rows[0].offsets(rows[0])), splat::<V>(rows[0].slide(rows[1])));
     let (mut later, mut needed) = ([(one, [one; 2]); ROWS], V::splat(0));

@@ -31,7 +31,8 @@ impl Row {
 /// The rows that have `open` squares, in the order to fill them.
 pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
     let columns = open.iter().fold(0_u32, |columns, square| columns | 1 << square.column());
-    let (left, spare_bits) = (columns.trailing_zeros(), columns.trailing_zeros() + columns.leading_zeros());
+    let (left, spare_bits) =
+        (columns.trailing_zeros(), columns.trailing_zeros() + columns.leading_zeros());
     let row = |squares: &[Square]| Row {
         number: squares[0].row(),
         open: squares.iter().fold(0, |open, square| open | 1 << (square.column() - left)),
@@ -42,7 +43,8 @@ pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
     if let Some(first) = rows.iter().position(|row| row.window[1] >= last) {
         let window = rows[first].window;
         rows[first..].iter_mut().for_each(|row| row.window = window);
-        rows[first..].sort_by_key(|row| (2 * row.number).abs_diff(size - 1) + 4 * row.open.count_ones());
+        rows[first..]
+            .sort_by_key(|row| (2 * row.number).abs_diff(size - 1) + 4 * row.open.count_ones());
     }
     rows
 }

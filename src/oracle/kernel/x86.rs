@@ -94,7 +94,13 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn nonzero(self) -> (Avx2, usize) {
         // SAFETY: the processor has AVX2.
-        let zero = unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) } as usize & 255;
+        let zero = unsafe {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(
+                self.0,
+                _mm256_setzero_si256(),
+            )))
+        } as usize
+            & 255;
         (Self::load(&ORDERS.0[zero]), Self::WIDTH - zero.count_ones() as usize)
     }
 

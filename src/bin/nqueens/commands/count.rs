@@ -2,12 +2,14 @@
 
 use crate::args::{EngineArgs, ProblemArgs, RunArgs};
 use crate::{output, session::Session};
-use nqueens_sat::Result;
+use nqueens_sat::internal::{Shard, count_share};
+use nqueens_sat::{Problem, Result};
+use std::path::PathBuf;
 
 /// Count the solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens count 12\n  nqueens count 16 --engine backtrack --unique"
+    after_help = "Examples:\n  nqueens count 12\n  nqueens count 16 --engine backtrack --unique\n  nqueens count 18 --engine backtrack --shard 3/64 --journal 3.journal"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -18,6 +20,12 @@ pub struct Args {
     /// Print a JSON object
     #[arg(long)]
     json: bool,
+    /// Count only share I of K, with I from 0; `merge` sums the shares' journals
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    shard: Option<String>,
+    /// Record progress in FILE; the same command again resumes from it
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -27,13 +35,33 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
     let problem = args.problem.load()?;
-    let count = args.engine.search(&session)?.unique(args.unique).count(&problem)?;
-    if args.json {
-        return output::print(format_args!(
-            "{{\"n\":{},\"unique\":{},\"count\":{count}}}\n",
-            problem.size(),
-            args.unique
-        ));
-    }
-    output::print(format_args!("{count}\n"))
+    let search = args.engine.search(&session)?.unique(args.unique);
+    let shard: Option<Shard> = args.shard.as_deref().map(str::parse).transpose()?;
+    let count = match (shard, args.journal.as_deref()) {
+        (None, None) => search.count(&problem)?,
+        (_, journal) => count_share(&search, &problem, shard.unwrap_or(Shard::WHOLE), journal)?,
+    };
+    print_count(&problem, args.unique, count, shard, args.json)
+}
+
+/// A share is never a bare number and has no `count` key, so no script takes it for the whole.
+pub fn print_count(
+    problem: &Problem,
+    unique: bool,
+    count: u128,
+    shard: Option<Shard>,
+    json: bool,
+) -> Result<()> {
+    let about = format!(r#""n":{},"unique":{unique}"#, problem.size());
+    let line = match (shard, json) {
+        (None, false) => count.to_string(),
+        (None, true) => format!(r#"{{{about},"count":{count}}}"#),
+        (Some(shard), false) => format!("share {shard}: {count}"),
+        (Some(shard), true) => format!(
+            r#"{{{about},"shard":{},"shards":{},"share_count":{count}}}"#,
+            shard.index(),
+            shard.shares()
+        ),
+    };
+    output::print(format_args!("{line}\n"))
 }

@@ -2,4 +2,5 @@
 
 pub mod count;
 pub mod encode;
+pub mod merge;
 pub mod solve;

@@ -33,4 +33,4 @@ pub const PICTURE_SIZE: u32 = 256;
 /// Boards in one picture.
 pub const PICTURE_BOARDS: usize = 3_000;
 /// Blocked squares in a `tikz` picture, which has to fit in TeX's memory.
-pub const TIKZ_BLOCKS: usize = 10_000;
+pub const TIKZ_BLOCKS: usize = 4_000;

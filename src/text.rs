@@ -35,6 +35,7 @@ pub(crate) fn encoding(start: &[u8]) -> &'static Encoding {
     let zeros =
         |parity| start.iter().take(1024).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     match (zeros(0), zeros(1)) {
+        (even, odd) if 8 * (even + odd) < start.len().min(1024) => UTF_8,
         (even, odd) if odd > 4 * even => UTF_16LE,
         (even, odd) if even > 4 * odd => UTF_16BE,
         _ => UTF_8,
@@ -53,12 +54,12 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
 
 /// Ends every line with `\n`, and replaces typographic characters by the ASCII they stand for.
 pub(crate) fn normalise(text: String) -> String {
-    if text.is_ascii() && !text.contains('\r') && !text.contains('\x1a') {
+    if text.is_ascii() && !text.contains('\r') && !text.contains('\x1a') && !text.contains('\x1b') {
         return text;
     }
     let mut plain = String::with_capacity(text.len());
     let (mut previous, mut in_string) = ('\n', false);
-    for c in text.chars() {
+    for c in without_colour(&text).flat_map(str::chars) {
         match c {
             '\n' if previous == '\r' => {}
             '\r' | '\n' => {
@@ -94,6 +95,22 @@ pub(crate) fn normalise(text: String) -> String {
     plain
 }
 
+/// The pieces between the colour codes in text that was captured from a terminal.
+fn without_colour(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\x1b')
+        .scan(false, |escaped, piece| {
+            let code = piece.strip_prefix('[').filter(|_| *escaped);
+            let after = code.and_then(|code| {
+                code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')
+            });
+            // An escape that starts no colour code stays, for the reader to refuse.
+            let kept = if *escaped && after.is_none() { "\x1b" } else { "" };
+            *escaped = piece.ends_with('\x1b');
+            Some([kept, after.unwrap_or(piece).trim_end_matches('\x1b')])
+        })
+        .flatten()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,6 +130,16 @@ mod tests {
     fn typography_becomes_ascii_except_for_quotes_in_a_string() {
         assert_eq!(normalise("“n”：\u{a0}−８ Q… ‘a’".into()), "\"n\": -8 Q... 'a'");
         assert_eq!(normalise("\"a “b”\"".into()), "\"a “b”\"");
+    }
+
+    #[test]
+    fn colour_codes_are_dropped() {
+        assert_eq!(normalise("\x1b[1;32mQ\x1b[m.\x1b[2J".into()), "Q.\x1b[2J");
+    }
+
+    #[test]
+    fn one_stray_zero_is_not_utf16() {
+        assert!(read_all(&b"letting n = 8\0\n"[..]).unwrap_err().to_string().contains("not text"));
     }
 
     #[test]

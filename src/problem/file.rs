@@ -65,7 +65,7 @@ fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<Problem> {
     if bare.is_empty() {
         return Err(Error::Input("the problem file is empty".into()));
     }
-    let is_grid = grid::recognises(text);
+    let is_grid = !keyed::recognises(text) && grid::recognises(text);
     let (builder, mut diagonals) = if let Some(start) = keyed::start(text, is_grid)? {
         keyed::read(start)?
     } else if is_grid {

@@ -1,10 +1,13 @@
 //! Reads a board that was drawn in an editor or a spreadsheet.
 
 use crate::error::{counted, quoted};
-use crate::{Error, Problem, ProblemBuilder, Result, Square};
+use crate::{Error, Problem, ProblemBuilder, Result, Square, limits};
 use itertools::Itertools;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+const MOST_ROWS: usize = limits::GRID_SIZE as usize;
+/// Room for the widest row with every cell quoted and padded.
+const LINE_BYTES: usize = 16 * MOST_ROWS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cell {
@@ -28,6 +31,7 @@ enum Line {
 pub(super) fn recognises(text: &str) -> bool {
     let all_blocked = || text.contains('#') && text.chars().all(|c| c == '#' || c.is_whitespace());
     text.lines()
+        .filter(|line| line.len() <= LINE_BYTES)
         .any(|line| !is_banner(line) && matches!(classify(line), Line::Row(_) | Line::Damaged(_)))
         || all_blocked()
 }
@@ -48,6 +52,9 @@ pub(super) fn read(text: &str) -> Result<ProblemBuilder> {
         .counts()
         .into_iter()
         .max_by_key(|&(width, rows)| (rows, width == height, width));
+    if height > MOST_ROWS {
+        return Err(too_large(rows[MOST_ROWS].0));
+    }
     let width = usual.map_or(0, |(width, _)| width);
     if let Some((line, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
         return Err(Error::at_line(
@@ -83,6 +90,9 @@ fn rows(text: &str) -> Result<Vec<(usize, Vec<Cell>)>> {
     let (mut rows, mut stated) = (Vec::new(), None);
     let mut begun = false;
     for (line, content) in (1..).zip(text.lines()) {
+        if rows.len() > MOST_ROWS || content.len() > LINE_BYTES {
+            return Err(too_large(line));
+        }
         match classify(content) {
             Line::Row(cells) => {
                 begun |= cells.iter().any(|&cell| cell != Cell::Blank);
@@ -123,6 +133,12 @@ fn rows(text: &str) -> Result<Vec<(usize, Vec<Cell>)>> {
         )),
         _ => Ok(rows),
     }
+}
+
+fn too_large(line: usize) -> Error {
+    Error::Limit(format!(
+        "line {line}: a grid has at most {MOST_ROWS} rows and columns: list the squares in JSON"
+    ))
 }
 
 fn stated_size(title: &str) -> Option<usize> {

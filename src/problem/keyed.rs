@@ -35,45 +35,56 @@ struct Fields<'a> {
     promised: Option<(usize, i64)>,
 }
 
-/// Finds the keys, below any title. Above a grid, a bare `n = 8` is only a title.
+/// Whether the text has keys for certain. A bare `n = 8` may be the title of a grid.
+pub(super) fn recognises(text: &str) -> bool {
+    text.lines().any(|line| {
+        let (word, after) = first_word(line);
+        (word.is_empty() && after.starts_with('{'))
+            || word == "letting"
+            || (is_list_key(&word) && after.starts_with('='))
+    })
+}
+
+/// Finds the keys, below any title. A grid has none, and only its title is checked.
 pub(super) fn start(text: &str, is_grid: bool) -> Result<Option<Tokens<'_>>> {
     let (mut offset, mut suspect) = (0, None);
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
         let tokens = Tokens { rest: &text[offset..], line };
         offset += content.len();
         let content = content.trim();
-        let (word, after) =
-            content.split_at(content.find(|c: char| !c.is_alphabetic()).unwrap_or(content.len()));
-        let word = word.to_lowercase();
-        let is_key = matches!(
-            &*word,
-            "n" | "init" | "queens" | "blocks" | "diags" | "diagonals" | "numdiags"
-        );
-        let assigns = after.trim_start().starts_with('=') && !word.is_empty();
-        let opens = content.starts_with('{') || word == "letting";
-        if opens
-            || (assigns && is_key && word != "n")
-            || (!is_grid && (assigns || word == "language" || content.starts_with("/*")))
-        {
+        let (word, after) = first_word(content);
+        let opens = match &*word {
+            "" => after.starts_with('{') || after.starts_with("/*"),
+            "letting" | "language" => true,
+            _ => after.starts_with('='),
+        };
+        if opens && !is_grid {
             return suspect.map_or(Ok(Some(tokens)), Err);
         }
         // To pass over a damaged statement as a title would change the problem.
-        let has_list = content.contains('[')
-            && !content
-                .split('[')
-                .nth(1)
-                .is_some_and(|inside| inside.starts_with(char::is_alphabetic));
-        if suspect.is_none()
-            && !is_comment(content)
-            && (has_list || (is_key && after.trim_start().starts_with(':')))
-        {
+        let has_list = content
+            .split_once('[')
+            .is_some_and(|(_, inside)| !inside.starts_with(char::is_alphabetic));
+        let has_key = after.starts_with(':') && (is_list_key(&word) || (word == "n" && !is_grid));
+        if suspect.is_none() && !is_comment(content) && (has_list || has_key) {
             suspect = Some(tokens.error(format!(
-                "{} is not a title, and not `letting KEY = VALUE` or a JSON object",
+                "{} is not a title, a row of a grid, `letting KEY = VALUE` or a JSON object",
                 quoted(content)
             )));
         }
     }
-    Ok(None)
+    suspect.map_or(Ok(None), Err)
+}
+
+/// A line's opening letters in lower case, and what follows them.
+fn first_word(line: &str) -> (String, &str) {
+    let line = line.trim();
+    let after = line.trim_start_matches(char::is_alphabetic);
+    (line[..line.len() - after.len()].to_lowercase(), after.trim_start())
+}
+
+fn is_list_key(word: &str) -> bool {
+    matches!(word, "init" | "queens" | "blocks" | "diags" | "diagonals")
 }
 
 /// Returns the diagonals apart, in the file's order.

@@ -63,6 +63,8 @@ fn typed_variants_give_the_same_problem() {
     for text in [
         "Nauck, 1850\n\nletting init be [[3,3],\t[4,1],] $ two\nletting n be 8",
         "language Essence 1.3\nletting n be 8 letting init be [[3, 3; int(1..2)], [4, 1; int(1..2)]; int(1..2)]",
+        "```json\n{\"n\": 8, \"queens\": [\"b4\", \"d5\"]}\n```",
+        "n = 8\ninit = [[3,3]\n,\n[4,1]]",
         "N = 8;\ninit = {(3, 3), (4, 1)};\nblocks = [];",
         "/* a\nb */ {n: 8.0, 'queens': [d5, '4,1'], blocks: null, comment: {a: [1]},} // end",
         "{“n”: ８, “queens”: [“b4”, “D5”]}",
@@ -114,6 +116,9 @@ fn doubtful_files_are_refused_with_the_line_and_the_cause() {
         ("...\n.K.\n...", "line 2: `K` is not a square"),
         ("n = 3\n..\n..", "line 1: n is 3"),
         ("..\n..\nblock a1", "line 3: `block a1` is not a row"),
+        ("blocks: a1\n..\n..", "line 1: `blocks: a1` is not a title"),
+        ("Title,\n,\nQ,\n,", "line 2: the grid that starts here is not square"),
+        (&".\n".repeat(20_000), "at most 10000 rows"),
         ("0 1\n1 0", "does not start a problem"),
         ("c other\np cnf 1 1\n1 0", "line 2: this CNF has no `c nqueens format`"),
         (&CNF.replace("format 1", "format 2"), "line 1: the CNF is in format `2`"),

@@ -129,9 +129,9 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Whether `text` opens a comment that runs to the end of the line.
+/// Whether `text` opens a comment that runs to the end of the line, or is a Markdown fence.
 pub(super) fn is_comment(text: &str) -> bool {
-    text.starts_with(['$', '#', '%']) || text.starts_with("//")
+    text.starts_with(['$', '#', '%']) || text.starts_with("//") || text.starts_with("```")
 }
 
 /// The bracket that closes `token`, if it is an opening one.

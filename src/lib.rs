@@ -54,6 +54,7 @@ pub mod internal {
     pub use crate::explain::{Explanation, explain};
     pub use crate::forecast::admit_picture;
     pub use crate::journal::{Merge, Shard, Total, count_share};
+    pub use crate::judge::{Exhibit, Judge, Verdict};
     pub use crate::problem::{ProblemFile, parse_size};
     pub use crate::render::{Format, Renderer, Table, draw};
     pub use crate::rules::Fault;

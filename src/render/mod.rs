@@ -2,7 +2,7 @@
 
 mod columns;
 mod grid;
-mod picture;
+pub(crate) mod picture;
 mod plot;
 mod scene;
 mod svg;

@@ -62,7 +62,8 @@ pub(crate) fn read(
 
 const ESCAPE: u8 = 0x1b;
 
-fn strip_colours(line: &mut Vec<u8>) {
+/// Removes terminal escape sequences.
+pub(crate) fn strip_colours(line: &mut Vec<u8>) {
     let mut inside = false;
     line.retain(|&byte| {
         let dropped = inside || byte == ESCAPE;

@@ -1,5 +1,7 @@
 //! Tests of the `nqueens` binary, a module for each topic.
 
+mod check;
+mod decode;
 mod solve;
 
 use assert_cmd::Command;

@@ -66,6 +66,10 @@ impl ProblemArgs {
         self.add_to(&Problem::new(size)?)
     }
 
+    pub fn adds_constraints(&self) -> bool {
+        self.queen.len() + self.block.len() + self.exclude_diagonal.len() > 0
+    }
+
     fn add_to(&self, problem: &Problem) -> Result<Problem> {
         let mut builder = problem.to_builder();
         for text in &self.queen {
@@ -140,7 +144,7 @@ pub struct RunArgs {
     pub stats: bool,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())

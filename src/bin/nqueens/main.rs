@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod output;
 mod session;
+mod verdict;
 
 use clap::{Parser, Subcommand};
 use nqueens_sat::Error;
@@ -39,6 +40,8 @@ enum Command {
     Count(commands::count::Args),
     Merge(commands::merge::Args),
     Encode(commands::encode::Args),
+    Decode(commands::decode::Args),
+    Check(commands::check::Args),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +50,8 @@ fn main() -> ExitCode {
         Command::Count(args) => commands::count::run(args),
         Command::Merge(args) => commands::merge::run(args),
         Command::Encode(args) => commands::encode::run(args),
+        Command::Decode(args) => commands::decode::run(args),
+        Command::Check(args) => commands::check::run(args),
     };
     ExitCode::from(ended.map_or_else(|error| report(&error), |()| 0))
 }

@@ -1,6 +1,8 @@
 //! A file for each command, with its arguments and its `run`.
 
+pub mod check;
 pub mod count;
+pub mod decode;
 pub mod encode;
 pub mod merge;
 pub mod solve;

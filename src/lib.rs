@@ -18,7 +18,9 @@
 //! ```
 
 mod board_list;
+mod certificate;
 mod control;
+mod crosscheck;
 mod error;
 mod explain;
 mod external;
@@ -49,7 +51,11 @@ pub use solution::Solution;
 /// What the `nqueens` binary is built from. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::certificate::{Certificate, certify};
     pub use crate::control::{Control, Monitor, Stats};
+    pub use crate::crosscheck::{
+        Comparison, RandomCheck, admit_crosscheck, crosscheck, crosscheck_random,
+    };
     pub use crate::error::{IoContext, counted, printable, quoted};
     pub use crate::explain::{Explanation, explain};
     pub use crate::forecast::admit_picture;
@@ -58,6 +64,7 @@ pub mod internal {
     pub use crate::problem::{ProblemFile, parse_size};
     pub use crate::render::{Format, Renderer, Table, draw};
     pub use crate::rules::Fault;
+    pub use crate::sat::compare::{Measurement, compare};
     pub use crate::sorted::can_find_least;
     pub use crate::staging::staging_file;
 }

@@ -2,15 +2,17 @@
 
 mod amo;
 mod anchor;
-mod backend;
+pub(crate) mod backend;
 pub(crate) mod board;
-mod cnf;
-mod dimacs;
+pub(crate) mod cnf;
+pub(crate) mod compare;
+pub(crate) mod dimacs;
 pub(crate) mod encode;
 pub(crate) mod engine;
 mod enumerate;
 mod models;
 mod packed;
+pub(crate) mod proof;
 pub(crate) mod reply;
 mod split;
 pub(crate) mod symmetry;

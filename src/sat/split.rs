@@ -100,7 +100,6 @@ impl Branch {
                 }
                 _ => {
                     visitor.cube(&path, &cube)?;
-                    visitor.exhausted(&path.decisions, &[]);
                     return Ok((vec![], share));
                 }
             },
@@ -187,7 +186,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
                     Some(line) => self.branch(&state, line, share, &mut tried)?,
                     None => {
                         self.path.queens.truncate(placed);
-                        self.hand_over(entered)?;
+                        return self.hand_over(entered);
                     }
                 }
             }

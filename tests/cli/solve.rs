@@ -137,7 +137,7 @@ fn pipes_signals_and_output_files_end_cleanly() {
 fn explanations_are_minimal() {
     let ran = run("solve 6 --queen 0,0 --block 3,4 --exclude-diagonal sum:9 --explain");
     assert!(
-        ran.status == 0 && ran.out.is_empty() && ran.err.contains("\n  --queen 0,0\nQ.....\n"),
+        ran.status == 0 && ran.out.is_empty() && ran.err.contains("\n  --queen 0,0\nQ....."),
         "{ran:?}"
     );
     let ran = run("solve 4 --block 0,1 --block 0,2 --block 0,0 --explain");

@@ -42,6 +42,11 @@ enum Command {
     Encode(commands::encode::Args),
     Decode(commands::decode::Args),
     Check(commands::check::Args),
+    Crosscheck(commands::crosscheck::Args),
+    Certify(commands::certify::Args),
+    Compare(commands::compare::Args),
+    Completions(commands::manual::CompletionsArgs),
+    Man(commands::manual::ManArgs),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +57,11 @@ fn main() -> ExitCode {
         Command::Encode(args) => commands::encode::run(args),
         Command::Decode(args) => commands::decode::run(args),
         Command::Check(args) => commands::check::run(args),
+        Command::Crosscheck(args) => commands::crosscheck::run(args),
+        Command::Certify(args) => commands::certify::run(args),
+        Command::Compare(args) => commands::compare::run(args),
+        Command::Completions(args) => commands::manual::completions(args),
+        Command::Man(args) => commands::manual::man(args),
     };
     ExitCode::from(ended.map_or_else(|error| report(&error), |()| 0))
 }

@@ -3,6 +3,11 @@
 pub mod check;
 pub mod count;
 pub mod decode;
+pub mod certify;
+pub mod compare;
+pub mod count;
+pub mod crosscheck;
 pub mod encode;
 pub mod merge;
+pub mod manual;
 pub mod solve;

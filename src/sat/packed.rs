@@ -135,12 +135,6 @@ pub(crate) struct Field {
     bits: u64,
 }
 
-impl Field {
-    pub(crate) fn len(self) -> u32 {
-        self.bits.count_ones()
-    }
-}
-
 fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

@@ -10,15 +10,12 @@ use super::symmetry::Root;
 use crate::{Result, Square};
 use std::sync::Arc;
 
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-static CUBE: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| tune("CUBE", 40.0) as u32);
-static PERROW: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| tune("PERROW", 3.0));
-static LOOK: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| tune("LOOK", 0.0) as u32);
-static GROW: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("GROW", 0.1) as f32);
-static ORDER: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| tune("ORDER", 1.0) as u32);
-
+/// Branching stops at this many open squares. Dense boards have many solutions in few squares.
+const CUBE_SQUARES: usize = 40;
+/// Sparse boards adapt upward to this many for each open row, which a solver settles as quickly.
+const CUBE_SQUARES_A_ROW: usize = 3;
+/// A subtree is taken to grow by this factor with each open square.
+const GROWTH: f32 = 1.05;
 /// The work in one slice, counted in open squares probed: about a millisecond.
 const SLICE: i64 = 30_000;
 /// What a cube costs against that.
@@ -45,7 +42,7 @@ pub(crate) trait Visitor {
     /// Whether the visitor writes a proof, and so needs the last two methods called.
     const PROVES: bool = false;
 
-    /// A leaf, to be solved.
+    /// A leaf, to be solved. It is not reported as exhausted.
     fn cube(&mut self, path: &Path, cube: &Cube) -> Result<()>;
 
     /// After the decisions, a queen on `square` propagates to a dead line.
@@ -127,6 +124,7 @@ struct Walk<'a, V, const W: usize> {
     rest: Vec<Branch>,
     /// For each square probed, the estimated size of the tree below a queen on it.
     weights: Vec<f32>,
+    /// The weight of a node, by its number of open squares.
     growth: Vec<f32>,
     leaf: Cube,
 }
@@ -141,7 +139,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
     ) -> Result<Vec<Branch>> {
         let squares = packing.cube.open.len();
         let growth = std::iter::successors(Some(1e-30_f32), |weight| {
-            Some((weight * (1.0 + *GROW)).min(1e30))
+            Some((weight * GROWTH).min(1e30))
         })
         .take(squares + 1)
         .collect();
@@ -169,19 +167,9 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         let (mut state, placed) = (entered, self.path.queens.len());
         let mut tried: Vec<Square> = Vec::new();
         if self.propagate(&mut state) {
-            let squares = self.view.open_count(&state);
-            let rows = self.path.rows_left();
-            let small = squares <= (*CUBE).max((*PERROW * rows as f64) as u32);
-            if *LOOK > 0 && !small && squares < *LOOK {
-                let mut best: Option<Field> = None;
-                self.view.each_line(&state, |line| {
-                    if best.is_none_or(|best| line.len() < best.len()) {
-                        best = Some(line)
-                    }
-                });
-                self.budget -= 10;
-                self.branch(&state, best.unwrap(), share, &mut tried)?;
-            } else if self.look_ahead(&mut state, &mut tried) {
+            let cube_squares = CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left());
+            let small = self.view.open_count(&state) as usize <= cube_squares;
+            if self.look_ahead(&mut state, &mut tried) {
                 match self.lightest_line(&state).filter(|_| !small) {
                     Some(line) => self.branch(&state, line, share, &mut tried)?,
                     None => {
@@ -211,38 +199,31 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         self.view.propagate(state, |square| queens.push(open[usize::from(square)]))
     }
 
-    /// Tries a queen on each open square, closes those that fail and weighs the others, until none
-    /// fails. False if the node is dead.
+    /// Tries a queen on each open square, closes those that fail and weighs the others. False if
+    /// the node is dead. A second pass costs more than it prunes.
     fn look_ahead(&mut self, state: &mut [u64; W], tried: &mut Vec<Square>) -> bool {
-        loop {
-            let mut changed = false;
-            for square in self.view.open_squares(*state) {
-                if !self.view.is_open(state, square) {
-                    continue;
-                }
-                self.budget -= 1;
-                let mut probe = *state;
-                self.view.place(&mut probe, square);
-                if self.view.propagate(&mut probe, |_| {}) {
-                    self.weights[usize::from(square)] =
-                        self.growth[self.view.open_count(&probe) as usize];
-                    continue;
-                }
-                let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
-                if V::PROVES {
-                    self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
-                    tried.push(open[usize::from(square)]);
-                }
-                changed = true;
-                self.view.close(state, square);
-                if !self.view.propagate(state, |forced| queens.push(open[usize::from(forced)])) {
-                    return false;
-                }
+        for square in self.view.open_squares(*state) {
+            if !self.view.is_open(state, square) {
+                continue;
             }
-            if !changed || *ORDER & 2 != 0 {
-                return true;
+            self.budget -= 1;
+            let mut probe = *state;
+            self.view.place(&mut probe, square);
+            if self.view.propagate(&mut probe, |_| {}) {
+                self.weights[usize::from(square)] = self.growth[self.view.open_count(&probe) as usize];
+                continue;
+            }
+            let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
+            if V::PROVES {
+                self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
+                tried.push(open[usize::from(square)]);
+            }
+            self.view.close(state, square);
+            if !self.view.propagate(state, |forced| queens.push(open[usize::from(forced)])) {
+                return false;
             }
         }
+        true
     }
 
     fn lightest_line(&self, state: &[u64; W]) -> Option<Field> {
@@ -265,12 +246,9 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         tried: &mut Vec<Square>,
     ) -> Result<()> {
         let mut children: Vec<u16> = self.view.squares(line).collect();
-        if *ORDER & 1 == 1 {
-            // The child that leaves most open is the likeliest to hold a solution.
-            children.sort_by(|&a, &b| {
-                self.weights[usize::from(b)].total_cmp(&self.weights[usize::from(a)])
-            });
-        }
+        // The child that leaves most open is the likeliest to hold a solution.
+        let weight = |square: u16| self.weights[usize::from(square)];
+        children.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         let share = share / children.len() as f64;
         for child in children {
             let (mut next, queen) = (*state, self.square(child));

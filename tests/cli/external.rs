@@ -1,0 +1,64 @@
+//! `--solver` and `crosscheck`.
+
+use crate::{Ran, ok, run, shell};
+
+#[test]
+fn crosscheck_agrees_on_a_range() {
+    let table = ok("crosscheck 0..9");
+    assert_eq!(table.matches("agree").count(), 10, "{table}");
+    assert_eq!(run("crosscheck 9..1").status, 2);
+    assert_eq!(run("crosscheck 1..30").status, 2);
+    assert!(ok("crosscheck --random 5 --seed 1").starts_with("5 random problems"));
+}
+
+/// Runs `command` with a solver that is `script`, and checks that no temporary file is left.
+fn with_solver(command: &str, script: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("my solver"), script).unwrap();
+    let ran = shell(folder.path(), &format!("mkdir tmp; TMPDIR=$PWD/tmp nqueens {command} --solver 'sh \"my solver\"'"));
+    assert_eq!(std::fs::read_dir(folder.path().join("tmp")).unwrap().count(), 0);
+    if let Ok(pid) = std::fs::read_to_string(folder.path().join("pid")) {
+        let wait = format!("for i in $(seq 100); do grep -qs '^State:.[^Z]' /proc/{}/status || exit 0; sleep 0.02; done; exit 1", pid.trim());
+        assert_eq!(shell(folder.path(), &wait).status, 0, "the solver's child outlived the run");
+    }
+    ran
+}
+
+#[test]
+#[cfg(unix)]
+fn a_bad_solver_gets_a_clear_error_and_no_count() {
+    for (script, status, cause) in [
+        ("echo s UNSATISFIABLE", 1, "the oracle counts 2"),
+        ("echo s SATISFIABLE; echo v 1 6 11 16 0", 1, "attack each other"),
+        ("echo s SATISFIABLE; echo v 2 8 9 15 0", 1, "1 3 0 2 again"),
+        ("echo s UNKNOWN", 3, "no verdict"),
+        ("echo broken >&2; exit 7", 3, "said `broken`"),
+        ("echo s UNSATISFIABLE; kill -9 $$", 3, "crashed"),
+        ("sleep 60 & echo $! > pid; wait", 3, "timed out"),
+    ] {
+        let ran = with_solver("count 4 --timeout 1", script);
+        assert!(ran.status == status && ran.out.is_empty() && ran.err.contains(cause), "{script}: {ran:?}");
+    }
+    let missing = run("count 4 --solver no-such-solver");
+    assert!(missing.status == 2 && missing.err.contains("cannot run the solver `no-such-solver`"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_disagreement_is_shown_and_shrunk_to_a_problem_file() {
+    let ran = with_solver("crosscheck 4", "echo s UNSATISFIABLE");
+    assert!(ran.status == 1 && ran.err.contains("missing board 1 3 0 2"), "{ran:?}");
+    let ran = with_solver("crosscheck 7 --random 9", "echo s UNSATISFIABLE");
+    assert_eq!((ran.status, ran.out.parse().ok()), (1, nqueens_sat::Problem::new(7).ok()));
+}
+
+#[test]
+#[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp and z3"]
+fn real_solvers_serve_as_engines() {
+    for solver in ["cadical", "minisat", "minisat {cnf} {out}", "picosat", "picosat --all", "cryptominisat5", "clasp", "clasp 0", "z3", "z3 -dimacs"] {
+        assert_eq!(ok(&format!("crosscheck 0..6 --solver '{solver}'")).matches("agree").count(), 7);
+        assert_eq!(ok(&format!("count 8 --queen b4 --queen d5 --solver '{solver}'")), "2\n");
+        assert_eq!(ok(&format!("count 8 --queen b4 --queen c5 --solver '{solver}'")), "0\n");
+    }
+    assert!(ok("crosscheck --random 20 --solver cadical").starts_with("20 random"));
+}

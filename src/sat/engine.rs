@@ -58,9 +58,8 @@ impl<'a> Tuned<'a> {
 
     pub(crate) fn list(&self, sink: &mut Sink) -> Result<ControlFlow<()>> {
         let rows = self.board.free_rows();
-        let tight = (LOOSE_SQUARES_A_ROW * rows)
-            .max(LOOSE_ROWS * LOOSE_ROWS - 1)
-            .min(limits::COUNT_SQUARES);
+        let tight =
+            (LOOSE_SQUARES_A_ROW * rows).clamp(LOOSE_ROWS * LOOSE_ROWS - 1, limits::COUNT_SQUARES);
         let cube = match self.board.cube_within(tight) {
             Some(cube) => cube,
             None => match anchor::find(&self.board, self.amo, self.control)? {

@@ -138,11 +138,10 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         visitor: &mut V,
     ) -> Result<Vec<Branch>> {
         let squares = packing.cube.open.len();
-        let growth = std::iter::successors(Some(1e-30_f32), |weight| {
-            Some((weight * GROWTH).min(1e30))
-        })
-        .take(squares + 1)
-        .collect();
+        let growth =
+            std::iter::successors(Some(1e-30_f32), |weight| Some((weight * GROWTH).min(1e30)))
+                .take(squares + 1)
+                .collect();
         let leaf = Cube { size: packing.cube.size, ..Cube::default() };
         let mut walk = Walk::<V, W> {
             packing,
@@ -210,7 +209,8 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
             let mut probe = *state;
             self.view.place(&mut probe, square);
             if self.view.propagate(&mut probe, |_| {}) {
-                self.weights[usize::from(square)] = self.growth[self.view.open_count(&probe) as usize];
+                self.weights[usize::from(square)] =
+                    self.growth[self.view.open_count(&probe) as usize];
                 continue;
             }
             let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);

@@ -6,7 +6,10 @@ use itertools::Itertools;
 #[test]
 fn the_formula_is_the_implied_one_and_a_blocking_clause_a_board() {
     let folder = tempfile::tempdir().unwrap();
-    let ran = shell(folder.path(), "nqueens certify 4 -o 'a b' && cd 'a b' && sort boards.txt && tail -1 proof.drat && diff <(nqueens encode 4 --implied | grep -v '^[cp]') <(grep -v '^[cp]' formula.cnf) | grep '^[<>]' | sort");
+    let ran = shell(
+        folder.path(),
+        "nqueens certify 4 -o 'a b' && cd 'a b' && sort boards.txt && tail -1 proof.drat && diff <(nqueens encode 4 --implied | grep -v '^[cp]') <(grep -v '^[cp]' formula.cnf) | grep '^[<>]' | sort",
+    );
     assert!(ran.out.ends_with("rate 'a b/formula.cnf' 'a b/proof.drat'\n1 3 0 2\n2 0 3 1\n0\n> -2 -8 -9 -15 0\n> -3 -5 -12 -14 0\n"), "{ran:?}");
 }
 
@@ -22,7 +25,10 @@ fn a_failed_run_leaves_no_certificate_and_harms_none() {
         nqueens certify 20 -o e; echo $?
         [ \"$before\" = \"$(cat d/*)\" ] && ls -A . d | xargs
         nqueens certify 5 -o d --force > /dev/null; wc -l < d/boards.txt";
-    assert_eq!(shell(folder.path(), script).out, "2\n3\n2\n2\n.: d d: boards.txt formula.cnf proof.drat\n10\n");
+    assert_eq!(
+        shell(folder.path(), script).out,
+        "2\n3\n2\n2\n.: d d: boards.txt formula.cnf proof.drat\n10\n"
+    );
 }
 
 fn random_blocks(n: u32, per_hundred: u32, rng: &mut fastrand::Rng) -> String {
@@ -33,7 +39,12 @@ fn random_blocks(n: u32, per_hundred: u32, rng: &mut fastrand::Rng) -> String {
 /// Certifies `problem` and runs the printed commands; gives the number of boards.
 pub fn certified(problem: &str) -> usize {
     let folder = tempfile::tempdir().unwrap();
-    let ran = shell(folder.path(), &format!("set -e; nqueens certify {problem} -o d > commands; . ./commands; wc -l < d/boards.txt"));
+    let ran = shell(
+        folder.path(),
+        &format!(
+            "set -e; nqueens certify {problem} -o d > commands; . ./commands; wc -l < d/boards.txt"
+        ),
+    );
     assert!(ran.status == 0 && ran.out.contains("s VERIFIED"), "{problem}: {ran:?}");
     ran.out.lines().last().unwrap().parse().unwrap()
 }
@@ -41,16 +52,28 @@ pub fn certified(problem: &str) -> usize {
 #[test]
 #[ignore = "needs rate"]
 fn rate_accepts_certificates() {
-    assert_eq!((0..=10).map(|n| certified(&n.to_string())).collect_vec(), [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724]);
+    assert_eq!(
+        (0..=10).map(|n| certified(&n.to_string())).collect_vec(),
+        [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724]
+    );
     assert_eq!(certified("8 --queen b4 --queen d5"), 2);
     assert_eq!(certified("8 --queen b4 --queen c5"), 0);
     assert_eq!(certified("1 --queen 0,0"), 1);
     let mut rng = fastrand::Rng::with_seed(6);
     for n in (5..=14).cycle().take(30) {
-        let problem = format!("{} --queen 2,{} --exclude-diagonal diff:1", random_blocks(n, 3 * n, &mut rng), rng.u32(..n));
-        assert_eq!(format!("{}\n", certified(&problem)), crate::ok(&format!("count {problem} --engine backtrack")));
+        let problem = format!(
+            "{} --queen 2,{} --exclude-diagonal diff:1",
+            random_blocks(n, 3 * n, &mut rng),
+            rng.u32(..n)
+        );
+        assert_eq!(
+            format!("{}\n", certified(&problem)),
+            crate::ok(&format!("count {problem} --engine backtrack"))
+        );
     }
-    let unsatisfiable = (0..40).map(|_| random_blocks(28, 78, &mut rng)).filter(|problem| crate::ok(&format!("count {problem}")) == "0\n");
+    let unsatisfiable = (0..40)
+        .map(|_| random_blocks(28, 78, &mut rng))
+        .filter(|problem| crate::ok(&format!("count {problem}")) == "0\n");
     assert_eq!(unsatisfiable.take(5).map(|problem| certified(&problem)).collect_vec(), [0; 5]);
 }
 

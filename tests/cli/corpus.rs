@@ -6,9 +6,16 @@ use itertools::Itertools;
 
 /// Each row of a family's `answers.csv`, with its file's quoted path first.
 fn answers(family: &str) -> Vec<Vec<String>> {
-    let folder = format!("{}/{family}", std::env::var("NQUEENS_CORPUS").expect("NQUEENS_CORPUS names the corpus"));
+    let folder = format!(
+        "{}/{family}",
+        std::env::var("NQUEENS_CORPUS").expect("NQUEENS_CORPUS names the corpus")
+    );
     let table = std::fs::read_to_string(format!("{folder}/answers.csv")).unwrap();
-    let mut rows = table.lines().skip(1).map(|line| line.split(',').map(String::from).collect_vec()).collect_vec();
+    let mut rows = table
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').map(String::from).collect_vec())
+        .collect_vec();
     rows.iter_mut().for_each(|row| row[0] = format!("'{folder}/{}'", row[0]));
     assert!(!rows.is_empty());
     rows
@@ -42,7 +49,11 @@ fn blocked_answers_match() {
 fn diagonals_answers_match() {
     for row in answers("diagonals") {
         if everything() || row[0].contains("diag-10-") || row[0].contains("diag-14-") {
-            assert_solvable(&format!("{} --first-diagonals {}", row[0], row[1]), &row[2], &["sat", "backtrack"]);
+            assert_solvable(
+                &format!("{} --first-diagonals {}", row[0], row[1]),
+                &row[2],
+                &["sat", "backtrack"],
+            );
         }
     }
 }

@@ -3,7 +3,8 @@
 use crate::{ok, run, shell};
 use itertools::iproduct;
 
-const ENCODINGS: [&str; 7] = ["pairwise", "sequential", "commander", "product", "binary", "bimander", "auto"];
+const ENCODINGS: [&str; 7] =
+    ["pairwise", "sequential", "commander", "product", "binary", "bimander", "auto"];
 
 #[test]
 fn the_classic_formula_has_its_known_size_and_quotes_the_count() {
@@ -15,11 +16,23 @@ fn the_classic_formula_has_its_known_size_and_quotes_the_count() {
 
 #[test]
 fn headers_are_exact_and_every_variable_is_constrained() {
-    for (amo, flags, problem) in iproduct!(ENCODINGS, ["", "--lean --implied", "--unique"], ["0", "1", "7", "7 --queen 3,3 --block 0,1", "4 --queen 0,0 --queen 1,1"]) {
+    for (amo, flags, problem) in iproduct!(
+        ENCODINGS,
+        ["", "--lean --implied", "--unique"],
+        ["0", "1", "7", "7 --queen 3,3 --block 0,1", "4 --queen 0,0 --queen 1,1"]
+    ) {
         let cnf = ok(&format!("encode {problem} --amo {amo} {flags}"));
         let clauses: Vec<&str> = cnf.lines().filter(|line| !line.starts_with(['c', 'p'])).collect();
-        let variables: std::collections::BTreeSet<u32> = clauses.iter().flat_map(|clause| clause.split(' ')).map(|lit| lit.parse::<i32>().unwrap().unsigned_abs()).filter(|&variable| variable > 0).collect();
-        assert!(cnf.contains(&format!("\np cnf {} {}\n", variables.len(), clauses.len())), "{problem} {amo} {flags}");
+        let variables: std::collections::BTreeSet<u32> = clauses
+            .iter()
+            .flat_map(|clause| clause.split(' '))
+            .map(|lit| lit.parse::<i32>().unwrap().unsigned_abs())
+            .filter(|&variable| variable > 0)
+            .collect();
+        assert!(
+            cnf.contains(&format!("\np cnf {} {}\n", variables.len(), clauses.len())),
+            "{problem} {amo} {flags}"
+        );
         assert_eq!(variables.last().map_or(0, |&last| last as usize), variables.len());
     }
 }
@@ -35,22 +48,44 @@ fn lean_warns_unless_projected() {
 fn compare_has_a_row_for_each_encoding() {
     let csv = ok("compare 8 --all --format csv");
     assert!(csv.lines().count() == 7 && csv.contains("\npairwise,64,736,"), "{csv}");
-    assert!(csv.lines().skip(1).all(|row| row.split(',').nth(3).unwrap().parse::<u64>().unwrap() > 92));
+    assert!(
+        csv.lines().skip(1).all(|row| row.split(',').nth(3).unwrap().parse::<u64>().unwrap() > 92)
+    );
 }
 
 #[test]
 #[ignore = "needs clasp, picosat, cadical and cryptominisat5"]
 fn real_solvers_count_one_model_a_board() {
     let folder = tempfile::tempdir().unwrap();
-    let cases = [("0", 1), ("1", 1), ("3", 0), ("6", 4), ("8", 92), ("8 --implied", 92), ("5 --unique", 2), ("8 --unique", 12), ("8 --queen 0,0 --unique", 2), ("8 --queen b4 --queen d5", 2), ("4 --queen 0,0 --queen 1,1", 0)];
+    let cases = [
+        ("0", 1),
+        ("1", 1),
+        ("3", 0),
+        ("6", 4),
+        ("8", 92),
+        ("8 --implied", 92),
+        ("5 --unique", 2),
+        ("8 --unique", 12),
+        ("8 --queen 0,0 --unique", 2),
+        ("8 --queen b4 --queen d5", 2),
+        ("4 --queen 0,0 --queen 1,1", 0),
+    ];
     for (amo, (problem, count)) in iproduct!(ENCODINGS, cases) {
-        let script = format!("nqueens encode {problem} --amo {amo} -o f.cnf; picosat --all -n f.cnf; clasp 0 -q f.cnf | awk '/Models/ {{print $4}}'; cadical --strict -q -n f.cnf");
+        let script = format!(
+            "nqueens encode {problem} --amo {amo} -o f.cnf; picosat --all -n f.cnf; clasp 0 -q f.cnf | awk '/Models/ {{print $4}}'; cadical --strict -q -n f.cnf"
+        );
         let verdict = if count == 0 { "UNSATISFIABLE" } else { "SATISFIABLE" };
-        assert_eq!(shell(folder.path(), &script).out, format!("s SOLUTIONS {count}\n{count}\ns {verdict}\n"), "{problem} {amo}");
+        assert_eq!(
+            shell(folder.path(), &script).out,
+            format!("s SOLUTIONS {count}\n{count}\ns {verdict}\n"),
+            "{problem} {amo}"
+        );
     }
     for amo in ENCODINGS {
         let lean = format!("nqueens encode 6 --amo {amo} --lean --projection");
-        let script = format!("{lean} project | clasp 0 --project --parse-ext | grep -c Answer; {lean} ind | cryptominisat5 --verb 0 --maxsol 99 | grep -c 's SAT'; {lean} show | cadical --strict -q -n");
+        let script = format!(
+            "{lean} project | clasp 0 --project --parse-ext | grep -c Answer; {lean} ind | cryptominisat5 --verb 0 --maxsol 99 | grep -c 's SAT'; {lean} show | cadical --strict -q -n"
+        );
         assert_eq!(shell(folder.path(), &script).out, "4\n4\ns SATISFIABLE\n", "{amo}");
     }
 }

@@ -15,10 +15,16 @@ fn crosscheck_agrees_on_a_range() {
 fn with_solver(command: &str, script: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my solver"), script).unwrap();
-    let ran = shell(folder.path(), &format!("mkdir tmp; TMPDIR=$PWD/tmp nqueens {command} --solver 'sh \"my solver\"'"));
+    let ran = shell(
+        folder.path(),
+        &format!("mkdir tmp; TMPDIR=$PWD/tmp nqueens {command} --solver 'sh \"my solver\"'"),
+    );
     assert_eq!(std::fs::read_dir(folder.path().join("tmp")).unwrap().count(), 0);
     if let Ok(pid) = std::fs::read_to_string(folder.path().join("pid")) {
-        let wait = format!("for i in $(seq 100); do grep -qs '^State:.[^Z]' /proc/{}/status || exit 0; sleep 0.02; done; exit 1", pid.trim());
+        let wait = format!(
+            "for i in $(seq 100); do grep -qs '^State:.[^Z]' /proc/{}/status || exit 0; sleep 0.02; done; exit 1",
+            pid.trim()
+        );
         assert_eq!(shell(folder.path(), &wait).status, 0, "the solver's child outlived the run");
     }
     ran
@@ -37,7 +43,10 @@ fn a_bad_solver_gets_a_clear_error_and_no_count() {
         ("sleep 60 & echo $! > pid; wait", 3, "timed out"),
     ] {
         let ran = with_solver("count 4 --timeout 1", script);
-        assert!(ran.status == status && ran.out.is_empty() && ran.err.contains(cause), "{script}: {ran:?}");
+        assert!(
+            ran.status == status && ran.out.is_empty() && ran.err.contains(cause),
+            "{script}: {ran:?}"
+        );
     }
     let missing = run("count 4 --solver no-such-solver");
     assert!(missing.status == 2 && missing.err.contains("cannot run the solver `no-such-solver`"));
@@ -55,7 +64,18 @@ fn a_disagreement_is_shown_and_shrunk_to_a_problem_file() {
 #[test]
 #[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp and z3"]
 fn real_solvers_serve_as_engines() {
-    for solver in ["cadical", "minisat", "minisat {cnf} {out}", "picosat", "picosat --all", "cryptominisat5", "clasp", "clasp 0", "z3", "z3 -dimacs"] {
+    for solver in [
+        "cadical",
+        "minisat",
+        "minisat {cnf} {out}",
+        "picosat",
+        "picosat --all",
+        "cryptominisat5",
+        "clasp",
+        "clasp 0",
+        "z3",
+        "z3 -dimacs",
+    ] {
         assert_eq!(ok(&format!("crosscheck 0..6 --solver '{solver}'")).matches("agree").count(), 7);
         assert_eq!(ok(&format!("count 8 --queen b4 --queen d5 --solver '{solver}'")), "2\n");
         assert_eq!(ok(&format!("count 8 --queen b4 --queen c5 --solver '{solver}'")), "0\n");

@@ -2,6 +2,10 @@
 
 mod check;
 mod decode;
+mod certify;
+mod corpus;
+mod export;
+mod external;
 mod solve;
 
 use assert_cmd::Command;

@@ -8,6 +8,6 @@ pub mod compare;
 pub mod count;
 pub mod crosscheck;
 pub mod encode;
-pub mod merge;
 pub mod manual;
+pub mod merge;
 pub mod solve;

@@ -84,7 +84,7 @@ fn real_solvers_count_one_model_a_board() {
     for amo in ENCODINGS {
         let lean = format!("nqueens encode 6 --amo {amo} --lean --projection");
         let script = format!(
-            "{lean} project | clasp 0 --project --parse-ext | grep -c Answer; {lean} ind | cryptominisat5 --verb 0 --maxsol 99 | grep -c 's SAT'; {lean} show | cadical --strict -q -n"
+            "{lean} project | clasp 0 --project --parse-ext | grep -c Answer; {lean} ind -o f.cnf; cryptominisat5 --verb 0 --maxsol 99 f.cnf | grep -c 's SAT'; {lean} show | cadical --strict -q -n"
         );
         assert_eq!(shell(folder.path(), &script).out, "4\n4\ns SATISFIABLE\n", "{amo}");
     }

@@ -1,9 +1,9 @@
 //! Tests of the `nqueens` binary, a module for each topic.
 
-mod check;
-mod decode;
 mod certify;
+mod check;
 mod corpus;
+mod decode;
 mod export;
 mod external;
 mod solve;

@@ -1,12 +1,12 @@
 //! A file for each command, with its arguments and its `run`.
 
-pub mod check;
-pub mod count;
-pub mod decode;
 pub mod certify;
+pub mod check;
 pub mod compare;
 pub mod count;
+pub mod count;
 pub mod crosscheck;
+pub mod decode;
 pub mod encode;
 pub mod manual;
 pub mod merge;

@@ -4,7 +4,6 @@ pub mod certify;
 pub mod check;
 pub mod compare;
 pub mod count;
-pub mod count;
 pub mod crosscheck;
 pub mod decode;
 pub mod encode;

@@ -42,19 +42,32 @@ impl<'a> SatCounter<'a> {
     /// Counts share I of K, from `start` on.
     pub(super) fn count(self, share: (u32, u32), start: Prefix, report: Report) -> Result<Prefix> {
         let SatCounter { search, problem, roots } = self;
-        let work = roots.iter().map(|root| estimate::work(root.open())).sum();
         let count = |root: Root, stop: &Stop| {
             let control = Control { threads: 1, ..search.control.aside(stop.clone()) };
             let count = Tuned::new(problem, search.unique, search.amo, &control).count(vec![root]);
             search.control.monitor.record(control.monitor.stats());
             count
         };
-        workers::sum(
-            Units::new(roots, work, GRAIN, share),
-            start,
-            &search.control,
-            || count,
-            report,
-        )
+        workers::sum(units(roots, share), start, &search.control, || count, report)
+    }
+}
+
+fn units(roots: Vec<Root>, share: (u32, u32)) -> Units<Root> {
+    let work = roots.iter().map(|root| estimate::work(root.open())).sum();
+    Units::new(roots, work, GRAIN, share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_division_of_long_counts_is_frozen() {
+        let fingerprint = |size| {
+            let roots =
+                SatCounter::new(&Search::new(), &Problem::new(size).unwrap()).unwrap().roots;
+            units(roots, (3, 64)).fingerprint()
+        };
+        assert_eq!([16, 24].map(fingerprint), [2931221844, 2953566269]);
     }
 }

@@ -8,8 +8,8 @@ use crate::{Error, Problem, Result, Stop, control::Control, limits, problem::est
 use std::ops::ControlFlow;
 
 // These bounds and `suits_kernel` are part of the journal division `lines-1`, so they are frozen.
-const KERNEL_GRAIN: Grain = Grain { least: 3e7, most: 1e9 };
-const BACKTRACK_GRAIN: Grain = Grain { least: 1e3, most: 1e6 };
+const KERNEL_GRAIN: Grain = Grain { least: 1e6, most: 2e8 };
+const BACKTRACK_GRAIN: Grain = Grain { least: 1e3, most: 5e5 };
 
 /// Counts the boards, or their symmetry classes if `unique`.
 pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
@@ -64,17 +64,7 @@ impl Counter {
         report: Report,
     ) -> Result<Prefix> {
         let Some(position) = &self.position else { return Ok(Prefix::default()) };
-        let (group, dense) = (symmetry::group(position), suits_kernel(position));
-        let motions = group.len();
-        let work = estimate::work(&position.open) / motions as f64;
-        let root = Orbit::new(position.clone(), group);
-        // Even a small board is cut once, which is where its symmetry pays.
-        let roots = match root.choices() {
-            Some(choices) => choices.into_iter().filter_map(|queen| root.child(queen)).collect(),
-            None => vec![root],
-        };
-        let units =
-            Units::new(roots, work, if dense { KERNEL_GRAIN } else { BACKTRACK_GRAIN }, share);
+        let (motions, dense) = (symmetry::group(position).len(), suits_kernel(position));
         let counter = || {
             let mut kernel = kernel();
             move |orbit: Orbit, stop: &Stop| {
@@ -90,14 +80,32 @@ impl Counter {
                 }
             }
         };
-        workers::sum(units, start, control, counter, report)
+        workers::sum(units(position, share), start, control, counter, report)
     }
 }
 
-/// The kernel fills rows in order, which on a large sparse board costs more than its speed gains.
+/// The division `lines-1`.
+fn units(position: &Position, share: (u32, u32)) -> Units<Orbit> {
+    let group = symmetry::group(position);
+    let work = estimate::work(&position.open) / group.len() as f64;
+    let root = Orbit::new(position.clone(), group);
+    // Even a small board is cut once, which is where its symmetry pays.
+    let roots = match root.choices() {
+        Some(choices) => choices.into_iter().filter_map(|queen| root.child(queen)).collect(),
+        None => vec![root],
+    };
+    Units::new(
+        roots,
+        work,
+        if suits_kernel(position) { KERNEL_GRAIN } else { BACKTRACK_GRAIN },
+        share,
+    )
+}
+
+/// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed gains.
 fn suits_kernel(position: &Position) -> bool {
     let rows = position.rows_left();
-    position.size <= kernel::COLUMNS && (rows <= 18 || 2 * position.open.len() >= rows * rows)
+    position.size <= kernel::COLUMNS && 5 * position.open.len() >= rows * rows
 }
 
 fn count_plainly(position: &Position, stop: &Stop) -> Result<u128> {
@@ -187,7 +195,7 @@ mod tests {
                 squares
             };
             let (blocks, queens) =
-                (squares(size as usize / 3), squares(usize::from(size % 3 == 0)));
+                (squares(size as usize / 3), squares(usize::from(size.is_multiple_of(3))));
             let problem = Problem::builder(size).blocks(blocks).queens(queens).build().unwrap();
             assert_every_kernel_counts(&problem, listed(&problem), random.u32(1..4));
         }
@@ -219,6 +227,29 @@ mod tests {
         })
         .unwrap();
         found
+    }
+
+    #[test]
+    fn the_division_of_long_counts_is_frozen() {
+        let fingerprint = |size| {
+            units(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap(), (3, 64))
+                .fingerprint()
+        };
+        assert_eq!([16, 24, 40].map(fingerprint), [1995626372, 3153235564, 4051846568]);
+    }
+
+    #[test]
+    fn a_large_symmetric_board_with_closed_columns_is_settled_at_once() {
+        let blocks = iproduct!(0..60, 29..=30).map(|(row, column)| Square::new(row, column));
+        assert_eq!(
+            count(
+                &Problem::builder(60).blocks(blocks).build().unwrap(),
+                false,
+                &Control::default()
+            )
+            .unwrap(),
+            0
+        );
     }
 
     #[test]

@@ -5,8 +5,12 @@
 
 use crate::{Result, Square, Stop, problem::estimate};
 
-/// Each share is dealt about this many parts or more, so that their sizes even out.
-const PARTS_A_SHARE: f64 = 256.0;
+/// About how many parts to deal. Many parts a share even the shares out, but each share has to
+/// walk past all the others' parts.
+fn parts_to_deal(shares: u32) -> f64 {
+    let shares = f64::from(shares);
+    (256.0 * shares).min(262_144.0 + 16.0 * shares)
+}
 
 /// A piece of a search that can be cut further.
 pub(crate) trait Piece: Sized {
@@ -56,7 +60,7 @@ impl<P: Piece> Units<P> {
         grain: Grain,
         (share, shares): (u32, u32),
     ) -> Units<P> {
-        let part = (work / (PARTS_A_SHARE * f64::from(shares))).max(grain.least);
+        let part = (work / parts_to_deal(shares)).max(grain.least);
         let mut parts = Walk { bound: part, waiting: Vec::new(), path: Vec::new() };
         let total: f64 = roots.iter().map(|root| estimate::work(root.open())).sum();
         for piece in roots.into_iter().rev() {
@@ -82,6 +86,17 @@ impl<P: Piece> Units<P> {
             }
             self.skip -= 1;
         }
+    }
+
+    /// A checksum of the first units, which pins a division too large to count in a test.
+    #[cfg(test)]
+    pub(crate) fn fingerprint(mut self) -> u32 {
+        let units = std::iter::from_fn(|| self.next(&Stop::new()).unwrap()).take(300);
+        let text: String = units
+            .flat_map(|unit| unit.piece.open().to_vec())
+            .map(|square| format!("{square} "))
+            .collect();
+        crc32fast::hash(text.as_bytes())
     }
 }
 

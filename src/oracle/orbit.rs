@@ -89,14 +89,13 @@ impl Piece for Orbit {
         if rows_left == 0 {
             return None;
         }
-        if !self.is_symmetric() {
-            return Some(tightest_line(open, rows_left));
+        if !self.must_be_cut() {
+            let tightest = tightest_line(open, rows_left);
+            if tightest.is_empty() || !self.is_symmetric() {
+                return Some(tightest);
+            }
         }
-        let Some(row) =
-            self.position.queens.get(self.settled).or(open.first()).map(|first| first.row())
-        else {
-            return Some(Vec::new());
-        };
+        let row = self.position.queens.get(self.settled).or(open.first())?.row();
         let motion = self.unfilled(row)?;
         Some(open.iter().copied().filter(|&square| self.lands_on(motion, square, row)).collect())
     }

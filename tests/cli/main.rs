@@ -2,10 +2,13 @@
 
 mod certify;
 mod check;
+#[cfg(target_os = "linux")]
+mod cluster;
 mod corpus;
 mod decode;
 mod export;
 mod external;
+mod journal;
 mod solve;
 
 use assert_cmd::Command;

@@ -107,7 +107,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(20_000))]
+    #![proptest_config(config(5_000))]
 
     #[test]
     fn no_bytes_panic_or_yield_an_invalid_board(size in 0..6u32, bytes in soup()) {

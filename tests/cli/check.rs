@@ -159,6 +159,8 @@ fn what_cannot_be_read_is_never_passed_over() {
     expect("4 --partial", "1 3 0 2\n2 0 E 1\n", 2, "line 2: `E`");
     expect("4 --partial", ".Q..\n...Z\nQ...\n..Q.\n", 2, "line 2: `...Z`");
     expect("4 --partial", "[[1, 3, None, 2]]", 2, "`None`");
+    expect("4 --partial", "1 3 0 2\n2 None None 1", 2, "line 2: `None`");
+    expect("4 --partial", "1 3 0 2\nSolution 2: 2 0 3", 1, "3 rows");
     expect("4 --partial", "Segmentation fault", 2, "no board");
     expect("4 --partial", r#"{"error": "failed"}"#, 2, "no board");
     expect("4 --partial", "[[1,3,0,2],\n[2,0", 3, "cut off");

@@ -38,7 +38,8 @@ fn every_spelling_of_one_model_is_read() {
         format!("c \x1b[0;34m---\x1b[0m\n\x1b[1ms SATISFIABLE\x1b[0m\nv {model} 0\n"),
         format!("\u{feff}s SATISFIABLE\r\nv {} 0\r\n", model.replace(" 9 ", "\r\nv 9 ")),
         format!("SAT\n{model} 0\nrestarts : 1\n\nSATISFIABLE\n"),
-        "s SATISFIABLE\nv 15 9 8 2 0\n".into(),
+        "s SATISFIABLE\rv 15 9 8 2 0\r".into(),
+r#"{"Result":"SATISFIABLE","Call":[{"Witnesses":[{"Value":[2,8,9,15]}]}]}"#.into(),
         r#"{"Call":[{"Witnesses":[{"Value":[-1,2,8,9,15]}]}],"Result":"SATISFIABLE","Models":{"Number":1,"More":"yes"}}"#.into(),
     ] {
         assert_eq!(expect("4", &reply, 0, "completeness was not claimed").out, "1 3 0 2\n");
@@ -127,6 +128,10 @@ fn no_verdict_is_never_no_solutions() {
             "{reply}: {ran:?}"
         );
     }
+    let eight = ok("solve 8 --format columns");
+    let boards = eight.lines().map(|line| line.split(' ').flat_map(str::parse).collect_vec());
+    let reply = boards.map(|board| format!("SAT\n{} 0\n", literals(&board))).join("");
+    expect("8", &(reply + "s SOLUTIONS 9"), 3, "cut off in its count");
     expect("4", "restarts : 1\n\nSATISFIABLE\n", 3, "result file");
     for ending in ["s UNKNOWN\n", "s SATISFIABLE\n", "s SATISFIABLE\nv -1 2", "c TIME LIMIT : 1\n"]
     {

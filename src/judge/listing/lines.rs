@@ -28,6 +28,9 @@ const FILLERS: [&str; 7] = ["distinct", "different", "valid", "possible", "total
 const MEASURES: [&str; 9] =
     ["time", "nodes", "calls", "steps", "backtracks", "seconds", "ms", "unique", "fundamental"];
 
+/// What programs print where a number is lacking.
+const NO_VALUE: [&str; 8] = ["none", "null", "nil", "nan", "na", "n/a", "inf", "undefined"];
+
 pub(super) enum Line<'a> {
     Blank,
     /// Words with no data.
@@ -62,7 +65,10 @@ pub(super) fn understand(line: usize, mut items: Vec<Item>, size: usize) -> Resu
         && has_word(&items, &["solution", "board"])
         && matches!(items[after - 1], Item::Colon)
         && after < items.len();
-    if is_data(&items[after..], size) || names_a_board {
+    // A labelled board that is too short must be judged, not passed over.
+    let is_labelled_list =
+        matches!(items[after - 1..], [Item::Colon, Item::Number(_), Item::Number(_), ..]);
+    if is_data(&items[after..], size) || names_a_board || is_labelled_list {
         // In `Solution 1 [1, 3, 0, 2]` the first number belongs to the label.
         let numbered = matches!(items[after - 1..], [Item::Word(_), Item::Number(_), ..])
             && (items.len() - after == size + 1
@@ -141,6 +147,7 @@ fn is_prose(item: &Item) -> bool {
 /// A word that cannot be a mistyped row or number.
 fn is_language(item: &Item) -> bool {
     match item {
+        _ if is_one_of(item, &NO_VALUE) => false,
         Item::Word(word) => {
             word.eq_ignore_ascii_case("n")
                 || word.chars().filter(|&c| c.is_alphabetic() && !"QqXxOo".contains(c)).count() > 1

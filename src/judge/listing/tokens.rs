@@ -126,6 +126,8 @@ impl<'a> Tokens<'a> {
         self.rest = &self.rest[end..];
         let whole_row = self.size > 1 && atom.len() == self.size && is_digits(atom);
         let bare = if depth == 0 { atom.trim_start_matches('#').trim_matches('*') } else { atom };
+        let expanded = without_exponent(bare);
+        let bare = expanded.as_deref().unwrap_or(bare);
         let number = bare
             .split_once('.')
             .filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'))
@@ -190,6 +192,13 @@ fn is_box_drawing(c: char) -> bool {
 
 fn is_cell(c: char) -> bool {
     c == '.' || QUEENS.contains(c) || EMPTY.contains(c) || STAND_INS.contains(c)
+}
+
+/// A small whole number as NumPy saves it: `3.000e+00`.
+fn without_exponent(text: &str) -> Option<String> {
+    let is_scientific = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['e', 'E']);
+    let value: f64 = is_scientific.then(|| text.parse().ok())??;
+    (value.fract() == 0.0 && value < 1e9).then(|| value.to_string())
 }
 
 fn is_digits(text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Reads a solver's reply as a stream: its models, and what it claims at the end.
 
+mod json;
+
 use crate::error::{IoContext, quoted};
 use crate::{Error, Result, limits};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -49,14 +51,21 @@ pub(crate) fn read(
         if length == 0 {
             return reader.finish();
         }
-        reader.state.line += 1;
         if length as u64 == limits::INPUT_BYTES {
-            return Err(reader.error("the line is too long for a solver's reply"));
+            return Err(Error::at_line(
+                reader.state.line + 1,
+                "the line is too long for a solver's reply",
+            ));
         }
         if line.contains(&ESCAPE) {
             strip_colours(&mut line);
         }
-        reader.line(line.trim_ascii(), line.ends_with(b"\n"))?;
+        let whole = line.ends_with(b"\n") || line.ends_with(b"\r");
+        // A carriage return alone also ends a line.
+        for part in line.trim_ascii_end().split(|&byte| byte == b'\r') {
+            reader.state.line += 1;
+            reader.line(part.trim_ascii(), whole)?;
+        }
     }
 }
 
@@ -94,9 +103,7 @@ struct State {
     minisat_summary: bool,
     /// The number on clasp's latest `Answer:` line.
     answer: Option<u128>,
-    /// The latest key, if the reply is clasp's JSON.
-    json_key: Option<Vec<u8>>,
-    json_number: Option<u128>,
+    json: Option<json::Summary>,
 }
 
 struct Reader<F> {
@@ -114,8 +121,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     fn line(&mut self, line: &[u8], whole: bool) -> Result<()> {
         let expects_literals = self.state.model_due || self.state.model_lines > 0;
         match line {
-            _ if self.state.json_key.is_some() => self.json(line),
-            [b'{', ..] if self.state.line == 1 => self.json(line),
+            _ if self.state.json.is_some() => self.json(line),
+            [b'{', ..] if !self.state.any_status && self.state.model.line == 0 => self.json(line),
             [b'v'] | [b'v', b' ' | b'\t', ..] => self.literals(&line[1..], whole),
             [b'-' | b'+' | b'0'..=b'9', ..] if expects_literals && line.iter().all(is_numeric) => {
                 self.literals(line, whole)
@@ -129,7 +136,13 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         match words.take(7).collect::<Vec<_>>()[..] {
             ["s", "SOLUTIONS" | "mc" | "pmc", count] | ["c", "s", "exact", "arb", "int", count] => {
                 let unreadable = || self.error(format!("{} is not a count", quoted(count)));
-                self.count(count.parse().map_err(|_| unreadable())?)?;
+                let number = count.parse().map_err(|_| unreadable())?;
+                let models = self.state.ending.models.to_string();
+                if !whole && models != count && models.starts_with(count) {
+                    self.give_up("the reply is cut off in its count");
+                } else {
+                    self.count(number)?;
+                }
             }
             // A number with `+`, which a cut line may have lost, is only a lower bound.
             ["c", "Models", count] if whole => {
@@ -198,37 +211,6 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
 
     fn give_up(&mut self, reason: &str) {
         self.state.ending.cut_off.get_or_insert_with(|| reason.to_owned());
-    }
-
-    fn json(&mut self, line: &[u8]) -> Result<()> {
-        let is_mark = |byte: &u8| b",:[]{}".contains(byte);
-        let mut key = self.state.json_key.take().unwrap_or_default();
-        for piece in line.split_inclusive(is_mark) {
-            let mark = piece.last().copied().filter(is_mark);
-            let value = piece[..piece.len() - usize::from(mark.is_some())].trim_ascii();
-            let text = || String::from_utf8_lossy(value);
-            match &key[..] {
-                _ if mark == Some(b':') => key = value.to_vec(),
-                br#""Value""# => {
-                    self.literals(value, false)?;
-                    if mark == Some(b']') {
-                        self.end_model()?;
-                        key.clear();
-                    }
-                }
-                _ if value.is_empty() => {}
-                br#""Result""# => self.status(text().trim_matches('"'))?,
-                br#""Number""# => self.state.json_number = text().parse().ok(),
-                br#""More""# if value == br#""no""# => {
-                    self.state.json_number.map(|count| self.count(count)).transpose()?;
-                }
-                br#""INTERRUPTED""# => self.give_up("the solver was interrupted"),
-                br#""TIME LIMIT""# => self.give_up("the solver reached its time limit"),
-                _ => {}
-            }
-        }
-        self.state.json_key = Some(key);
-        Ok(())
     }
 
     fn literals(&mut self, text: &[u8], whole: bool) -> Result<()> {
@@ -311,6 +293,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     }
 
     fn finish(mut self) -> Result<Ending> {
+        self.end_json()?;
         let state = &self.state;
         // z3 writes one line that gives every variable a value, and no final 0.
         let all_given = state.assigned + 1 == self.given.len() && state.contradicted.is_none();

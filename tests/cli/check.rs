@@ -100,6 +100,7 @@ fn counts() {
         "Found 92 solutions for n = 8.",
         "Input: n = 8\nOutput: 92",
         "The answer is 92.",
+        "Number of solutions for an 8 x 8 board: 92",
         "92 (0.3 seconds)",
     ] {
         expect("8", answer, 0, "92 solutions");

@@ -1,9 +1,11 @@
 //! Reads back the `unicode`, `svg` and `tikz` formats.
 
-use super::{Entry, without_colours};
+use super::Entry;
 use crate::render::picture::SIDE;
 use crate::{Error, Problem, Result, Square};
 use itertools::Itertools;
+
+const PIECES: [char; 2] = ['♛', '♕'];
 
 /// How one picture format spells its parts.
 struct Sheet {
@@ -37,14 +39,10 @@ pub(super) fn read(text: &str, problem: &Problem) -> Result<Option<Vec<Entry>>> 
     if let Some(sheet) = SHEETS.iter().find(|sheet| text.trim_start().starts_with(sheet.opening)) {
         return read_sheet(sheet, text, problem).map(Some);
     }
-    let chequered = text.contains(['♛', '♕'])
-        && (text.contains("░░░")
-            || text.contains("░♛░")
-            || text.contains("░♕░")
-            || text.contains("\x1b[38;5;16;48;5;"));
-    Ok(chequered
-        .then(|| read_chequered(&without_colours(text), problem.size() as usize))
-        .filter(|boards| !boards.is_empty()))
+    let mut with_queens = text.lines().filter(|line| line.contains(PIECES)).peekable();
+    let chequered =
+        with_queens.peek().is_some() && with_queens.all(|line| chequered_row(line).is_some());
+    Ok(chequered.then(|| read_chequered(text, problem.size() as usize)))
 }
 
 fn read_sheet(sheet: &Sheet, text: &str, problem: &Problem) -> Result<Vec<Entry>> {
@@ -82,19 +80,23 @@ fn read_sheet(sheet: &Sheet, text: &str, problem: &Problem) -> Result<Vec<Entry>
     }
 }
 
-/// A row is its label, a space, and three characters a square.
+/// The squares of a row, which is its label, a space, and three characters a square.
+fn chequered_row(line: &str) -> Option<&str> {
+    let (label, squares) = line.trim_start().split_once(' ')?;
+    let fits = |(at, c): (usize, char)| {
+        matches!(c, ' ' | '░') || (at % 3 == 1 && (c == '×' || PIECES.contains(&c)))
+    };
+    (label.parse::<u32>().is_ok() && squares.chars().enumerate().all(fits)).then_some(squares)
+}
+
 fn read_chequered(text: &str, size: usize) -> Vec<Entry> {
-    let rows = (1..).zip(text.lines()).map(|(number, line)| {
-        let (label, squares) = line.trim_start().split_once(' ')?;
-        let is_row = label.parse::<u32>().is_ok() && squares.contains(['░', '♛', '♕']);
-        is_row.then_some((number, squares))
-    });
+    let rows = (1..).zip(text.lines()).map(|(number, line)| Some((number, chequered_row(line)?)));
     let rows = rows.collect_vec();
     let boards = rows.split(Option::is_none).filter_map(|rows| {
         let queens = (0..).zip(rows.iter().flatten()).flat_map(|(row, (_, squares))| {
             squares
                 .chars()
-                .positions(|c| matches!(c, '♛' | '♕'))
+                .positions(|c| PIECES.contains(&c))
                 .map(move |at| Square::new(row, at as u32 / 3))
         });
         Some(Entry::new(rows.first()?.as_ref()?.0, rows.len(), queens.collect(), size))

@@ -43,6 +43,10 @@ pub(super) enum Line<'a> {
 }
 
 pub(super) fn understand(line: usize, mut items: Vec<Item>, size: usize) -> Result<Line> {
+    // A label such as `Q1:` is spelled like a row.
+    if let [Item::Cells(label), Item::Colon, _, ..] = items[..] {
+        items[0] = Item::Word(label);
+    }
     if !items.iter().any(is_prose) {
         if let [Item::Number(_), Item::Colon, ..] = items[..]
             && items.len() > 2
@@ -118,7 +122,7 @@ fn data(line: usize, mut items: Vec<Item>, size: usize) -> Result<Line> {
     }
     Ok(match items[..] {
         [] => Line::Blank,
-        [Item::Number(number)] if size != 1 || number > 1 || number < 0 => Line::Number(
+        [Item::Number(number)] if size != 1 || !matches!(number, 0 | 1) => Line::Number(
             number
                 .try_into()
                 .map_err(|_| Error::at_line(line, format!("a count cannot be {number}")))?,
@@ -194,12 +198,11 @@ fn stated_count(items: &[Item]) -> Option<u128> {
         items.iter().filter(|item| !matches!(item, Item::Cells(_) | Item::List(..))).collect();
     let mentions = |words: &[&str]| items.iter().any(|item| is_one_of(item, words));
     // `Solution 3 of 92` and `n = 8` hold numbers, but no count.
-    let is_size =
-        |at: usize| {
-            items[..at].iter().rev().find(|item| !matches!(item, Item::Colon)).is_some_and(|item| {
-                is_one_of(item, &["n", "size", "solution", "board", "for", "of"])
-            })
-        };
+    let is_size = |at: usize| match items[..at] {
+        [.., name, Item::Colon] => is_one_of(name, &["n", "size"]),
+        [.., word] => is_one_of(word, &["n", "size", "solution", "board", "for", "of"]),
+        [] => false,
+    };
     let leads = |at: usize| {
         items[at + 1..]
             .iter()

@@ -8,10 +8,8 @@ mod drawings;
 mod lines;
 mod tokens;
 
-use crate::sat::reply::strip_colours;
 use crate::{Error, Problem, Result, Square};
 use boards::Gatherer;
-use std::borrow::Cow;
 
 /// One board, as it was written.
 #[derive(Debug)]
@@ -70,9 +68,8 @@ impl Listing {
         if let Some(boards) = drawings::read(text, problem)? {
             return Ok(Listing { boards, ..Listing::default() });
         }
-        let text = without_colours(text);
         let mut gatherer = Gatherer::new(size);
-        let mut tokens = tokens::Tokens::new(&text, size);
+        let mut tokens = tokens::Tokens::new(text, size);
         while let Some((line, items)) = tokens.next_line()? {
             gatherer.take(line, lines::understand(line, items, size)?)?;
         }
@@ -80,13 +77,4 @@ impl Listing {
             Error::Input("there is no board and no count here: write grids of Q and dots, each row's column on a line, JSON, or a number".into())
         })
     }
-}
-
-fn without_colours(text: &str) -> Cow<'_, str> {
-    if !text.contains('\x1b') {
-        return text.into();
-    }
-    let mut bytes = text.as_bytes().to_vec();
-    strip_colours(&mut bytes);
-    String::from_utf8_lossy(&bytes).into_owned().into()
 }

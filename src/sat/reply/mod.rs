@@ -72,7 +72,7 @@ pub(crate) fn read(
 const ESCAPE: u8 = 0x1b;
 
 /// Removes terminal escape sequences.
-pub(crate) fn strip_colours(line: &mut Vec<u8>) {
+fn strip_colours(line: &mut Vec<u8>) {
     let mut inside = false;
     line.retain(|&byte| {
         let dropped = inside || byte == ESCAPE;

@@ -68,3 +68,7 @@ pub mod internal {
     pub use crate::sorted::can_find_least;
     pub use crate::staging::staging_file;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

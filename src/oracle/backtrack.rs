@@ -4,7 +4,7 @@ use super::position::Position;
 use crate::solution::Sink;
 use crate::{Result, Stop};
 use itertools::Itertools;
-use std::ops::ControlFlow;
+use std::{hash::BuildHasher, ops::ControlFlow};
 
 /// An open square. Its row and column are numbered among the open ones, all in one range.
 #[derive(Clone, Copy)]
@@ -15,6 +15,12 @@ struct Open {
 }
 
 impl Open {
+    /// A fixed, irregular order. Trying squares from one edge crowds the queens onto a few
+    /// diagonals, and large boards then stall in their last rows.
+    fn scatter(self) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one((self.row, self.column, self.row ^ self.column))
+    }
+
     fn attacks(self, other: Open) -> bool {
         let (rows, columns) = (self.row - other.row, self.column - other.column);
         (rows == 0) | (columns == 0) | (rows == columns) | (rows == -columns)
@@ -63,6 +69,7 @@ impl Backtracker<'_, '_> {
         };
         let on_line = move_to_front(open, |square| square.lines.contains(&line));
         let (choices, others) = open.split_at_mut(on_line);
+        choices.sort_unstable_by_key(|square| square.scatter());
         for &mut queen in choices {
             self.columns[queen.row as usize] = queen.column as u32;
             let safe = move_to_front(others, |square| !square.attacks(queen));

@@ -52,8 +52,8 @@ impl Attempts<'_> {
         let mut starved: Vec<Straight> = Vec::new();
         for _ in 0..ATTEMPTS {
             let mut board = self.given.clone();
-            if !self.fill_first(&mut board, &starved)? {
-                return Ok(Anchor::Impossible);
+            if let Some(verdict) = self.fill_first(&mut board, &starved)? {
+                return Ok(verdict);
             }
             self.fill_randomly(&mut board, left_open)?;
             let Some(cube) = board.cube_within(limits::SEARCH_SQUARES) else { break };
@@ -61,10 +61,14 @@ impl Attempts<'_> {
             starved.extend(starved_lines(&board, &cube));
             if starved.len() == before {
                 let encoding = Encoding { amo: self.amo, implied: true, lean: false };
-                let budget = Watch::Budget(200_000 + 400 * cube.open.len() as u64);
-                if let Some(model) =
-                    Models::load(&cube, encoding, budget, &self.control.stop, &mut self.stats)?
-                        .next(&mut self.stats)?
+                if let Some(model) = Models::load(
+                    &cube,
+                    encoding,
+                    budget(&cube),
+                    &self.control.stop,
+                    &mut self.stats,
+                )?
+                .next(&mut self.stats)?
                 {
                     let mut columns = Vec::new();
                     enumerate::decode(&board, &[], &cube, &model, &mut columns)?;
@@ -76,8 +80,8 @@ impl Attempts<'_> {
         Ok(Anchor::NotFound)
     }
 
-    /// Gives each of `lines` a queen. False if the tight ones alone cannot all have one.
-    fn fill_first(&mut self, board: &mut Board, lines: &[Straight]) -> Result<bool> {
+    /// Gives each of `lines` a queen, or ends the attempts if the tight ones alone resist.
+    fn fill_first(&mut self, board: &mut Board, lines: &[Straight]) -> Result<Option<Anchor>> {
         let (mut tight, mut loose) = (Vec::new(), Vec::new());
         for &line in lines {
             self.control.stop.check()?;
@@ -87,7 +91,7 @@ impl Attempts<'_> {
         if !tight.is_empty() {
             let open = tight.iter().flatten().copied().sorted().dedup().collect_vec();
             let cube = Cube { size: board.size(), rows: 0, open };
-            let mut solver = Solver::new(Watch::Stop, &self.control.stop);
+            let mut solver = Solver::new(budget(&cube), &self.control.stop);
             let mut cnf = Builder::new(&mut solver, cube.open.len(), false);
             for kind in Line::ALL {
                 cube.each_line(kind, |line| {
@@ -101,16 +105,19 @@ impl Attempts<'_> {
                     .add(&squares.iter().filter_map(|&square| cube.variable(square)).collect_vec());
             }
             self.stats.solver_calls += 1;
-            let Answer::Model(model) = solver.solve(cube.open.len())? else {
-                return Ok(false);
-            };
-            model.into_iter().for_each(|variable| board.place(cube.square(variable)));
+            match solver.solve(cube.open.len())? {
+                Answer::Model(model) => {
+                    model.into_iter().for_each(|variable| board.place(cube.square(variable)))
+                }
+                Answer::Unsatisfiable => return Ok(Some(Anchor::Impossible)),
+                Answer::OutOfBudget => return Ok(Some(Anchor::NotFound)),
+            }
         }
         for line in loose {
             let square = open_on(board, line, self.rng.u32(..board.size())).next();
             square.into_iter().for_each(|square| board.place(square));
         }
-        Ok(true)
+        Ok(None)
     }
 
     fn fill_randomly(&mut self, board: &mut Board, left_open: usize) -> Result<()> {
@@ -135,6 +142,11 @@ impl Attempts<'_> {
         }
         Ok(())
     }
+}
+
+/// Enough for a formula with many solutions; a hard one is better left for another attempt.
+fn budget(cube: &Cube) -> Watch {
+    Watch::Budget(200_000 + 400 * cube.open.len() as u64)
 }
 
 /// The open squares of a line, going round from position `from`.

@@ -171,3 +171,76 @@ pub(crate) fn list_plain(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Search};
+
+    #[test]
+    fn listing_around_any_anchor_gives_every_solution_once() {
+        let block = |row, column| Problem::builder(8).block(Square::new(row, column));
+        for (problem, unique) in
+            [block(0, 0), block(2, 5).queen(Square::new(3, 1)), Problem::builder(8)]
+                .into_iter()
+                .flat_map(|builder| [(builder.clone(), false), (builder, true)])
+        {
+            let (problem, control) = (problem.build().unwrap(), Control::default());
+            let oracle = Search::new().engine(Engine::Backtrack).sort(true);
+            let expected = oracle.clone().unique(unique).solutions(&problem).unwrap();
+            for anchor in oracle.solutions(&problem).unwrap().iter().step_by(9) {
+                let mut listed = vec![];
+                let flow = Tuned::new(&problem, unique, Amo::Auto, &control).list_around(
+                    anchor.columns(),
+                    &mut |columns| {
+                        listed.push(columns.to_vec());
+                        Ok(ControlFlow::Continue(()))
+                    },
+                );
+                listed.sort();
+                assert!(
+                    flow.unwrap().is_continue()
+                        && listed.iter().eq(expected.iter().map(|solution| solution.columns()))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn tight_rows_of_a_huge_board_are_honoured_or_refuted() {
+        let n = 20_000;
+        let only = |row: u32, open: u32| {
+            (0..n).filter(move |&column| column != open).map(move |column| Square::new(row, column))
+        };
+        let first = |second_row: u32| {
+            let problem = Problem::builder(n)
+                .blocks(only(100, 7))
+                .blocks(only(103, second_row))
+                .build()
+                .unwrap();
+            Search::new().limit(1).solutions(&problem).unwrap()
+        };
+        assert_eq!(first(9)[0].columns()[103], 9);
+        assert_eq!(first(10), []);
+        assert_eq!(first(n), []);
+    }
+
+    #[test]
+    fn a_line_longer_than_a_packed_field_is_counted_right() {
+        // A known solution, a few more squares, and one row left wholly open.
+        let (n, mut rng) = (70, fastrand::Rng::with_seed(3));
+        let planted =
+            Search::new().limit(1).solutions(&Problem::new(n).unwrap()).unwrap().remove(0);
+        let closed = itertools::iproduct!(1..n, 0..n).filter(|&(row, column)| {
+            planted.columns()[row as usize] != column && rng.u32(..100) > 3
+        });
+        let problem = Problem::builder(n)
+            .blocks(closed.map(|(row, column)| Square::new(row, column)))
+            .build()
+            .unwrap();
+        let count = Search::new().count(&problem).unwrap();
+        assert!(
+            count > 0 && count == Search::new().engine(Engine::Backtrack).count(&problem).unwrap()
+        );
+    }
+}

@@ -9,6 +9,7 @@ mod decode;
 mod export;
 mod external;
 mod journal;
+mod manual;
 mod solve;
 
 use assert_cmd::Command;

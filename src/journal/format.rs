@@ -48,10 +48,7 @@ impl Header {
         } else if self.unique != other.unique {
             Some(format!("it counts {} --unique", if self.unique { "with" } else { "without" }))
         } else if self.shard.shares != other.shard.shares {
-            Some(format!(
-                "it is for --shard {}, and K should be {}",
-                self.shard, other.shard.shares
-            ))
+            Some(format!("it is for --shard {}, another number of shares", self.shard))
         } else {
             None
         }

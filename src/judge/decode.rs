@@ -15,6 +15,9 @@ impl Judge<'_> {
         input: impl Read,
         mut on_board: impl FnMut(&[u32]) -> Result<()>,
     ) -> Result<Verdict> {
+        if self.recorded.is_some_and(|recorded| recorded.certificate) {
+            return Err(Error::Input("the problem is a certificate's formula, which rules out every board on purpose: give the problem itself, or a formula from `nqueens encode`".into()));
+        }
         let cube = Board::new(self.problem).cube(
             limits::LISTED_SQUARES,
             "a formula",

@@ -12,7 +12,7 @@ pub(crate) mod truth;
 use crate::control::Control;
 use crate::error::counted;
 use crate::problem::{ProblemFile, header::Recorded};
-use crate::{Error, Problem, Result, Square};
+use crate::{Problem, Result, Square};
 
 /// Judges answers to one problem.
 #[derive(Debug)]
@@ -32,13 +32,10 @@ impl<'a> Judge<'a> {
         unique: bool,
         most_named: usize,
         control: &'a Control,
-    ) -> Result<Judge<'a>> {
+    ) -> Judge<'a> {
         let recorded = file.recorded.as_ref();
-        if recorded.is_some_and(|recorded| recorded.certificate) {
-            return Err(Error::Input("this is a certificate's formula, which rules out every board on purpose: give the problem itself, or a formula from `nqueens encode`".into()));
-        }
         let unique = unique || recorded.is_some_and(|recorded| recorded.unique);
-        Ok(Judge { problem: &file.problem, recorded, unique, most_named, control })
+        Judge { problem: &file.problem, recorded, unique, most_named, control }
     }
 
     /// The summary of a right and complete list.

@@ -16,7 +16,7 @@ fn config(cases: u32) -> Config {
 
 fn with_judge<T>(problem: &Problem, job: impl FnOnce(&Judge) -> T) -> T {
     let file = ProblemFile { problem: problem.clone(), recorded: None };
-    job(&Judge::new(&file, false, 10, &Control { threads: 1, ..Control::default() }).unwrap())
+    job(&Judge::new(&file, false, 10, &Control { threads: 1, ..Control::default() }))
 }
 
 fn decode(problem: &Problem, reply: &[u8]) -> (Result<Verdict>, Vec<Vec<u32>>) {

@@ -123,6 +123,8 @@ impl Attempts<'_> {
     fn fill_randomly(&mut self, board: &mut Board, left_open: usize) -> Result<()> {
         let mut columns: Vec<u32> = Vec::with_capacity(board.free_rows());
         columns.extend(board.free(Line::Column));
+        self.rng.shuffle(&mut columns);
+        let mut cursor = 0;
         for row in 0..board.size() {
             if columns.len() <= left_open {
                 break;
@@ -133,11 +135,11 @@ impl Attempts<'_> {
             if board.has_queen(Line::Row, row) {
                 continue;
             }
-            let mut picks =
-                std::iter::repeat_with(|| self.rng.u32(..columns.len() as u32) as usize)
-                    .take(TRIES);
+            // Going round a shuffled list is as good as drawing at random, and spares the cache.
+            let mut picks = (cursor..columns.len()).chain(0..cursor).take(TRIES);
             if let Some(pick) = picks.find(|&pick| board.is_open(Square::new(row, columns[pick]))) {
                 board.place(Square::new(row, columns.swap_remove(pick)));
+                cursor = columns.len().min(pick + 1);
             }
         }
         Ok(())

@@ -176,3 +176,19 @@ fn a_silent_source_times_out() {
         assert_eq!(shell(folder.path(), &script).status, 3);
     }
 }
+
+#[test]
+fn a_test_reports_expected_answer_earns_no_credit() {
+    let (one, other) = (r#"".Q..","...Q","Q...","..Q.""#, r#""..Q.","Q...","...Q",".Q..""#);
+    let right = format!("[[{one}],[{other}]]");
+    for (report, status) in [
+        (format!("Output: []\nExpected: {right}\n"), 1),
+        (format!("Wrong Answer\nInput\nn =\n4\nOutput\n[[{one}]]\nExpected\n{right}\n"), 1),
+        ("Output: 3 Expected output: 2".into(), 1),
+        (format!("Output: {right}\nExpected: {right}\n"), 0),
+        (format!("Expected: {right}\nActual: []\n"), 2),
+        (format!("[[{one},{other}]]"), 1),
+    ] {
+        assert_eq!(crate::run_with("check 4", report.clone()).status, status, "{report}");
+    }
+}

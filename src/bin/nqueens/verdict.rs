@@ -28,7 +28,7 @@ impl JudgeArgs {
         RunArgs { timeout: self.timeout, ..RunArgs::default() }
     }
 
-    pub fn judge<'a>(&self, file: &'a ProblemFile, session: &'a Session) -> Result<Judge<'a>> {
+    pub fn judge<'a>(&self, file: &'a ProblemFile, session: &'a Session) -> Judge<'a> {
         Judge::new(file, self.unique, self.show, session.control())
     }
 }

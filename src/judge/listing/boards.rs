@@ -124,7 +124,8 @@ impl Gatherer {
             }
             self.flush();
             items.into_iter().try_for_each(|item| self.gather(line, item))?;
-            self.flush();
+            // The bracket says where the board ends, however many rows it has.
+            self.flush_rows(false);
         }
         Ok(())
     }
@@ -199,6 +200,10 @@ impl Gatherer {
     }
 
     fn flush(&mut self) {
+        self.flush_rows(true);
+    }
+
+    fn flush_rows(&mut self, may_be_several: bool) {
         let (block, size) = (std::mem::take(&mut self.block), self.size);
         self.run = 0;
         let all_numbers = |test: &dyn Fn(&[i128]) -> bool| {
@@ -212,8 +217,11 @@ impl Gatherer {
             }
         };
         // Rows with no gap between boards are cut to size, if that comes out even.
-        let rows =
-            if size > 0 && block.len().is_multiple_of(size) { size } else { block.len().max(1) };
+        let rows = if may_be_several && size > 0 && block.len().is_multiple_of(size) {
+            size
+        } else {
+            block.len().max(1)
+        };
         let boards = &mut self.listing.boards;
         if is_matrix || !all_numbers(&|_| true) {
             boards.extend(block.chunks(rows).map(|rows| grid(rows, size)));

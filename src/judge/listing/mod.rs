@@ -43,7 +43,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn read(text: &str, problem: &Problem) -> Result<Listing> {
-        let size = problem.size() as usize;
+        let (text, size) = (without_expected(text)?, problem.size() as usize);
         let only = |queens, reading| Listing {
             boards: vec![Entry::new(1, size, queens, size)],
             count: None,
@@ -77,4 +77,25 @@ impl Listing {
             Error::Input("there is no board and no count here: write grids of Q and dots, each row's column on a line, JSON, or a number".into())
         })
     }
+}
+
+/// A test report shows the expected answer beside the one to judge, and must not pass on its merits.
+fn without_expected(text: &str) -> Result<&str> {
+    let lower = text.to_ascii_lowercase();
+    let Some(at) = lower.find("expected") else { return Ok(text) };
+    let has_data = |part: &str| part.contains(|c: char| c == '[' || c == '.' || c.is_ascii_digit());
+    let has_answer = |part: &str| {
+        ["output", "actual", "got", "answer", "result", "input"]
+            .iter()
+            .any(|label| part.contains(label))
+    };
+    let after = lower[at..].trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ');
+    if has_answer(after) {
+        let line = 1 + text[..at].matches('\n').count();
+        return Err(Error::at_line(
+            line,
+            "an expected answer is mixed in here: give only the answer to judge",
+        ));
+    }
+    Ok(if has_data(&lower[..at]) { &text[..at] } else { text })
 }

@@ -30,6 +30,6 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.judging.run());
     let (file, name, input) = args.problem.load_with_answer(args.boards.as_deref())?;
-    let verdict = args.judging.judge(&file, &session)?.check(input, args.partial);
+    let verdict = args.judging.judge(&file, &session).check(input, args.partial);
     announce(verdict.map_err(|error| in_file(&name, error))?, &file.problem, args.format)
 }

@@ -29,7 +29,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.judging.run());
     let (file, name, input) = args.problem.load_with_answer(args.reply.as_deref())?;
-    let judge = args.judging.judge(&file, &session)?;
+    let judge = args.judging.judge(&file, &session);
     let mut output = Output::open(None)?;
     let mut renderer = Renderer::new(args.format, &file.problem, output.colour())?;
     let (mut text, mut held) = (Vec::new(), Vec::new());
@@ -54,7 +54,11 @@ pub fn run(args: Args) -> Result<()> {
         renderer.finish(&mut text);
         output.append(&text)?;
     }
-    output.commit()?;
+    let written = output.commit();
+    // A closed pipe must not turn a wrong reply into status 0.
+    if verdict.outcome.is_ok() {
+        written?;
+    }
     announce(
         verdict,
         &file.problem,

@@ -61,7 +61,7 @@ pub struct Verdict {
     pub remarks: Vec<String>,
     /// The first invalid board, or else the first missing one.
     pub exhibit: Option<Exhibit>,
-    /// The summary: [`Error::Wrong`] or [`Error::Incomplete`] unless the answer is right.
+    /// The summary: an error, wrong or incomplete, unless the answer is right.
     pub outcome: Result<String>,
 }
 

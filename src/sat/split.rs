@@ -162,18 +162,19 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         self.packing.cube.open[usize::from(index)]
     }
 
-    fn explore(&mut self, entered: [u64; W], share: f64) -> Result<()> {
-        let (mut state, placed) = (entered, self.path.queens.len());
+    /// `unforced` loses the squares that fail and nothing else, for the solver to get at a leaf.
+    fn explore(&mut self, mut unforced: [u64; W], share: f64) -> Result<()> {
+        let (mut state, placed) = (unforced, self.path.queens.len());
         let mut tried: Vec<Square> = Vec::new();
         if self.propagate(&mut state) {
             let cube_squares = CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left());
             let small = self.view.open_count(&state) as usize <= cube_squares;
-            if self.look_ahead(&mut state, &mut tried) {
+            if self.look_ahead(&mut state, &mut unforced, &mut tried) {
                 match self.lightest_line(&state).filter(|_| !small) {
                     Some(line) => self.branch(&state, line, share, &mut tried)?,
                     None => {
                         self.path.queens.truncate(placed);
-                        return self.hand_over(entered);
+                        return self.hand_over(unforced);
                     }
                 }
             }
@@ -200,7 +201,12 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
 
     /// Tries a queen on each open square, closes those that fail and weighs the others. False if
     /// the node is dead. A second pass costs more than it prunes.
-    fn look_ahead(&mut self, state: &mut [u64; W], tried: &mut Vec<Square>) -> bool {
+    fn look_ahead(
+        &mut self,
+        state: &mut [u64; W],
+        unforced: &mut [u64; W],
+        tried: &mut Vec<Square>,
+    ) -> bool {
         for square in self.view.open_squares(*state) {
             if !self.view.is_open(state, square) {
                 continue;
@@ -219,6 +225,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
                 tried.push(open[usize::from(square)]);
             }
             self.view.close(state, square);
+            self.view.close(unforced, square);
             if !self.view.propagate(state, |forced| queens.push(open[usize::from(forced)])) {
                 return false;
             }

@@ -36,7 +36,8 @@ pub fn crosscheck_random(
             let check = |problem: &Problem| crosscheck(problem, amo, solver, control);
             let comparison = check(&problem)?;
             if !comparison.disagreements.is_empty() {
-                let kept = shrink(constraints(&problem), |kept, _| {
+                let mut kept = constraints(&problem);
+                shrink(&mut kept, |kept, _| {
                     Ok(!check(&assemble(problem.size(), kept)?)?.disagreements.is_empty())
                 })?;
                 let shrunk = assemble(problem.size(), &kept)?;

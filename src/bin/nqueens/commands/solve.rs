@@ -102,6 +102,9 @@ fn is_picture(format: Format) -> bool {
 fn show_explanation(search: &Search, problem: &Problem, format: Format) -> Result<Option<String>> {
     let explanation = explain(search, problem)?;
     note(&explanation);
+    if let Some(stopped) = explanation.stopped {
+        return Err(stopped);
+    }
     let drawing =
         draw(format, &explanation.core, &[], &explanation.marked, colour_on(&std::io::stderr()));
     if is_picture(format) {

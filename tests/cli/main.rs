@@ -9,6 +9,8 @@ mod decode;
 mod export;
 mod external;
 mod journal;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod solve;
 

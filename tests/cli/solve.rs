@@ -93,26 +93,6 @@ fn bad_sizes_get_one_line_and_status_2() {
 }
 
 #[test]
-fn jobs_past_a_limit_are_refused_with_advice() {
-    for (line, advice) in [
-        ("count 5000", "--limit"),
-        ("count 5000 --engine backtrack", "--limit"),
-        ("encode 100000", "product"),
-        ("encode 1000 --amo pairwise", "1664668000 clauses"),
-        ("solve 1000000 --limit 1", "columns"),
-        ("solve 20 --sort", "--limit"),
-        ("solve 14 --format svg", "--limit"),
-        ("solve 12 --engine permutation", "backtrack"),
-    ] {
-        let ran = run(line);
-        assert!(
-            ran.status == 2 && ran.out.is_empty() && ran.err.contains(advice),
-            "{line}: {ran:?}"
-        );
-    }
-}
-
-#[test]
 fn a_stopped_run_prints_no_count_and_whole_boards() {
     for engine in ["", "--plain", "--engine backtrack"] {
         let ran = run(&format!("count 24 --timeout 0.1 {engine}"));

@@ -45,17 +45,9 @@ pub(crate) fn read(
     let mut reader = Reader { state: State::default(), given: vec![0; squares + 1], on_model };
     let mut line = Vec::new();
     loop {
-        line.clear();
-        let length = input.by_ref().take(limits::INPUT_BYTES).read_until(b'\n', &mut line);
-        let length = length.context("cannot read the reply")?;
-        if length == 0 {
+        next_line(&mut input, &mut line, reader.state.line + 1)?;
+        if line.is_empty() {
             return reader.finish();
-        }
-        if length as u64 == limits::INPUT_BYTES {
-            return Err(Error::at_line(
-                reader.state.line + 1,
-                "the line is too long for a solver's reply",
-            ));
         }
         if line.contains(&ESCAPE) {
             strip_colours(&mut line);
@@ -65,6 +57,23 @@ pub(crate) fn read(
         for part in line.trim_ascii_end().split(|&byte| byte == b'\r') {
             reader.state.line += 1;
             reader.line(part.trim_ascii(), whole)?;
+        }
+    }
+}
+
+/// Reads line `number` in pieces, so that endless input is refused before it fills the memory.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>, number: usize) -> Result<()> {
+    const PIECE: usize = 1 << 16;
+    let too_long = || Error::at_line(number, "the line is too long for a solver's reply");
+    line.clear();
+    loop {
+        line.try_reserve(PIECE).map_err(|_| too_long())?;
+        let length = input.by_ref().take(PIECE as u64).read_until(b'\n', line);
+        if length.context("cannot read the reply")? < PIECE || line.ends_with(b"\n") {
+            return Ok(());
+        }
+        if line.len() as u64 >= limits::INPUT_BYTES {
+            return Err(too_long());
         }
     }
 }

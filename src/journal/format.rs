@@ -168,12 +168,7 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
     };
     let first = next_line(64)?;
     if !VERSION_LINE.as_bytes().starts_with(&first) {
-        let version = first
-            .strip_prefix(MAGIC.as_bytes())
-            .map(|version| quoted(String::from_utf8_lossy(version).trim_end_matches('\n')));
-        return Err(Error::Input(version.map_or("it is not a journal".into(), |version| {
-            format!("it is a journal of version {version}, and this release reads version 1")
-        })));
+        return Err(Error::Input(wrong_opening(&String::from_utf8_lossy(&first))));
     }
     let (mut state, mut header) = (State::new(), None);
     for number in 2.. {
@@ -191,6 +186,22 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
         }
     }
     header.map(|header| Contents::Started(header, state)).ok_or_else(|| damaged(2))
+}
+
+/// Why a file whose first line is `first` is refused.
+fn wrong_opening(first: &str) -> String {
+    match first.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next()) {
+        None => "it is not a journal".into(),
+        Some("1") => {
+            "the journal's line ends or spacing were changed; copy it again byte for byte".into()
+        }
+        Some(other) => {
+            format!(
+                "it is a journal of version {}, and this release reads version 1",
+                quoted(other)
+            )
+        }
+    }
 }
 
 #[cfg(test)]
@@ -273,6 +284,9 @@ mod tests {
     #[test]
     fn other_versions_and_divisions_are_refused_by_name() {
         let refusal = |text: String| read(text.as_bytes()).unwrap_err().to_string();
+        for ending in ["\r\n", "\rcount", " \n"] {
+            assert!(refusal(format!("nqueens journal 1{ending}")).contains("line ends"));
+        }
         assert!(refusal("nqueens journal 2\n".into()).contains("version `2`"));
         let header = State::new().seal("count lines-2 boards 0/1 {}");
         assert!(refusal(format!("{VERSION_LINE}{header}")).contains("division `lines-2`"));

@@ -102,6 +102,10 @@ fn counts() {
         "The answer is 92.",
         "Number of solutions for an 8 x 8 board: 92",
         "92 (0.3 seconds)",
+        "Total solutions: 92, time: 3 ms",
+        "N = 8, count = 92, time = 0.01 s",
+        "Total: 3 ms, solutions: 92, unique solutions: 12",
+        r#"{"found": true, "count": 92}"#,
     ] {
         expect("8", answer, 0, "92 solutions");
         expect("8", &answer.replace("92", "91"), 1, "the count is 91");
@@ -109,6 +113,28 @@ fn counts() {
     expect("12", "14,200", 0, "14200 solutions");
     expect("27", "234907967154122528", 0, "OEIS A000170");
     expect("28", "2349079671541225280", 3, "unverified");
+}
+
+#[test]
+fn no_count_is_passed_over_for_another() {
+    for answer in [
+        "Your answer: 91\nCorrect answer: 92",
+        "Your answer: 91, correct answer: 92",
+        "Found 91 solutions\nKnown total: 92",
+        "Bitmask: 92 solutions, backtracking: 91 solutions",
+        "n=8: 92 solutions\nn=9: 352 solutions",
+        "{\"count\": 91}\n{\"count\": 92}",
+        "91\nTotal: 92",
+    ] {
+        expect("8", answer, 2, "is a second count");
+    }
+    expect("8", "Found 92 solutions\nTotal: 92", 0, "92 solutions");
+    expect("4", "Found 3 solutions\n1 3 0 2\n2 0 3 1\nTotal: 2", 1, "the count is 3");
+    expect("4", "Found 1 solution\n1 3 0 2\n2 0 3 1", 1, "the count is 1");
+    expect("6 --partial", "The first 1 solutions:\n1 3 5 0 2 4\nTotal: 4", 0, "1 valid board");
+    for (size, answer) in [("1", "True"), ("2", "False"), ("2", "Result: false")] {
+        expect(size, answer, 2, "no board and no count");
+    }
 }
 
 #[test]
@@ -165,6 +191,8 @@ fn what_cannot_be_read_is_never_passed_over() {
     expect("4 --partial", "Segmentation fault", 2, "no board");
     expect("4 --partial", r#"{"error": "failed"}"#, 2, "no board");
     expect("4 --partial", "[[1,3,0,2],\n[2,0", 3, "cut off");
+    expect("4", "[\n[1,3,0,2],\n... 1 more item\n]", 3, "`...` at line 3");
+    expect("4", "[[1 3 0 2]\n ...\n [2 0 3 1]]", 3, "`...` at line 2");
     expect("4", &"[".repeat(100_000), 2, "nested");
 }
 

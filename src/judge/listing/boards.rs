@@ -14,6 +14,13 @@ enum Row {
     Numbers(Vec<i128>),
 }
 
+/// A number that may be the answer's count.
+struct Figure {
+    line: usize,
+    number: u128,
+    boards_before: u128,
+}
+
 pub(super) struct Gatherer {
     size: usize,
     listing: Listing,
@@ -21,8 +28,10 @@ pub(super) struct Gatherer {
     block: Vec<(usize, Row)>,
     /// How many of them came since the last blank line.
     run: usize,
-    /// Numbers that stood alone: each with its line, and the boards before it.
-    lone: Vec<(usize, u128, usize)>,
+    /// Numbers that stood alone.
+    lone: Vec<Figure>,
+    /// Numbers that were called counts.
+    named: Vec<Figure>,
     /// An empty list says that there are no boards.
     any_list: bool,
 }
@@ -35,6 +44,7 @@ impl Gatherer {
             block: vec![],
             run: 0,
             lone: vec![],
+            named: vec![],
             any_list: false,
         }
     }
@@ -44,38 +54,56 @@ impl Gatherer {
             // A grid may have a blank line or a rule after every row.
             Line::Blank if self.run <= 1 && self.block.len() < self.size => self.run = 0,
             Line::Blank | Line::Prose => self.flush(),
-            Line::Count(count) => {
+            Line::Counts(counts) => {
                 self.flush();
-                self.listing.count = Some(count);
+                counts.into_iter().for_each(|count| self.named.push(self.figure(line, count)));
             }
             Line::Number(number) => {
                 self.flush();
-                self.lone.push((line, number, self.listing.boards.len()));
+                self.lone.push(self.figure(line, number));
             }
             Line::Data(Item::List(_, items)) if items.is_empty() => self.any_list = true,
             Line::Data(item) => self.gather(line, item)?,
+            Line::Rows(rows) => {
+                self.flush();
+                rows.into_iter().try_for_each(|row| self.gather(line, row))?;
+                self.flush();
+            }
         }
         Ok(())
+    }
+
+    fn figure(&self, line: usize, number: u128) -> Figure {
+        Figure { line, number, boards_before: self.listing.boards.len() as u128 }
     }
 
     /// `None` if the text had no data at all.
     pub(super) fn finish(mut self) -> Result<Option<Listing>> {
         self.flush();
-        let (boards, alone) = (self.listing.boards.len(), self.lone.len() == 1);
-        let more_is_said = !alone || boards > 0 || self.listing.count.is_some();
-        // Beside other data, the board's size may lead, and each board may have its ordinal.
-        let is_label = |index: usize, number: u128, before: usize| {
-            (more_is_said && index == 0 && before == 0 && number == self.size as u128)
-                || (before < boards && (before as u128..=before as u128 + 1).contains(&number))
+        let boards = self.listing.boards.len() as u128;
+        let is_ordinal = |figure: &Figure| {
+            let before = figure.boards_before;
+            before < boards && (before..=before + 1).contains(&figure.number)
         };
-        for (index, &(line, number, before)) in self.lone.iter().enumerate() {
-            if !is_label(index, number, before)
+        // Beside other data, the board's size may lead.
+        if let Some(Figure { number, boards_before: 0, .. }) = self.lone.first()
+            && *number == self.size as u128
+            && (self.lone.len() > 1 || boards > 0 || !self.named.is_empty())
+        {
+            self.lone.remove(0);
+        }
+        // Each board may have its ordinal or a running total, but the last total is a claim.
+        let last = self.named.pop();
+        let claims = self.named.iter().chain(&self.lone).filter(|figure| !is_ordinal(figure));
+        for claim in claims.chain(&last).sorted_by_key(|figure| figure.line) {
+            let number = claim.number;
+            if (boards == 0 || number != boards)
                 && self.listing.count.replace(number).is_some_and(|earlier| earlier != number)
             {
                 return Err(Error::at_line(
-                    line,
+                    claim.line,
                     format!(
-                        "{number} is a second count: write one count, or each board's columns on one line"
+                        "{number} is a second count: write only this problem's count, or each board's columns on one line"
                     ),
                 ));
             }
@@ -149,9 +177,10 @@ impl Gatherer {
                     column = Some(number)
                 }
                 (key, Item::Number(number)) if is_count_key(&key) => {
-                    self.listing.count = Some(number.try_into().map_err(|_| {
-                        Error::at_line(line, format!("a count cannot be {number}"))
-                    })?);
+                    let count = number
+                        .try_into()
+                        .map_err(|_| Error::at_line(line, format!("a count cannot be {number}")))?;
+                    self.named.push(self.figure(line, count));
                 }
                 (Item::Word("problem" | "stats"), _) => {}
                 (key, Item::List(_, inner))

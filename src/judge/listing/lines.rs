@@ -27,6 +27,7 @@ const FILLERS: [&str; 7] = ["distinct", "different", "valid", "possible", "total
 /// Words that mark a line's numbers as measures of something else.
 const MEASURES: [&str; 9] =
     ["time", "nodes", "calls", "steps", "backtracks", "seconds", "ms", "unique", "fundamental"];
+const UNITS: [&str; 4] = ["seconds", "sec", "s", "ms"];
 
 /// What programs print where a number is lacking.
 const NO_VALUE: [&str; 8] = ["none", "null", "nil", "nan", "na", "n/a", "inf", "undefined"];
@@ -35,11 +36,13 @@ pub(super) enum Line<'a> {
     Blank,
     /// Words with no data.
     Prose,
-    /// A count that is named as one.
-    Count(u128),
+    /// Counts that are named as such.
+    Counts(Vec<u128>),
     /// A number that stands alone.
     Number(u128),
     Data(Item<'a>),
+    /// The rows of several boards, with no brackets to part them.
+    Rows(Vec<Item<'a>>),
 }
 
 pub(super) fn understand(line: usize, mut items: Vec<Item>, size: usize) -> Result<Line> {
@@ -93,7 +96,8 @@ pub(super) fn understand(line: usize, mut items: Vec<Item>, size: usize) -> Resu
     if let [Item::Number(count), Item::List(..)] = items[..] {
         return data(line, vec![Item::Number(count)], size);
     }
-    Ok(stated_count(&items).map_or(Line::Prose, Line::Count))
+    let counts = stated_counts(&items);
+    Ok(if counts.is_empty() { Line::Prose } else { Line::Counts(counts) })
 }
 
 pub(super) fn unreadable(line: usize, word: &str) -> Error {
@@ -120,6 +124,7 @@ fn data(line: usize, mut items: Vec<Item>, size: usize) -> Result<Line> {
         // A bullet before the data, or a full stop after it.
         items.retain(|item| !is_mark(item));
     }
+    let is_row = |item: &Item| matches!(item, Item::Cells(cells) if cells.chars().count() > 1);
     Ok(match items[..] {
         [] => Line::Blank,
         [Item::Number(number)] if size != 1 || !matches!(number, 0 | 1) => Line::Number(
@@ -128,6 +133,7 @@ fn data(line: usize, mut items: Vec<Item>, size: usize) -> Result<Line> {
                 .map_err(|_| Error::at_line(line, format!("a count cannot be {number}")))?,
         ),
         [Item::Cells(_) | Item::List(..)] => Line::Data(items.remove(0)),
+        _ if items.len() > size && items.iter().all(is_row) => Line::Rows(items),
         _ => Line::Data(Item::List(line, items)),
     })
 }
@@ -193,7 +199,7 @@ pub(super) fn is_count_key(key: &Item) -> bool {
     is_one_of(key, &BEFORE_COUNT)
 }
 
-fn stated_count(items: &[Item]) -> Option<u128> {
+fn stated_counts(items: &[Item]) -> Vec<u128> {
     let items: Vec<&Item> =
         items.iter().filter(|item| !matches!(item, Item::Cells(_) | Item::List(..))).collect();
     let mentions = |words: &[&str]| items.iter().any(|item| is_one_of(item, words));
@@ -211,10 +217,23 @@ fn stated_count(items: &[Item]) -> Option<u128> {
     };
     let closes =
         |at: usize| at + 1 == items.len() && mentions(&BEFORE_COUNT) && !mentions(&MEASURES);
-    items.iter().enumerate().find_map(|(at, item)| match item {
-        Item::Number(number) if (leads(at) || closes(at)) && !is_size(at) => {
+    // One of several figures on a line, as in `total: 92, time: 3 ms`.
+    let is_named = |at: usize| {
+        let mut clause =
+            items[..at].iter().rev().take_while(|item| !matches!(item, Item::Number(_)));
+        matches!(items[..at], [.., name, Item::Colon] if is_count_key(name))
+            && !clause.any(|item| is_one_of(item, &MEASURES) && !is_one_of(item, &UNITS))
+            && match items[at + 1..] {
+                [next, ..] if is_one_of(next, &UNITS) => false,
+                [] | [_, Item::Colon, ..] | [_, _, Item::Colon, ..] => true,
+                [next, ..] => !is_one_of(next, &MEASURES),
+            }
+    };
+    let count = |(at, item): (usize, &&Item)| match item {
+        Item::Number(number) if (leads(at) || closes(at) || is_named(at)) && !is_size(at) => {
             (*number).try_into().ok()
         }
         _ => (is_one_of(item, &["no"]) && leads(at)).then_some(0),
-    })
+    };
+    items.iter().enumerate().filter_map(count).collect()
 }

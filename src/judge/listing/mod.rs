@@ -35,7 +35,7 @@ impl Entry {
 #[derive(Debug, Default)]
 pub(super) struct Listing {
     pub(super) boards: Vec<Entry>,
-    /// The last count that it states.
+    /// The count that it states, unless that is the number of its boards.
     pub(super) count: Option<u128>,
     /// How a text with two meanings was taken.
     pub(super) reading: Option<&'static str>,

@@ -28,11 +28,13 @@ pub(super) struct Tokens<'a> {
     rest: &'a str,
     line: usize,
     size: usize,
+    /// Inside what JavaScript's `console.table` prints, whose first column numbers the rows.
+    in_table: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str, size: usize) -> Tokens<'a> {
-        Tokens { rest: text, line: 0, size }
+        Tokens { rest: text, line: 0, size, in_table: false }
     }
 
     /// The next line's number and items. A rule, a fence or a comment has none.
@@ -47,8 +49,13 @@ impl<'a> Tokens<'a> {
         let is_fence =
             line.starts_with("```") && line.chars().all(|c| c.is_alphanumeric() || c == '`');
         let is_rule = line.chars().all(|c| "-=+*_#~|:,; \t".contains(c) || is_box_drawing(c));
-        let items = if is_fence || is_rule || is_file_letters(line) {
+        let table_row = line.strip_prefix('│').and_then(|row| row.split_once('│'));
+        let is_header = table_row.is_some_and(|(first, _)| first.trim() == "(index)");
+        self.in_table = is_header || (self.in_table && !line.starts_with('└'));
+        let items = if is_fence || is_rule || is_header || is_file_letters(line) {
             vec![]
+        } else if let Some((_, row)) = table_row.filter(|_| self.in_table) {
+            Tokens { rest: row, ..*self }.items(0)?
         } else if self.is_boxed_row(line) {
             vec![Item::Cells(line)]
         } else {
@@ -85,6 +92,11 @@ impl<'a> Tokens<'a> {
                         self.line,
                         format!("brackets are nested more than {depth} deep"),
                     ));
+                }
+                // NumPy writes `np.int64(3)`.
+                '(' if matches!(items.last(), Some(Item::Word(name)) if name.starts_with("np.")) => {
+                    items.pop();
+                    items.extend(self.items(depth + 1)?);
                 }
                 '[' | '(' | '{' => items.push(Item::List(self.line, self.items(depth + 1)?)),
                 ']' | ')' | '}' if depth > 0 => return Ok(items),
@@ -124,6 +136,13 @@ impl<'a> Tokens<'a> {
         }
         let atom = &self.rest[..end];
         self.rest = &self.rest[end..];
+        // Node and NumPy abridge a long list so.
+        if atom == "..." && depth > 0 && matches!(items.last(), Some(Item::List(..))) {
+            return Err(Error::Incomplete(format!(
+                "the answer is cut off by `...` at line {}: print all of it, with JSON.stringify or tolist()",
+                self.line
+            )));
+        }
         let whole_row = self.size > 1 && atom.len() == self.size && is_digits(atom);
         let bare = if depth == 0 { atom.trim_start_matches('#').trim_matches('*') } else { atom };
         let expanded = without_exponent(bare);
@@ -152,13 +171,24 @@ impl<'a> Tokens<'a> {
         } else if atom.chars().all(is_cell) {
             items.push(Item::Cells(atom));
         } else {
-            items.push(match atom {
-                "true" | "True" | "TRUE" => Item::Number(1),
-                "false" | "False" | "FALSE" => Item::Number(0),
-                _ => Square::parse(atom, self.size as u32).map_or(Item::Word(atom), Item::Square),
+            items.push(match truth(atom).filter(|_| self.is_in_row(depth, items)) {
+                Some(value) => Item::Number(value.into()),
+                None => {
+                    Square::parse(atom, self.size as u32).map_or(Item::Word(atom), Item::Square)
+                }
             });
         }
         Ok(())
+    }
+
+    /// Whether the truth value just read is a square. One that stands alone is no count.
+    fn is_in_row(&self, depth: usize, before: &[Item]) -> bool {
+        let next = self.rest.trim_start_matches(|c| c != '\n' && is_separator(c));
+        match before.last() {
+            Some(Item::Number(_)) => true,
+            None | Some(Item::Cells(_)) if depth > 0 => true,
+            _ => next.split(is_separator).next().and_then(truth).is_some(),
+        }
     }
 }
 
@@ -199,6 +229,14 @@ fn without_exponent(text: &str) -> Option<String> {
     let is_scientific = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['e', 'E']);
     let value: f64 = is_scientific.then(|| text.parse().ok())??;
     (value.fract() == 0.0 && value < 1e9).then(|| value.to_string())
+}
+
+fn truth(word: &str) -> Option<bool> {
+    match word {
+        "true" | "True" | "TRUE" | "np.True_" => Some(true),
+        "false" | "False" | "FALSE" | "np.False_" => Some(false),
+        _ => None,
+    }
 }
 
 fn is_digits(text: &str) -> bool {

@@ -88,12 +88,13 @@ pub(super) fn read(text: &str) -> Result<ProblemBuilder> {
 /// The rows with their line numbers.
 fn rows(text: &str) -> Result<Vec<(usize, Vec<Cell>)>> {
     let (mut rows, mut stated) = (Vec::new(), None);
-    let mut begun = false;
+    let (mut begun, rule) = (false, markdown_rule(text));
     for (line, content) in (1..).zip(text.lines()) {
         if rows.len() > MOST_ROWS || content.len() > LINE_BYTES {
             return Err(too_large(line));
         }
         match classify(content) {
+            _ if rule == Some(line) => {}
             Line::Row(cells) => {
                 begun |= cells.iter().any(|&cell| cell != Cell::Blank);
                 rows.push((line, cells));
@@ -135,20 +136,33 @@ fn rows(text: &str) -> Result<Vec<(usize, Vec<Cell>)>> {
     }
 }
 
+/// The line of a `|-|-|` under a table's header. It is a row if other rows have `-` for a square.
+fn markdown_rule(text: &str) -> Option<usize> {
+    let dashed = (2..).zip(text.lines().tuple_windows()).filter(|(_, (_, line))| {
+        line.len() <= LINE_BYTES
+            && without_comment(line).contains('-')
+            && matches!(classify(line), Line::Row(_))
+    });
+    let (number, (above, line)) = dashed.exactly_one().ok()?;
+    let bars_above = text.lines().take(number - 1).filter(|line| line.contains('|')).count();
+    let is_rule = line.contains('|') && line.chars().all(|c| "|- ".contains(c));
+    (is_rule && bars_above == 1 && above.contains('|') && !above.contains('-')).then_some(number)
+}
+
 fn too_large(line: usize) -> Error {
     Error::Limit(format!(
         "line {line}: a grid has at most {MOST_ROWS} rows and columns: list the squares in JSON"
     ))
 }
 
+/// The size in a title such as `8`, `n = 8` or `8x8`.
 fn stated_size(title: &str) -> Option<usize> {
-    let (key, value) = title.split_once(['=', ':'])?;
-    value
-        .trim()
-        .trim_end_matches(SEPARATORS)
-        .parse()
-        .ok()
-        .filter(|_| key.trim().eq_ignore_ascii_case("n"))
+    let title = title.trim().trim_matches(SEPARATORS).to_ascii_lowercase();
+    let size = match title.split_once(['=', ':']) {
+        Some((key, value)) => matches!(key.trim(), "n" | "size").then_some(value)?,
+        None => &title,
+    };
+    size.split(['x', '×']).map(|side| side.trim().parse().ok()).all_equal_value().ok()?
 }
 
 /// Where empty squares are drawn, blank rows and columns around them are the sheet's margins.
@@ -168,7 +182,8 @@ fn trim_margins(rows: &mut Vec<(usize, Vec<Cell>)>) {
 fn classify(line: &str) -> Line {
     let bare = without_comment(line).trim_matches(|c: char| c.is_whitespace() && c != '\t');
     let border = bare.chars().all(|c| "+-=|:` ".contains(c))
-        && (bare.contains(['+', '=', '`']) || bare.contains('|') && bare.contains("--"));
+        && (bare.contains(['+', '=', '`'])
+            || bare.contains('|') && (bare.contains("--") || bare.contains(':')));
     if bare.is_empty() || border {
         return Line::Decoration;
     }

@@ -81,6 +81,9 @@ fn typed_variants_give_the_same_problem() {
         "Title,,,,,\n,,,,,\n,.,Q,.,.,\n,.,.,.,.,\n,.,.,x,.,\n,.,.,.,.,\n,,,,,",
         "\".Q..\"\n\"....\"\n\"..x.\"\n\"….\"",
         "-Q--\n----\n--X-\n----",
+        "|-|Q|-|-|\n|-|-|-|-|\n|-|-|x|-|\n|-|-|-|-|",
+        "|a|b|c|d|\n|-|-|-|-|\n|.|Q|.|.|\n|.|.|.|.|\n|.|.|x|.|\n|.|.|.|.|",
+        "4x4\n|.|Q|.|.|\n|:-:|:-:|:-:|:-:|\n|.|.|.|.|\n|.|.|x|.|\n|.|.|.|.|",
     ] {
         assert_eq!(json(text), MIXED, "{text}");
     }
@@ -115,6 +118,9 @@ fn doubtful_files_are_refused_with_the_line_and_the_cause() {
         ("...\n...", "line 1: the grid that starts here is not square"),
         ("...\n.K.\n...", "line 2: `K` is not a square"),
         ("n = 3\n..\n..", "line 1: n is 3"),
+        ("3\n..\n..", "line 1: n is 3"),
+        ("3x3\n..\n..", "line 1: n is 3"),
+        ("|a|b|\n|-|-|\n|.|Q|", "line 3: the grid that starts here is not square"),
         ("..\n..\nblock a1", "line 3: `block a1` is not a row"),
         ("blocks: a1\n..\n..", "line 1: `blocks: a1` is not a title"),
         ("Title,\n,\nQ,\n,", "line 2: the grid that starts here is not square"),

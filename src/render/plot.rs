@@ -11,7 +11,7 @@ const BAR: usize = 180;
 const GAP: usize = 16;
 
 /// `rows` starts with the header, and each row has a cell for each of `numeric`.
-pub(super) fn bars(rows: &[Vec<String>], numeric: &[bool]) -> String {
+pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> String {
     let plotted = (1..numeric.len()).filter(|&column| numeric[column]).collect_vec();
     let widest = |rows: &[Vec<String>], columns: &[usize]| {
         let cells = rows.iter().cartesian_product(columns).filter_map(|(row, &at)| row.get(at));
@@ -22,16 +22,18 @@ pub(super) fn bars(rows: &[Vec<String>], numeric: &[bool]) -> String {
         names + (BAR + widest(&rows[1..], &plotted)).max(widest(&rows[..1], &plotted)) + 2 * GAP;
     let panel_height = rows.len() * LINE + GAP;
     let across = if plotted.len() == 4 { 2 } else { plotted.len().clamp(1, PANELS_ACROSS) };
-    let (width, height) =
-        (across * panel_width + GAP, plotted.len().div_ceil(across) * panel_height + GAP);
+    let top = LINE + 2 * GAP;
+    let width = (across * panel_width).max(title.chars().count() * CHARACTER + GAP) + GAP;
+    let (height, title) = (top + plotted.len().div_ceil(across) * panel_height, escape(title));
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#1F2430">
 <rect width="{width}" height="{height}" fill="#FFFFFF"/>
+<text x="{GAP}" y="{GAP}" dy="15" font-size="15" font-weight="bold">{title}</text>
 "##
     );
     for (index, &column) in plotted.iter().enumerate() {
         let (x, y) =
-            (GAP + index % across * panel_width + names, GAP + index / across * panel_height);
+            (GAP + index % across * panel_width + names, top + index / across * panel_height);
         svg += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", panel(rows, column));
     }
     svg + "</svg>\n"

@@ -55,8 +55,8 @@ impl Table {
     }
 
     /// Bar plots: a bar for each row, in a panel for each numeric column after the first.
-    pub fn svg(&self) -> String {
-        super::plot::bars(&self.escaped(str::to_owned), &self.numeric())
+    pub fn svg(&self, title: &str) -> String {
+        super::plot::bars(title, &self.escaped(str::to_owned), &self.numeric())
     }
 
     fn width(&self) -> usize {

@@ -134,7 +134,7 @@ fn tables_keep_their_cells_as_text() {
         [table.text(), table.markdown(), table.latex()].join("\n"),
         include_str!("../../fixtures/pictures/tables.txt")
     );
-    let svg = table.svg();
+    let svg = table.svg("<title>");
     let plot = roxmltree::Document::parse(&svg).unwrap();
     assert_eq!(
         plot.descendants().filter(|node| node.is_text() && node.text() == Some("a_b|<&>")).count(),
@@ -145,7 +145,7 @@ fn tables_keep_their_cells_as_text() {
         .filter(|node| node.has_attribute("y"))
         .filter_map(|node| node.attribute("width"));
     assert_eq!(bars.collect_vec(), ["180.0", "2.9", "0.0", "180.0", "0.0", "0.0"]);
-    assert!(roxmltree::Document::parse(&Table::default().svg()).is_ok());
+    assert!(roxmltree::Document::parse(&Table::default().svg("")).is_ok());
 }
 
 #[test]

@@ -67,7 +67,11 @@ pub fn run(args: Args) -> Result<()> {
         TableFormat::Csv => table.csv(),
         TableFormat::Markdown => table.markdown(),
         TableFormat::Latex => table.latex(),
-        TableFormat::Svg => table.svg(),
+        TableFormat::Svg => table.svg(&format!(
+            "At-most-one encodings at n = {}: {}",
+            problem.size(),
+            if args.all { "every board" } else { "the first board" }
+        )),
     };
     output.append(text.as_bytes())?;
     output.commit()

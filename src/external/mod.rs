@@ -90,10 +90,12 @@ pub(crate) fn list_unchecked_end(
             models: models.len() as u64,
             ..Stats::default()
         });
+        // A quiet solver counts models that it does not print.
+        let exhausted = ending.exhausted && ending.count <= Some(models.len() as u128);
         if let Some(why) = ending
             .cut_off
             .as_deref()
-            .or((models.is_empty() && !ending.exhausted).then_some("it printed no model"))
+            .or((models.is_empty() && !exhausted).then_some("it printed no model"))
         {
             return Err(run.no_verdict(why));
         }
@@ -110,7 +112,7 @@ pub(crate) fn list_unchecked_end(
                 return Ok((ControlFlow::Break(()), seen.len()));
             }
         }
-        if ending.exhausted {
+        if exhausted {
             return Ok((ControlFlow::Continue(()), seen.len()));
         }
     }

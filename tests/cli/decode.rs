@@ -137,6 +137,9 @@ fn no_verdict_is_never_no_solutions() {
     {
         expect("6", &(models(&SIX[..2]) + ending), 3, "after 2 valid boards");
     }
+    for ending in ["s", "s ", "s SATISFIA", "s UNSATIS", "s SOLU", "s SOLUTIONS ", "UNS", "S"] {
+        expect("6", &(models(&SIX[..2]) + ending), 3, "cut off in a status line");
+    }
     expect("4", &format!("v {} 0\n", literals(&FOUR[0])), 3, "no status line");
 }
 

@@ -37,6 +37,7 @@ fn a_bad_solver_gets_a_clear_error_and_no_count() {
         ("echo s UNSATISFIABLE", 1, "the oracle counts 2"),
         ("echo s SATISFIABLE; echo v 1 6 11 16 0", 1, "attack each other"),
         ("echo s SATISFIABLE; echo v 2 8 9 15 0", 1, "1 3 0 2 again"),
+        ("echo s SOLUTIONS 2", 3, "printed no model"),
         ("echo s UNKNOWN", 3, "no verdict"),
         ("echo broken >&2; exit 7", 3, "said `broken`"),
         ("echo s UNSATISFIABLE; kill -9 $$", 3, "crashed"),
@@ -73,6 +74,7 @@ fn real_solvers_serve_as_engines() {
         "cryptominisat5",
         "clasp",
         "clasp 0",
+        "clasp 0 --quiet=1",
         "z3",
         "z3 -dimacs",
     ] {

@@ -170,6 +170,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
                 self.state.model_due |= self.state.ending.models == 0;
                 self.close()?;
             }
+            ["s"] | ["s", "SOLUTIONS" | "mc" | "pmc"] if !whole => self.give_up(TORN_STATUS),
+            ["s", word] | [word] if !whole && is_torn_status(word) => self.give_up(TORN_STATUS),
             ["s", word] | [word] => self.status(word)?,
             _ => {}
         }
@@ -331,6 +333,16 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         ending.last_only = ending.models == 1 && answer > Some(1) && answer == ending.count;
         Ok(ending)
     }
+}
+
+const TORN_STATUS: &str = "the reply is cut off in a status line";
+
+/// Whether `word` starts a status and is none itself.
+fn is_torn_status(word: &str) -> bool {
+    let word = word.to_ascii_uppercase();
+    let statuses = ["SATISFIABLE", "UNSATISFIABLE", "SOLUTIONS", "UNKNOWN", "INDETERMINATE"];
+    !matches!(&*word, "SAT" | "UNSAT")
+        && statuses.iter().any(|status| *status != word && status.starts_with(&word))
 }
 
 fn is_numeric(byte: &u8) -> bool {

@@ -2,8 +2,9 @@
 
 use crate::control::Control;
 use crate::error::{IoContext, printable};
+use crate::problem::header::Recorded;
 use crate::sat::board::{Board, Cube};
-use crate::sat::{cnf::Clauses, proof};
+use crate::sat::{cnf::Clauses, encode::Encoding, proof};
 use crate::staging::staging_file;
 use crate::{Amo, Error, Export, Problem, Result, Square, forecast, limits};
 use std::fs::{self, File};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 /// The proof is named last, so a folder that has one has the other two.
 const NAMES: [&str; 3] = ["boards.txt", "formula.cnf", "proof.drat"];
+const ADVICE: &str = "certify a smaller board, or a part of this one with --queen";
 
 /// A finished certificate.
 #[derive(Debug)]
@@ -32,11 +34,10 @@ pub fn certify(
     control: &Control,
 ) -> Result<Certificate> {
     let board = Board::new(problem);
-    let advice = "certify a smaller board, or a part of this one with --queen";
-    let whole = board.cube(limits::COUNT_SQUARES, "a certificate", advice)?;
+    let whole = certifiable(&board)?;
     if forecast::at_least_about(problem, false) > limits::CERTIFIED_BOARDS {
         return Err(Error::Limit(format!(
-            "the proof would be absurdly large: a certificate lists up to about {} boards; {advice}",
+            "the proof would be absurdly large: a certificate lists up to about {} boards; {ADVICE}",
             limits::CERTIFIED_BOARDS
         )));
     }
@@ -84,6 +85,16 @@ pub fn certify(
             .context(&cannot_write)?;
     }
     Ok(Certificate { boards, proof_bytes, paths })
+}
+
+fn certifiable(board: &Board) -> Result<Cube> {
+    board.cube(limits::COUNT_SQUARES, "a certificate", ADVICE)
+}
+
+/// How many boards a certificate's formula blocks.
+pub(crate) fn blocked_boards(problem: &Problem, recorded: &Recorded) -> Result<u128> {
+    let own = Encoding::IMPLIED_PAIRWISE.size(&certifiable(&Board::new(problem))?, &[]);
+    Ok(recorded.clauses.saturating_sub(own.clauses))
 }
 
 /// Reads the boards back from their file, so that memory does not grow with their number.

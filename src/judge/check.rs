@@ -4,7 +4,7 @@ use super::listing::Listing;
 use super::tally::{Place, Tally};
 use super::{Judge, Verdict, mistakes};
 use crate::error::counted;
-use crate::{Result, text};
+use crate::{Result, certificate, text};
 use std::io::Read;
 
 impl Judge<'_> {
@@ -37,9 +37,19 @@ impl Judge<'_> {
             total = tally.expect_complete()?;
             tally.praise = self.complete(have);
         }
-        // A stated count may be that of the list, or that of the problem.
-        if let Some(claim) = listing.count.filter(|&claim| claim != listed && Some(claim) != total)
+        // The proof bounds the solutions by the blocking clauses, so the list needs as many boards.
+        if let Some(recorded) =
+            self.recorded.filter(|recorded| recorded.certificate && !self.unique)
         {
+            let blocked = certificate::blocked_boards(self.problem, recorded)?;
+            if blocked != have {
+                tally.charge(format!(
+                    "the certificate's formula blocks {}, but the list has {have}",
+                    counted(blocked, "board")
+                ));
+            }
+        }
+        if let Some(claim) = listing.count.filter(|&claim| Some(claim) != total) {
             tally.expect_count(claim, false)?;
         }
         if tally.is_wrong() {

@@ -109,7 +109,14 @@ impl Export {
         };
         let mut writer = Writer { out, text: Vec::new(), failure: None };
         self.write_preamble(problem, &cube, &recorded, &mut writer.text).context(CANNOT_WRITE)?;
-        if self.encoding.write(&cube, &broken, &mut writer, &self.stop)? != size
+        // Empty clauses go first: rate 0.3 panics on one that follows a unit clause.
+        (0..self.encoding.empty_clauses(&cube)).for_each(|_| writer.add(&[]));
+        let mut others = |clause: &[Lit]| {
+            if !clause.is_empty() {
+                writer.add(clause);
+            }
+        };
+        if self.encoding.write(&cube, &broken, &mut others, &self.stop)? != size
             && writer.failure.is_none()
         {
             return Err(Error::Internal(

@@ -79,6 +79,13 @@ impl Encoding {
         })
     }
 
+    /// How many of those clauses are empty, because a row or a column has no open square.
+    pub(crate) fn empty_clauses(self, cube: &Cube) -> usize {
+        let starved =
+            |&kind: &Line| self.needs_queen(kind) && line_lengths(cube, kind).len() < cube.rows;
+        Line::ALL.into_iter().filter(starved).count()
+    }
+
     /// The clauses for an empty board, without listing its squares.
     pub(crate) fn clauses_for_empty_board(self, rows: usize) -> u128 {
         let resolved = Encoding { amo: self.amo.resolve(rows), ..self };

@@ -31,6 +31,18 @@ fn a_failed_run_leaves_no_certificate_and_harms_none() {
     );
 }
 
+#[test]
+fn a_list_shorter_than_its_formula_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        "nqueens certify 8 -o . && tail -n +2 boards.txt | nqueens check formula.cnf --partial";
+    let ran = shell(folder.path(), script);
+    assert!(
+        ran.status == 1 && ran.err.contains("blocks 92 boards, but the list has 91"),
+        "{ran:?}"
+    );
+}
+
 fn random_blocks(n: u32, per_hundred: u32, rng: &mut fastrand::Rng) -> String {
     let blocks = (0..n).cartesian_product(0..n).filter(|_| rng.u32(..100) < per_hundred);
     format!("{n} {}", blocks.map(|(row, column)| format!("--block {row},{column}")).join(" "))
@@ -71,6 +83,15 @@ fn rate_accepts_certificates() {
             crate::ok(&format!("count {problem} --engine backtrack"))
         );
     }
+    // Given queens often leave one line a single square and another none.
+    for n in (5..=9).cycle().take(40) {
+        let board = crate::ok(&format!("solve {n} --limit 1 --format columns"));
+        let shifted = (0..).zip(board.split_whitespace()).take(rng.usize(2..4));
+        let queens = shifted.map(|(row, column)| format!("--queen {},{column}", row + 1)).join(" ");
+        let problem = format!("{n} {queens} --block 0,{}", rng.u32(..n));
+        assert_eq!(format!("{}\n", certified(&problem)), crate::ok(&format!("count {problem}")));
+    }
+    assert_eq!(certified("5 --queen 4,4 --queen 1,2"), 0);
     let unsatisfiable = (0..40)
         .map(|_| random_blocks(28, 78, &mut rng))
         .filter(|problem| crate::ok(&format!("count {problem}")) == "0\n");

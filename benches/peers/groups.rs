@@ -4,7 +4,7 @@ use crate::timing::{Bench, Timing, report};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 10] = [
+pub const ALL: [(&str, Group); 11] = [
     ("enumerate", enumerate),
     ("export", export),
     ("judge", judge),
@@ -14,6 +14,7 @@ pub const ALL: [(&str, Group); 10] = [
     ("diagonals", diagonals),
     ("huge", huge),
     ("native", native),
+    ("shards", shards),
     ("certify", certify),
 ];
 
@@ -140,6 +141,25 @@ fn native(bench: &Bench) {
     }
 }
 
+fn shards(bench: &Bench) {
+    for engine in ["sat", "backtrack"] {
+        let share = |index: u32| {
+            bench.time([&format!("nqueens count 16 --engine {engine} -j1 --shard {index}/64")], "")
+                [0]
+        };
+        let shares: Vec<Timing> = (0..64).map(share).collect();
+        let slowest = shares.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
+        let seconds = shares.iter().map(|share| share.seconds).sum::<f64>() / 64.0;
+        let mean = Timing { seconds, ..*slowest };
+        report(
+            &format!("the mean of 64 shares at n=16, `{engine}`"),
+            mean,
+            "the slowest",
+            *slowest,
+        );
+    }
+}
+
 fn certify(bench: &Bench) {
     let [ours, one_solver] = bench.time(
         ["nqueens certify 12 -o d --force", "\"$SELF\" one-varisat d/formula.cnf one.drat"],
@@ -155,4 +175,7 @@ fn certify(bench: &Bench) {
         &format!("`rate` on that solver's ({} MB)", size("one.drat")),
         theirs,
     );
+    let [larger] = bench.time(["nqueens certify 13 -o d --force"], "");
+    let checked = bench.once("rate d/formula.cnf d/proof.drat", "s VERIFIED");
+    report(&format!("`certify 13` ({} MB)", size("d/proof.drat")), larger, "`rate` on it", checked);
 }

@@ -1,7 +1,7 @@
 //! Foresees jobs with too many boards, so that they are refused at once.
 
 use crate::problem::estimate;
-use crate::sat::board::Board;
+use crate::sat::board::{Board, Line};
 use crate::{Error, Problem, Result, limits, published};
 
 /// Refuses a picture of plainly too many boards before any is searched for.
@@ -25,5 +25,9 @@ pub(crate) fn at_least_about(problem: &Problem, unique: bool) -> f64 {
     let Some(cube) = Board::new(problem).cube_within(limits::COUNT_SQUARES) else {
         return f64::INFINITY;
     };
-    if cube.is_starved() { 0.0 } else { estimate::solutions(&cube.open) / 30.0 }
+    if cube.starves(Line::Row) || cube.starves(Line::Column) {
+        0.0
+    } else {
+        estimate::solutions(&cube.open) / 30.0
+    }
 }

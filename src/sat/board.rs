@@ -67,12 +67,19 @@ impl Cube {
         self.open.binary_search(&square).ok().map(|index| index as i32 + 1)
     }
 
-    /// Whether some row or column has no open square.
-    pub(crate) fn is_starved(&self) -> bool {
-        let lines = |kind: Line| {
-            self.open.iter().map(|&square| kind.through(square, self.size)).unique().count()
-        };
-        lines(Line::Row).min(lines(Line::Column)) < self.rows
+    /// How many open squares each line of one kind has, for the lines that have any.
+    pub(crate) fn line_lengths(&self, kind: Line) -> Vec<usize> {
+        let mut lengths: Vec<usize> = vec![0; 2 * self.size as usize];
+        for &square in &self.open {
+            lengths[kind.through(square, self.size) as usize] += 1;
+        }
+        lengths.retain(|&length| length > 0);
+        lengths
+    }
+
+    /// Whether a row, or a column, that needs a queen has no open square.
+    pub(crate) fn starves(&self, kind: Line) -> bool {
+        self.line_lengths(kind).len() < self.rows
     }
 
     /// Puts a queen on an open square.

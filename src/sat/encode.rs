@@ -27,7 +27,7 @@ impl Encoding {
         if self.amo == Amo::Auto && self.amo.resolve(longest) != Amo::Pairwise {
             longest = [Line::Row, Line::Column]
                 .into_iter()
-                .flat_map(|kind| line_lengths(cube, kind))
+                .flat_map(|kind| cube.line_lengths(kind))
                 .max()
                 .unwrap_or(0);
         }
@@ -75,15 +75,13 @@ impl Encoding {
         }
         let resolved = self.resolve(cube);
         Line::ALL.into_iter().fold(cnf.size(), |size, kind| {
-            size + resolved.lines_size(kind, line_lengths(cube, kind).into_iter(), cube.rows)
+            size + resolved.lines_size(kind, cube.line_lengths(kind).into_iter(), cube.rows)
         })
     }
 
     /// How many of those clauses are empty, because a row or a column has no open square.
     pub(crate) fn empty_clauses(self, cube: &Cube) -> usize {
-        let starved =
-            |&kind: &Line| self.needs_queen(kind) && line_lengths(cube, kind).len() < cube.rows;
-        Line::ALL.into_iter().filter(starved).count()
+        Line::ALL.into_iter().filter(|&kind| self.needs_queen(kind) && cube.starves(kind)).count()
     }
 
     /// The clauses for an empty board, without listing its squares.
@@ -127,15 +125,6 @@ impl Encoding {
             limits::CLAUSES
         )))
     }
-}
-
-fn line_lengths(cube: &Cube, kind: Line) -> Vec<usize> {
-    let mut lengths: Vec<usize> = vec![0; 2 * cube.size as usize];
-    for &square in &cube.open {
-        lengths[kind.through(square, cube.size) as usize] += 1;
-    }
-    lengths.retain(|&length| length > 0);
-    lengths
 }
 
 /// The lex-leader constraint (Crawford, Ginsberg, Luks and Roy, KR 1996): at the first square where

@@ -24,18 +24,24 @@ struct Ran {
     err: String,
 }
 
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Ran {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ran {
+            status: output.status.code().unwrap_or(-1),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
+    }
+}
+
 const BINARY: &str = env!("CARGO_BIN_EXE_nqueens");
 
 /// Runs a command line, split as a shell would, with `input` as its standard input.
 fn run_with(line: &str, input: impl Into<Vec<u8>>) -> Ran {
     let mut command = Command::new(BINARY);
     let output = command.args(shlex::split(line).unwrap()).write_stdin(input).output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ran {
-        status: output.status.code().unwrap_or(-1),
-        out: text(&output.stdout),
-        err: text(&output.stderr),
-    }
+    output.into()
 }
 
 fn run(line: &str) -> Ran {
@@ -60,10 +66,5 @@ fn shell(folder: &std::path::Path, script: &str) -> Ran {
         .env("PATH", path)
         .output()
         .unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ran {
-        status: output.status.code().unwrap_or(-1),
-        out: text(&output.stdout),
-        err: text(&output.stderr),
-    }
+    output.into()
 }

@@ -1,8 +1,9 @@
 //! The n-queens problem as SAT.
 //!
-//! Describe a [`Problem`], then enumerate or count its solutions with a [`Search`], or write it as
-//! DIMACS with an [`Export`]. Every [`Solution`] has passed rules that share no logic with the
-//! engines, and a job that cannot finish returns an [`Error`], never a partial answer.
+//! The pipeline is: *encode* a [`Problem`] as a [`Formula`], *solve* it while blocking clauses rule
+//! out the boards already seen, *decode* each model into a [`Solution`], and check that against
+//! rules and an oracle that share no logic with the rest. A job that cannot finish returns an
+//! [`Error`], never a partial answer. A [`Search`] does it all:
 //!
 //! ```
 //! use nqueens_sat::{Engine, Problem, Search, Square};
@@ -16,58 +17,60 @@
 //! assert_eq!(Search::new().engine(Engine::Backtrack).count(&problem)?, 2);
 //! # Ok::<(), nqueens_sat::Error>(())
 //! ```
+//!
+//! Or take the steps yourself, with any solver crate in varisat's place:
+//!
+//! ```
+//! use nqueens_sat::{Export, Problem};
+//! use varisat::{ExtendFormula, Lit, Solver};
+//!
+//! let formula = Export::new().formula(&Problem::new(8)?)?;
+//! let convert = |clause: &[i32]| clause.iter().map(|&l| Lit::from_dimacs(l as isize)).collect::<Vec<_>>();
+//! let (mut solver, mut boards) = (Solver::new(), 0);
+//! formula.clauses(|clause| solver.add_clause(&convert(clause)))?;
+//! while solver.solve()? {
+//!     let model: Vec<i32> = solver.model().unwrap().iter().map(|l| l.to_dimacs() as i32).collect();
+//!     let board = formula.board(&model)?;
+//!     solver.add_clause(&convert(&formula.blocking_clause(board.columns())));
+//!     boards += 1;
+//! }
+//! assert_eq!(boards, 92);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod board_list;
-mod certificate;
-mod control;
-mod crosscheck;
-mod error;
-mod explain;
-mod external;
-mod forecast;
-mod journal;
-mod judge;
-mod limits;
-mod oracle;
+// The layers, in order: each imports only from those above it. `docs/architecture.md` follows one
+// board through them.
+mod run;
+
 mod problem;
-mod published;
-mod render;
-mod rules;
-mod sat;
-mod schedule;
+
+mod read;
+
+mod encode;
+
+mod decode;
+
+mod solve;
+
+mod oracle;
+
 mod search;
-mod solution;
-mod sorted;
-mod staging;
-mod text;
 
-pub use control::Stop;
-pub use error::{Error, Result};
-pub use problem::{Diagonal, Problem, ProblemBuilder, Square};
-pub use sat::{Amo, Export, Projection};
-pub use search::{Engine, Search};
-pub use solution::Solution;
+pub mod render;
 
-/// What the `nqueens` binary is built from. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::certificate::{Certificate, certify};
-    pub use crate::control::{Control, Monitor, Stats};
-    pub use crate::crosscheck::{
-        Comparison, RandomCheck, admit_crosscheck, crosscheck, crosscheck_random,
-    };
-    pub use crate::error::{IoContext, counted, printable, quoted};
-    pub use crate::explain::{Explanation, explain};
-    pub use crate::forecast::admit_picture;
-    pub use crate::journal::{Merge, Shard, Total, count_share};
-    pub use crate::judge::{Exhibit, Judge, Verdict};
-    pub use crate::problem::{ProblemFile, parse_size};
-    pub use crate::render::{Format, Renderer, Table, draw};
-    pub use crate::rules::Fault;
-    pub use crate::sat::compare::{Measurement, compare};
-    pub use crate::sorted::can_find_least;
-    pub use crate::staging::staging_file;
-}
+pub mod verify;
+
+pub mod shard;
+
+pub mod experiment;
+
+pub use encode::{Export, Formula, amo::Amo, export::Projection};
+pub use problem::{Diagonal, Notation, Problem, ProblemBuilder, Solution, Square, rules::Breach};
+pub use read::problem_file::ProblemFile;
+pub use run::control::{Monitor, Stats};
+pub use run::error::{Error, Result};
+pub use run::{remedy::Remedy, staging::StagedFile, stop::Stop};
+pub use search::{Engine, Search, Solutions};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,10 +1,11 @@
 //! Plain backtracking on the row or column with the fewest open squares.
 
 use super::position::Position;
-use crate::solution::Sink;
+use crate::problem::Sink;
+use crate::run::{Control, Flow, Stats};
 use crate::{Result, Stop};
 use itertools::Itertools;
-use std::{hash::BuildHasher, ops::ControlFlow};
+use std::hash::BuildHasher;
 
 /// An open square. Its row and column are numbered among the open ones, all in one range.
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ impl Open {
 }
 
 /// Passes every completion of `position` to `sink`.
-pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<ControlFlow<()>> {
+pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> Result<Flow> {
     let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
     let columns = position.open.iter().map(|square| square.column()).sorted().dedup().collect_vec();
     let number = |lines: &[u32], line: u32| lines.partition_point(|&other| other < line) as u32;
@@ -41,10 +42,12 @@ pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<
         columns: position.columns(),
         tally: vec![0; rows.len() + columns.len()],
         nodes: 0,
-        stop,
+        stop: &control.stop,
         sink,
     };
-    search.extend(&mut open.collect_vec(), position.rows_left())
+    let flow = search.extend(&mut open.collect_vec(), position.rows_left());
+    control.record(Stats { nodes: search.nodes as u64, ..Stats::default() });
+    flow
 }
 
 struct Backtracker<'a, 'b> {
@@ -56,7 +59,7 @@ struct Backtracker<'a, 'b> {
 }
 
 impl Backtracker<'_, '_> {
-    fn extend(&mut self, open: &mut [Open], rows_left: usize) -> Result<ControlFlow<()>> {
+    fn extend(&mut self, open: &mut [Open], rows_left: usize) -> Result<Flow> {
         if rows_left == 0 {
             return (self.sink)(&self.columns);
         }
@@ -65,7 +68,7 @@ impl Backtracker<'_, '_> {
             self.stop.check()?;
         }
         let Some(line) = self.tightest_line(open, rows_left) else {
-            return Ok(ControlFlow::Continue(()));
+            return Ok(Flow::Continue(()));
         };
         let on_line = move_to_front(open, |square| square.lines.contains(&line));
         let (choices, others) = open.split_at_mut(on_line);
@@ -74,10 +77,10 @@ impl Backtracker<'_, '_> {
             self.columns[queen.row as usize] = queen.column as u32;
             let safe = move_to_front(others, |square| !square.attacks(queen));
             if self.extend(&mut others[..safe], rows_left - 1)?.is_break() {
-                return Ok(ControlFlow::Break(()));
+                return Ok(Flow::Break(()));
             }
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(Flow::Continue(()))
     }
 
     /// `None` if some row or column that needs a queen has no open square.

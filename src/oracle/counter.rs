@@ -1,11 +1,11 @@
 //! Counts solutions natively, with the problem's symmetries, on all threads.
 
-use super::division::{Grain, Piece, Units};
 use super::kernel::{self, Kernel};
-use super::workers::{self, Prefix, Report};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
-use crate::{Error, Problem, Result, Stop, control::Control, limits, problem::estimate};
-use std::ops::ControlFlow;
+use crate::problem::division::{Assignment, Divisible, Grain, Prefix, Units};
+use crate::problem::{difficulty, shard::Shard};
+use crate::run::{Control, Flow};
+use crate::{Problem, Result, Stop};
 
 // These bounds and `suits_kernel` are part of the journal division `lines-1`, so they are frozen.
 const KERNEL_GRAIN: Grain = Grain { least: 1e6, most: 2e8 };
@@ -13,92 +13,54 @@ const BACKTRACK_GRAIN: Grain = Grain { least: 1e3, most: 5e5 };
 
 /// Counts the boards, or their symmetry classes if `unique`.
 pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
-    Ok(Counter::new(problem, unique)?
-        .count((0, 1), Prefix::default(), control, &mut |_| Ok(()))?
+    let Some(position) = Position::countable(problem)? else { return Ok(0) };
+    Ok(count_units(&position, unique, Assignment::fresh(Shard::WHOLE), control, Kernel::fastest)?
         .count)
 }
 
-/// A problem that is small enough to count.
-pub(crate) struct Counter {
-    /// `None` if the given queens break a rule.
-    position: Option<Position>,
+/// Counts units of the division `lines-1`.
+pub(crate) fn count_units(
+    position: &Position,
     unique: bool,
-}
-
-impl Counter {
-    pub(crate) fn new(problem: &Problem, unique: bool) -> Result<Counter> {
-        match Position::new(problem) {
-            Ok(position)
-                if position
-                    .as_ref()
-                    .is_none_or(|position| position.open.len() <= limits::COUNT_SQUARES) =>
-            {
-                Ok(Counter { position, unique })
+    assignment: Assignment,
+    control: &Control,
+    kernel: impl Fn() -> Kernel + Sync,
+) -> Result<Prefix> {
+    let (motions, dense) = (symmetry::group(position).len(), suits_kernel(position));
+    let counter = || {
+        let mut kernel = kernel();
+        move |orbit: Orbit, stop: &Stop| {
+            let control = &control.aside(stop);
+            let boards = if dense {
+                kernel.count(&orbit.position, control)?
+            } else {
+                count_plainly(&orbit.position, control)?
+            };
+            if unique {
+                orbit.classes(boards, stop)
+            } else {
+                Ok(boards * (motions / orbit.stabiliser.len()) as u128)
             }
-            Ok(_) | Err(Error::Limit(_)) => Err(Error::Limit(format!(
-                "counting takes at most {} open squares (an empty board of {}), and this problem has more; no known method would finish, so use `solve --limit K` for some of the solutions",
-                limits::COUNT_SQUARES,
-                limits::COUNT_SQUARES.isqrt()
-            ))),
-            Err(error) => Err(error),
         }
-    }
-
-    /// Counts share I of K, from `start` on.
-    pub(crate) fn count(
-        &self,
-        share: (u32, u32),
-        start: Prefix,
-        control: &Control,
-        report: Report,
-    ) -> Result<Prefix> {
-        self.count_with(Kernel::fastest, share, start, control, report)
-    }
-
-    fn count_with(
-        &self,
-        kernel: impl Fn() -> Kernel + Sync,
-        share: (u32, u32),
-        start: Prefix,
-        control: &Control,
-        report: Report,
-    ) -> Result<Prefix> {
-        let Some(position) = &self.position else { return Ok(Prefix::default()) };
-        let (motions, dense) = (symmetry::group(position).len(), suits_kernel(position));
-        let counter = || {
-            let mut kernel = kernel();
-            move |orbit: Orbit, stop: &Stop| {
-                let boards = if dense {
-                    kernel.count(&orbit.position, stop)?
-                } else {
-                    count_plainly(&orbit.position, stop)?
-                };
-                if self.unique {
-                    orbit.classes(boards, stop)
-                } else {
-                    Ok(boards * (motions / orbit.stabiliser.len()) as u128)
-                }
-            }
-        };
-        workers::sum(units(position, share), start, control, counter, report)
-    }
+    };
+    let units = units(position, assignment.shard).until(&control.stop);
+    assignment.sum(units, control, counter)
 }
 
-/// The division `lines-1`.
-fn units(position: &Position, share: (u32, u32)) -> Units<Orbit> {
+fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     let group = symmetry::group(position);
-    let work = estimate::work(&position.open) / group.len() as f64;
-    let root = Orbit::new(position.clone(), group);
+    let work = difficulty::work(&position.open) / group.len() as f64;
+    let whole = Orbit::new(position.clone(), group);
     // Even a small board is cut once, which is where its symmetry pays.
-    let roots = match root.choices() {
-        Some(choices) => choices.into_iter().filter_map(|queen| root.child(queen)).collect(),
-        None => vec![root],
+    let cubes = match whole.choices() {
+        Some(choices) => choices.into_iter().filter_map(|queen| whole.child(queen)).collect(),
+        None => vec![whole],
     };
     Units::new(
-        roots,
+        cubes,
         work,
         if suits_kernel(position) { KERNEL_GRAIN } else { BACKTRACK_GRAIN },
-        share,
+        shard,
     )
 }
 
@@ -108,11 +70,11 @@ fn suits_kernel(position: &Position) -> bool {
     position.size <= kernel::COLUMNS && 5 * position.open.len() >= rows * rows
 }
 
-fn count_plainly(position: &Position, stop: &Stop) -> Result<u128> {
+fn count_plainly(position: &Position, control: &Control) -> Result<u128> {
     let mut boards = 0;
-    let _never_breaks = backtrack::list(position, stop, &mut |_| {
+    let _never_breaks = backtrack::list(position, control, &mut |_| {
         boards += 1;
-        Ok(ControlFlow::Continue(()))
+        Ok(Flow::Continue(()))
     })?;
     Ok(boards)
 }
@@ -120,17 +82,18 @@ fn count_plainly(position: &Position, stop: &Stop) -> Result<u128> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Square, published};
+    use crate::problem::published;
+    use crate::{Error, Square};
     use itertools::iproduct;
 
     /// The boards and the classes, by listing every board.
     fn listed(problem: &Problem) -> [u128; 2] {
         let Some(position) = Position::new(problem).unwrap() else { return [0, 0] };
         let (group, mut found) = (symmetry::group(&position), [0, 0]);
-        let _never_breaks = backtrack::list(&position, &Stop::new(), &mut |columns| {
+        let _never_breaks = backtrack::list(&position, &Control::default(), &mut |columns| {
             found[0] += 1;
-            found[1] += u128::from(symmetry::is_least(&group, columns));
-            Ok(ControlFlow::Continue(()))
+            found[1] += u128::from(symmetry::least(&group, columns) == columns);
+            Ok(Flow::Continue(()))
         })
         .unwrap();
         found
@@ -138,17 +101,13 @@ mod tests {
 
     fn assert_every_kernel_counts(problem: &Problem, expected: [u128; 2], shares: u32) {
         for (index, unique) in iproduct!(0..Kernel::all().count(), [false, true]) {
-            let (counter, kernel) =
-                (Counter::new(problem, unique).unwrap(), || Kernel::all().nth(index).unwrap());
-            let share = |share| {
-                counter
-                    .count_with(
-                        kernel,
-                        (share, shares),
-                        Prefix::default(),
-                        &Control::default(),
-                        &mut |_| Ok(()),
-                    )
+            let Some(position) = Position::new(problem).unwrap() else {
+                return assert_eq!(expected, [0, 0]);
+            };
+            let kernel = || Kernel::all().nth(index).unwrap();
+            let share = |index| {
+                let assignment = Assignment::fresh(Shard { index, shares });
+                count_units(&position, unique, assignment, &Control::default(), kernel)
                     .unwrap()
                     .count
             };
@@ -208,7 +167,8 @@ mod tests {
             let Some(columns) = (0..20).find_map(|_| some_board(size, &mut random)) else {
                 continue;
             };
-            let given = random.choose_multiple(crate::rules::squares(&columns), size as usize - 13);
+            let given = random
+                .choose_multiple(crate::problem::rules::squares(&columns), size as usize - 13);
             let problem = Problem::builder(size).queens(given).build().unwrap();
             let expected = listed(&problem);
             assert!(expected[0] > 0);
@@ -221,9 +181,9 @@ mod tests {
         let position =
             Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
         let mut found = None;
-        let _either_way = backtrack::list(&position, &Stop::new(), &mut |columns| {
+        let _either_way = backtrack::list(&position, &Control::default(), &mut |columns| {
             found = Some(columns.to_vec());
-            Ok(ControlFlow::Break(()))
+            Ok(Flow::Break(()))
         })
         .unwrap();
         found
@@ -232,8 +192,11 @@ mod tests {
     #[test]
     fn the_division_of_long_counts_is_frozen() {
         let fingerprint = |size| {
-            units(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap(), (3, 64))
-                .fingerprint()
+            units(
+                &Position::new(&Problem::new(size).unwrap()).unwrap().unwrap(),
+                Shard { index: 3, shares: 64 },
+            )
+            .fingerprint()
         };
         assert_eq!([16, 24, 40].map(fingerprint), [1995626372, 3153235564, 4051846568]);
     }
@@ -255,10 +218,8 @@ mod tests {
     #[test]
     fn a_hopeless_count_stops_promptly_and_an_absurd_one_is_refused() {
         for size in [24, 32, 33, 100] {
-            let control = Control {
-                stop: Stop::after(std::time::Duration::from_millis(100)),
-                ..Control::default()
-            };
+            let control =
+                Control::default().aside(&Stop::after(std::time::Duration::from_millis(100)));
             let started = std::time::Instant::now();
             assert!(matches!(
                 count(&Problem::new(size).unwrap(), false, &control),

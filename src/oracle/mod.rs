@@ -3,10 +3,8 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod counter;
-pub(crate) mod division;
-mod kernel;
+pub(crate) mod kernel;
 mod orbit;
 pub(crate) mod permutation;
 pub(crate) mod position;
 pub(crate) mod symmetry;
-pub(crate) mod workers;

@@ -1,13 +1,17 @@
-//! The counter's pieces: one partial board for each class under the problem's symmetries.
+//! The counter's cubes: one partial board for each class under the problem's symmetries.
 //!
-//! A piece that has a symmetry is cut by filling its first open row and the images of that row:
-//! on an empty board, the four border lines. The symmetries permute those fillings, so only the least
-//! of each class goes on, and it stands for the whole class.
+//! A symmetry maps the completions of one partial board onto those of its image, so one member of
+//! each orbit is enough. A cube that has a symmetry is cut by filling its first open row and the
+//! images of that row: on an empty board, the four border lines. The symmetries permute those
+//! fillings, so only the least of each orbit goes on. It stands for as many fillings as the group
+//! is larger than its stabiliser (the orbit-stabiliser theorem), so the weights are exact. Preußer
+//! and Engelhardt counted n=27 from border placements in this way (J. Signal Process. Syst., 2017).
+//!
 //! This order is part of the journal division `lines-1`.
 
-use super::division::{Piece, tightest_line};
-use super::position::{Position, attacks};
+use super::position::Position;
 use super::symmetry::Motion;
+use crate::problem::division::{Divisible, tightest_line};
 use crate::{Result, Square, Stop};
 
 pub(crate) struct Orbit {
@@ -23,13 +27,14 @@ impl Orbit {
         Orbit { settled: position.queens.len(), position, stabiliser: group }
     }
 
-    /// The classes among this piece's `boards` completions. By Burnside's lemma, they are as many
+    /// The classes among this cube's `boards` completions. By Burnside's lemma, they are as many
     /// as the completions that a motion keeps, on average.
     pub(super) fn classes(&self, boards: u128, stop: &Stop) -> Result<u128> {
         let mut kept = boards;
         for &motion in &self.stabiliser[1..] {
-            kept += kept_by(motion, &self.position, stop)?;
+            each_kept_by(motion, &self.position, stop, &mut |_| kept += 1)?;
         }
+        debug_assert!(kept.is_multiple_of(self.stabiliser.len() as u128));
         Ok(kept / self.stabiliser.len() as u128)
     }
 
@@ -75,7 +80,7 @@ impl Orbit {
     }
 }
 
-impl Piece for Orbit {
+impl Divisible for Orbit {
     fn open(&self) -> &[Square] {
         &self.position.open
     }
@@ -102,8 +107,7 @@ impl Piece for Orbit {
 
     fn child(&self, queen: Square) -> Option<Orbit> {
         let size = self.position.size;
-        let mut open = self.open().to_vec();
-        open.retain(|&square| !attacks(square, queen));
+        let mut position = self.position.with(queen);
         if self.is_symmetric() && self.settled == self.position.queens.len() {
             // A filling with a square that some motion takes to the left of this queen is not the least.
             let beats = |square: Square| {
@@ -113,14 +117,10 @@ impl Piece for Orbit {
             if beats(queen) {
                 return None;
             }
-            open.retain(|&square| !beats(square));
+            position.open.retain(|&square| !beats(square));
         }
-        let queens = [&self.position.queens[..], &[queen]].concat();
-        let child = Orbit {
-            position: Position { size, queens, open },
-            stabiliser: self.stabiliser.clone(),
-            settled: self.settled,
-        };
+
+        let child = Orbit { position, stabiliser: self.stabiliser.clone(), settled: self.settled };
         if self.is_symmetric()
             && child.unfilled(child.position.queens[child.settled].row()).is_none()
         {
@@ -130,20 +130,25 @@ impl Piece for Orbit {
     }
 }
 
-/// Counts the completions that `motion` keeps, of a position that it keeps.
-fn kept_by(motion: Motion, position: &Position, stop: &Stop) -> Result<u128> {
+/// Visits the queens of each completion that `motion` keeps, of a position that it keeps.
+pub(super) fn each_kept_by(
+    motion: Motion,
+    position: &Position,
+    stop: &Stop,
+    visit: &mut dyn FnMut(&[Square]),
+) -> Result<()> {
     stop.check()?;
-    let mut boards = u128::from(position.rows_left() == 0);
+    if position.rows_left() == 0 {
+        visit(&position.queens);
+    }
     for first in tightest_line(&position.open, position.rows_left()) {
-        let (mut child, mut queen) = (position.clone(), first);
+        let (mut child, mut queen) = (position.with(first), motion.apply(first, position.size));
         while child.open.binary_search(&queen).is_ok() {
-            child.queens.push(queen);
-            child.open.retain(|&square| !attacks(square, queen));
-            queen = motion.apply(queen, position.size);
+            (child, queen) = (child.with(queen), motion.apply(queen, position.size));
         }
         if queen == first {
-            boards += kept_by(motion, &child, stop)?;
+            each_kept_by(motion, &child, stop, visit)?;
         }
     }
-    Ok(boards)
+    Ok(())
 }

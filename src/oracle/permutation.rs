@@ -1,17 +1,18 @@
 //! The slowest and plainest engine: every permutation of the open columns, filtered.
 
 use super::position::{Position, attacks};
-use crate::solution::Sink;
-use crate::{Error, Result, Square, Stop, limits};
+use crate::problem::Sink;
+use crate::run::{Control, Flow, limits};
+use crate::{Error, Remedy, Result, Square};
 use itertools::Itertools;
-use std::ops::ControlFlow;
 
-pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<ControlFlow<()>> {
+pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> Result<Flow> {
     let left = position.rows_left();
     if left > limits::PERMUTATION_ROWS {
         return Err(Error::Limit(format!(
-            "the permutation engine takes at most {} open rows, and this problem has {left}; use --engine backtrack",
-            limits::PERMUTATION_ROWS
+            "the permutation engine takes at most {} open rows, and this problem has {left}; {}",
+            limits::PERMUTATION_ROWS,
+            Remedy::BacktrackEngine
         )));
     }
     let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
@@ -19,7 +20,7 @@ pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<
     let mut board = position.columns();
     for (tried, order) in columns.permutations(left).enumerate() {
         if tried % 4096 == 0 {
-            stop.check()?;
+            control.stop.check()?;
         }
         let queens =
             rows.iter().zip(order).map(|(&row, column)| Square::new(row, column)).collect_vec();
@@ -31,9 +32,9 @@ pub(crate) fn list(position: &Position, stop: &Stop, sink: &mut Sink) -> Result<
         {
             queens.iter().for_each(|queen| board[queen.row() as usize] = queen.column());
             if sink(&board)?.is_break() {
-                return Ok(ControlFlow::Break(()));
+                return Ok(Flow::Break(()));
             }
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(Flow::Continue(()))
 }

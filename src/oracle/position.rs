@@ -1,6 +1,8 @@
 //! The oracle's own view of which squares are open.
 
-use crate::{Diagonal, Error, Problem, Result, Square, limits};
+use crate::problem::{too_many_squares, uncountable};
+use crate::run::limits;
+use crate::{Diagonal, Error, Problem, Remedy, Result, Square};
 use rustc_hash::FxHashSet;
 
 pub(crate) fn attacks(a: Square, b: Square) -> bool {
@@ -47,13 +49,31 @@ impl Position {
                     && !blocks.contains(square)
             }));
             if open.len() > limits::SEARCH_SQUARES {
-                return Err(Error::Limit(format!(
-                    "the native engines take at most {} open squares, and this problem has more; use `solve --limit K` with the default engine",
-                    limits::SEARCH_SQUARES
-                )));
+                return Err(too_many_squares(
+                    "a native engine",
+                    limits::SEARCH_SQUARES,
+                    Remedy::DefaultEngine,
+                ));
             }
         }
         Ok(Some(Position { size, queens: problem.queens().to_vec(), open }))
+    }
+
+    /// The same, for a problem that is small enough to count.
+    pub(crate) fn countable(problem: &Problem) -> Result<Option<Position>> {
+        match Position::new(problem) {
+            Ok(Some(position)) if position.open.len() > limits::COUNT_SQUARES => Err(uncountable()),
+            Err(Error::Limit(_)) => Err(uncountable()),
+            position => position,
+        }
+    }
+
+    /// This position with a queen on one of its open squares.
+    pub(crate) fn with(&self, queen: Square) -> Position {
+        debug_assert!(self.open.binary_search(&queen).is_ok());
+        let mut open = self.open.clone();
+        open.retain(|&square| !attacks(square, queen));
+        Position { size: self.size, queens: [&self.queens[..], &[queen]].concat(), open }
     }
 
     pub(crate) fn rows_left(&self) -> usize {

@@ -1,7 +1,7 @@
 //! The oracle's own symmetries: quarter turns, with or without a mirror.
 
 use super::position::Position;
-use crate::Square;
+use crate::{Problem, Result, Square};
 use itertools::iproduct;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +36,27 @@ pub(crate) fn group(position: &Position) -> Vec<Motion> {
         .collect()
 }
 
-/// Whether no motion makes a lexicographically smaller board of `columns`.
-pub(crate) fn is_least(group: &[Motion], columns: &[u32]) -> bool {
-    let mut image = columns.to_vec();
-    group.iter().all(|motion| {
+/// The [`group`] of a problem of any size. It has no board, and so no group, if its given queens
+/// break a rule.
+pub(crate) fn of_problem(problem: &Problem) -> Result<Vec<Motion>> {
+    // An empty board has every motion, so its squares need not be listed.
+    let stand_in = Problem::new(0)?;
+    let position = Position::new(if problem.is_constrained() { problem } else { &stand_in })?;
+    Ok(position.map(|position| group(&position)).unwrap_or_default())
+}
+
+/// The lexicographically least board that a motion makes of `columns`.
+pub(crate) fn least(group: &[Motion], columns: &[u32]) -> Vec<u32> {
+    let (mut least, mut image) = (columns.to_vec(), vec![]);
+    for motion in group {
+        image.resize(columns.len(), 0);
         for (row, &column) in (0..).zip(columns) {
             let moved = motion.apply(Square::new(row, column), columns.len() as u32);
             image[moved.row() as usize] = moved.column();
         }
-        *columns <= *image
-    })
+        if image < least {
+            std::mem::swap(&mut least, &mut image);
+        }
+    }
+    least
 }

@@ -1,20 +1,28 @@
-//! A problem as plain data, and the file formats that hold one.
+//! A problem and its solutions as plain data, and the rules that judge one board.
 
-mod cnf;
-pub(crate) mod estimate;
-mod file;
-mod grid;
-pub(crate) mod header;
-mod keyed;
+pub(crate) mod board_list;
+pub(crate) mod constraint;
+pub(crate) mod difficulty;
+pub(crate) mod division;
+pub(crate) mod published;
+pub(crate) mod rules;
+pub(crate) mod shard;
+mod solution;
 mod square;
-#[cfg(test)]
-mod tests;
-mod token;
 
-use crate::{Error, Result, limits};
-pub use file::{ProblemFile, parse_size};
-use itertools::Itertools;
-pub use square::{Diagonal, Square};
+use crate::run::{Flow, limits, quoted};
+use crate::{Error, Result};
+pub use solution::Solution;
+pub use square::{Diagonal, Notation, Square};
+
+/// A DIMACS literal: a variable from 1, negative when negated.
+pub(crate) type Lit = i32;
+
+/// Takes an engine's boards, each as its rows' columns, and answers whether it wants more.
+pub(crate) type Sink<'a> = dyn FnMut(&[u32]) -> Result<Flow> + 'a;
+
+/// The version of the JSON problem file.
+pub(crate) const JSON_VERSION: i64 = 1;
 
 /// A board with its given queens, blocked squares and excluded diagonals.
 ///
@@ -41,6 +49,11 @@ impl Problem {
     /// The empty board with `size` rows.
     pub fn new(size: u32) -> Result<Problem> {
         Problem::builder(size).build()
+    }
+
+    /// The empty board whose size is written in `text`.
+    pub fn from_size(text: &str) -> Result<Problem> {
+        Problem::new(parse_size(text)?)
     }
 
     /// Starts a problem on a board with `size` rows.
@@ -75,14 +88,24 @@ impl Problem {
 
     /// This problem as a JSON problem file, on one line.
     pub fn to_json(&self) -> String {
-        let squares = |list: &[Square]| list.iter().map(|square| format!("[{square}]")).join(",");
-        let diagonals = self.diagonals.iter().map(|diagonal| format!("\"{diagonal}\"")).join(",");
-        format!(
-            r#"{{"version":1,"n":{},"queens":[{}],"blocks":[{}],"diagonals":[{diagonals}]}}"#,
-            self.size,
-            squares(&self.queens),
-            squares(&self.blocks)
-        )
+        self.to_json_with(None)
+    }
+
+    /// Journals compare this text, so its keys, their order and its spacing are frozen.
+    pub(crate) fn to_json_with(&self, comment: Option<&str>) -> String {
+        #[derive(serde::Serialize)]
+        struct File<'a> {
+            version: i64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            comment: Option<&'a str>,
+            n: u32,
+            queens: &'a [Square],
+            blocks: &'a [Square],
+            diagonals: &'a [Diagonal],
+        }
+        let Problem { size, queens, blocks, diagonals } = self;
+        let file = File { version: JSON_VERSION, comment, n: *size, queens, blocks, diagonals };
+        serde_json::to_string(&file).expect("numbers and text can always be written")
     }
 
     pub(crate) fn is_constrained(&self) -> bool {
@@ -122,7 +145,7 @@ impl ProblemBuilder {
         let mut problem = self.0;
         let n = problem.size;
         if n > limits::BOARD_SIZE {
-            return Err(file::too_large(&n.to_string()));
+            return Err(too_large(&n.to_string()));
         }
         for squares in [&mut problem.queens, &mut problem.blocks] {
             if let Some(off) = squares.iter().find(|square| square.row().max(square.column()) >= n)
@@ -139,4 +162,37 @@ impl ProblemBuilder {
         problem.diagonals.dedup();
         Ok(problem)
     }
+}
+
+/// Reads a board size.
+pub(crate) fn parse_size(text: &str) -> Result<u32> {
+    let digits = text.trim();
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Error::Input(format!(
+            "{} is not a board size: write a whole number from 0",
+            quoted(text)
+        )));
+    }
+    digits.parse().ok().filter(|&size| size <= limits::BOARD_SIZE).ok_or_else(|| too_large(digits))
+}
+
+fn too_large(size: &str) -> Error {
+    let most = limits::BOARD_SIZE;
+    Error::Limit(format!("the board size {} is too large: use at most {most}", quoted(size)))
+}
+
+/// The refusal of a count that no engine could finish.
+pub(crate) fn uncountable() -> Error {
+    too_many_squares("counting", limits::COUNT_SQUARES, crate::Remedy::SomeSolutions)
+}
+
+/// The refusal of a `job` that takes at `most` so many open squares.
+pub(crate) fn too_many_squares(job: &str, most: usize, remedy: crate::Remedy) -> Error {
+    let side = most.isqrt();
+    Error::limit(
+        format_args!(
+            "{job} takes at most {most} open squares (an empty board of {side}), and this problem has more"
+        ),
+        remedy,
+    )
 }

@@ -1,6 +1,6 @@
 //! Squares and diagonals, and how people write them.
 
-use crate::error::quoted;
+use crate::run::quoted;
 use crate::{Error, Result};
 use std::{fmt, str::FromStr};
 
@@ -67,6 +67,41 @@ impl fmt::Display for Square {
     }
 }
 
+/// A square is written as `[row, column]`.
+impl serde::Serialize for Square {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.row, self.column].serialize(serializer)
+    }
+}
+
+/// How to name squares in a message.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// `row,column`, from 0.
+    #[default]
+    RowColumn,
+    /// `b4`, on a board of this size. A square that has no such name is `row,column`.
+    Chess(u32),
+}
+
+impl Notation {
+    /// The notation of a square that is written as `text`.
+    pub fn of(text: &str, size: u32) -> Notation {
+        if text.contains(',') { Notation::RowColumn } else { Notation::Chess(size) }
+    }
+
+    /// The name of `square`, which [`Square::parse`] reads back.
+    pub fn name(self, square: Square) -> String {
+        match (self, ('a'..='z').nth(square.column as usize)) {
+            (Notation::Chess(size), Some(file)) if square.row < size => {
+                format!("{file}{}", size - square.row)
+            }
+            _ => square.to_string(),
+        }
+    }
+}
+
 /// A diagonal. It displays and parses as `sum:K` or `diff:K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -105,6 +140,13 @@ impl fmt::Display for Diagonal {
             Diagonal::Sum(k) => write!(f, "sum:{k}"),
             Diagonal::Difference(k) => write!(f, "diff:{k}"),
         }
+    }
+}
+
+/// A diagonal is written as it displays.
+impl serde::Serialize for Diagonal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

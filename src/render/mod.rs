@@ -1,8 +1,19 @@
-//! Writes boards and tables, a file a format.
+//! Writes boards, tables and plots, a file a format.
+//!
+//! ```
+//! use nqueens_sat::render::{Format, Renderer};
+//! use nqueens_sat::{Problem, Solution};
+//! let (problem, mut text) = (Problem::new(4)?, Vec::new());
+//! let mut renderer = Renderer::new(Format::Board, &problem, false)?;
+//! renderer.board(&Solution::new(&problem, vec![1, 3, 0, 2])?, &mut text)?;
+//! renderer.finish(&mut text);
+//! assert_eq!(text, b".Q..\n...Q\nQ...\n..Q.\n");
+//! # Ok::<(), nqueens_sat::Error>(())
+//! ```
 
 mod columns;
 mod grid;
-pub(crate) mod picture;
+mod picture;
 mod plot;
 mod scene;
 mod svg;
@@ -12,14 +23,18 @@ mod tests;
 mod tikz;
 mod unicode;
 
-use crate::{Error, Problem, Result, Square, limits, rules};
+use crate::problem::rules;
+use crate::run::limits;
+use crate::search::forecast;
+use crate::{Error, Problem, Remedy, Result, Search, Solution, Square};
 use columns::Columns;
 use scene::{Backdrop, Scene};
-pub use table::Table;
+pub use table::{Table, TableFormat};
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Format {
     /// Rows of Q and dots, with a blank line between boards.
     #[default]
@@ -36,6 +51,29 @@ pub enum Format {
     Svg,
     /// A LaTeX document for pdflatex.
     Tikz,
+}
+
+impl Format {
+    /// Whether it is a picture, which holds its boards until the end.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Format::Svg | Format::Tikz)
+    }
+
+    /// Refuses a picture of plainly too many boards, before `search` looks for any.
+    pub fn admit(self, search: &Search, problem: &Problem) -> Result<()> {
+        let most = limits::PICTURE_BOARDS;
+        let too_many = self.is_picture()
+            && search.limit.is_none_or(|limit| limit > most as u64)
+            && forecast::at_least_about(problem, search.unique) > most as f64;
+        if too_many { Err(overfull()) } else { Ok(()) }
+    }
+}
+
+fn overfull() -> Error {
+    Error::limit(
+        format_args!("a picture holds at most {} boards", limits::PICTURE_BOARDS),
+        Remedy::FewerBoards,
+    )
 }
 
 /// Writes a list of boards in one format.
@@ -77,12 +115,16 @@ impl Renderer {
     }
 
     /// Appends one whole board to `out`, or keeps it for [`finish`](Self::finish) in a picture.
-    pub fn board(&mut self, columns: &[u32], out: &mut Vec<u8>) -> Result<()> {
+    pub fn board(&mut self, solution: &Solution, out: &mut Vec<u8>) -> Result<()> {
+        self.columns(solution.columns(), out)
+    }
+
+    fn columns(&mut self, columns: &[u32], out: &mut Vec<u8>) -> Result<()> {
         let size = self.size;
         if columns.len() != size as usize
             || columns.iter().fold(false, |off, &column| off | (column >= size))
         {
-            return Err(Error::Internal(format!("a board to be written is not {size}x{size}")));
+            return Err(Error::Input(format!("a board to be written is not {size}x{size}")));
         }
         let first = self.boards == 0;
         if !first && matches!(self.style, Style::Board | Style::Unicode { .. }) {
@@ -99,12 +141,7 @@ impl Renderer {
             Style::Picture { scenes, .. } if scenes.len() < limits::PICTURE_BOARDS => {
                 scenes.push(Scene::new(size, rules::squares(columns), &[]));
             }
-            Style::Picture { .. } => {
-                return Err(Error::Limit(format!(
-                    "a picture holds at most {} boards: use --limit, --unique or --format columns",
-                    limits::PICTURE_BOARDS
-                )));
-            }
+            Style::Picture { .. } => return Err(overfull()),
         }
         self.boards += 1;
         Ok(())
@@ -157,8 +194,9 @@ fn backdrop(format: Format, problem: &Problem) -> Result<Backdrop> {
     let backdrop = Backdrop::new(problem);
     if format == Format::Tikz && backdrop.blocks().count() > limits::TIKZ_BLOCKS {
         return Err(Error::Limit(format!(
-            "LaTeX has memory for {} blocked squares at most: use --format svg or --format columns",
-            limits::TIKZ_BLOCKS
+            "LaTeX has memory for {} blocked squares at most, though SVG has no such limit; {}",
+            limits::TIKZ_BLOCKS,
+            Remedy::Columns
         )));
     }
     Ok(backdrop)
@@ -169,6 +207,7 @@ fn fits(size: u32, limit: u32) -> Result<()> {
         return Ok(());
     }
     Err(Error::Limit(format!(
-        "this format draws at most {limit} rows, not {size}: use --format columns"
+        "this format draws at most {limit} rows, not {size}; {}",
+        Remedy::Columns
     )))
 }

@@ -1,7 +1,7 @@
 //! The shapes, colours and sheet layout that `svg` and `tikz` share.
 
 /// The side of a square, in the units of the shapes below. `y` grows downwards.
-pub(crate) const SIDE: u32 = 40;
+pub(super) const SIDE: u32 = 40;
 /// The outline of a queen.
 pub(super) const CROWN: [(u32, u32); 11] = [
     (11, 31),

@@ -1,6 +1,5 @@
 //! A table's numeric columns as SVG bar plots.
 
-use super::table::number;
 use itertools::Itertools;
 
 const PANELS_ACROSS: usize = 3;
@@ -65,4 +64,8 @@ fn escape(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+pub(super) fn number(cell: &str) -> Option<f64> {
+    cell.parse().ok().filter(|number: &f64| number.is_finite())
 }

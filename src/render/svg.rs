@@ -3,7 +3,7 @@
 use super::picture::{BLOCK, CROWN, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE};
 use super::scene::{Backdrop, Scene};
 use crate::Square;
-use crate::error::counted;
+use crate::run::counted;
 use itertools::Itertools;
 
 const MARGIN: u32 = 10;

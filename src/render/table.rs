@@ -1,8 +1,27 @@
 //! A table as aligned text, CSV, Markdown or LaTeX.
 
-use crate::error::printable;
+use super::plot::number;
+use crate::run::printable;
 use itertools::Itertools;
 use std::iter::once;
+
+/// How a table is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// Aligned columns, for a terminal.
+    #[default]
+    Table,
+    /// Comma-separated values.
+    Csv,
+    /// A table in GitHub's Markdown.
+    Markdown,
+    /// A LaTeX tabular environment.
+    Latex,
+    /// A plot.
+    Svg,
+}
 
 /// Rows of text under a header. Cells that a short row lacks are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,8 +33,24 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table with these columns and no rows.
+    pub fn new(header: &[&str]) -> Table {
+        Table { header: header.iter().map(|&name| name.into()).collect(), rows: vec![] }
+    }
+
+    /// The table, with every cell kept as text. Only a plot, which is of bars, shows the `title`.
+    pub fn render(&self, format: TableFormat, title: &str) -> String {
+        match format {
+            TableFormat::Table => self.text(),
+            TableFormat::Csv => self.csv(),
+            TableFormat::Markdown => self.markdown(),
+            TableFormat::Latex => self.latex(),
+            TableFormat::Svg => self.svg(title),
+        }
+    }
+
     /// Aligned columns for a terminal, with numbers to the right.
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         self.aligned(str::to_owned)
             .iter()
             .map(|row| row.join("  ").trim_end().to_owned() + "\n")
@@ -23,12 +58,16 @@ impl Table {
     }
 
     /// Comma-separated values, in which no cell is a spreadsheet formula.
-    pub fn csv(&self) -> String {
-        self.escaped(csv_cell).iter().map(|row| row.join(",") + "\n").collect()
+    fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let written = self.escaped(csv_cell).iter().try_for_each(|row| writer.write_record(row));
+        let bytes = written.ok().and_then(|()| writer.into_inner().ok());
+        String::from_utf8_lossy(&bytes.expect("rows of one length can be written to memory"))
+            .into_owned()
     }
 
     /// A table in GitHub's Markdown.
-    pub fn markdown(&self) -> String {
+    fn markdown(&self) -> String {
         let mut rows = self.aligned(markdown_cell);
         let rule = rows[0]
             .iter()
@@ -42,7 +81,7 @@ impl Table {
     }
 
     /// A `tabular` environment that needs no package.
-    pub fn latex(&self) -> String {
+    fn latex(&self) -> String {
         let sides: String =
             self.numeric().iter().map(|&right| if right { 'r' } else { 'l' }).collect();
         let lines =
@@ -55,7 +94,7 @@ impl Table {
     }
 
     /// Bar plots: a bar for each row, in a panel for each numeric column after the first.
-    pub fn svg(&self, title: &str) -> String {
+    fn svg(&self, title: &str) -> String {
         super::plot::bars(title, &self.escaped(str::to_owned), &self.numeric())
     }
 
@@ -99,16 +138,11 @@ impl Table {
     }
 }
 
-pub(super) fn number(cell: &str) -> Option<f64> {
-    cell.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
 fn csv_cell(cell: &str) -> String {
     let formula = cell.len() > 1
         && cell.trim_start().starts_with(['=', '+', '-', '@'])
         && number(cell).is_none();
-    let cell = format!("{}{cell}", if formula { "'" } else { "" });
-    if cell.contains([',', ';', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+    format!("{}{cell}", if formula { "'" } else { "" })
 }
 
 fn markdown_cell(cell: &str) -> String {

@@ -9,7 +9,7 @@ const FOUR: [&[u32]; 2] = [&[1, 3, 0, 2], &[2, 0, 3, 1]];
 
 fn render(format: Format, problem: &Problem, boards: &[&[u32]]) -> Result<String> {
     let (mut renderer, mut out) = (Renderer::new(format, problem, false)?, Vec::new());
-    boards.iter().try_for_each(|board| renderer.board(board, &mut out))?;
+    boards.iter().try_for_each(|board| renderer.columns(board, &mut out))?;
     renderer.finish(&mut out);
     Ok(String::from_utf8(out).unwrap())
 }
@@ -116,25 +116,25 @@ fn limits_are_refused_with_a_way_out() {
         render(Format::Tikz, &crowded.build().unwrap(), &[]),
         draw(Format::Columns, &empty(limits::BOARD_SIZE), &[], &[], false),
     ] {
-        assert!(
-            matches!(refused, Err(Error::Limit(advice)) if advice.contains("--format columns"))
-        );
+        assert!(matches!(refused, Err(Error::Limit(advice)) if advice.ends_with("as columns")));
     }
-    assert!(matches!(render(Format::Board, &empty(2), &[&[0, 2]]), Err(Error::Internal(_))));
+    assert!(matches!(render(Format::Board, &empty(2), &[&[0, 2]]), Err(Error::Input(_))));
 }
 
 #[test]
 fn tables_keep_their_cells_as_text() {
     let table = table();
     assert_eq!(
-        table.csv(),
+        table.render(TableFormat::Csv, ""),
         "name,clauses,time\na_b|<&>,736,0.5\n\"'=1,\"\"2\"\"\\n\",12,-\n[c,,\n"
     );
     assert_eq!(
-        [table.text(), table.markdown(), table.latex()].join("\n"),
+        [TableFormat::Table, TableFormat::Markdown, TableFormat::Latex]
+            .map(|format| table.render(format, ""))
+            .join("\n"),
         include_str!("../../fixtures/pictures/tables.txt")
     );
-    let svg = table.svg("<title>");
+    let svg = table.render(TableFormat::Svg, "<title>");
     let plot = roxmltree::Document::parse(&svg).unwrap();
     assert_eq!(
         plot.descendants().filter(|node| node.is_text() && node.text() == Some("a_b|<&>")).count(),
@@ -145,7 +145,7 @@ fn tables_keep_their_cells_as_text() {
         .filter(|node| node.has_attribute("y"))
         .filter_map(|node| node.attribute("width"));
     assert_eq!(bars.collect_vec(), ["180.0", "2.9", "0.0", "180.0", "0.0", "0.0"]);
-    assert!(roxmltree::Document::parse(&Table::default().svg("")).is_ok());
+    assert!(roxmltree::Document::parse(&Table::default().render(TableFormat::Svg, "")).is_ok());
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn latex_compiles() {
         (
             format!(
                 "\\documentclass{{article}}\\begin{{document}}{}\\end{{document}}",
-                table().latex()
+                table().render(TableFormat::Latex, "")
             ),
             "(1 page",
         ),

@@ -2,7 +2,7 @@
 
 use super::picture::{BLOCK, CROWN, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE};
 use super::scene::{Backdrop, Scene};
-use crate::{Square, limits};
+use crate::{Square, run::limits};
 use itertools::Itertools;
 
 const PAGE_BOARDS: usize = 24;

@@ -109,3 +109,60 @@ fn rate_refuses_tampering() {
         for files in 'formula.cnf proof.drat' 'fewer.cnf proof.drat' 'formula.cnf short.drat'; do rate $files | grep '^s'; done";
     assert_eq!(shell(folder.path(), script).out, "s VERIFIED\ns NOT VERIFIED\ns NOT VERIFIED\n");
 }
+
+/// Certifies the board of 6, runs `edit` in the certificate's folder, and gives the statuses of
+/// `verify` with a checker that accepts anything, and of `check`.
+fn after_edit(edit: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "nqueens certify 6 -o . > /dev/null; {edit}; echo 'echo s VERIFIED; exit 1' > yes
+        nqueens verify . --checker 'sh yes'; echo $?; nqueens check formula.cnf boards.txt --partial; echo $?"
+    );
+    shell(folder.path(), &script).out.split_whitespace().join(" ")
+}
+
+#[test]
+fn an_edited_certificate_is_refused_whatever_the_checker_says() {
+    assert_eq!(after_edit("sort -o boards.txt boards.txt"), "0 0");
+    assert_eq!(after_edit("echo 4 > boards.txt"), "2 1");
+    assert_eq!(after_edit("sed -i 's/ certificate//' formula.cnf"), "2 1");
+    let one_fewer = "/^c nqueens formula/ { $5 -= 1 } /^p/ { $4 -= 1 } 1";
+    for edit in [
+        "sed -i 's/ certificate/ unique certificate/' formula.cnf".into(),
+        "sed -i '20s/.*/0/' formula.cnf".into(),
+        "sed -i '20s/^[^ ]* //' formula.cnf".into(),
+        "sed -i '$s/^[^ ]* //' formula.cnf".into(),
+        "sed -i 1d boards.txt".into(),
+        format!("sed 20d formula.cnf | awk '{one_fewer}' > f; mv f formula.cnf"),
+    ] {
+        assert_eq!(after_edit(&edit), "1 1", "{edit}");
+    }
+}
+
+#[test]
+fn a_proof_that_nobody_checked_is_unverified() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "nqueens certify 5 -o . > /dev/null; PATH=/nowhere {0} verify .; echo $?; {0} verify . --checker true; echo $?",
+        crate::BINARY
+    );
+    assert_eq!(shell(folder.path(), &script).out, "3\n3\n");
+}
+
+#[test]
+#[ignore = "needs rate"]
+fn verify_names_what_was_proved() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran =
+        shell(folder.path(), "nqueens certify 8 --queen b4 --queen d5 -o . && nqueens verify .");
+    assert!(
+        ran.status == 0
+            && ran.err.ends_with(
+                "verified: the board of n = 8 with 2 given queens has exactly 2 solutions\n"
+            ),
+        "{ran:?}"
+    );
+    let ran =
+        shell(folder.path(), "nqueens certify 9 -o d && echo 0 > d/proof.drat && nqueens verify d");
+    assert!(ran.status == 1 && ran.err.contains("refuses the proof"), "{ran:?}");
+}

@@ -220,3 +220,92 @@ fn a_test_reports_expected_answer_earns_no_credit() {
         assert_eq!(crate::run_with("check 4", report.clone()).status, status, "{report}");
     }
 }
+
+#[test]
+fn data_that_no_form_accounts_for_is_never_right() {
+    let both = "1 3 0 2\n2 0 3 1\n";
+    for (size, answer) in [
+        ("4", "Expected: [[1,3,0,2],[2,0,3,1]]\nReceived: []".into()),
+        ("4", "Right: [[1,3,0,2],[2,0,3,1]]\nMine: []".into()),
+        ("4", format!("{both}Solution 3: 0 1 None None")),
+        ("4", format!("{both}then 7 more")),
+        ("4", format!("{both}and a queen on b4")),
+        ("4", format!("{both}.K..")),
+        ("4", "..Q.\nQ...\n...Q\n.Q..\n(2,0) (0,1) (3,2) (1,3)".into()),
+        ("4", "..Q.\nQ...\n...Q\n.Q..\n1 3 0 2".into()),
+        ("4", ".Q.. ..Q.\n...Q Q...\nQ... ...Q\n..Q. .Q..".into()),
+        ("8", "There are not 92 solutions".into()),
+        ("8", "Wrong, 92 solutions".into()),
+        ("8", "got 90, want 92".into()),
+        ("8", r#"{"n":9,"count":92}"#.into()),
+        ("8", "Unique solutions: 12".into()),
+    ] {
+        expect(size, &answer, 2, "standard input: ");
+    }
+    expect("4", &format!("{both}Unexpected board: 0 1 2 3"), 1, "1 invalid board");
+    expect("8", "Total: 92, unique: 13", 1, "13 symmetry classes");
+    expect("4", "..Q.\nQ...\n...Q\n.Q..\n(0,2) (1,0) (2,3) (3,1)", 1, "1 missing");
+    expect("8", &ok("encode 8"), 2, "nqueens audit");
+    let latin1 = crate::run_with("check 4", &b"L\xf6sung 1: 1 3 0 2\n2 0 \xb3 1"[..]);
+    assert!(
+        latin1.status == 2 && latin1.err.contains("line 2: a byte here is not UTF-8"),
+        "{latin1:?}"
+    );
+}
+
+#[test]
+fn the_verdict_says_what_was_read() {
+    expect("8", &(ok("solve 8") + "Total: 92"), 0, "read: 92 boards as grids, and a total\n");
+    expect("8 --unique", "Q(8) = 92\nUnique solutions: 12", 0, "12 solution classes");
+    expect("8", &ok("count 8 --json --stats"), 0, "read: a count");
+    expect("4", "a1 b2 c3 d4", 1, "the queens at d4 and c3 attack");
+}
+
+#[test]
+fn constraint_solvers_are_read() {
+    let clingo = "clingo version 5.4.1\nReading from q4.lp\nSolving...\nAnswer: 1\nq(1,2) q(2,4) q(3,1) q(4,3)\nAnswer: 2\nq(2,1) q(1,3) q(3,4) q(4,2)\nSATISFIABLE\n\nModels       : 2\nCalls        : 1\nTime         : 0.002s (Solving: 0.00s 1st Model: 0.00s Unsat: 0.00s)\nCPU Time     : 0.002s\n";
+    let minizinc =
+        "q = [2, 4, 1, 3];\n----------\nq = array1d(1..4, [3, 1, 4, 2]);\n----------\n==========\n";
+    for answer in [clingo, minizinc] {
+        expect("4 --origin 1", answer, 0, "2 valid boards");
+        expect("4", answer, 1, "--origin 1");
+    }
+    expect("3", "=====UNSATISFIABLE=====", 0, "no solutions");
+    expect("4", "UNSATISFIABLE\nModels : 0", 1, "2 missing");
+    expect("3", "=====UNKNOWN=====", 3, "gave up");
+}
+
+#[test]
+fn a_stated_form_is_the_only_one_taken() {
+    let forms = ["board", "leetcode", "columns", "jsonl", "count"];
+    for written in forms {
+        let answer = ok(&if written == "count" {
+            "count 6".into()
+        } else {
+            format!("solve 6 --format {written}")
+        });
+        for form in forms {
+            expect(&format!("6 --as {form}"), &answer, if form == written { 0 } else { 2 }, "");
+        }
+        expect(&format!("6 --as {written}"), &format!("Here:\n{answer}"), 2, "line 1");
+    }
+}
+
+#[test]
+fn several_files_get_a_row_each_and_the_worst_status() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "mkdir d; echo 2 > d/a; echo '[[' > d/b; echo '? 7 ?' > d/c; echo 0 1 3 2 > d/d
+        for files in 'd/a d/a' 'd/a d/b' 'd/b d/c missing' d; do nqueens check 4 $files > table; echo $?; done; wc -l < table
+        nqueens check 4 d --json";
+    let ran = shell(folder.path(), script);
+    let lines = ran.out.lines().collect_vec();
+    assert_eq!(lines[..5], ["0", "3", "2", "1", "5"], "{ran:?}");
+    let objects: Vec<serde_json::Value> =
+        lines[5..].iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        objects.iter().map(|it| it["verdict"].as_str().unwrap()).join(" "),
+        "right unverified unreadable wrong"
+    );
+    assert_eq!(objects[3]["file"], "d/d");
+    assert_eq!(objects[3]["faults"][0]["breach"]["attack"].to_string(), "[[0,0],[1,1]]");
+}

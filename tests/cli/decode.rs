@@ -244,3 +244,58 @@ fn clasp_counts_one_model_a_board_in_every_encoding() {
         }
     }
 }
+
+#[test]
+fn counters_and_enumerators_are_read() {
+    let [first, second] = FOUR.map(|board| literals(&board));
+    for reply in [
+        "s 2\n".into(),
+        "s SATISFIABLE\nc s exact double prec-sci 2.0e+00\n".into(),
+        "clauses (all/long/binary/unit): 40/0/40/0\n56 16\n# solutions \n2\n# END\ntime: 0.01s\n"
+            .into(),
+        format!("s SATISFIABLE\nv {first} 0\nc s exact arb int 2\n"),
+        format!("{first} \n{second} \ns MODEL COUNT\n2\n"),
+        format!("SAT\n{first} 0\n{second} 0\nUNSAT\n"),
+    ] {
+        expect("4", &reply, 0, "right");
+        expect("5", &reply, 1, "wrong");
+    }
+    expect(
+        "4",
+        &format!("{first} 0\n{second} 0\n"),
+        0,
+        "2 valid boards; completeness was not claimed",
+    );
+    expect("3", "s UNSATISFIABLE: q3.cnf\n", 0, "no solutions");
+    expect("4", &format!("SAT\n{first} 0\n1 2 3 4 0\n"), 1, "model 2");
+    expect("4", &format!("SAT\n{first} 0\nalso 1 2 3 4 0\n"), 2, "line 3");
+    expect("4", "SAT\nUNSAT\n", 1, "contradicts");
+    for reply in ["c s approx arb int 96\n", "c [appmc] Number of solutions is: 48*2**1\ns mc 96\n"]
+    {
+        expect("8", reply, 3, "92 solutions, so it is 4 above that, or 4.3%");
+    }
+    expect("8", "c s approx arb int 92\n", 3, "approximate");
+    expect("13", "c s exact double prec-sci 7.37e+04\n", 3, "approximate");
+    expect("13", "c s exact double prec-sci 7.39e+04\n", 1, "the count is 73900");
+}
+
+#[test]
+fn another_numbering_can_be_stated() {
+    assert_eq!(
+        expect("4 --numbering 11,10,1", "SAT\n12 24 31 43 15 0\n", 0, "1 valid").out,
+        "1 3 0 2\n"
+    );
+    assert_eq!(
+        expect("4 --numbering 1,1,4 --queen 0,2", "SAT\n2 8 9 15 0\n", 0, "1 valid").out,
+        "2 0 3 1\n"
+    );
+    expect("4 --numbering 1,2,1", "UNSAT\n", 2, "would both be variable 3");
+}
+
+#[test]
+fn a_known_mistake_gets_the_hint_that_check_gives() {
+    let one_way =
+        (0..4).permutations(4).filter(|board| (0..4).map(|row| row + board[row]).all_unique());
+    let reply = one_way.map(|board| format!("SAT\n{} 0\n", literals(&board))).join("");
+    expect("4", &reply, 1, "exactly the 7 boards found when one diagonal direction");
+}

@@ -63,7 +63,7 @@ fn a_disagreement_is_shown_and_shrunk_to_a_problem_file() {
 }
 
 #[test]
-#[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp and z3"]
+#[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp, z3, glucose and kissat"]
 fn real_solvers_serve_as_engines() {
     for solver in [
         "cadical",
@@ -76,6 +76,8 @@ fn real_solvers_serve_as_engines() {
         "clasp 0",
         "clasp 0 --quiet=1",
         "z3",
+        "glucose",
+        "kissat",
         "z3 -dimacs",
     ] {
         assert_eq!(ok(&format!("crosscheck 0..6 --solver '{solver}'")).matches("agree").count(), 7);
@@ -83,4 +85,14 @@ fn real_solvers_serve_as_engines() {
         assert_eq!(ok(&format!("count 8 --queen b4 --queen c5 --solver '{solver}'")), "0\n");
     }
     assert!(ok("crosscheck --random 20 --solver cadical").starts_with("20 random"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_enumerating_solver_is_stopped_once_there_are_enough_boards() {
+    let ran = with_solver(
+        "solve 4 --limit 1 --format columns --timeout 20",
+        "sleep 60 & echo $! > pid; echo v 2 8 9 15 0; wait",
+    );
+    assert_eq!((ran.status, ran.out.as_str()), (0, "1 3 0 2\n"));
 }

@@ -270,3 +270,13 @@ fn journals_of_version_1_keep_their_meaning() {
         assert_eq!(nqueens(&folder, "merge 0 1-half").out, answer);
     }
 }
+
+#[test]
+fn advice_for_many_shares_fits_slurms_default_array_size() {
+    let ran = shell(
+        tempdir().unwrap().path(),
+        "nqueens count 8 --shard 1500/2002 --journal j >&2; nqueens merge j",
+    );
+    let arrays = "with\n  --array=0-999 --export=ALL,OFFSET=0\n  --array=0-499,501-999 --export=ALL,OFFSET=1000\n  --array=0-1 --export=ALL,OFFSET=2000\n";
+    assert_fails(ran, 3, arrays);
+}

@@ -9,9 +9,12 @@ mod decode;
 mod export;
 mod external;
 mod journal;
+mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[cfg(target_os = "linux")]
+mod output;
 mod solve;
 
 use assert_cmd::Command;

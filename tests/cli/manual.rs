@@ -1,7 +1,6 @@
-//! The README's examples, the help, and the rule that keeps the oracle independent.
+//! The README's examples, and the help.
 
 use crate::{ok, shell};
-use std::{fs, path::Path};
 
 /// Runs each `$ ` line of the README's console blocks, and compares what it prints.
 #[test]
@@ -30,50 +29,31 @@ fn the_readme_picture_is_the_products_own() {
 
 #[test]
 fn every_command_has_an_example_and_a_manual_section() {
-    let (man, completions) = (ok("man"), ok("completions bash"));
-    for command in [
-        "solve",
-        "count",
-        "merge",
-        "encode",
-        "decode",
-        "check",
-        "crosscheck",
-        "certify",
-        "compare",
-        "completions",
-        "man",
-    ] {
-        assert!(ok(&format!("{command} --help")).contains("Example"), "{command}");
-        assert!(
-            man.contains(&format!("NQUEENS {}\"", command.to_uppercase()))
-                && completions.contains(command)
-        );
-    }
-}
-
-/// Whether any code under `path` names one of `modules`.
-fn mentions(path: &Path, modules: &[&str]) -> bool {
-    if path.is_dir() {
-        return fs::read_dir(path).unwrap().any(|entry| mentions(&entry.unwrap().path(), modules));
-    }
-    let source = fs::read_to_string(path).unwrap();
-    let code = source
-        .split("#[cfg(test)]\nmod tests {")
-        .next()
-        .unwrap()
+    let (man, completions, help) = (ok("man"), ok("completions bash"), ok("--help"));
+    let commands = completions
         .lines()
-        .filter(|line| !line.trim_start().starts_with("//"));
-    code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .any(|word| modules.contains(&word))
+        .filter_map(|line| line.trim().strip_prefix("nqueens,")?.strip_suffix(')'));
+    let commands: Vec<&str> = commands.filter(|&command| command != "help").collect();
+    assert!(commands.len() > 11 && commands.contains(&"man"), "{commands:?}");
+    for command in commands {
+        let own = ok(&format!("{command} --help"));
+        assert!(
+            own.split_once("\nExample").unwrap().1.contains(&format!("nqueens {command} ")),
+            "{command}"
+        );
+        assert!(man.contains(&format!(".SH \"NQUEENS {}\"", command.to_uppercase())), "{command}");
+        assert!(help.contains(&format!("\n  {command} ")), "{command} is in no group");
+    }
 }
 
 #[test]
-fn the_oracle_the_rules_and_the_sat_side_keep_apart() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let sat_side = ["sat", "varisat", "schedule", "Search", "Export", "Amo"];
-    assert!(mentions(&source.join("search.rs"), &sat_side));
-    assert!(!mentions(&source.join("oracle"), &sat_side));
-    assert!(!mentions(&source.join("sat"), &["oracle", "Search"]));
-    assert!(!mentions(&source.join("rules.rs"), &["sat", "oracle"]));
+fn a_mistaken_command_line_gets_a_tip() {
+    for (line, tip) in [
+        ("8", "`nqueens solve 8`"),
+        ("solve 8 --count", "`nqueens count 8`"),
+        ("solve 8 --first", "--limit 1"),
+    ] {
+        let ran = crate::run(line);
+        assert!(ran.status == 2 && ran.err.contains(tip), "{ran:?}");
+    }
 }

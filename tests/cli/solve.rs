@@ -129,3 +129,18 @@ fn explanations_are_minimal() {
     );
     assert!(run("solve 3 --block 0,0 --explain").err.contains("empty 3x3 board"));
 }
+
+#[test]
+fn no_solutions_comes_with_its_reason_in_the_users_notation() {
+    assert!(run("solve 6 --queen a1 --queen b2").err.contains("the queens at b2 and a1 attack"));
+    assert!(run("solve 6 --queen a1").err.contains("--explain"));
+    assert!(run("solve 6 --queen a1 --explain").err.contains("\n  --queen a1\n"));
+    assert_eq!(run("solve 3").err, "no solutions\n");
+}
+
+#[test]
+fn a_cnf_in_another_encoding_is_said_to_be_re_encoded() {
+    let cnf = ok("encode 6 --amo binary");
+    assert!(crate::run_with("count", cnf.clone()).err.contains("add --amo binary"));
+    assert_eq!(crate::run_with("count --amo binary", cnf).err, "");
+}

@@ -1,14 +1,32 @@
 //! The `nqueens` command: parses the arguments, runs a command and turns its end into a status.
+//! It holds arguments, wording and the terminal, and uses the library's public API alone.
+
+// Each module imports only from those above it.
+mod wording;
+
+mod terminal;
+
+mod exit;
+
+mod input;
+
+mod output;
 
 mod args;
-mod commands;
-mod output;
+
 mod session;
+
 mod verdict;
 
-use clap::{Parser, Subcommand};
-use nqueens_sat::Error;
-use std::{io, process::ExitCode};
+mod commands;
+
+mod help;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use commands::{
+    certify, check, compare, count, crosscheck, decode, encode, manual, merge, solve, verify,
+};
+use std::process::ExitCode;
 
 // A solver lives for microseconds and allocates hundreds of times.
 #[global_allocator]
@@ -36,45 +54,37 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(commands::solve::Args),
-    Count(commands::count::Args),
-    Merge(commands::merge::Args),
-    Encode(commands::encode::Args),
-    Decode(commands::decode::Args),
-    Check(commands::check::Args),
-    Crosscheck(commands::crosscheck::Args),
-    Certify(commands::certify::Args),
-    Compare(commands::compare::Args),
-    Completions(commands::manual::CompletionsArgs),
-    Man(commands::manual::ManArgs),
+    Solve(solve::Args),
+    Count(count::Args),
+    Merge(merge::Args),
+    Encode(encode::Args),
+    Decode(decode::Args),
+    Check(check::Args),
+    Crosscheck(crosscheck::Args),
+    Certify(certify::Args),
+    Verify(verify::Args),
+    Compare(compare::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 fn main() -> ExitCode {
-    let ended = match Cli::parse().command {
-        Command::Solve(args) => commands::solve::run(args),
-        Command::Count(args) => commands::count::run(args),
-        Command::Merge(args) => commands::merge::run(args),
-        Command::Encode(args) => commands::encode::run(args),
-        Command::Decode(args) => commands::decode::run(args),
-        Command::Check(args) => commands::check::run(args),
-        Command::Crosscheck(args) => commands::crosscheck::run(args),
-        Command::Certify(args) => commands::certify::run(args),
-        Command::Compare(args) => commands::compare::run(args),
-        Command::Completions(args) => commands::manual::completions(args),
-        Command::Man(args) => commands::manual::man(args),
+    let parsed = help::grouped(Cli::command())
+        .try_get_matches()
+        .and_then(|matches| Cli::from_arg_matches(&matches));
+    let ended = match parsed.unwrap_or_else(|error| help::with_tip(error).exit()).command {
+        Command::Solve(args) => solve::run(args),
+        Command::Count(args) => count::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Encode(args) => encode::run(args),
+        Command::Decode(args) => decode::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Crosscheck(args) => crosscheck::run(args),
+        Command::Certify(args) => certify::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Completions(args) => manual::completions(args, Cli::command()),
+        Command::Man(_) => manual::man(Cli::command()),
     };
-    ExitCode::from(ended.map_or_else(|error| report(&error), |()| 0))
-}
-
-/// Prints `error` and gives its exit status.
-fn report(error: &Error) -> u8 {
-    let status = match error {
-        Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe => return 0,
-        Error::Wrong(_) | Error::Internal(_) => 1,
-        Error::TimedOut | Error::Incomplete(_) => 3,
-        Error::Interrupted => 130,
-        _ => 2,
-    };
-    output::note(format_args!("nqueens: {error}"));
-    status
+    ExitCode::from(ended.map_or_else(exit::Exit::report, |()| 0))
 }

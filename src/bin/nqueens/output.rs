@@ -1,13 +1,14 @@
-//! Where results and notes go. A file appears whole or not at all, and a stream ends on a whole board.
+//! Where results go. A file appears whole or not at all, and a stream ends on a whole board.
 
-use crate::{args::is_standard_stream, session};
-use nqueens_sat::Result;
-use nqueens_sat::internal::{IoContext, printable, staging_file};
+use crate::exit::{Exit, Result};
+use crate::input::is_standard_stream;
+use crate::terminal::{self, colour_on, lock};
+use crate::wording::name_of;
+use nqueens_sat::StagedFile;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::{fmt::Display, fs, time::Duration};
-use tempfile::TempPath;
 
 /// A pipe takes this many bytes all at once or not at all.
 const PIPE_ATOMIC: usize = 4096;
@@ -20,10 +21,6 @@ static STAGED: Mutex<Option<PathBuf>> = Mutex::new(None);
 /// Held during each write to a regular file.
 static WRITING: Mutex<()> = Mutex::new(());
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Prepares for an abrupt end: removes the staged file, and lets a write to a file finish.
 pub fn abandon() -> MutexGuard<'static, ()> {
     if let Some(path) = lock(&STAGED).take() {
@@ -32,22 +29,29 @@ pub fn abandon() -> MutexGuard<'static, ()> {
     lock(&WRITING)
 }
 
-/// Prints a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
-pub fn note(text: impl Display) {
-    session::end_progress();
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
 /// Prints a whole result to standard output.
 pub fn print(text: impl Display) -> Result<()> {
-    let mut output = Output::open(None)?;
-    output.append(text.to_string().as_bytes())?;
-    output.commit()
+    Output::open(None)?.finish(text)
 }
 
-/// Whether to use colour on a stream.
-pub fn colour_on(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(Exit::usage)? + "\n")
+}
+
+/// Says so if a file's name promises another format than the one that is `written`.
+pub fn note_ending(path: Option<&Path>, written: &str) {
+    let ending = path.and_then(Path::extension).map(|ending| ending.to_ascii_lowercase());
+    let promised = [("svg", "svg"), ("tex", if written == "table" { "latex" } else { "tikz" })];
+    if let Some((_, format)) = promised
+        .into_iter()
+        .find(|(known, _)| ending.as_ref().is_some_and(|ending| ending == known))
+        && matches!(written, "board" | "table")
+    {
+        terminal::note(format_args!(
+            "note: {} is written as text; add --format {format} for what its name says",
+            path.map(name_of).unwrap_or_default()
+        ));
+    }
 }
 
 struct Stream {
@@ -61,7 +65,7 @@ struct Stream {
 impl Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.is_terminal {
-            session::end_progress();
+            terminal::end_progress();
         }
         let _writing = self.is_regular.then(|| lock(&WRITING));
         self.file.write_all(bytes)
@@ -92,8 +96,7 @@ impl Stream {
 /// Standard output, or the file of `-o`.
 pub struct Output {
     stream: Arc<Mutex<Stream>>,
-    /// The file being written, and the name that it gets at the end.
-    staged: Option<(TempPath, PathBuf)>,
+    staged: Option<StagedFile>,
     cannot_write: String,
 }
 
@@ -101,11 +104,9 @@ impl Output {
     /// Opens the output now, so that a bad path shows before any slow work.
     pub fn open(path: Option<&Path>) -> Result<Output> {
         let path = path.filter(|&path| !is_standard_stream(Some(path)));
-        let cannot_write = format!(
-            "cannot write {}",
-            path.map_or("to standard output".into(), |path| printable(&path.to_string_lossy()))
-        );
-        let (file, staged) = open_file(path).context(&cannot_write)?;
+        let cannot_write =
+            format!("cannot write {}", path.map_or("to standard output".into(), name_of));
+        let (file, staged) = open_file(path).map_err(|error| Exit::io(&cannot_write, &error))?;
         let is_regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
         let stream = Arc::new(Mutex::new(Stream {
             is_terminal: file.is_terminal(),
@@ -124,23 +125,27 @@ impl Output {
         colour_on(&lock(&self.stream).file)
     }
 
+    pub fn is_terminal(&self) -> bool {
+        lock(&self.stream).is_terminal
+    }
+
     /// Adds something that should stay whole, such as one board.
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        lock(&self.stream).append(bytes).context(&self.cannot_write)
+        lock(&self.stream).append(bytes).map_err(|error| Exit::io(&self.cannot_write, &error))
     }
 
     /// Ends a complete result. Without this, a file of `-o` is left as it was.
     pub fn commit(mut self) -> Result<()> {
-        let mut stream = lock(&self.stream);
-        stream.flush().context(&self.cannot_write)?;
-        match self.staged.take() {
-            Some((staged, path)) => stream
-                .file
-                .sync_data()
-                .and_then(|()| Ok(staged.persist(path)?))
-                .context(&self.cannot_write),
-            None => Ok(()),
-        }
+        let flushed = lock(&self.stream).flush();
+        let committed =
+            flushed.and_then(|()| self.staged.take().map_or(Ok(()), StagedFile::commit));
+        committed.map_err(|error| Exit::io(&self.cannot_write, &error))
+    }
+
+    /// Ends a complete result with `text`.
+    pub fn finish(mut self, text: impl Display) -> Result<()> {
+        self.append(text.to_string().as_bytes())?;
+        self.commit()
     }
 }
 
@@ -172,33 +177,42 @@ fn keep_flushing(stream: &Weak<Mutex<Stream>>) {
     }
 }
 
-type Opened = (fs::File, Option<(TempPath, PathBuf)>);
-
-fn open_file(path: Option<&Path>) -> io::Result<Opened> {
-    let Some(path) = path else {
-        return Ok((standard_output()?, None));
+fn open_file(path: Option<&Path>) -> io::Result<(fs::File, Option<StagedFile>)> {
+    let Some(path) = path else { return Ok((duplicate(io::stdout())?, None)) };
+    let file = match descriptor(path) {
+        Some(1) => duplicate(io::stdout())?,
+        Some(2) => duplicate(io::stderr())?,
+        None if fs::metadata(path).map_or(true, |metadata| metadata.is_file()) => {
+            let staged = StagedFile::new(path)?;
+            *lock(&STAGED) = Some(staged.hidden_path().into());
+            return Ok((staged.file().try_clone()?, Some(staged)));
+        }
+        // Someone else has opened it, or it is a device or a pipe, so it cannot be replaced.
+        _ => fs::OpenOptions::new().append(true).open(path)?,
     };
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file())
-        || path.starts_with("/dev/stdout")
-    {
-        return Ok((fs::OpenOptions::new().append(true).open(path)?, None));
-    }
-    // Replace what a link points to, not the link.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let (file, staged) = staging_file(target.parent().unwrap_or(&target))?.into_parts();
-    if let Some(metadata) = existing {
-        file.set_permissions(metadata.permissions())?;
-    }
-    *lock(&STAGED) = Some(staged.to_path_buf());
-    Ok((file, Some((staged, target))))
+    Ok((file, None))
 }
 
-/// Standard output without the line buffering of `io::stdout`, which would split boards.
-fn standard_output() -> io::Result<fs::File> {
-    #[cfg(unix)]
-    let owned = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
-    #[cfg(windows)]
-    let owned = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
-    owned.map(fs::File::from)
+/// The open descriptor that `path` leads to, as `/dev/stdout` and `/dev/fd/3` do.
+fn descriptor(path: &Path) -> Option<u32> {
+    /// As many links as a kernel follows.
+    const LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), follow).take(LINKS).find_map(|step| {
+        let folder = step.parent()?.canonicalize().ok()?;
+        let is_table =
+            folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"));
+        step.file_name()?.to_str()?.parse().ok().filter(|_| is_table)
+    })
+}
+
+/// A standard stream without its line buffering, which would split boards.
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<fs::File> {
+    stream.as_fd().try_clone_to_owned().map(fs::File::from)
+}
+
+#[cfg(windows)]
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<fs::File> {
+    stream.as_handle().try_clone_to_owned().map(fs::File::from)
 }

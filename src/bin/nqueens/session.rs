@@ -1,98 +1,152 @@
-//! What surrounds a running command: Ctrl-C, the time limit, the progress bar and statistics.
+//! What surrounds a running command: signals, the time limit, the progress bar and statistics.
 
 use crate::args::RunArgs;
-use crate::output::{self, note};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use nqueens_sat::Stop;
-use nqueens_sat::internal::Control;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::exit::Exit;
+use crate::{output, terminal};
+use indicatif::HumanDuration;
+use nqueens_sat::{Monitor, Search, Stats, Stop};
+use signal_hook::consts::signal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const TICK: Duration = Duration::from_millis(50);
+const TICK: Duration = Duration::from_millis(20);
 /// Shorter runs show no progress bar.
 const QUIET_START: Duration = Duration::from_secs(1);
+/// A run that has lasted this long is worth a tip.
+const LONG_RUN: Duration = Duration::from_secs(3);
 /// How long a stopped command may take to end by itself. It cannot while it waits on a pipe.
 const GRACE: Duration = Duration::from_millis(600);
-
-static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-
-fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes the progress bar for good, because something else is about to use the terminal.
-pub fn end_progress() {
-    if let Some(bar) = bar().take() {
-        bar.finish_and_clear();
-    }
-}
+/// Longer times are not worth foretelling: over two thousand years.
+const FORESEEABLE_SECONDS: u64 = 1 << 36;
 
 pub struct Session {
-    control: Control,
+    pub stop: Stop,
+    pub monitor: Arc<Monitor>,
+    /// Whether to end with the statistics, and whether as JSON too.
+    pub shows_stats: bool,
+    pub shows_json_stats: bool,
+    threads: Option<u16>,
     started: Instant,
-    stats: bool,
+    tip: Arc<Mutex<Option<&'static str>>>,
+}
+
+/// Statistics as `--json` gives them.
+#[derive(serde::Serialize)]
+pub struct TimedStats {
+    #[serde(flatten)]
+    pub stats: Stats,
+    pub seconds: f64,
 }
 
 impl Session {
     /// Starts the clock and takes over Ctrl-C. A command starts one session.
     pub fn start(args: &RunArgs) -> Session {
-        let mut control = Control {
+        let session = Session {
             stop: args.timeout.map_or_else(Stop::new, Stop::after),
-            ..Control::default()
+            monitor: Arc::new(if args.stats {
+                Monitor::with_conflicts()
+            } else {
+                Monitor::default()
+            }),
+            shows_stats: args.stats,
+            shows_json_stats: false,
+            threads: args.threads,
+            started: Instant::now(),
+            tip: Arc::default(),
         };
-        control.threads = args.threads.map_or(control.threads, usize::from);
-        let stop = control.stop.clone();
-        // Without the handler Ctrl-C still ends the process, so a failure here is no reason to stop.
-        let _ = ctrlc::set_handler(move || stop.interrupt());
-        let (watched, started) = (control.clone(), Instant::now());
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")
-            .expect("the template is valid");
-        *bar() = Some(ProgressBar::new(1000).with_style(style));
-        let _ = std::thread::Builder::new().spawn(move || watch(&watched, started));
-        Session { control, started, stats: args.stats }
+        let (stop, monitor, tip) =
+            (session.stop.clone(), session.monitor.clone(), session.tip.clone());
+        let signalled = catch_signals();
+        let _ = std::thread::Builder::new().spawn(move || watch(&stop, &monitor, &signalled, &tip));
+        session
     }
 
-    pub fn control(&self) -> &Control {
-        &self.control
+    /// A search on this session's threads, under its switch and its monitor.
+    pub fn search(&self) -> Search {
+        let search = Search::new().stop(self.stop.clone()).monitor(self.monitor.clone());
+        self.threads.into_iter().fold(search, |search, threads| search.threads(threads.into()))
+    }
+
+    /// Says `tip` once if the run turns out long, and only on a terminal.
+    pub fn tip_if_long(&self, tip: &'static str) {
+        *terminal::lock(&self.tip) =
+            Some(tip).filter(|_| std::io::IsTerminal::is_terminal(&std::io::stderr()));
+    }
+
+    pub fn stats(&self) -> TimedStats {
+        TimedStats { stats: self.monitor.stats(), seconds: self.started.elapsed().as_secs_f64() }
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        end_progress();
-        if self.stats {
-            let stats = self.control.monitor.stats();
-            note(format_args!(
-                "variables: {}\nclauses: {}\ncubes: {}\nsolver calls: {}\nmodels: {}\ntime: {:.3} s",
-                stats.variables,
-                stats.clauses,
-                stats.cubes,
-                stats.solver_calls,
-                stats.models,
-                self.started.elapsed().as_secs_f64()
+        terminal::end_progress();
+        let timed = self.stats();
+        let TimedStats {
+            stats:
+                Stats {
+                    variables, clauses, cubes, solver_calls, models, nodes, refuted, conflicts, ..
+                },
+            seconds,
+        } = timed;
+        if self.shows_stats {
+            terminal::note(format_args!(
+                "variables: {variables}\nclauses: {clauses}\ncubes: {cubes}\nsolver calls: {solver_calls}\nmodels: {models}"
             ));
+            terminal::note(format_args!(
+                "search nodes: {nodes}\ncubes refuted without varisat: {refuted}\nconflicts: {conflicts}\ntime: {seconds:.3} s"
+            ));
+        }
+        if self.shows_stats && self.shows_json_stats {
+            terminal::note(serde_json::json!({ "stats": timed }));
         }
     }
 }
 
-fn watch(control: &Control, started: Instant) {
+/// A flag that is set by the signals that ask us to stop. Without a handler a signal still ends
+/// the process, so a failure here is no reason to stop.
+fn catch_signals() -> Arc<AtomicBool> {
+    let signalled = Arc::default();
+    for signal in [
+        signal::SIGINT,
+        signal::SIGTERM,
+        #[cfg(unix)]
+        signal::SIGHUP,
+    ] {
+        let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
+    }
+    // Caught and ignored, a file-size limit is an error from `write`, and staged files are removed.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal::SIGXFSZ, Arc::default());
+    signalled
+}
+
+fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool, tip: &Mutex<Option<&str>>) {
+    let started = Instant::now();
     loop {
         std::thread::sleep(TICK);
-        if let Err(error) = control.stop.check() {
+        if signalled.load(Relaxed) {
+            stop.interrupt();
+        }
+        if let Err(error) = stop.check() {
             std::thread::sleep(GRACE);
             let _no_write_under_way = output::abandon();
-            std::process::exit(crate::report(&error).into());
+            std::process::exit(Exit::from(error).report().into());
         }
-        let (elapsed, done) = (started.elapsed(), control.monitor.done());
-        if let Some(bar) = bar().as_ref().filter(|_| elapsed > QUIET_START) {
-            let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done)
-                .ok()
-                .filter(|left| left.as_secs() < 1 << 36);
-            bar.set_position((1000.0 * done) as u64);
-            bar.set_message(match left {
-                Some(left) => format!("about {} left", HumanDuration(left)),
-                None => format!("running for {}", HumanDuration(elapsed)),
-            });
+        let (elapsed, done) = (started.elapsed(), monitor.done());
+        terminal::lock(tip).take_if(|_| elapsed > LONG_RUN).into_iter().for_each(terminal::note);
+        if elapsed > QUIET_START {
+            let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
+            terminal::show_progress(
+                done,
+                match left {
+                    Ok(left) if left.as_secs() < FORESEEABLE_SECONDS => {
+                        format!("about {} left", HumanDuration(left))
+                    }
+                    _ => format!("running for {}", HumanDuration(elapsed)),
+                },
+            );
         }
     }
 }

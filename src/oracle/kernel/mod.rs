@@ -9,6 +9,7 @@ mod plan;
 mod x86;
 
 use super::position::Position;
+use crate::run::{Control, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
 use plan::Row;
@@ -26,6 +27,7 @@ pub(crate) struct Kernel {
     buffers: Vec<Buffer>,
     rows: Vec<Row>,
     passes: u32,
+    nodes: u64,
     boards: u128,
 }
 
@@ -44,11 +46,11 @@ impl Kernel {
     }
 
     fn with(pass: Pass) -> Kernel {
-        Kernel { pass, buffers: Vec::new(), rows: Vec::new(), passes: 0, boards: 0 }
+        Kernel { pass, buffers: Vec::new(), rows: Vec::new(), passes: 0, nodes: 0, boards: 0 }
     }
 
     /// Counts the completions of `position`, whose size is at most [`COLUMNS`].
-    pub(crate) fn count(&mut self, position: &Position, stop: &Stop) -> Result<u128> {
+    pub(crate) fn count(&mut self, position: &Position, control: &Control) -> Result<u128> {
         self.rows = plan::rows(&position.open, position.size);
         let Some(first) = self.rows.first().filter(|_| self.rows.len() == position.rows_left())
         else {
@@ -60,9 +62,10 @@ impl Kernel {
         self.boards = 0;
         for depth in 0..self.rows.len() {
             while self.buffers[depth].len > 0 {
-                self.advance(depth, stop)?;
+                self.advance(depth, &control.stop)?;
             }
         }
+        control.record(Stats { nodes: std::mem::take(&mut self.nodes), ..Stats::default() });
         Ok(self.boards)
     }
 
@@ -80,6 +83,7 @@ impl Kernel {
             self.boards += std::mem::take(&mut parents.len) as u128;
             return Ok(());
         }
+        self.nodes += parents.len.min(BATCH) as u64;
         (self.pass)(parents, children, rows);
         while self.buffers[depth + 1].len >= BATCH {
             self.advance(depth + 1, stop)?;

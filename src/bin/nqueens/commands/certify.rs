@@ -1,11 +1,14 @@
 //! `nqueens certify`
 
-use crate::args::{ProblemArgs, RunArgs};
-use crate::output::{note, print};
+use crate::args::RunArgs;
+use crate::exit::Result;
+use crate::input::ProblemArgs;
+use crate::output::print;
 use crate::session::Session;
-use nqueens_sat::Result;
-use nqueens_sat::internal::{certify, counted};
-use std::path::{Path, PathBuf};
+use crate::terminal::note;
+use crate::wording::{counted, shell_word};
+use nqueens_sat::verify::certify;
+use std::path::PathBuf;
 
 /// Write every solution, with a DRAT proof that there are no others
 #[derive(clap::Args)]
@@ -25,19 +28,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let certificate = certify(&args.problem.load()?, &args.output, args.force, session.control())?;
+    let certificate =
+        certify(&session.search(), &args.problem.load()?.problem, &args.output, args.force)?;
     note(format_args!(
-        "certified {} with a proof of {} bytes; these commands check the boards, then that none is missing:",
+        "certified {} with a proof of {} bytes; `nqueens verify {}` checks it, as do these two commands:",
         counted(certificate.boards, "board"),
-        certificate.proof_bytes
+        certificate.proof_bytes,
+        shell_word(&args.output)
     ));
     let [boards, formula, proof] = certificate.paths.map(|path| shell_word(&path));
     print(format_args!("nqueens check {formula} {boards} --partial\nrate {formula} {proof}\n"))
-}
-
-fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    // Quoting fails only on a NUL, which no path of a written file has.
-    shlex::try_quote(&text).unwrap_or_default().into_owned()
 }

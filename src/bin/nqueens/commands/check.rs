@@ -1,25 +1,31 @@
 //! `nqueens check`
 
-use crate::args::{ProblemArgs, in_file};
-use crate::session::Session;
-use crate::verdict::{JudgeArgs, announce};
-use nqueens_sat::Result;
-use nqueens_sat::internal::Format;
+use crate::exit::Result;
+use crate::input::ProblemArgs;
+use crate::verdict::JudgeArgs;
+use nqueens_sat::render::Format;
+use nqueens_sat::verify::Form;
 use std::path::PathBuf;
 
 /// Judge a list of boards, or a count
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[1,3,0,2]]' | nqueens check 4 --partial\n  nqueens check 6 answer.txt --format svg > conflict.svg\n\nExit status: 0 right, 1 wrong, 3 cut off or unverified."
+    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --partial --origin 1\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 cut off or unverified."
 )]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Grids, columns, pairs, JSON, Python or Java printing, or a count [default: standard input]
-    boards: Option<PathBuf>,
+    /// Files, or folders of them: grids, columns, pairs, JSON, clingo or MiniZinc output, or a count [default: standard input]
+    boards: Vec<PathBuf>,
     /// Allow missing boards
     #[arg(long)]
     partial: bool,
+    /// Take exactly this form, with no labels
+    #[arg(long = "as", value_enum, value_name = "FORM")]
+    form: Option<Form>,
+    /// The number of the answer's first row and column
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
+    origin: u8,
     /// How to draw the first conflict; svg and tikz go to standard output
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Format,
@@ -28,8 +34,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.judging.run());
-    let (file, name, input) = args.problem.load_with_answer(args.boards.as_deref())?;
-    let verdict = args.judging.judge(&file, &session).check(input, args.partial);
-    announce(verdict.map_err(|error| in_file(&name, error))?, &file.problem, args.format)
+    let (_session, judge) = args.judging.start(&args.problem, &args.boards)?;
+    let mut judge = judge.partial(args.partial).from_one(args.origin == 1);
+    if let Some(form) = args.form {
+        judge = judge.form(form);
+    }
+    args.judging.judge_all(judge.problem(), &args.boards, args.format, |input| judge.check(input))
 }

@@ -1,19 +1,14 @@
 //! `nqueens compare`
 
-use crate::args::{ProblemArgs, RunArgs};
-use crate::{output::Output, session::Session};
-use nqueens_sat::Result;
-use nqueens_sat::internal::{Measurement, Table, compare};
+use crate::args::RunArgs;
+use crate::exit::Result;
+use crate::input::ProblemArgs;
+use crate::output::Output;
+use crate::session::Session;
+use nqueens_sat::Amo;
+use nqueens_sat::experiment::Comparison;
+use nqueens_sat::render::{Table, TableFormat};
 use std::path::PathBuf;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum TableFormat {
-    Table,
-    Csv,
-    Markdown,
-    Latex,
-    Svg,
-}
 
 /// Compare the encodings: variables, clauses, conflicts and time to the first board
 #[derive(clap::Args)]
@@ -42,37 +37,29 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let problem = args.problem.load()?;
-    let mut output = Output::open(args.output.as_deref())?;
-    let row = |one: Measurement| {
-        vec![
-            one.encoding,
-            one.stats.variables.to_string(),
-            one.stats.clauses.to_string(),
-            one.conflicts.to_string(),
-            format!("{:.2}", 1000.0 * one.time.as_secs_f64()),
-        ]
-    };
-    let table = Table {
-        header: ["encoding", "variables", "clauses", "conflicts", "time (ms)"]
-            .map(String::from)
-            .to_vec(),
-        rows: compare(&problem, args.implied, args.lean, args.all, session.control())?
-            .into_iter()
-            .map(row)
-            .collect(),
-    };
-    let text = match args.format {
-        TableFormat::Table => table.text(),
-        TableFormat::Csv => table.csv(),
-        TableFormat::Markdown => table.markdown(),
-        TableFormat::Latex => table.latex(),
-        TableFormat::Svg => table.svg(&format!(
-            "At-most-one encodings at n = {}: {}",
-            problem.size(),
-            if args.all { "every board" } else { "the first board" }
-        )),
-    };
-    output.append(text.as_bytes())?;
-    output.commit()
+    let problem = args.problem.load()?.problem;
+    let output = Output::open(args.output.as_deref())?;
+    let mut comparison = Comparison::default();
+    (comparison.implied, comparison.lean, comparison.all) = (args.implied, args.lean, args.all);
+    let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
+    for amo in Amo::CONCRETE {
+        let one = comparison.measure(&session.search(), &problem, amo)?;
+        let figures = [one.stats.variables, one.stats.clauses, one.stats.conflicts]
+            .map(|figure| figure.to_string());
+        table.rows.push(
+            [
+                &[amo.to_string()][..],
+                &figures,
+                &[format!("{:.2}", 1000.0 * one.time.as_secs_f64())],
+            ]
+            .concat(),
+        );
+    }
+    let goal = if args.all { "every board" } else { "the first board" };
+    output.finish(
+        table.render(
+            args.format,
+            &format!("At-most-one encodings at n = {}: {goal}", problem.size()),
+        ),
+    )
 }

@@ -1,9 +1,12 @@
 //! `nqueens count`
 
-use crate::args::{EngineArgs, ProblemArgs, RunArgs};
-use crate::{output, session::Session};
-use nqueens_sat::internal::{Shard, count_share};
-use nqueens_sat::{Problem, Result};
+use crate::args::{EngineArgs, RunArgs};
+use crate::exit::Result;
+use crate::input::ProblemArgs;
+use crate::output::{print, print_json};
+use crate::session::{Session, TimedStats};
+use nqueens_sat::Problem;
+use nqueens_sat::shard::{Shard, count_share};
 use std::path::PathBuf;
 
 /// Count the solutions
@@ -34,14 +37,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let problem = args.problem.load()?;
-    let search = args.engine.search(&session)?.unique(args.unique);
+    let file = args.problem.load()?;
+    args.engine.note_reencoding(&file);
+    let problem = file.problem;
+    let search = args.engine.apply(session.search())?.unique(args.unique);
     let shard: Option<Shard> = args.shard.as_deref().map(str::parse).transpose()?;
     let count = match (shard, args.journal.as_deref()) {
         (None, None) => search.count(&problem)?,
         (_, journal) => count_share(&search, &problem, shard.unwrap_or(Shard::WHOLE), journal)?,
     };
-    print_count(&problem, args.unique, count, shard, args.json)
+    print_count(
+        &problem,
+        args.unique,
+        count,
+        shard,
+        args.json,
+        args.run.stats.then(|| session.stats()),
+    )
 }
 
 /// A share is never a bare number and has no `count` key, so no script takes it for the whole.
@@ -51,17 +63,30 @@ pub fn print_count(
     count: u128,
     shard: Option<Shard>,
     json: bool,
+    stats: Option<TimedStats>,
 ) -> Result<()> {
-    let about = format!(r#""n":{},"unique":{unique}"#, problem.size());
-    let line = match (shard, json) {
-        (None, false) => count.to_string(),
-        (None, true) => format!(r#"{{{about},"count":{count}}}"#),
-        (Some(shard), false) => format!("share {shard}: {count}"),
-        (Some(shard), true) => format!(
-            r#"{{{about},"shard":{},"shards":{},"share_count":{count}}}"#,
-            shard.index(),
-            shard.shares()
-        ),
+    #[derive(serde::Serialize)]
+    #[serde(untagged)]
+    enum Counted {
+        Whole { count: u128 },
+        Share { shard: u32, shards: u32, share_count: u128 },
+    }
+    #[derive(serde::Serialize)]
+    struct Line {
+        n: u32,
+        unique: bool,
+        #[serde(flatten)]
+        counted: Counted,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stats: Option<TimedStats>,
+    }
+    let counted = match (shard, json) {
+        (None, false) => return print(format_args!("{count}\n")),
+        (Some(shard), false) => return print(format_args!("share {shard}: {count}\n")),
+        (None, true) => Counted::Whole { count },
+        (Some(shard), true) => {
+            Counted::Share { shard: shard.index(), shards: shard.shares(), share_count: count }
+        }
     };
-    output::print(format_args!("{line}\n"))
+    print_json(&Line { n: problem.size(), unique, counted, stats })
 }

@@ -1,12 +1,16 @@
 //! `nqueens crosscheck`
 
-use crate::args::{ProblemArgs, RunArgs};
-use crate::output::{note, print};
+use crate::args::RunArgs;
+use crate::exit::{Exit, Result, WRONG};
+use crate::input::{ProblemArgs, sizes_or};
+use crate::output::print;
 use crate::session::Session;
-use nqueens_sat::internal::{
-    Control, Table, admit_crosscheck, counted, crosscheck, crosscheck_random, parse_size,
-};
-use nqueens_sat::{Amo, Error, Problem, Result};
+use crate::terminal::note;
+use crate::wording::counted;
+use nqueens_sat::render::{Table, TableFormat};
+use nqueens_sat::verify::{crosscheck, crosscheck_random};
+use nqueens_sat::{Amo, Engine, Problem, Search};
+use std::path::Path;
 
 /// Compare the engines' solution sets, and their counts with the published ones
 ///
@@ -24,7 +28,7 @@ pub struct Args {
     /// The at-most-one encoding
     #[arg(long, value_enum, value_name = "E", default_value = "auto", conflicts_with = "random")]
     amo: Amo,
-    /// Check K random problems in every encoding, made from PROBLEM [default: 4..8]
+    /// Check K random problems in every encoding, made from PROBLEM [default: 4..14]
     #[arg(long, value_name = "K")]
     random: Option<u64>,
     /// The seed of the random problems
@@ -36,52 +40,30 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let problems = problems(&args)?;
+    let source = args.problem.problem.as_deref().or(args.random.map(|_| Path::new("4..14")));
+    let load = |path: Option<&Path>| Ok(args.problem.constraints.load(path)?.problem);
+    let problems: Vec<Problem> = match source {
+        Some(source) => {
+            sizes_or(source)?.iter().map(|path| load(Some(path))).collect::<Result<_>>()?
+        }
+        None => vec![load(None)?],
+    };
+    let search =
+        session.search().amo(args.amo).engine(args.solver.map_or(Engine::Sat, Engine::External));
     let disagreements = match args.random {
-        Some(cases) => random(&args, &problems, cases, session.control())?,
-        None => table(&args, &problems, session.control())?,
+        Some(cases) => random(&search, &problems, cases, args.seed)?,
+        None => table(&search, &problems)?,
     };
     if disagreements.is_empty() {
         note("all engines agree");
         return Ok(());
     }
-    Err(Error::Wrong(format!("the engines disagree\n  {}", disagreements.join("\n  "))))
+    Err(Exit::new(WRONG, format!("the engines disagree\n  {}", disagreements.join("\n  "))))
 }
 
-fn problems(args: &Args) -> Result<Vec<Problem>> {
-    let text = args
-        .problem
-        .problem
-        .as_ref()
-        .filter(|path| !path.exists())
-        .map(|path| path.to_string_lossy());
-    let range = text
-        .as_ref()
-        .and_then(|text| text.split_once(".."))
-        .filter(|(from, to)| !from.is_empty() && !to.contains('/'));
-    let sizes = match range {
-        Some((from, to)) => parse_size(from)?..=parse_size(to.trim_start_matches('='))?,
-        None if args.problem.problem.is_none() && args.random.is_some() => 4..=8,
-        None => return Ok(vec![args.problem.load()?]),
-    };
-    if sizes.is_empty() {
-        return Err(Error::Input(
-            "the range of sizes is empty: write the smaller size first, as in 1..12".into(),
-        ));
-    }
-    sizes
-        .map(|size| {
-            args.problem
-                .on_empty_board(size)
-                .and_then(|problem| admit_crosscheck(&problem).map(|()| problem))
-        })
-        .collect()
-}
-
-fn table(args: &Args, problems: &[Problem], control: &Control) -> Result<Vec<String>> {
-    let (mut table, mut disagreements) = (Table { header: vec![], rows: vec![] }, Vec::new());
-    for problem in problems {
-        let comparison = crosscheck(problem, args.amo, args.solver.as_deref(), control)?;
+fn table(search: &Search, problems: &[Problem]) -> Result<Vec<String>> {
+    let (mut table, mut disagreements) = (Table::default(), Vec::new());
+    for (problem, comparison) in problems.iter().zip(crosscheck(search, problems)?) {
         let names = comparison.counts.iter().map(|(name, _)| *name);
         table.header =
             ["n"].into_iter().chain(names).chain(["verdict"]).map(String::from).collect();
@@ -101,18 +83,18 @@ fn table(args: &Args, problems: &[Problem], control: &Control) -> Result<Vec<Str
             comparison.disagreements.iter().map(|text| format!("n={}, {text}", problem.size())),
         );
     }
-    let printed = print(table.text());
+    let printed = print(table.render(TableFormat::Table, ""));
     // A closed pipe must not turn a disagreement into status 0.
     if disagreements.is_empty() { printed.map(|()| disagreements) } else { Ok(disagreements) }
 }
 
-fn random(args: &Args, bases: &[Problem], cases: u64, control: &Control) -> Result<Vec<String>> {
-    let outcome = crosscheck_random(bases, cases, args.seed, args.solver.as_deref(), control)?;
+fn random(search: &Search, bases: &[Problem], cases: u64, seed: u64) -> Result<Vec<String>> {
+    let outcome = crosscheck_random(search, bases, cases, seed)?;
     let Some((problem, disagreements)) = outcome.failure else {
         print(format_args!(
             "{} from seed {} agree in every encoding; {} solvable\n",
             counted(outcome.agreed, "random problem"),
-            args.seed,
+            seed,
             outcome.solvable
         ))?;
         return Ok(vec![]);

@@ -1,24 +1,28 @@
 //! `nqueens decode`
 
-use crate::args::{ProblemArgs, in_file};
+use crate::exit::{Exit, Result};
+use crate::input::{ProblemArgs, input_name, open};
 use crate::output::Output;
-use crate::session::Session;
 use crate::verdict::{JudgeArgs, announce};
-use nqueens_sat::Result;
-use nqueens_sat::internal::{Format, Renderer};
-use std::path::PathBuf;
+use nqueens_sat::Solution;
+use nqueens_sat::render::{Format, Renderer};
+use nqueens_sat::verify::{Judge, Numbering, Outcome};
+use std::path::{Path, PathBuf};
 
 /// Print the boards in a SAT solver's reply, and judge what it claims
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens encode 8 | cadical | nqueens decode 8\n  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf\n\nExit status: 0 right, 1 wrong, 3 unknown, cut off or unverified."
+    after_help = "Examples:\n  nqueens encode 8 | cadical | nqueens decode 8\n  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 unknown, approximate, cut off or unverified."
 )]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// The solver's output, or MiniSat's result file [default: standard input]
+    /// The solver's output, or its result file; several get a verdict each, and no boards [default: standard input]
     #[arg(value_name = "OUTPUT")]
-    reply: Option<PathBuf>,
+    replies: Vec<PathBuf>,
+    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN [default: the open squares, row by row from 1]
+    #[arg(long, value_name = "FIRST,ROW,COLUMN")]
+    numbering: Option<Numbering>,
     /// How to write the boards
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Format,
@@ -27,41 +31,43 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.judging.run());
-    let (file, name, input) = args.problem.load_with_answer(args.reply.as_deref())?;
-    let judge = args.judging.judge(&file, &session);
-    let mut output = Output::open(None)?;
-    let mut renderer = Renderer::new(args.format, &file.problem, output.colour())?;
-    let (mut text, mut held) = (Vec::new(), Vec::new());
-    let mut write = |columns: &[u32]| {
-        text.clear();
-        renderer.board(columns, &mut text)?;
-        output.append(&text)
-    };
-    let verdict = judge.decode(input, |columns| {
-        if args.format != Format::Leetcode {
-            return write(columns);
+    let (_session, judge) = args.judging.start(&args.problem, &args.replies)?;
+    let judge = args.numbering.into_iter().fold(judge, Judge::numbering);
+    if args.judging.json || args.replies.len() > 1 || args.replies.iter().any(|path| path.is_dir())
+    {
+        return args.judging.judge_all(judge.problem(), &args.replies, args.format, |input| {
+            judge.decode(input, drop)
+        });
+    }
+    print_and_judge(&judge, args.replies.first().map(PathBuf::as_path), args.format)
+}
+
+fn print_and_judge(judge: &Judge, path: Option<&Path>, format: Format) -> Result<()> {
+    let (input, mut output) = (open(path)?, Output::open(None)?);
+    let mut renderer = Renderer::new(format, judge.problem(), output.colour())?;
+    let (mut text, mut held, mut printing) = (Vec::new(), Vec::new(), Ok(()));
+    // A failure to print, such as a closed pipe, stops the printing and not the judging.
+    let mut write = |board: Solution| {
+        if printing.is_ok() {
+            text.clear();
+            printing = renderer
+                .board(&board, &mut text)
+                .map_err(Exit::from)
+                .and_then(|()| output.append(&text));
         }
-        held.push(columns.to_vec());
-        Ok(())
-    });
-    let verdict = verdict.map_err(|error| in_file(&name, error))?;
+    };
+    let verdict = judge.decode(input, |board| {
+        if format == Format::Leetcode { held.push(board) } else { write(board) }
+    })?;
     held.sort();
-    held.iter().try_for_each(|columns| write(columns))?;
+    held.into_iter().for_each(write);
     // After a reply with no verdict, `[]` would pass for "no solutions".
-    if verdict.outcome.is_ok() || !text.is_empty() {
+    if printing.is_ok() && (verdict.outcome == Outcome::Right || !text.is_empty()) {
         text.clear();
         renderer.finish(&mut text);
-        output.append(&text)?;
+        printing = output.append(&text).and_then(|()| output.commit());
     }
-    let written = output.commit();
-    // A closed pipe must not turn a wrong reply into status 0.
-    if verdict.outcome.is_ok() {
-        written?;
-    }
-    announce(
-        verdict,
-        &file.problem,
-        if args.format == Format::Unicode { Format::Unicode } else { Format::Board },
-    )
+    let drawn = if format == Format::Unicode { format } else { Format::Board };
+    let ended = announce(&verdict, Some(&input_name(path)), Some(judge.problem()), drawn);
+    Exit::worst([ended.map_or_else(Exit::report, |()| 0)], printing)
 }

@@ -1,9 +1,12 @@
 //! `nqueens encode`
 
-use crate::args::{ProblemArgs, RunArgs};
-use crate::output::{Output, note};
+use crate::args::RunArgs;
+use crate::exit::Result;
+use crate::input::ProblemArgs;
+use crate::output::Output;
 use crate::session::Session;
-use nqueens_sat::{Amo, Export, Projection, Result};
+use crate::terminal::warn;
+use nqueens_sat::{Amo, Export, Projection};
 use std::path::PathBuf;
 
 /// Write the problem as DIMACS CNF
@@ -36,17 +39,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&RunArgs::default());
-    let problem = args.problem.load()?;
+    let problem = args.problem.load()?.problem;
     let mut export = Export::new()
         .amo(args.amo)
         .implied(args.implied)
         .lean(args.lean)
         .unique(args.unique)
-        .stop(session.control().stop.clone());
+        .stop(session.stop.clone());
     match args.projection {
         Some(projection) => export = export.projection(projection),
-        None if args.lean => note(
-            "nqueens: warning: with --lean a board can have many models, so model counts will differ from board counts; add --projection to count boards",
+        None if args.lean => warn(
+            "with --lean a board can have many models, so model counts will differ from board counts; add --projection to count boards",
         ),
         None => {}
     }

@@ -1,9 +1,8 @@
 //! `nqueens completions` and `nqueens man`
 
-use crate::output::Output;
-use clap::CommandFactory;
+use crate::exit::{Exit, Result};
+use crate::output::print;
 use clap_mangen::Man;
-use nqueens_sat::{Result, internal::IoContext};
 use std::io::{self, Write};
 
 /// Print a completion script for a shell
@@ -22,20 +21,20 @@ pub struct CompletionsArgs {
 #[command(after_help = "Example:\n  nqueens man | man -l -")]
 pub struct ManArgs {}
 
-pub fn completions(args: CompletionsArgs) -> Result<()> {
+pub fn completions(args: CompletionsArgs, mut cli: clap::Command) -> Result<()> {
     // Into memory first, because clap_complete panics on a failed write.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "nqueens", &mut script);
-    print_bytes(&script)
+    clap_complete::generate(args.shell, &mut cli, "nqueens", &mut script);
+    print(String::from_utf8_lossy(&script))
 }
 
-pub fn man(_: ManArgs) -> Result<()> {
-    print_bytes(&one_page().context("cannot write the manual")?)
+pub fn man(cli: clap::Command) -> Result<()> {
+    print(one_page(cli).map_err(|error| Exit::io("cannot write the manual", &error))?)
 }
 
 /// The overview, then a section for each command, so that no other page has to be installed.
-fn one_page() -> io::Result<Vec<u8>> {
-    let mut cli = crate::Cli::command().disable_help_subcommand(true);
+fn one_page(cli: clap::Command) -> io::Result<String> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let mut page = Vec::new();
     let overview = Man::new(cli.clone());
@@ -65,11 +64,5 @@ fn one_page() -> io::Result<Vec<u8>> {
             String::from_utf8_lossy(&text).replace(".SH ", ".SS ")
         )?;
     }
-    Ok(String::from_utf8_lossy(&page).replace(" EXTRA\n", " EXAMPLES\n").into_bytes())
-}
-
-fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut output = Output::open(None)?;
-    output.append(bytes)?;
-    output.commit()
+    Ok(String::from_utf8_lossy(&page).replace(" EXTRA\n", " EXAMPLES\n"))
 }

@@ -1,11 +1,18 @@
 //! `nqueens merge`
 
 use super::count::print_count;
-use crate::args::{in_file, open_input};
-use crate::output;
-use nqueens_sat::Result;
-use nqueens_sat::internal::{Merge, counted};
+use crate::exit::{Exit, INCOMPLETE, Result};
+use crate::input::{input_name, open};
+use crate::terminal::note;
+use crate::wording::counted;
+use itertools::Itertools;
+use nqueens_sat::shard::Merge;
 use std::path::PathBuf;
+
+/// Slurm's default `MaxArraySize`: a task's index must be lower.
+const ARRAY_SIZE: u32 = 1001;
+/// Larger counts go in arrays of this many shares, each with an offset.
+const ARRAY_SHARES: u32 = 1000;
 
 /// Sum the journals of a count's shares
 #[derive(clap::Args)]
@@ -24,15 +31,38 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut merge = Merge::default();
     for path in &args.journals {
-        let (name, input) = open_input(Some(path))?;
-        merge.add(&name, input).map_err(|error| in_file(&name, error))?;
+        let name = input_name(Some(path));
+        merge.add(&name, open(Some(path))?).map_err(|error| Exit::from(error).about(&name))?;
     }
-    let total = merge.total()?;
+    let missing = merge.missing();
+    let total = merge.total().map_err(|error| match missing[..] {
+        [] => Exit::from(error),
+        _ => Exit::new(INCOMPLETE, format_args!("{error}; run again with{}", arrays(&missing))),
+    })?;
     if total.repeats > 0 {
-        output::note(format_args!(
+        note(format_args!(
             "left out {} of a share that is already counted",
             counted(total.repeats, "journal")
         ));
     }
-    print_count(&total.problem, total.unique, total.count, None, args.json)
+    print_count(&total.problem, total.unique, total.count, None, args.json, None)
+}
+
+/// The `sbatch` options that run the ascending `shares`, a line for each array.
+fn arrays(shares: &[u32]) -> String {
+    if shares.iter().all(|&share| share < ARRAY_SIZE) {
+        return format!(" --array={}", ranges(shares, 0));
+    }
+    let array = |shares: &[u32]| {
+        let offset = shares[0] / ARRAY_SHARES * ARRAY_SHARES;
+        format!("\n  --array={} --export=ALL,OFFSET={offset}", ranges(shares, offset))
+    };
+    shares.chunk_by(|a, b| a / ARRAY_SHARES == b / ARRAY_SHARES).map(array).collect()
+}
+
+/// Ascending numbers, less `offset`, as `1,4-6`.
+fn ranges(numbers: &[u32], offset: u32) -> String {
+    let range =
+        |run: &[u32]| [run[0], run[run.len() - 1]].map(|end| end - offset).iter().dedup().join("-");
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).join(",")
 }

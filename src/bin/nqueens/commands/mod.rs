@@ -10,3 +10,4 @@ pub mod encode;
 pub mod manual;
 pub mod merge;
 pub mod solve;
+pub mod verify;

@@ -1,11 +1,19 @@
 //! `nqueens solve`
 
-use crate::args::{EngineArgs, ProblemArgs, RunArgs};
-use crate::output::{Output, colour_on, note};
+use crate::args::{EngineArgs, RunArgs};
+use crate::exit::{Exit, Result};
+use crate::input::ProblemArgs;
+use crate::output::{Output, note_ending};
 use crate::session::Session;
-use nqueens_sat::internal::{Format, Renderer, admit_picture, can_find_least, draw, explain};
-use nqueens_sat::{Problem, Result, Search, Solution};
+use crate::terminal::{colour_on, note};
+use crate::wording::{constraint_flags, counted};
+use nqueens_sat::render::{Format, Renderer, draw};
+use nqueens_sat::verify::explain;
+use nqueens_sat::{ProblemFile, Search, Solution};
 use std::{ops::ControlFlow, path::PathBuf};
+
+/// A longer drawing of an explanation would only flood the terminal.
+const DRAWN_BYTES: usize = 1 << 17;
 
 /// List the solutions
 #[derive(clap::Args)]
@@ -43,75 +51,104 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.run);
-    let problem = args.problem.load()?;
-    let format = if args.json { Format::Jsonl } else { args.format };
-    let mut search = args.engine.search(&session)?.unique(args.unique);
-    if let Some(limit) = args.limit {
-        search = search.limit(limit);
-    }
-    if is_picture(format) {
-        admit_picture(&problem, args.unique, args.limit)?;
-    }
+    let mut session = Session::start(&args.run);
+    session.shows_json_stats = args.json;
+    let file = args.problem.load()?;
+    args.engine.note_reencoding(&file);
+    let (problem, format) = (&file.problem, if args.json { Format::Jsonl } else { args.format });
+    let search = args
+        .limit
+        .into_iter()
+        .fold(args.engine.apply(session.search())?.unique(args.unique), Search::limit);
+    format.admit(&search, problem)?;
     let mut output = Output::open(args.output.as_deref())?;
-    let mut renderer = Renderer::new(format, &problem, output.colour())?;
-    let (mut text, mut found) = (Vec::new(), false);
+    let mut renderer = Renderer::new(format, problem, output.colour())?;
+    let (mut text, mut found) = (Vec::new(), 0_u64);
     let mut write = |solution: Solution| {
-        found = true;
+        found += 1;
         text.clear();
-        renderer.board(solution.columns(), &mut text)?;
+        renderer.board(&solution, &mut text)?;
         output.append(&text)
     };
-    if format == Format::Leetcode && !args.sort && args.limit.is_some() && !can_find_least(&problem)
-    {
+    let sorted = args.sort || format == Format::Leetcode;
+    if sorted && !args.sort && args.limit.is_some() && !problem.least_boards_are_in_reach() {
         // The first boards in sorted order are out of reach, so the ones found are sorted.
-        let mut solutions = search.solutions(&problem)?;
+        let mut solutions = search.solutions(problem)?;
         solutions.sort();
         solutions.into_iter().try_for_each(write)?;
     } else {
-        let mut written = Ok(());
-        search.clone().sort(args.sort || format == Format::Leetcode).for_each(
-            &problem,
-            |solution| {
-                written = write(solution);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        )?;
+        let mut written: Result<()> = Ok(());
+        search.clone().sort(sorted).for_each(problem, |solution| {
+            written = write(solution);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
         written?;
     }
     text.clear();
     renderer.finish(&mut text);
-    if !found && args.limit != Some(0) {
-        note("no solutions");
+    if found == 0 && args.limit != Some(0) {
+        note(no_solutions(&file, args.explain));
         if args.explain
-            && let Some(picture) = show_explanation(&search, &problem, format)?
+            && let Some(picture) = show_explanation(&search, &file, format)?
         {
             text = picture.into_bytes();
         }
     }
     output.append(&text)?;
-    output.commit()
+    let on_terminal = output.is_terminal();
+    output.commit()?;
+    note_ending(args.output.as_deref(), &format!("{format:?}").to_lowercase());
+    if on_terminal && found > 0 {
+        let boards = counted(found, if args.unique { "fundamental solution" } else { "solution" });
+        note(if args.limit == Some(found) {
+            format!("{boards}, as --limit asked")
+        } else {
+            boards
+        });
+    }
+    Ok(())
 }
 
-fn is_picture(format: Format) -> bool {
-    matches!(format, Format::Svg | Format::Tikz)
+fn no_solutions(file: &ProblemFile, explaining: bool) -> String {
+    match file.problem.clash() {
+        _ if explaining || constraint_flags(&file.problem, file.notation).is_empty() => {
+            "no solutions".into()
+        }
+        Some(clash) => {
+            format!("no solutions: among the given queens, {}", clash.describe(file.notation))
+        }
+        None => "no solutions; --explain names the constraints that cause it".into(),
+    }
 }
 
 /// Returns a picture for the output. A drawing in text goes with the words to standard error,
 /// where no script can take it for a solution.
-fn show_explanation(search: &Search, problem: &Problem, format: Format) -> Result<Option<String>> {
-    let explanation = explain(search, problem)?;
-    note(&explanation);
+fn show_explanation(search: &Search, file: &ProblemFile, format: Format) -> Result<Option<String>> {
+    let explanation = explain(search, &file.problem)?;
+    let (flags, size) = (constraint_flags(&explanation.core, file.notation), file.problem.size());
+    let set = counted(flags.len(), "constraint");
+    let heading = match explanation.clash {
+        Some(clash) => format!("among the given queens, {}:", clash.describe(file.notation)),
+        None if explanation.stopped.is_some() => format!(
+            "this set of {set} already has none, but the run ended before it was shown to be minimal:"
+        ),
+        None if flags.is_empty() => format!("the empty {size}x{size} board already has none"),
+        None => format!(
+            "this minimal set of {set} already has none; without any one of them there is a solution:"
+        ),
+    };
+    note(format!("{heading}\n  {}", flags.join(" ")).trim_end());
     if let Some(stopped) = explanation.stopped {
-        return Err(stopped);
+        return Err(Exit::from(stopped));
     }
     let drawing =
         draw(format, &explanation.core, &[], &explanation.marked, colour_on(&std::io::stderr()));
-    if is_picture(format) {
-        return drawing.map(Some);
+    if format.is_picture() {
+        return Ok(Some(drawing?));
     }
-    if let Some(drawing) = drawing.ok().filter(|drawing| drawing.len() < 1 << 17) {
-        note(drawing.trim_end());
-    }
+    drawing
+        .iter()
+        .filter(|drawing| drawing.len() < DRAWN_BYTES)
+        .for_each(|drawing| note(drawing.trim_end()));
     Ok(None)
 }

@@ -1,0 +1,63 @@
+//! The overview of the commands, and tips for what a mistaken command line meant.
+
+use clap::error::{ContextKind, ContextValue};
+
+const JOBS: [(&str, &[&str]); 5] = [
+    ("Find solutions", &["solve", "count", "merge"]),
+    ("Use other solvers", &["encode", "decode"]),
+    ("Judge and prove", &["check", "audit", "crosscheck", "certify", "verify"]),
+    ("Run experiments", &["generate", "sweep", "compare"]),
+    ("Set up", &["completions", "man"]),
+];
+
+/// Lists the commands under their jobs, which clap cannot do by itself.
+pub fn grouped(cli: clap::Command) -> clap::Command {
+    let (header, literal) = (cli.get_styles().get_header(), cli.get_styles().get_literal());
+    let mut groups = String::new();
+    for (job, names) in JOBS {
+        groups += &format!("{header}{job}:{header:#}\n");
+        for command in names.iter().filter_map(|name| cli.find_subcommand(name)) {
+            let (name, about) = (command.get_name(), command.get_about().unwrap_or_default());
+            groups += &format!("  {literal}{name:<12}{literal:#} {about}\n");
+        }
+        groups.push('\n');
+    }
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{groups}{header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
+    cli.help_template(template)
+}
+
+/// Replaces clap's guess at a misspelling, where we know what people mean.
+pub fn with_tip(mut error: clap::Error) -> clap::Error {
+    let is_size = |word: &str| word.parse::<u32>().is_ok();
+    let size =
+        std::env::args_os().filter_map(|word| word.into_string().ok()).find(|word| is_size(word));
+    let size = size.as_deref().unwrap_or("PROBLEM");
+    let word = [ContextKind::InvalidSubcommand, ContextKind::InvalidArg]
+        .into_iter()
+        .find_map(|kind| error.get(kind));
+    let is_unknown = matches!(
+        error.kind(),
+        clap::error::ErrorKind::UnknownArgument | clap::error::ErrorKind::InvalidSubcommand
+    );
+    let tip = match word.map(ToString::to_string).filter(|_| is_unknown).as_deref() {
+        Some(word) if is_size(word) && error.get(ContextKind::InvalidSubcommand).is_some() => {
+            format!(
+                "`nqueens solve {word}` lists the boards, and `nqueens count {word}` counts them"
+            )
+        }
+        Some("--count" | "-c") => {
+            format!("counting is a command of its own: `nqueens count {size}`")
+        }
+        Some("--first" | "--one" | "-n") => {
+            format!("for the first board, write `nqueens solve {size} --limit 1`")
+        }
+        Some("--all") => format!("`nqueens solve {size}` lists every board"),
+        _ => return error,
+    };
+    error.remove(ContextKind::SuggestedArg);
+    error.remove(ContextKind::SuggestedSubcommand);
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
+}

@@ -1,0 +1,202 @@
+//! The problems that arguments name: a size, a file, a range of sizes or a folder.
+
+use crate::exit::{Exit, Result};
+use crate::{terminal, wording};
+use nqueens_sat::{Notation, Problem, ProblemFile, Square};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::{collections::HashSet, fs};
+
+/// The most sizes in a range: each is a row of a table.
+const RANGE_SIZES: u32 = 10_000;
+
+#[derive(clap::Args)]
+pub struct ProblemArgs {
+    /// A board size, or a file: CSPLib parameters, JSON, ASP facts, a drawn grid or our CNF [default: standard input]
+    #[arg(allow_negative_numbers = true)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+impl ProblemArgs {
+    pub fn load(&self) -> Result<ProblemFile> {
+        self.constraints.load(self.problem.as_deref())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ProblemsArgs {
+    /// Board sizes, ranges A..B, problem files, or folders of them [default: standard input]
+    #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
+    problems: Vec<PathBuf>,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+impl ProblemsArgs {
+    /// Each problem's size or file, unless the arguments name just one problem.
+    pub fn several(&self) -> Result<Option<Vec<PathBuf>>> {
+        let mut sources = Vec::new();
+        for path in &self.problems {
+            sources.extend(if path.is_dir() && !is_meant_as_size(path) {
+                problem_files(path)?
+            } else {
+                sizes_or(path)?
+            });
+        }
+        Ok((sources.len() > 1 || sources != self.problems).then_some(sources))
+    }
+
+    pub fn load_only(&self) -> Result<ProblemFile> {
+        self.constraints.load(self.problems.first().map(PathBuf::as_path))
+    }
+}
+
+/// The sizes of a range `A..B`, with both ends, or else `path` itself.
+pub fn sizes_or(path: &Path) -> Result<Vec<PathBuf>> {
+    let text = path.to_string_lossy();
+    let range = text
+        .split_once("..")
+        .filter(|(from, to)| !from.is_empty() && !to.contains('/') && !path.exists());
+    let Some((from, to)) = range else { return Ok(vec![path.into()]) };
+    let (from, to) =
+        (Problem::from_size(from)?.size(), Problem::from_size(to.trim_start_matches('='))?.size());
+    match to.checked_sub(from) {
+        None => Err(Exit::usage(
+            "the range of sizes is empty: write the smaller size first, as in 1..12",
+        )),
+        Some(RANGE_SIZES..) => {
+            Err(Exit::usage(format_args!("a range has at most {RANGE_SIZES} sizes")))
+        }
+        Some(_) => Ok((from..=to).map(|size| size.to_string().into()).collect()),
+    }
+}
+
+/// The files in a folder, by name, without hidden ones and its README.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries
+        .map_err(|error| Exit::io(&format!("cannot read {}", wording::name_of(folder)), &error))?;
+    paths.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        !path.is_dir() && !name.starts_with('.') && !name.starts_with("readme")
+    });
+    paths.sort();
+    if paths.is_empty() {
+        return Err(Exit::usage(format_args!(
+            "the folder {} has no files",
+            wording::name_of(folder)
+        )));
+    }
+    Ok(paths)
+}
+
+/// A suite keeps its answers, and perhaps each problem's formula, beside the problems.
+fn problem_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files_in(folder)?;
+    let twins: HashSet<PathBuf> = paths
+        .iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+        .map(|path| path.with_extension("cnf"))
+        .collect();
+    paths.retain(|path| !path.ends_with("answers.csv") && !twins.contains(path));
+    Ok(paths)
+}
+
+#[derive(clap::Args)]
+pub struct Constraints {
+    /// Give a queen, as row,column from 0 or in chess notation (b4)
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true, help_heading = "Problem")]
+    queen: Vec<String>,
+    /// Block a square
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true, help_heading = "Problem")]
+    block: Vec<String>,
+    /// Block a diagonal: sum:K is row + column, diff:K is row - column
+    #[arg(long, value_name = "sum:K|diff:K", help_heading = "Problem")]
+    exclude_diagonal: Vec<String>,
+    /// Keep only the file's first M diagonals
+    #[arg(long, value_name = "M", help_heading = "Problem")]
+    first_diagonals: Option<usize>,
+}
+
+impl Constraints {
+    /// The problem of a size or a file, with the flags applied.
+    pub fn load(&self, path: Option<&Path>) -> Result<ProblemFile> {
+        let mut file = match path {
+            None if io::stdin().is_terminal() => {
+                return Err(Exit::usage(
+                    "give a board size or a problem file, as in `nqueens solve 8`",
+                ));
+            }
+            Some(size) if is_meant_as_size(size) && self.first_diagonals.is_some() => {
+                return Err(Exit::usage(
+                    "--first-diagonals applies to a problem file, not to a board size",
+                ));
+            }
+            Some(size) if is_meant_as_size(size) => {
+                Problem::from_size(&size.to_string_lossy())?.into()
+            }
+            Some(file) if !is_standard_stream(path) && matches!(file.try_exists(), Ok(false)) => {
+                return Err(Exit::usage(format_args!(
+                    "`{}` is neither a board size nor a file",
+                    input_name(path)
+                )));
+            }
+            _ => ProblemFile::read(open(path)?, self.first_diagonals)
+                .map_err(|error| Exit::from(error).about(&input_name(path)))?,
+        };
+        file.warnings
+            .iter()
+            .for_each(|warning| terminal::warn(format_args!("{}: {warning}", input_name(path))));
+        let (size, mut builder) = (file.problem.size(), file.problem.to_builder());
+        let square = |text: &str, flag: &str| {
+            Square::parse(text, size).map_err(|error| Exit::from(error).about(flag))
+        };
+        for text in &self.queen {
+            builder = builder.queen(square(text, "--queen")?);
+        }
+        for text in &self.block {
+            builder = builder.block(square(text, "--block")?);
+        }
+        for text in &self.exclude_diagonal {
+            builder = builder.exclude_diagonal(text.parse()?);
+        }
+        file.problem = builder.build()?;
+        file.notation = self
+            .queen
+            .first()
+            .or(self.block.first())
+            .map_or(file.notation, |text| Notation::of(text, size));
+        Ok(file)
+    }
+
+    pub fn any_added(&self) -> bool {
+        self.queen.len() + self.block.len() + self.exclude_diagonal.len() > 0
+    }
+}
+
+/// Digits are a size even if a file has that name; other numbers are bad sizes unless one has.
+fn is_meant_as_size(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    text.bytes().all(|byte| byte.is_ascii_digit())
+        || (text.parse::<f64>().is_ok() && !path.exists())
+}
+
+pub fn is_standard_stream(path: Option<&Path>) -> bool {
+    path.is_none_or(|path| path == Path::new("-"))
+}
+
+pub fn input_name(path: Option<&Path>) -> String {
+    path.filter(|_| !is_standard_stream(path)).map_or("standard input".into(), wording::name_of)
+}
+
+/// Opens a file, or standard input for none or `-`.
+pub fn open(path: Option<&Path>) -> Result<Box<dyn Read>> {
+    match path.filter(|_| !is_standard_stream(path)).map(fs::File::open) {
+        None => Ok(Box::new(io::stdin())),
+        Some(Ok(file)) => Ok(Box::new(file)),
+        Some(Err(error)) => Err(Exit::io(&format!("cannot read {}", input_name(path)), &error)),
+    }
+}

@@ -1,0 +1,49 @@
+//! Standard error: notes, and the progress bar that shares it.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The bar's length in steps.
+const STEPS: u64 = 1000;
+
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Shows that a fraction of the work is `done`. Nothing shows unless standard error is a terminal.
+pub fn show_progress(done: f64, message: String) {
+    let mut bar = lock(&BAR);
+    let bar = bar.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}");
+        ProgressBar::new(STEPS).with_style(style.expect("the template is valid"))
+    });
+    bar.set_position((STEPS as f64 * done) as u64);
+    bar.set_message(message);
+}
+
+/// Removes the progress bar for good, because something else is about to use the terminal.
+pub fn end_progress() {
+    lock(&BAR).replace(ProgressBar::hidden()).iter().for_each(ProgressBar::finish_and_clear);
+}
+
+/// Prints a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
+pub fn note(text: impl Display) {
+    let write = || drop(writeln!(io::stderr(), "{text}"));
+    match lock(&BAR).as_ref() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+pub fn warn(text: impl Display) {
+    note(format_args!("nqueens: warning: {text}"));
+}
+
+/// Whether to use colour on a stream.
+pub fn colour_on(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}

@@ -1,0 +1,94 @@
+//! Words the library's advice in terms of our flags.
+
+use nqueens_sat::{Error, Notation, Problem, Remedy};
+use std::fmt::Display;
+
+/// A message from the library, with the flags that its closing advice comes to.
+pub fn worded(message: &str) -> String {
+    let advice = Remedy::ending(message).and_then(|remedy| Some((remedy, flags(remedy)?)));
+    match advice {
+        Some((remedy, flags)) => {
+            format!("{}{flags}", message.trim_end_matches(&remedy.to_string()))
+        }
+        None => message.into(),
+    }
+}
+
+fn flags(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::SomeSolutions => {
+            "use `count --estimate`, or `solve --limit K` for some of the solutions"
+        }
+        Remedy::FewerBoards => "use --limit K, --unique or --format columns",
+        Remedy::Columns => "use --format columns",
+        Remedy::Unsorted => "leave out --sort",
+        Remedy::LimitOrUnsorted => {
+            "add --limit K for the first K, or list them unsorted with --format columns"
+        }
+        Remedy::CompactEncoding => {
+            "try the compact --amo product, which reaches boards of about 3000"
+        }
+        Remedy::SmallerBoard => "use a smaller board, or `solve --limit 1` for one solution",
+        Remedy::DefaultEngine => "use `solve --limit K` with the default engine",
+        Remedy::BacktrackEngine => "use --engine backtrack",
+        Remedy::DivisibleEngine => {
+            "--journal and --shard need --engine sat, backtrack or join, without --plain or --solver"
+        }
+        Remedy::FewerThreads => "try fewer with --threads",
+        Remedy::LongerTime => "set another limit with --timeout",
+        Remedy::Overwrite => "add --force to replace it",
+        Remedy::GiveQueens => "certify a smaller board, or a part of this one with --queen",
+        Remedy::CountFromOne => "--origin 1 accepts that",
+        Remedy::AllowMissing => "--partial accepts that",
+        Remedy::ByClass => "--unique accepts that",
+        Remedy::ByBoard => "leave out --unique",
+        Remedy::StateNumbering => "state it with --numbering FIRST,ROW,COLUMN",
+        Remedy::Audit => "judge the formula with `nqueens audit PROBLEM FILE`",
+        Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
+        _ => return None,
+    })
+}
+
+pub fn describe(error: &Error) -> String {
+    match error {
+        Error::OtherCount { cause, engine, unique, shard, .. } => {
+            let with = if *unique { "with" } else { "without" };
+            format!(
+                "{cause}; it was started with --engine {engine} --shard {shard}, {with} --unique"
+            )
+        }
+        _ => worded(&error.to_string()),
+    }
+}
+
+/// The flags that give `problem` its constraints.
+pub fn constraint_flags(problem: &Problem, notation: Notation) -> Vec<String> {
+    let queens =
+        problem.queens().iter().map(|&square| format!("--queen {}", notation.name(square)));
+    let blocks =
+        problem.blocks().iter().map(|&square| format!("--block {}", notation.name(square)));
+    let diagonals =
+        problem.diagonals().iter().map(|diagonal| format!("--exclude-diagonal {diagonal}"));
+    queens.chain(blocks).chain(diagonals).collect()
+}
+
+/// A number with its noun, which is plural unless the number is 1.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let plural = if number.to_string() == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// A file's name, with control characters escaped so that it cannot steer a terminal.
+pub fn name_of(path: &std::path::Path) -> String {
+    let escape =
+        |c: char| if c.is_control() { c.escape_default().collect() } else { String::from(c) };
+    path.to_string_lossy().chars().map(escape).collect()
+}
+
+/// Text as one word of a shell command.
+pub fn shell_word(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    // Quoting fails only on a NUL, which no path has.
+    shlex::try_quote(&text).unwrap_or_default().into_owned()
+}

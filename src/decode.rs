@@ -1,0 +1,59 @@
+//! Turns a model into a board. Every engine and every judge does it here.
+//!
+//! A model is given as its true variables. Each one that stands for a square is a queen, and the
+//! others are auxiliary. Those queens join the ones that were placed before the formula was made.
+
+use crate::encode::{Formula, board::Board, cube::Cube};
+use crate::problem::{Lit, rules};
+use crate::{Error, Result, Solution, Square};
+
+/// The `placed` queens, and then those of `model`.
+pub(crate) fn queens<'a>(
+    placed: &'a [Square],
+    model: &'a [Lit],
+    square_of: impl Fn(Lit) -> Option<Square> + 'a,
+) -> impl Iterator<Item = Square> + 'a {
+    placed.iter().copied().chain(model.iter().filter_map(move |&literal| square_of(literal)))
+}
+
+/// Decodes varisat's models for the cubes of one board, with no allocation a model.
+pub(crate) struct Decoder<'a> {
+    board: &'a Board<'a>,
+    columns: Vec<u32>,
+}
+
+impl<'a> Decoder<'a> {
+    pub(crate) fn new(board: &'a Board<'a>) -> Decoder<'a> {
+        Decoder { board, columns: Vec::new() }
+    }
+
+    /// Each row's column, for the rules to judge.
+    pub(crate) fn columns(&mut self, cube: &Cube, model: &[Lit]) -> Result<&[u32]> {
+        // With one queen in each open row, nothing is left over from the board before.
+        let row = |&variable: &Lit| cube.square(variable).map(Square::row);
+        if model.len() != cube.rows || !model.is_sorted_by(|a, b| row(a) < row(b)) {
+            return Err(Error::Internal("a model does not have one queen in each open row".into()));
+        }
+        // A huge board is copied only by the threads that find a model.
+        if self.columns.is_empty() {
+            self.columns.clone_from(&self.board.columns);
+        }
+        for queen in queens(&cube.queens, model, |variable| cube.square(variable)) {
+            self.columns[queen.row() as usize] = queen.column();
+        }
+        Ok(&self.columns)
+    }
+}
+
+impl Formula {
+    /// The board of another solver's `model`, given as DIMACS literals in any order. False and
+    /// auxiliary ones are passed over. The error is [`Error::Wrong`] and names the broken rule.
+    pub fn board(&self, model: &[i32]) -> Result<Solution> {
+        let problem = self.problem();
+        let queens: Vec<Square> =
+            queens(problem.queens(), model, |literal| self.square(literal)).collect();
+        let columns = rules::judge_queens(problem, &queens)
+            .map_err(|breach| Error::Wrong(breach.to_string()))?;
+        Solution::new(problem, columns)
+    }
+}

@@ -1,0 +1,128 @@
+//! Which squares are still open, in memory linear in the board's side.
+
+use super::cube::{Cube, Line};
+use crate::problem::{too_many_squares, uncountable};
+use crate::run::limits;
+use crate::{Diagonal, Problem, Remedy, Result, Square};
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+/// A problem's board with some queens on it.
+#[derive(Clone)]
+pub(crate) struct Board<'a> {
+    pub(crate) problem: &'a Problem,
+    /// Each row's column, where the row has a queen.
+    pub(crate) columns: Vec<u32>,
+    closed: [FixedBitSet; 4],
+    /// The given queens already break a rule.
+    pub(crate) contradictory: bool,
+}
+
+impl<'a> Board<'a> {
+    pub(crate) fn new(problem: &'a Problem) -> Board<'a> {
+        let n = problem.size();
+        let closed = [1, 1, 2, 2].map(|sides| FixedBitSet::with_capacity(sides * n as usize));
+        let mut board =
+            Board { problem, columns: vec![0; n as usize], closed, contradictory: false };
+        for &diagonal in problem.diagonals() {
+            match diagonal {
+                Diagonal::Sum(k) => board.closed[Line::Sum as usize].insert(k as usize),
+                Diagonal::Difference(k) => board.closed[Line::Difference as usize]
+                    .insert(n.saturating_add_signed(k) as usize),
+            }
+        }
+        for &queen in problem.queens() {
+            board.contradictory |= !board.is_open(queen);
+            board.place(queen);
+        }
+        board
+    }
+
+    pub(crate) fn size(&self) -> u32 {
+        self.problem.size()
+    }
+
+    pub(crate) fn is_open(&self, square: Square) -> bool {
+        let closed = |kind: Line| {
+            self.closed[kind as usize].contains(kind.through(square, self.size()) as usize)
+        };
+        !(closed(Line::Sum) | closed(Line::Difference) | closed(Line::Row) | closed(Line::Column))
+            && self.problem.blocks().binary_search(&square).is_err()
+    }
+
+    pub(crate) fn place(&mut self, queen: Square) {
+        self.columns[queen.row() as usize] = queen.column();
+        self.set_lines(queen, true);
+    }
+
+    /// Takes back a queen that was placed on an open square.
+    pub(crate) fn lift(&mut self, row: u32) -> Square {
+        let queen = Square::new(row, self.columns[row as usize]);
+        self.set_lines(queen, false);
+        queen
+    }
+
+    fn set_lines(&mut self, queen: Square, closed: bool) {
+        for kind in Line::ALL {
+            let line = kind.through(queen, self.size());
+            self.closed[kind as usize].set(line as usize, closed);
+        }
+    }
+
+    /// The rows or the columns that have no queen.
+    pub(crate) fn free(&self, kind: Line) -> impl Iterator<Item = u32> + '_ {
+        self.closed[kind as usize].zeroes().map(|line| line as u32)
+    }
+
+    pub(crate) fn has_queen(&self, kind: Line, line: u32) -> bool {
+        self.closed[kind as usize].contains(line as usize)
+    }
+
+    pub(crate) fn free_rows(&self) -> usize {
+        self.closed[Line::Row as usize].count_zeroes(..)
+    }
+
+    /// Lists the open squares, unless there are more than `most`.
+    pub(crate) fn cube_within(&self, most: usize) -> Option<Cube> {
+        let size = self.size();
+        if self.contradictory {
+            return Some(Cube { size, rows: 1, ..Cube::default() });
+        }
+        let columns = self.free(Line::Column).collect_vec();
+        let mut open = Vec::new();
+        for row in self.free(Line::Row) {
+            let before = open.len();
+            open.extend(
+                columns
+                    .iter()
+                    .map(|&column| Square::new(row, column))
+                    .filter(|&square| self.is_open(square)),
+            );
+            // A row with no open square settles a board that is too large to list.
+            if open.len() == before
+                && columns.len().saturating_mul(columns.len()) > limits::LISTED_SQUARES
+            {
+                return Some(Cube { size, rows: 1, ..Cube::default() });
+            }
+            if open.len() > most {
+                return None;
+            }
+        }
+        Some(Cube { size, queens: vec![], rows: columns.len(), open })
+    }
+
+    /// Lists the open squares, or refuses `job`.
+    pub(crate) fn cube(&self, most: usize, job: &str, remedy: Remedy) -> Result<Cube> {
+        self.cube_within(most).ok_or_else(|| too_many_squares(job, most, remedy))
+    }
+
+    /// The open squares of a board that is small enough to count.
+    pub(crate) fn countable(&self) -> Result<Cube> {
+        self.cube_within(limits::COUNT_SQUARES).ok_or_else(uncountable)
+    }
+
+    /// The open squares of a board that goes to one solver whole.
+    pub(crate) fn searchable(&self) -> Result<Cube> {
+        self.cube(limits::SEARCH_SQUARES, "one solver", Remedy::DefaultEngine)
+    }
+}

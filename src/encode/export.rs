@@ -1,0 +1,213 @@
+//! Writes a problem as DIMACS CNF, streamed.
+
+use super::clauses::Clauses;
+use super::{Encoding, Formula, amo::Amo};
+use crate::problem::{Lit, published};
+use crate::read::header::{self, Recorded};
+use crate::run::IoContext;
+use crate::{Problem, Result, Stop};
+use std::io::{self, Write};
+
+/// A dialect of the comment that names the variables to project models on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Projection {
+    /// `c ind`, for CryptoMiniSat 5.11 and older counters.
+    Ind,
+    /// `c p show`, the model counting competition's form.
+    Show,
+    /// `c project`, for `clasp --project --parse-ext`.
+    Project,
+}
+
+/// How to write a problem as DIMACS. The open squares are variables 1 and up, row by row.
+///
+/// ```
+/// use nqueens_sat::{Export, Problem};
+/// let mut cnf = Vec::new();
+/// Export::new().write(&Problem::new(8)?, &mut cnf)?;
+/// assert!(String::from_utf8_lossy(&cnf).contains("\np cnf 64 736\n"));
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Export {
+    encoding: Encoding,
+    unique: bool,
+    projection: Option<Projection>,
+    stop: Stop,
+}
+
+impl Export {
+    /// The classic formula, with exactly one model a board.
+    pub fn new() -> Export {
+        Export::default()
+    }
+
+    /// Chooses the at-most-one encoding.
+    pub fn amo(mut self, amo: Amo) -> Export {
+        self.encoding.amo = amo;
+        self
+    }
+
+    /// Adds "at least one queen a column".
+    pub fn implied(mut self, implied: bool) -> Export {
+        self.encoding.implied = implied;
+        self
+    }
+
+    /// Leaves out the definitions of auxiliary variables, so a board may have many models.
+    pub fn lean(mut self, lean: bool) -> Export {
+        self.encoding.lean = lean;
+        self
+    }
+
+    /// Adds clauses that leave only the least board of each symmetry class.
+    pub fn unique(self, unique: bool) -> Export {
+        Export { unique, ..self }
+    }
+
+    /// Adds a projection line for the square variables.
+    pub fn projection(self, projection: Projection) -> Export {
+        Export { projection: Some(projection), ..self }
+    }
+
+    /// Lets `stop` end the export.
+    pub fn stop(self, stop: Stop) -> Export {
+        Export { stop, ..self }
+    }
+
+    pub(crate) fn with(encoding: Encoding) -> Export {
+        Export { encoding, ..Export::default() }
+    }
+
+    /// The formula, for another solver. One that is too large is refused.
+    pub fn formula(&self, problem: &Problem) -> Result<Formula> {
+        Formula::new(problem, self.encoding, self.unique, &self.stop)
+    }
+
+    /// Writes the formula. One that is too large is refused before a byte is written.
+    pub fn write(&self, problem: &Problem, out: impl Write) -> Result<()> {
+        self.write_blocked(&self.formula(problem)?, None, out)?.finish()
+    }
+
+    /// Writes the formula, and leaves the caller to add the `blocking` clauses that it declares.
+    pub(crate) fn write_blocked<W: Write>(
+        &self,
+        formula: &Formula,
+        blocking: Option<u128>,
+        out: W,
+    ) -> Result<Writer<W>> {
+        let Encoding { amo, implied, lean } = formula.encoding;
+        let recorded = Recorded {
+            amo: amo.to_string(),
+            implied,
+            lean,
+            unique: self.unique,
+            certificate: blocking.is_some(),
+            variables: formula.size.variables,
+            clauses: formula.size.clauses + blocking.unwrap_or(0),
+        };
+        let mut writer = Writer::new(out);
+        self.write_preamble(formula, &recorded, &mut writer.text).context(CANNOT_WRITE)?;
+        formula.clauses(|clause| writer.add(clause))?;
+        Ok(writer)
+    }
+
+    fn write_preamble(
+        &self,
+        formula: &Formula,
+        recorded: &Recorded,
+        out: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let (problem, squares) = (formula.problem(), formula.cube.open.len());
+        header::write(out, problem, recorded)?;
+        let numbering = if problem.is_constrained() {
+            "the open squares, row by row"
+        } else {
+            "the squares: row * n + column + 1"
+        };
+        writeln!(out, "c The first {squares} variables are {numbering}.")?;
+        if let Some(count) =
+            published::count(problem, self.unique).filter(|_| !recorded.certificate)
+        {
+            writeln!(
+                out,
+                "c Published count of boards (OEIS {}): {count}",
+                published::sequence(self.unique)
+            )?;
+        }
+        if self.projection == Some(Projection::Show) {
+            writeln!(out, "c t pmc")?;
+        }
+        writeln!(out, "p cnf {} {}", recorded.variables, recorded.clauses)?;
+        // clasp reads its line only between the `p` line and the clauses; the others do not mind.
+        let (start, end) = match self.projection {
+            None => return Ok(()),
+            Some(Projection::Ind) => ("c ind", " 0"),
+            Some(Projection::Show) => ("c p show", " 0"),
+            Some(Projection::Project) => ("c project", ""),
+        };
+        write!(out, "{start}")?;
+        (1..=squares).try_for_each(|variable| write!(out, " {variable}"))?;
+        writeln!(out, "{end}")
+    }
+}
+
+impl crate::ProblemFile {
+    /// The at-most-one encoding that the file was written in, if it is one of our CNFs.
+    pub fn encoding(&self) -> Option<Amo> {
+        let recorded = self.recorded.as_ref()?;
+        Amo::CONCRETE.into_iter().find(|amo| amo.to_string() == recorded.amo)
+    }
+}
+
+const CANNOT_WRITE: &str = "cannot write the formula";
+
+/// Appends a clause as DIMACS and DRAT spell it.
+pub(crate) fn append_clause(text: &mut Vec<u8>, clause: impl IntoIterator<Item = Lit>) {
+    let mut digits = itoa::Buffer::new();
+    for lit in clause {
+        text.extend_from_slice(digits.format(lit).as_bytes());
+        text.push(b' ');
+    }
+    text.extend_from_slice(b"0\n");
+}
+
+/// Buffers clauses, and keeps the first failure for [`Writer::finish`].
+pub(crate) struct Writer<W> {
+    out: W,
+    text: Vec<u8>,
+    failure: Option<io::Error>,
+}
+
+impl<W: Write> Writer<W> {
+    pub(crate) fn new(out: W) -> Writer<W> {
+        Writer { out, text: Vec::new(), failure: None }
+    }
+
+    /// Adds text before the next clause.
+    pub(crate) fn prefix(&mut self, text: &str) {
+        self.text.extend_from_slice(text.as_bytes());
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        let written = self.failure.map_or_else(|| self.out.write_all(&self.text), Err);
+        written.and_then(|()| self.out.flush()).context(CANNOT_WRITE)
+    }
+}
+
+impl<W: Write> Clauses for Writer<W> {
+    #[inline]
+    fn add(&mut self, clause: &[Lit]) {
+        if self.failure.is_some() {
+            return;
+        }
+        append_clause(&mut self.text, clause.iter().copied());
+        if self.text.len() >= 1 << 16 {
+            self.failure = self.out.write_all(&self.text).err();
+            self.text.clear();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Which variable is which square, in formulas that other people wrote.
+
+use super::board::Board;
+use crate::problem::Lit;
+use crate::run::{limits, quoted};
+use crate::{Error, Problem, Remedy, Result, Square};
+use itertools::{Itertools, iproduct};
+use std::{fmt, str::FromStr};
+
+/// A way to number squares. It parses from `FIRST,ROW,COLUMN`, and displays in words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Numbering {
+    /// Ours: only the open squares, row by row from 1.
+    #[default]
+    OpenByRow,
+    /// Only the open squares, column by column from 1.
+    OpenByColumn,
+    /// Every square: (r, c) is variable `first + r * row + c * column`.
+    Linear {
+        /// The variable of the top left square.
+        first: i32,
+        /// The step from one row to the next.
+        row: i32,
+        /// The step from one column to the next.
+        column: i32,
+    },
+}
+
+impl FromStr for Numbering {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Numbering> {
+        match text.split(',').map(|number| number.trim().parse()).collect_tuple() {
+            Some((Ok(first), Ok(row), Ok(column))) => Ok(Numbering::Linear { first, row, column }),
+            _ => Err(Error::Input(format!(
+                "{} is not a numbering: write FIRST,ROW,COLUMN, as in 11,10,1",
+                quoted(text)
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Numbering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Numbering::OpenByRow => f.write_str("only the open squares, row by row from 1"),
+            Numbering::OpenByColumn => {
+                f.write_str("only the open squares, column by column from 1")
+            }
+            Numbering::Linear { first, row, column } => {
+                let order = if row.unsigned_abs() >= column.unsigned_abs() {
+                    "row by row"
+                } else {
+                    "column by column"
+                };
+                write!(f, "all squares, {order} from {first} ({first},{row},{column})")
+            }
+        }
+    }
+}
+
+/// A numbering applied to one problem.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Variables {
+    /// Sorted by variable.
+    pub(crate) squares: Vec<(Lit, Square)>,
+    /// The given queens that have no variable.
+    pub(crate) placed: Vec<Square>,
+}
+
+impl Variables {
+    pub(crate) fn new(numbering: Numbering, problem: &Problem) -> Result<Variables> {
+        let size = problem.size();
+        let Numbering::Linear { first, row, column } = numbering else {
+            let mut open = Board::new(problem)
+                .cube(limits::LISTED_SQUARES, "a formula", Remedy::SmallerBoard)?
+                .open;
+            if numbering == Numbering::OpenByColumn {
+                open.sort_by_key(|square| square.column());
+            }
+            return Ok(Variables {
+                squares: (1..).zip(open).collect(),
+                placed: problem.queens().to_vec(),
+            });
+        };
+        let refusal = |cause: String| {
+            Error::Input(format!(
+                "the numbering {first},{row},{column} does not suit a board of {size}: {cause}"
+            ))
+        };
+        let mut squares = Vec::new();
+        for (r, c) in iproduct!(0..size, 0..size) {
+            let variable =
+                i64::from(first) + i64::from(r) * i64::from(row) + i64::from(c) * i64::from(column);
+            if !(1..=limits::LISTED_SQUARES as i64).contains(&variable)
+                || squares.len() == limits::LISTED_SQUARES
+            {
+                return Err(refusal(format!(
+                    "square {r},{c} would be variable {variable}, and variables run from 1 to {}",
+                    limits::LISTED_SQUARES
+                )));
+            }
+            squares.push((variable as Lit, Square::new(r, c)));
+        }
+        squares.sort_unstable();
+        match squares.iter().tuple_windows().find(|(a, b)| a.0 == b.0) {
+            Some((a, b)) => {
+                Err(refusal(format!("squares {} and {} would both be variable {}", a.1, b.1, a.0)))
+            }
+            None => Ok(Variables { squares, placed: vec![] }),
+        }
+    }
+
+    /// The square of a positive literal that is not auxiliary.
+    pub(crate) fn square(&self, literal: Lit) -> Option<Square> {
+        // Most numberings have no gap, and so need no search.
+        let guess =
+            usize::try_from(literal.checked_sub(1)?).ok().and_then(|at| self.squares.get(at));
+        let search = || {
+            self.squares
+                .binary_search_by_key(&literal, |entry| entry.0)
+                .ok()
+                .map(|at| &self.squares[at])
+        };
+        guess.filter(|entry| entry.0 == literal).or_else(search).map(|entry| entry.1)
+    }
+
+    /// The last variable that stands for a square.
+    pub(crate) fn highest(&self) -> usize {
+        self.squares.last().map_or(0, |entry| entry.0 as usize)
+    }
+}

@@ -1,0 +1,55 @@
+//! Measures an encoding on one problem, with one plain solver.
+
+use crate::decode::Decoder;
+use crate::encode::{Encoding, board::Board};
+use crate::problem::rules;
+use crate::run::{Flow, Stats, limits};
+use crate::solve::blocking::each_model;
+use crate::solve::varisat::{Varisat, Watch};
+use crate::{Amo, Problem, Remedy, Result, Search};
+use std::time::{Duration, Instant};
+
+/// How encodings and solvers are compared.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Adds "at least one queen a column".
+    pub implied: bool,
+    /// Leaves out the definitions of auxiliary variables.
+    pub lean: bool,
+    /// Solves for every board, and not only for the first.
+    pub all: bool,
+}
+
+/// What one encoding cost.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The formula's size, and the models and conflicts.
+    pub stats: Stats,
+    /// Encoding, loading and solving.
+    pub time: Duration,
+}
+
+impl Comparison {
+    /// Solves `problem` with one varisat solver in the encoding `amo`, under the switch of `search`.
+    pub fn measure(&self, search: &Search, problem: &Problem, amo: Amo) -> Result<Measurement> {
+        let board = Board::new(problem);
+        let cube = if self.all {
+            board.countable()?
+        } else {
+            board.cube(limits::COMPARED_SQUARES, "a comparison", Remedy::SmallerBoard)?
+        };
+        let (started, watch) =
+            (Instant::now(), Watch { conflicts: true, ..Watch::of(&search.control) });
+        let mut solver =
+            Varisat::load(&cube, Encoding { amo, implied: self.implied, lean: self.lean }, watch)?;
+        let mut decoder = Decoder::new(&board);
+        let _either_way = each_model(&mut solver, &mut |model| {
+            rules::confirm(problem, decoder.columns(&cube, model)?)?;
+            Ok(if self.all { Flow::Continue(()) } else { Flow::Break(()) })
+        })?;
+        search.control.record(solver.stats());
+        Ok(Measurement { stats: solver.stats(), time: started.elapsed() })
+    }
+}

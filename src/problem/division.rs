@@ -1,0 +1,286 @@
+//! Divides a count into shares, and a share into small units, lazily and in a fixed order.
+//!
+//! A cube is cut by trying each square of one line, so its children are disjoint and hold all its
+//! boards. Cutting first stops at *bundles*, which are small beside a share and are dealt out in
+//! turn; a share then cuts its own bundles into units. This file knows no engine and no attack
+//! rule: each side brings its own cubes, as [`Divisible`].
+//!
+//! Journals record how many units are done, so a change to the order or to a bound here needs new
+//! names for the divisions.
+
+use super::{difficulty, shard::Shard};
+use crate::run::{Control, Flow, pool};
+use crate::{Error, Result, Square, Stop};
+
+/// About how many bundles to deal. Many bundles a share even the shares out, but each share has to
+/// walk past all the others' bundles.
+fn bundles_to_deal(shares: u32) -> f64 {
+    let shares = f64::from(shares);
+    (256.0 * shares).min(262_144.0 + 16.0 * shares)
+}
+
+/// A cube that can be cut further.
+pub(crate) trait Divisible: Sized {
+    fn open(&self) -> &[Square];
+    /// The squares of which every board of this cube has exactly one. `None` if the board is full.
+    fn choices(&self) -> Option<Vec<Square>>;
+    /// The cube with a queen on one of its choices, unless another cube stands for it.
+    fn child(&self, queen: Square) -> Option<Self>;
+    /// Whether it has to be cut however small it is.
+    fn must_be_cut(&self) -> bool {
+        false
+    }
+}
+
+/// A cube with its place in the whole.
+struct Unit<P> {
+    cube: P,
+    /// About how much of the share it is.
+    fraction: f64,
+    /// Its estimated work, or that of a cube that holds it.
+    work: f64,
+}
+
+/// Bounds on [`difficulty::work`] that suit one engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Grain {
+    /// A cube this small is not worth cutting.
+    pub(crate) least: f64,
+    /// A cube this large takes up to a second or so.
+    pub(crate) most: f64,
+}
+
+/// The units of one share.
+pub(crate) struct Units<P> {
+    bundles: Walk<P>,
+    units: Walk<P>,
+    shares: u32,
+    /// Bundles of other shares that come before the next of this one.
+    skip: u32,
+}
+
+impl<P: Divisible> Units<P> {
+    /// One share of the disjoint `cubes`, which hold about `work` in all.
+    pub(crate) fn new(
+        cubes: Vec<P>,
+        work: f64,
+        grain: Grain,
+        Shard { index, shares }: Shard,
+    ) -> Units<P> {
+        let bundle = (work / bundles_to_deal(shares)).max(grain.least);
+        let mut bundles = Walk { bound: bundle, waiting: Vec::new(), path: Vec::new() };
+        let total: f64 = cubes.iter().map(|cube| difficulty::work(cube.open())).sum();
+        for cube in cubes.into_iter().rev() {
+            let work = difficulty::work(cube.open());
+            let fraction = Some(f64::from(shares) * work / total)
+                .filter(|fraction| fraction.is_finite())
+                .unwrap_or(0.0);
+            bundles.waiting.push(Unit { cube, fraction, work });
+        }
+        let units = Walk { bound: grain.most, waiting: Vec::new(), path: Vec::new() };
+        Units { bundles, units, shares, skip: index }
+    }
+
+    /// The cubes in order, each with its fraction of the share.
+    pub(crate) fn until(mut self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
+        std::iter::from_fn(move || self.next(stop).transpose())
+            .map(|unit| unit.map(|unit| (unit.cube, unit.fraction)))
+    }
+
+    fn next(&mut self, stop: &Stop) -> Result<Option<Unit<P>>> {
+        loop {
+            if let Some(unit) = self.units.next(stop)? {
+                return Ok(Some(unit));
+            }
+            let Some(bundle) = self.bundles.next(stop)? else { return Ok(None) };
+            if self.skip == 0 {
+                self.units.waiting.push(bundle);
+                self.skip = self.shares;
+            }
+            self.skip -= 1;
+        }
+    }
+
+    /// A checksum of the first units, which pins a division too large to count in a test.
+    #[cfg(test)]
+    pub(crate) fn fingerprint(mut self) -> u32 {
+        let units = std::iter::from_fn(|| self.next(&Stop::new()).unwrap()).take(300);
+        let text: String = units
+            .flat_map(|unit| unit.cube.open().to_vec())
+            .map(|square| format!("{square} "))
+            .collect();
+        crc32fast::hash(text.as_bytes())
+    }
+}
+
+/// A depth-first walk that cuts cubes until their work is within a bound.
+struct Walk<P> {
+    bound: f64,
+    waiting: Vec<Unit<P>>,
+    /// The cubes being cut, each with one child's fraction and the choices left.
+    path: Vec<(Unit<P>, std::vec::IntoIter<Square>)>,
+}
+
+impl<P: Divisible> Walk<P> {
+    fn next(&mut self, stop: &Stop) -> Result<Option<Unit<P>>> {
+        loop {
+            stop.check()?;
+            let mut unit = match self.path.last_mut() {
+                None => match self.waiting.pop() {
+                    Some(unit) => unit,
+                    None => return Ok(None),
+                },
+                Some((parent, choices)) => {
+                    let Some(queen) = choices.next() else {
+                        self.path.pop();
+                        continue;
+                    };
+                    let Some(cube) = parent.cube.child(queen) else { continue };
+                    // Estimating is slow beside counting the smallest units.
+                    let work = if parent.work <= self.bound {
+                        parent.work
+                    } else {
+                        difficulty::work(cube.open())
+                    };
+                    Unit { cube, fraction: parent.fraction, work }
+                }
+            };
+            let too_large = unit.work > self.bound || unit.cube.must_be_cut();
+            let Some(choices) = too_large.then(|| unit.cube.choices()).flatten() else {
+                return Ok(Some(unit));
+            };
+            unit.fraction /= choices.len().max(1) as f64;
+            self.path.push((unit, choices.into_iter()));
+        }
+    }
+}
+
+/// The squares of the row or column that has the fewest: rows before columns, lower numbers first.
+/// There are none if fewer than `rows_left` rows or columns have an open square.
+pub(crate) fn tightest_line(open: &[Square], rows_left: usize) -> Vec<Square> {
+    let mut by_column = open.to_vec();
+    by_column.sort_unstable_by_key(|square| (square.column(), square.row()));
+    let rows = open.chunk_by(|a, b| a.row() == b.row());
+    let lines: Vec<&[Square]> =
+        rows.chain(by_column.chunk_by(|a, b| a.column() == b.column())).collect();
+    let tightest =
+        lines.iter().min_by_key(|line| line.len()).filter(|_| lines.len() == 2 * rows_left);
+    tightest.map_or(Vec::new(), |line| line.to_vec())
+}
+
+/// The first `units` units hold `count` solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Prefix {
+    pub(crate) units: u64,
+    pub(crate) count: u128,
+}
+
+/// Which units to count, and who hears of each one that is done.
+pub(crate) struct Assignment<'a> {
+    pub(crate) shard: Shard,
+    /// What an earlier run has counted.
+    pub(crate) start: Prefix,
+    pub(crate) report: Option<&'a mut dyn FnMut(Prefix) -> Result<()>>,
+}
+
+impl Assignment<'_> {
+    pub(crate) fn fresh(shard: Shard) -> Self {
+        Assignment { shard, start: Prefix::default(), report: None }
+    }
+
+    /// Counts `units`, which come with their fractions of the share. Each thread makes itself a
+    /// `counter`, which must heed the switch that it is given.
+    pub(crate) fn sum<U: Send, C: FnMut(U, &Stop) -> Result<u128>>(
+        mut self,
+        mut units: impl Iterator<Item = Result<(U, f64)>> + Send,
+        control: &Control,
+        counter: impl Fn() -> C + Sync,
+    ) -> Result<Prefix> {
+        // Progress is of what this run has left to do, so that the time left comes out right.
+        let (mut done, mut left) = (self.start, 1.0_f64);
+        for _ in 0..done.units {
+            let overrun = || {
+                Error::Input("the journal records more units of work than this count has".into())
+            };
+            left -= units.next().ok_or_else(overrun)??.1;
+        }
+        let worker = || {
+            let mut count = counter();
+            move |(unit, fraction): (U, f64), stop: &Stop| Ok((count(unit, stop)?, fraction))
+        };
+        let _never_breaks = pool::map(control, units, worker, |(found, fraction)| {
+            let overflow = || Error::Limit("the count does not fit in 128 bits".into());
+            done = Prefix {
+                units: done.units + 1,
+                count: done.count.checked_add(found).ok_or_else(overflow)?,
+            };
+            control.advance(fraction / left.max(1e-3));
+            self.report.as_mut().map_or(Ok(()), |report| report(done)).map(Flow::Continue)
+        })?;
+        Ok(done)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::{Itertools, iproduct};
+
+    /// Rooks, whose placements are easy to list without any engine: the permutations.
+    #[derive(Clone)]
+    struct Rooks {
+        placed: Vec<Square>,
+        open: Vec<Square>,
+    }
+
+    const SIZE: u32 = 7;
+
+    impl Divisible for Rooks {
+        fn open(&self) -> &[Square] {
+            &self.open
+        }
+
+        fn choices(&self) -> Option<Vec<Square>> {
+            let left = SIZE as usize - self.placed.len();
+            (left > 0).then(|| tightest_line(&self.open, left))
+        }
+
+        fn child(&self, rook: Square) -> Option<Rooks> {
+            let mut child = self.clone();
+            child.placed.push(rook);
+            child.open.retain(|at| at.row() != rook.row() && at.column() != rook.column());
+            Some(child)
+        }
+    }
+
+    #[test]
+    fn every_placement_is_in_exactly_one_unit_of_one_share() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for shares in [1, 2, 5, 64] {
+            let squares = iproduct!(0..SIZE, 0..SIZE).map(|(row, column)| Square::new(row, column));
+            let whole =
+                Rooks { placed: vec![], open: squares.filter(|_| rng.u8(..5) > 0).collect() };
+            let (grain, stop) = (Grain { least: 2.0, most: 1.0 }, Stop::new());
+            let share = |index| {
+                Units::new(
+                    vec![whole.clone()],
+                    difficulty::work(&whole.open),
+                    grain,
+                    Shard { index, shares },
+                )
+            };
+            let units = (0..shares)
+                .flat_map(|index| share(index).until(&stop))
+                .map(|unit| unit.unwrap().0)
+                .collect_vec();
+            assert!(units.len() > 20);
+            for columns in (0..SIZE).permutations(SIZE as usize) {
+                let holds = |unit: &&Rooks| {
+                    crate::problem::rules::squares(&columns)
+                        .all(|at| unit.placed.contains(&at) || unit.open.contains(&at))
+                };
+                assert_eq!(units.iter().filter(holds).count(), usize::from(holds(&&whole)));
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Published counts for the empty board. They check answers and are quoted, never returned as one.
+
+use crate::Problem;
+
+const TABLE: &str = include_str!("../../fixtures/published-counts.txt");
+
+/// The OEIS count of boards, or of classes if `unique`, where `problem` is an empty board.
+pub(crate) fn count(problem: &Problem, unique: bool) -> Option<u128> {
+    if problem.is_constrained() {
+        return None;
+    }
+    let row = TABLE.lines().filter(|line| !line.starts_with('#')).nth(problem.size() as usize)?;
+    row.split(' ').nth(1 + usize::from(unique))?.parse().ok()
+}
+
+/// The OEIS sequence that [`count`] quotes.
+pub(crate) fn sequence(unique: bool) -> &'static str {
+    if unique { "A002562" } else { "A000170" }
+}

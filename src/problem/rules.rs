@@ -1,0 +1,173 @@
+//! The judge of one board. It shares no logic with any engine.
+
+use crate::{Diagonal, Error, Notation, Problem, Result, Square};
+use std::fmt;
+
+/// The first rule that a board breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Breach {
+    /// It has this many rows, and should have that many.
+    Rows(usize, u32),
+    /// This row has this many squares, and should have that many.
+    Width(usize, usize, u32),
+    /// A row has no queen.
+    EmptyRow(u32),
+    /// A queen is outside the board, at this row and column.
+    OffBoard(i64, i64),
+    /// Two queens share a line.
+    Attack(Square, Square),
+    /// A queen stands on a blocked square.
+    Blocked(Square),
+    /// A queen stands on an excluded diagonal.
+    Excluded(Square, Diagonal),
+    /// A given queen is absent.
+    GivenMissing(Square),
+    /// It is not the least board of its class, which alone the formula allows.
+    NotLeast,
+}
+
+impl Breach {
+    /// The squares to mark in a picture.
+    pub fn squares(self) -> Vec<Square> {
+        match self {
+            Breach::Attack(a, b) => vec![a, b],
+            Breach::Blocked(a) | Breach::Excluded(a, _) | Breach::GivenMissing(a) => vec![a],
+            _ => vec![],
+        }
+    }
+
+    /// Says what is wrong, naming squares in `notation`.
+    pub fn describe(self, notation: Notation) -> String {
+        let name = |square: Square| notation.name(square);
+        match self {
+            Breach::Rows(rows, size) => {
+                format!("it has {}, not {size}", crate::run::counted(rows, "row"))
+            }
+            Breach::Width(row, width, size) => {
+                format!("row {row} has {}, not {size}", crate::run::counted(width, "square"))
+            }
+            Breach::EmptyRow(row) => format!("row {row} has no queen"),
+            Breach::OffBoard(row, column) => {
+                format!("the queen at {row},{column} is off the board")
+            }
+            Breach::Attack(a, b) => {
+                format!("the queens at {} and {} attack each other", name(a), name(b))
+            }
+            Breach::Blocked(at) => format!("the queen at {} is on a blocked square", name(at)),
+            Breach::Excluded(at, diagonal) => {
+                format!("the queen at {} is on the excluded diagonal {diagonal}", name(at))
+            }
+            Breach::GivenMissing(at) => format!("the given queen at {} is missing", name(at)),
+            Breach::NotLeast => "the formula allows only the least board of each class".into(),
+        }
+    }
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(Notation::RowColumn))
+    }
+}
+
+impl Problem {
+    /// A rule that the given queens already break, if there is one.
+    pub fn clash(&self) -> Option<Breach> {
+        let queens = self.queens().iter().copied();
+        no_attacks(self.size(), queens.clone()).and_then(|()| none_forbidden(self, queens)).err()
+    }
+}
+
+/// The queens of a board given as each row's column.
+pub(crate) fn squares(columns: &[u32]) -> impl Iterator<Item = Square> + Clone + '_ {
+    (0..).zip(columns).map(|(row, &column)| Square::new(row, column))
+}
+
+/// Judges a board given as each row's column, in time linear in the board and the problem.
+pub(crate) fn judge(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
+    let n = problem.size();
+    if columns.len() != n as usize {
+        return Err(Breach::Rows(columns.len(), n));
+    }
+    no_attacks(n, squares(columns))?;
+    let occupied = |square: &&Square| columns[square.row() as usize] == square.column();
+    if let Some(&given) = problem.queens().iter().find(|square| !occupied(square)) {
+        return Err(Breach::GivenMissing(given));
+    }
+    none_forbidden(problem, squares(columns))
+}
+
+fn none_forbidden(problem: &Problem, queens: impl Iterator<Item = Square>) -> Result<(), Breach> {
+    if problem.blocks().is_empty() && problem.diagonals().is_empty() {
+        return Ok(());
+    }
+    for queen in queens {
+        if problem.blocks().binary_search(&queen).is_ok() {
+            return Err(Breach::Blocked(queen));
+        }
+        let (row, column) = (queen.row(), queen.column());
+        for diagonal in
+            [Diagonal::Sum(row + column), Diagonal::Difference(row as i32 - column as i32)]
+        {
+            if problem.diagonals().binary_search(&diagonal).is_ok() {
+                return Err(Breach::Excluded(queen, diagonal));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Judges a board given as loose queens, and returns each row's column.
+pub(crate) fn judge_queens(problem: &Problem, queens: &[Square]) -> Result<Vec<u32>, Breach> {
+    no_attacks(problem.size(), queens.iter().copied())?;
+    let mut rows: Vec<Option<u32>> = vec![None; problem.size() as usize];
+    for queen in queens {
+        rows[queen.row() as usize] = Some(queen.column());
+    }
+    let columns: Vec<u32> = (0..)
+        .zip(rows)
+        .map(|(row, column)| column.ok_or(Breach::EmptyRow(row)))
+        .collect::<Result<_, _>>()?;
+    judge(problem, &columns)?;
+    Ok(columns)
+}
+
+/// Judges a board from one of our own engines, where a failure is a bug.
+pub(crate) fn confirm(problem: &Problem, columns: &[u32]) -> Result<()> {
+    judge(problem, columns)
+        .map_err(|fault| Error::Internal(format!("an engine made an invalid board: {fault}")))
+}
+
+/// Checks that `queens` are on the board and that no two share a line.
+pub(crate) fn no_attacks(
+    n: u32,
+    queens: impl Iterator<Item = Square> + Clone,
+) -> Result<(), Breach> {
+    let size = n as usize;
+    // Rows, columns and both kinds of diagonal, numbered one after another.
+    let lines = |queen: Square| {
+        let (row, column) = (queen.row() as usize, queen.column() as usize);
+        [row, size + column, 2 * size + row + column, 5 * size + row - column]
+    };
+    // Millions of small boards are judged, and the stack spares each an allocation.
+    let (mut small, mut large) = ([false; 192], Vec::new());
+    let taken: &mut [bool] = if 6 * size <= small.len() {
+        &mut small
+    } else {
+        large.resize(6 * size, false);
+        &mut large
+    };
+    for queen in queens.clone() {
+        if queen.row() >= n || queen.column() >= n {
+            return Err(Breach::OffBoard(queen.row().into(), queen.column().into()));
+        }
+        for line in lines(queen) {
+            if std::mem::replace(&mut taken[line], true) {
+                let earlier = queens.clone().find(|&other| lines(other).contains(&line));
+                return Err(Breach::Attack(earlier.unwrap_or(queen), queen));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Which share of a count a run does.
+
+use crate::run::{limits, quoted};
+use crate::{Error, Result};
+use std::{fmt, str::FromStr};
+
+/// Share I of K, with I from 0. It displays and parses as `I/K`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub(crate) index: u32,
+    pub(crate) shares: u32,
+}
+
+impl Shard {
+    /// The one share of an undivided count.
+    pub const WHOLE: Shard = Shard { index: 0, shares: 1 };
+
+    /// I.
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// K.
+    pub fn shares(self) -> u32 {
+        self.shares
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.shares)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Shard> {
+        let numbers = text.split_once('/').and_then(|(index, shares)| {
+            index.parse::<u128>().ok().zip(shares.parse::<u128>().ok())
+        });
+        let refuse =
+            |cause: &str| Error::Input(format!("{} is not a share: {cause}", quoted(text)));
+        let (index, shares) = numbers.ok_or_else(|| refuse("write I/K, such as 0/64"))?;
+        if !(1..=limits::SHARDS.into()).contains(&shares) {
+            return Err(refuse(&format!("K is from 1 to {}", limits::SHARDS)));
+        }
+        if index >= shares {
+            return Err(refuse(&format!("I counts from 0, so it is at most {}", shares - 1)));
+        }
+        Ok(Shard { index: index as u32, shares: shares as u32 })
+    }
+}

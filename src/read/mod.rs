@@ -1,0 +1,15 @@
+//! Reads what people and programs hand us: problem files, DIMACS, solvers' replies and answers.
+
+pub(crate) mod answer;
+pub(crate) mod dimacs;
+mod facts;
+mod grid;
+pub(crate) mod header;
+mod keyed;
+pub(crate) mod problem_file;
+mod problem_grid;
+pub(crate) mod reply;
+#[cfg(test)]
+mod tests;
+pub(crate) mod text;
+mod token;

@@ -1,0 +1,162 @@
+//! Reads a problem file of any format. The content tells the format, not the name.
+
+use super::dimacs::ClauseList;
+use super::header::{self, Recorded};
+use super::keyed::{self, Stated};
+use super::token::Tokens;
+use super::{dimacs, facts, problem_grid, text};
+use crate::problem::parse_size;
+use crate::run::{IoContext, counted, quoted};
+use crate::{Error, Notation, Problem, ProblemBuilder, Result};
+use std::{io::Read, str::FromStr};
+
+/// How much of a file decides whether it is a CNF, which is streamed and has no size limit.
+const SNIFFED_BYTES: u64 = 1 << 16;
+
+/// A CNF with no more clauses is kept in memory, so that a judge can tell whether it was edited.
+const KEPT_CLAUSES: u128 = 2_000_000;
+
+/// A problem, with what its file said beside it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProblemFile {
+    /// The problem.
+    pub problem: Problem,
+    /// How the file names squares.
+    pub notation: Notation,
+    /// Lines that were passed over as titles, though they may have been meant as data.
+    pub warnings: Vec<String>,
+    /// How the formula was written, if the file is one of our CNFs.
+    pub(crate) recorded: Option<Recorded>,
+    /// Its clauses, if it is a certificate's formula or a small one.
+    pub(crate) clauses: ClauseList,
+}
+
+impl From<Problem> for ProblemFile {
+    fn from(problem: Problem) -> ProblemFile {
+        ProblemFile {
+            problem,
+            notation: Notation::RowColumn,
+            warnings: vec![],
+            recorded: None,
+            clauses: ClauseList::default(),
+        }
+    }
+}
+
+impl ProblemFile {
+    /// Reads a file of any format, keeping only its first so many diagonals if asked to.
+    pub fn read(input: impl Read, first_diagonals: Option<usize>) -> Result<ProblemFile> {
+        let (mut input, mut start) = (text::stream(input), Vec::new());
+        input
+            .by_ref()
+            .take(SNIFFED_BYTES)
+            .read_to_end(&mut start)
+            .context("cannot read the input")?;
+        // A terminal would wait for a second end of input.
+        let rest = input.take(if (start.len() as u64) < SNIFFED_BYTES { 0 } else { u64::MAX });
+        let whole = start.as_slice().chain(rest);
+        if !dimacs::recognises(&text::plain(&start)) {
+            return from_text(&text::read_all(whole)?, first_diagonals);
+        }
+        if first_diagonals.is_some() {
+            return Err(Error::Input(
+                "a CNF has no order of diagonals: choose the first ones when you encode it".into(),
+            ));
+        }
+        let mut clauses = ClauseList::default();
+        let (problem, recorded) = header::read(whole, |recorded, line, clause| {
+            if recorded.certificate || recorded.clauses <= KEPT_CLAUSES {
+                clauses.push(line, clause)
+            } else {
+                Ok(())
+            }
+        })?;
+        Ok(ProblemFile { recorded: Some(recorded), clauses, ..problem.into() })
+    }
+}
+
+/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF that this crate wrote.
+///
+/// ```
+/// use nqueens_sat::Problem;
+/// let drawn: Problem = ".Q..\n....\n..x.\n....".parse()?;
+/// assert_eq!(drawn, r#"{"n": 4, "queens": ["b4"], "blocks": [[2, 2]]}"#.parse()?);
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+impl FromStr for Problem {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Problem> {
+        Ok(ProblemFile::read(text.as_bytes(), None)?.problem)
+    }
+}
+
+fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> {
+    let (first_line, mut stated) = statement(text)?;
+    if let Some(first) = first_diagonals {
+        if first > stated.diagonals.len() {
+            let has = counted(stated.diagonals.len(), "diagonal");
+            return Err(Error::Input(format!(
+                "the first {first} diagonals are wanted, but the file has {has}"
+            )));
+        }
+        stated.diagonals.truncate(first);
+    }
+    let problem = stated
+        .diagonals
+        .into_iter()
+        .fold(stated.builder, ProblemBuilder::exclude_diagonal)
+        .build()?;
+    let warnings = (1..first_line)
+        .zip(text.lines())
+        .filter(|(_, title)| {
+            !super::token::is_comment(title.trim()) && names_square(title, problem.size())
+        })
+        .map(|(line, title)| {
+            format!(
+                "line {line} was read as a title, so the square in {} is no part of the problem",
+                quoted(title.trim())
+            )
+        })
+        .collect();
+    let notation = if stated.chess { Notation::Chess(problem.size()) } else { Notation::RowColumn };
+    Ok(ProblemFile { notation, warnings, ..problem.into() })
+}
+
+/// What the text states below its title, and the line where that starts.
+fn statement(text: &str) -> Result<(usize, Stated)> {
+    let (bare, lines) = (text.trim(), || (1..).zip(text.lines()));
+    let Some((opening_line, opening)) = lines().find(|(_, line)| !line.trim().is_empty()) else {
+        return Err(Error::Input("the problem file is empty".into()));
+    };
+    let has_keys = keyed::recognises(text);
+    if let Some((first, _)) = lines().find(|(_, line)| facts::opens(line)).filter(|_| !has_keys) {
+        return Ok((first, facts::read(lines().skip(first - 1))?.into()));
+    }
+    let is_grid = !has_keys && problem_grid::recognises(text);
+    match keyed::start(text, is_grid)? {
+        Some(start @ Tokens { line, .. }) => Ok((line, keyed::read(start)?)),
+        None if is_grid => problem_grid::read(text).map(|(line, builder)| (line, builder.into())),
+        None if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Ok((1, Problem::builder(parse_size(bare)?).into()))
+        }
+        None => Err(Error::at_line(
+            opening_line,
+            format!(
+                "{} does not start a problem: expected CSPLib parameters, JSON, ASP facts, a grid of Q . x, or a CNF from `encode`",
+                quoted(opening.trim())
+            ),
+        )),
+    }
+}
+
+fn names_square(title: &str, size: u32) -> bool {
+    let words = title.replace(", ", ",");
+    let mut words =
+        words.split(|c: char| !c.is_alphanumeric() && c != ',').map(|word| word.trim_matches(','));
+    words.any(|word| {
+        crate::Square::parse(word, size).is_ok()
+            || word.split(',').any(|part| crate::Square::parse(part, size).is_ok())
+    })
+}

@@ -1,0 +1,127 @@
+//! What every long job is run with: its threads, its stop switch, and a view of its progress.
+
+use super::limits;
+use crate::{Error, Result, Stop};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The work that a job has done. What an engine does not do stays 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Variables of the formulas loaded.
+    pub variables: u64,
+    /// Their clauses, without the blocking clauses.
+    pub clauses: u64,
+    /// Formulas loaded: one for each cube that reached a solver.
+    pub cubes: u64,
+    /// Calls to a solver.
+    pub solver_calls: u64,
+    /// Models that it returned.
+    pub models: u64,
+    /// Partial boards that a search visited.
+    pub nodes: u64,
+    /// Cubes that were shown to have no solution without a solver.
+    pub refuted: u64,
+    /// varisat's conflicts, if the [`Monitor`] asks for them.
+    pub conflicts: u64,
+}
+
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, more: Stats) {
+        self.variables += more.variables;
+        self.clauses += more.clauses;
+        self.cubes += more.cubes;
+        self.solver_calls += more.solver_calls;
+        self.models += more.models;
+        self.nodes += more.nodes;
+        self.refuted += more.refuted;
+        self.conflicts += more.conflicts;
+    }
+}
+
+/// A live view of a job from another thread: its statistics and its progress.
+///
+/// ```
+/// use nqueens_sat::{Monitor, Problem, Search};
+/// let monitor = std::sync::Arc::new(Monitor::default());
+/// Search::new().monitor(monitor.clone()).count(&Problem::new(8)?)?;
+/// assert!(monitor.stats().models >= 12 && monitor.done() > 0.99);
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Monitor {
+    stats: Mutex<Stats>,
+    done_bits: AtomicU64,
+    pub(crate) wants_conflicts: bool,
+}
+
+impl Monitor {
+    /// A monitor that also counts conflicts. They are read from varisat's proof, which slows it.
+    pub fn with_conflicts() -> Monitor {
+        Monitor { wants_conflicts: true, ..Monitor::default() }
+    }
+
+    /// The statistics so far.
+    pub fn stats(&self) -> Stats {
+        *self.stats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The estimated fraction of the work that is done, from 0 to 1.
+    pub fn done(&self) -> f64 {
+        f64::from_bits(self.done_bits.load(Relaxed)).min(1.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Control {
+    pub(crate) threads: usize,
+    pub(crate) stop: Stop,
+    pub(crate) monitor: Arc<Monitor>,
+    /// A side job's progress says nothing about the whole.
+    is_aside: bool,
+}
+
+impl Default for Control {
+    fn default() -> Control {
+        static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        });
+        Control { threads: *CORES, stop: Stop::new(), monitor: Arc::default(), is_aside: false }
+    }
+}
+
+impl Control {
+    /// For a side job under `stop`: its work is counted, but not its progress.
+    pub(crate) fn aside(&self, stop: &Stop) -> Control {
+        Control { stop: stop.clone(), is_aside: true, ..self.clone() }
+    }
+
+    /// For a side job under `stop` whose work is counted apart.
+    pub(crate) fn apart(&self, stop: &Stop) -> Control {
+        Control { monitor: Arc::default(), ..self.aside(stop) }
+    }
+
+    /// Notes that another `fraction` of the job is done.
+    pub(crate) fn advance(&self, fraction: f64) {
+        if !self.is_aside {
+            let add = |bits: u64| Some((f64::from_bits(bits) + fraction).to_bits());
+            let _always_set = self.monitor.done_bits.fetch_update(Relaxed, Relaxed, add);
+        }
+    }
+
+    pub(crate) fn record(&self, more: Stats) {
+        let mut stats = self.monitor.stats.lock().unwrap_or_else(PoisonError::into_inner);
+        *stats += more;
+    }
+
+    pub(crate) fn check_threads(&self) -> Result<()> {
+        match self.threads {
+            1..=limits::THREADS => Ok(()),
+            threads => Err(Error::Limit(format!(
+                "cannot use {threads} threads: choose from 1 to {}",
+                limits::THREADS
+            ))),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! What every job needs, whatever it computes: errors, limits, stopping, progress and threads.
+
+pub(crate) mod control;
+pub(crate) mod error;
+pub(crate) mod limits;
+pub(crate) mod pool;
+pub(crate) mod remedy;
+pub(crate) mod staging;
+pub(crate) mod stop;
+pub(crate) mod words;
+
+pub(crate) use control::{Control, Stats};
+pub(crate) use error::IoContext;
+pub(crate) use words::{counted, printable, quoted};
+
+/// Whether the receiver of a stream of results wants more.
+pub(crate) type Flow = std::ops::ControlFlow<()>;

@@ -1,0 +1,67 @@
+//! Ends a running job early.
+
+use crate::{Error, Result};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Stops a job from another thread, or at a deadline. Clones share one switch.
+///
+/// ```
+/// use nqueens_sat::{Error, Problem, Search, Stop};
+/// let stop = Stop::after(std::time::Duration::from_millis(10));
+/// let count = Search::new().stop(stop).count(&Problem::new(24)?);
+/// assert!(matches!(count, Err(Error::TimedOut)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    interrupted: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    parent: Option<Arc<Stop>>,
+}
+
+impl Stop {
+    /// A switch with no deadline.
+    pub fn new() -> Stop {
+        Stop::default()
+    }
+
+    /// A switch that throws itself once `limit` has passed.
+    pub fn after(limit: Duration) -> Stop {
+        Stop { deadline: Instant::now().checked_add(limit), ..Stop::default() }
+    }
+
+    /// Asks every job that holds this switch to end with [`Error::Interrupted`].
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Relaxed);
+    }
+
+    /// The error that a job ends with, once it should stop.
+    pub fn check(&self) -> Result<()> {
+        if let Some(parent) = &self.parent {
+            parent.check()?;
+        }
+        if self.interrupted.load(Relaxed) {
+            Err(Error::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Error::TimedOut)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A switch that follows this one, and can also be thrown alone.
+    pub(crate) fn child(&self) -> Stop {
+        self.within(Duration::MAX)
+    }
+
+    /// A switch that follows this one, and also throws itself once `limit` has passed.
+    pub fn within(&self, limit: Duration) -> Stop {
+        Stop { parent: Some(Arc::new(self.clone())), ..Stop::after(limit) }
+    }
+
+    pub(crate) fn has_deadline(&self) -> bool {
+        self.deadline.is_some() || self.parent.as_ref().is_some_and(|parent| parent.has_deadline())
+    }
+}

@@ -1,0 +1,229 @@
+//! Every engine behind one interface. [`Engine::method`] is the one place that names them all.
+
+use super::{Search, reference};
+use crate::encode::{Encoding, board::Board, symmetry};
+use crate::oracle::kernel::Kernel;
+use crate::oracle::position::Position;
+use crate::oracle::{self, backtrack, counter, permutation};
+use crate::problem::division::{Assignment, Prefix};
+use crate::problem::{Sink, rules, shard::Shard};
+use crate::run::{Control, Flow, counted};
+use crate::solve::external::{self, Program};
+use crate::solve::{blocking, cubes::patiently, engine::SatEngine};
+use crate::{Error, Problem, Remedy, Result};
+
+/// What finds the solutions.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// varisat, on cubes, with symmetry and all threads.
+    #[default]
+    Sat,
+    /// varisat in the textbook loop: the classic formula, one solver, no cubes and no symmetry.
+    Plain,
+    /// Native backtracking; counts use the vector kernel and all threads.
+    Backtrack,
+    /// Every permutation, filtered. Refused past 11 open rows.
+    Permutation,
+    /// An external solver's command line, run with no shell. `{cnf}` and `{out}` stand for the
+    /// formula's file and a result file.
+    External(String),
+}
+
+impl Engine {
+    pub(crate) fn method(&self) -> Box<dyn Method + '_> {
+        match self {
+            Engine::Sat => Box::new(Cubes),
+            Engine::Plain => Box::new(Textbook),
+            Engine::Backtrack => Box::new(Backtracking),
+            Engine::Permutation => Box::new(Permutations),
+            Engine::External(command) => Box::new(OtherSolver(command)),
+        }
+    }
+}
+
+/// Tells whether a board is the one that stands for its class.
+pub(crate) type IsLeast = Box<dyn Fn(&[u32]) -> bool>;
+
+/// What an engine can do. Only listing is required.
+pub(crate) trait Method {
+    /// Every board, or the least of each class if the search is unique. The sink judges them.
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow>;
+
+    fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
+        Board::new(problem).countable()?;
+        let mut total: u128 = 0;
+        let _never_breaks = self.list(search, problem, &mut |columns| {
+            total += 1;
+            rules::confirm(problem, columns).map(Flow::Continue)
+        })?;
+        Ok(total)
+    }
+
+    /// Each side has its own symmetry code, so that one bug cannot fool both.
+    fn is_least(&self, problem: &Problem) -> Result<IsLeast> {
+        let symmetries = symmetry::symmetries(&Board::new(problem));
+        Ok(Box::new(move |columns| symmetry::is_least(&symmetries, columns)))
+    }
+
+    /// The name, in journals, of its way to divide this count into units. It refuses a problem
+    /// that it cannot count.
+    fn division(&self, _problem: &Problem) -> Result<&'static str> {
+        Err(Error::Input(format!("this engine cannot divide a count; {}", Remedy::DivisibleEngine)))
+    }
+
+    fn count_units(
+        &self,
+        _search: &Search,
+        _problem: &Problem,
+        _assignment: Assignment,
+    ) -> Result<Prefix> {
+        Err(Error::Internal("an engine with no division was asked for its units".into()))
+    }
+
+    /// For an engine that knows no symmetry: runs `list`, and keeps what `search` wants of it.
+    fn filtered(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        sink: &mut Sink,
+        list: &mut dyn FnMut(&mut Sink) -> Result<Flow>,
+    ) -> Result<Flow> {
+        if !search.unique {
+            return list(sink);
+        }
+        let is_least = self.is_least(problem)?;
+        list(&mut |columns| if is_least(columns) { sink(columns) } else { Ok(Flow::Continue(())) })
+    }
+}
+
+impl Search {
+    pub(crate) fn sat_engine<'a>(&'a self, problem: &'a Problem) -> SatEngine<'a> {
+        SatEngine::new(problem, self.unique, self.tuning, &self.control)
+    }
+}
+
+struct Cubes;
+
+impl Method for Cubes {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        search.sat_engine(problem).list(sink)
+    }
+
+    fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
+        Ok(search.sat_engine(problem).count(&mut patiently)?.unwrap_or_default())
+    }
+
+    fn division(&self, problem: &Problem) -> Result<&'static str> {
+        Board::new(problem).countable().map(|_| "sat-lines-1")
+    }
+
+    fn count_units(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        assignment: Assignment,
+    ) -> Result<Prefix> {
+        search.sat_engine(problem).count_units(assignment)
+    }
+}
+
+struct Textbook;
+
+impl Method for Textbook {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        let encoding = Encoding { amo: search.tuning.amo, ..Encoding::default() };
+        self.filtered(search, problem, sink, &mut |sink| {
+            blocking::list_plainly(problem, encoding, &search.control, sink)
+        })
+    }
+}
+
+struct OtherSolver<'a>(&'a str);
+
+impl Method for OtherSolver<'_> {
+    /// Trusts nothing: the solver's final "unsatisfiable" is put to the oracle.
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        let (program, encoding, mut found) =
+            (Program::solver(self.0)?, Encoding::implied(search.tuning.amo), 0);
+        let flow = self.filtered(search, problem, sink, &mut |sink| {
+            external::list(problem, &program, encoding, &search.control, &mut |columns| {
+                found += 1;
+                sink(columns)
+            })
+        })?;
+        if flow.is_break() {
+            return Ok(flow);
+        }
+        let claim = format!("says unsatisfiable after {}", counted(found, "board"));
+        match reference::count(problem, false, &search.control)? {
+            Some(count) if count == found => Ok(flow),
+            Some(count) => Err(Error::Wrong(format!(
+                "the solver is wrong: it {claim}, but the oracle counts {count}"
+            ))),
+            None => Err(Error::Incomplete(format!(
+                "the solver {claim}; that is unverified, as the oracle would take too long"
+            ))),
+        }
+    }
+}
+
+type NativeList = fn(&Position, &Control, &mut Sink) -> Result<Flow>;
+
+fn list_natively(
+    method: &dyn Method,
+    list: NativeList,
+    search: &Search,
+    problem: &Problem,
+    sink: &mut Sink,
+) -> Result<Flow> {
+    let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
+    method.filtered(search, problem, sink, &mut |sink| list(&position, &search.control, sink))
+}
+
+fn is_least_natively(problem: &Problem) -> Result<IsLeast> {
+    let group = oracle::symmetry::of_problem(problem)?;
+    Ok(Box::new(move |columns| oracle::symmetry::least(&group, columns) == columns))
+}
+
+struct Backtracking;
+
+impl Method for Backtracking {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        list_natively(self, backtrack::list, search, problem, sink)
+    }
+
+    fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
+        Ok(self.count_units(search, problem, Assignment::fresh(Shard::WHOLE))?.count)
+    }
+
+    fn is_least(&self, problem: &Problem) -> Result<IsLeast> {
+        is_least_natively(problem)
+    }
+
+    fn division(&self, problem: &Problem) -> Result<&'static str> {
+        Position::countable(problem).map(|_| "lines-1")
+    }
+
+    fn count_units(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        assignment: Assignment,
+    ) -> Result<Prefix> {
+        let Some(position) = Position::countable(problem)? else { return Ok(Prefix::default()) };
+        counter::count_units(&position, search.unique, assignment, &search.control, Kernel::fastest)
+    }
+}
+
+struct Permutations;
+
+impl Method for Permutations {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        list_natively(self, permutation::list, search, problem, sink)
+    }
+
+    fn is_least(&self, problem: &Problem) -> Result<IsLeast> {
+        is_least_natively(problem)
+    }
+}

@@ -1,0 +1,172 @@
+//! The entry point: picks an engine, and sorts, limits and judges what it finds.
+
+mod engines;
+pub(crate) mod forecast;
+mod iterator;
+pub(crate) mod reference;
+pub(crate) mod sorted;
+
+use crate::problem::Sink;
+use crate::run::{Control, Flow};
+use crate::solve::cubes::Tuning;
+use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
+pub use engines::Engine;
+pub use iterator::Solutions;
+use std::{ops::ControlFlow, sync::Arc};
+
+/// How to search. The options apply to any number of problems.
+///
+/// ```
+/// use nqueens_sat::{Problem, Search};
+/// let eight = Problem::new(8)?;
+/// assert_eq!(Search::new().unique(true).count(&eight)?, 12);
+/// let first = Search::new().sort(true).limit(1).solutions(&eight)?;
+/// assert_eq!(first[0].columns(), [0, 4, 7, 5, 2, 6, 1, 3]);
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Search {
+    pub(crate) engine: Engine,
+    pub(crate) tuning: Tuning,
+    pub(crate) unique: bool,
+    pub(crate) sort: bool,
+    pub(crate) limit: Option<u64>,
+    pub(crate) control: Control,
+}
+
+impl Search {
+    /// Every solution, from [`Engine::Sat`] on all cores.
+    pub fn new() -> Search {
+        Search::default()
+    }
+
+    /// Chooses the engine.
+    pub fn engine(self, engine: Engine) -> Search {
+        Search { engine, ..self }
+    }
+
+    /// Chooses the at-most-one encoding of the SAT engines.
+    pub fn amo(mut self, amo: Amo) -> Search {
+        self.tuning.amo = amo;
+        self
+    }
+
+    /// Makes [`Engine::Sat`] hand a cube to varisat once it has at most this many open squares.
+    /// More leaves more of the work to varisat, and less to lookahead.
+    pub fn cube_squares(mut self, squares: usize) -> Search {
+        self.tuning.cube_squares = Some(squares);
+        self
+    }
+
+    /// Keeps only the lexicographically least board of each class, under the symmetries that map
+    /// the given queens and the open squares onto themselves.
+    pub fn unique(self, unique: bool) -> Search {
+        Search { unique, ..self }
+    }
+
+    /// Lists in lexicographic order. Otherwise the order is the engine's own, which is the same on
+    /// every run and for every number of threads.
+    pub fn sort(self, sort: bool) -> Search {
+        Search { sort, ..self }
+    }
+
+    /// Lists only the first `limit` solutions of that order. Counts ignore it.
+    pub fn limit(self, limit: u64) -> Search {
+        Search { limit: Some(limit), ..self }
+    }
+
+    /// Sets the number of worker threads, from 1 to 1024.
+    pub fn threads(mut self, threads: usize) -> Search {
+        self.control.threads = threads;
+        self
+    }
+
+    /// Lets `stop` end the search.
+    pub fn stop(mut self, stop: Stop) -> Search {
+        self.control.stop = stop;
+        self
+    }
+
+    /// Reports statistics and progress to `monitor`.
+    pub fn monitor(mut self, monitor: Arc<Monitor>) -> Search {
+        self.control.monitor = monitor;
+        self
+    }
+
+    pub(crate) fn under(control: &Control) -> Search {
+        Search { control: control.clone(), ..Search::default() }
+    }
+
+    /// Counts the solutions.
+    pub fn count(&self, problem: &Problem) -> Result<u128> {
+        self.control.check_threads()?;
+        self.engine.method().count(self, problem)
+    }
+
+    /// Passes each solution to `visit` as it is found, until `visit` breaks.
+    ///
+    /// ```
+    /// use nqueens_sat::{Problem, Search};
+    /// use std::ops::ControlFlow;
+    /// let mut rows = 0;
+    /// Search::new().for_each(&Problem::new(1000)?, |solution| {
+    ///     rows = solution.columns().len();
+    ///     ControlFlow::Break(())
+    /// })?;
+    /// assert_eq!(rows, 1000);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn for_each(
+        &self,
+        problem: &Problem,
+        mut visit: impl FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.control.check_threads()?;
+        let mut wanted = self.limit.unwrap_or(u64::MAX);
+        if wanted == 0 {
+            return Ok(());
+        }
+        let mut judge = |columns: &[u32]| {
+            let flow = visit(Solution::from_engine(problem, columns.to_vec())?);
+            wanted -= 1;
+            Ok(if wanted == 0 { ControlFlow::Break(()) } else { flow })
+        };
+        match (self.sort, self.limit) {
+            (false, _) => self.list(problem, &mut judge),
+            (true, None) => sorted::all(
+                &|problem, sink| self.list(problem, sink),
+                problem,
+                self.unique,
+                &mut judge,
+            ),
+            (true, Some(limit)) => {
+                // The problem is taken apart, and its parts have other symmetries than the whole.
+                let each = Search {
+                    control: self.control.aside(&self.control.stop),
+                    unique: false,
+                    ..self.clone()
+                };
+                self.engine.method().filtered(self, problem, &mut judge, &mut |sink| {
+                    sorted::least(&|problem, sink| each.list(problem, sink), problem, limit, sink)
+                })
+            }
+        }
+        .map(drop)
+    }
+
+    /// Collects the solutions.
+    pub fn solutions(&self, problem: &Problem) -> Result<Vec<Solution>> {
+        let mut solutions = Vec::new();
+        self.for_each(problem, |solution| {
+            solutions.push(solution);
+            ControlFlow::Continue(())
+        })?;
+        Ok(solutions)
+    }
+
+    /// The engine's boards in its own order, not yet judged, with no limit.
+    pub(crate) fn list(&self, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+        self.engine.method().list(self, problem, sink)
+    }
+}

@@ -1,0 +1,298 @@
+//! A journal's text: a version line, a header, and records of how far the count has come.
+
+use crate::problem::{division::Prefix, shard::Shard};
+use crate::run::{IoContext, limits, quoted};
+use crate::{Error, Result};
+use crc32fast::Hasher;
+use std::io::{BufRead, BufReader, Read};
+
+const MAGIC: &str = "nqueens journal ";
+const VERSION_LINE: &str = "nqueens journal 1\n";
+
+/// How the work is cut into units. A name keeps its meaning for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Division {
+    name: &'static str,
+    pub(super) engine: &'static str,
+}
+
+const DIVISIONS: [Division; 3] = [
+    Division { name: "lines-1", engine: "backtrack" },
+    Division { name: "sat-lines-1", engine: "sat" },
+    Division { name: "colours-1", engine: "join" },
+];
+
+impl Division {
+    pub(super) fn named(name: &str) -> Result<Division> {
+        DIVISIONS.into_iter().find(|division| division.name == name).ok_or_else(|| {
+            let name = quoted(name);
+            Error::at_line(2, format_args!("this release does not know the division {name}; use the one that wrote the journal"))
+        })
+    }
+}
+
+/// What a journal counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    pub(super) division: Division,
+    pub(super) unique: bool,
+    pub(super) shard: Shard,
+    /// As [`Problem::to_json`](crate::Problem::to_json) writes it.
+    pub(super) problem: String,
+}
+
+impl Header {
+    /// What sets this count apart from `other`'s, whichever shares of them the two are.
+    pub(super) fn difference(&self, other: &Header) -> Option<String> {
+        if self.problem != other.problem {
+            Some(format!("it counts another problem, {}", quoted(&self.problem)))
+        } else if self.division != other.division {
+            Some(format!(
+                "it is for the {} engine, not {}",
+                self.division.engine, other.division.engine
+            ))
+        } else if self.unique != other.unique {
+            Some(format!(
+                "it counts {}",
+                if self.unique { "classes, not boards" } else { "boards, not classes" }
+            ))
+        } else if self.shard.shares != other.shard.shares {
+            Some(format!("it is for share {}, of another number of shares", self.shard))
+        } else {
+            None
+        }
+    }
+
+    fn parse(text: &str) -> Result<Header> {
+        let malformed = || Error::at_line(2, "the journal's header is malformed");
+        let ["count", name, things @ ("boards" | "classes"), shard, problem] =
+            text.split(' ').collect::<Vec<_>>()[..]
+        else {
+            return Err(malformed());
+        };
+        Ok(Header {
+            division: Division::named(name)?,
+            unique: things == "classes",
+            shard: shard.parse().map_err(|_| malformed())?,
+            problem: problem.into(),
+        })
+    }
+}
+
+/// What the whole lines of a journal say, and what the next line needs.
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    pub(super) done: Prefix,
+    pub(super) finished: bool,
+    /// The length of those lines.
+    pub(super) bytes: u64,
+    /// Of every line's text so far, so that a lost or misplaced line shows too.
+    checksum: Hasher,
+}
+
+impl State {
+    fn new() -> State {
+        State {
+            done: Prefix::default(),
+            finished: false,
+            bytes: VERSION_LINE.len() as u64,
+            checksum: Hasher::new(),
+        }
+    }
+
+    /// The state and the text of a new journal.
+    pub(super) fn begin(header: &Header) -> (State, String) {
+        let (mut state, things) = (State::new(), if header.unique { "classes" } else { "boards" });
+        let line = state.seal(&format!(
+            "count {} {things} {} {}",
+            header.division.name, header.shard, header.problem
+        ));
+        (state, format!("{VERSION_LINE}{line}"))
+    }
+
+    /// Moves on to `done`, and gives the line that says so.
+    pub(super) fn record(&mut self, done: Prefix, finished: bool) -> String {
+        (self.done, self.finished) = (done, finished);
+        self.seal(&format!(
+            "{} {} {}",
+            if finished { "end" } else { "done" },
+            done.units,
+            done.count
+        ))
+    }
+
+    fn seal(&mut self, text: &str) -> String {
+        self.checksum.update(text.as_bytes());
+        let line = format!("{text} {:08x}\n", self.checksum.clone().finalize());
+        self.bytes += line.len() as u64;
+        line
+    }
+
+    /// The text of a line whose checksum is right.
+    fn unseal<'a>(&mut self, line: &'a [u8]) -> Option<&'a str> {
+        let (text, _) = std::str::from_utf8(line).ok()?.rsplit_once(' ')?;
+        (self.seal(text).as_bytes() == line).then_some(text)
+    }
+
+    fn accept(&mut self, line: &[u8]) -> Option<()> {
+        let [kind @ ("done" | "end"), units, count] =
+            self.unseal(line)?.split(' ').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let done = Prefix { units: units.parse().ok()?, count: count.parse().ok()? };
+        let follows =
+            done == self.done || (done.units > self.done.units && done.count >= self.done.count);
+        (self.done, self.finished) = (done, kind == "end");
+        follows.then_some(())
+    }
+}
+
+/// A journal as it was found.
+#[derive(Debug)]
+pub(super) enum Contents {
+    /// It ends inside its header, after these bytes.
+    Unstarted(Vec<u8>),
+    Started(Header, State),
+}
+
+/// Reads a journal. A last line with no line feed is torn, and counts for nothing.
+pub(super) fn read(input: impl Read) -> Result<Contents> {
+    let mut input = BufReader::new(input);
+    let mut next_line = |most: u64| {
+        let mut line = Vec::new();
+        (&mut input)
+            .take(most)
+            .read_until(b'\n', &mut line)
+            .context("cannot read the journal")
+            .map(|_| line)
+    };
+    let damaged = |line: usize| {
+        Error::at_line(line, "the journal is damaged; delete it and run its count again")
+    };
+    let first = next_line(64)?;
+    if !VERSION_LINE.as_bytes().starts_with(&first) {
+        return Err(Error::Input(wrong_opening(&String::from_utf8_lossy(&first))));
+    }
+    let (mut state, mut header) = (State::new(), None);
+    for number in 2.. {
+        let line = next_line(limits::INPUT_BYTES)?;
+        if line.len() as u64 == limits::INPUT_BYTES || (state.finished && !line.is_empty()) {
+            return Err(damaged(number));
+        }
+        match (line.ends_with(b"\n"), &header) {
+            (false, None) => return Ok(Contents::Unstarted([first, line].concat())),
+            (false, Some(_)) => break,
+            (true, None) => {
+                header = Some(Header::parse(state.unseal(&line).ok_or_else(|| damaged(number))?)?)
+            }
+            (true, Some(_)) => state.accept(&line).ok_or_else(|| damaged(number))?,
+        }
+    }
+    header.map(|header| Contents::Started(header, state)).ok_or_else(|| damaged(2))
+}
+
+/// Why a file whose first line is `first` is refused.
+fn wrong_opening(first: &str) -> String {
+    match first.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next()) {
+        None => "it is not a journal".into(),
+        Some("1") => {
+            "the journal's line ends or spacing were changed; copy it again byte for byte".into()
+        }
+        Some(other) => {
+            format!(
+                "it is a journal of version {}, and this release reads version 1",
+                quoted(other)
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    /// A finished journal's header, its text, and its state after each line from the header on.
+    fn journals() -> impl Strategy<Value = (Header, Vec<u8>, Vec<State>)> {
+        let steps = prop::collection::vec((1..1000_u64, any::<u64>()), 1..8);
+        (any::<[bool; 2]>(), 0..40_u32, 0..9_u32, steps).prop_map(
+            |([sat, unique], size, index, steps)| {
+                let division = DIVISIONS[usize::from(sat)];
+                let header = Header {
+                    division,
+                    unique,
+                    shard: Shard { index, shares: 9 },
+                    problem: crate::Problem::new(size).unwrap().to_json(),
+                };
+                let (mut state, mut text) = State::begin(&header);
+                let mut states = vec![state.clone()];
+                for &(units, count) in &steps {
+                    let done = Prefix {
+                        units: state.done.units + units,
+                        count: state.done.count + (u128::from(count) << 50),
+                    };
+                    text += &state.record(done, states.len() == steps.len());
+                    states.push(state.clone());
+                }
+                (header, text.into_bytes(), states)
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_journal_cut_anywhere_reads_as_its_whole_lines((header, text, states) in journals()) {
+            for cut in 0..=text.len() {
+                match (read(&text[..cut]).unwrap(), states.iter().rfind(|state| state.bytes <= cut as u64)) {
+                    (Contents::Unstarted(bytes), None) => assert_eq!(bytes, text[..cut]),
+                    (Contents::Started(found, state), Some(written)) => {
+                        assert_eq!((&found, state.done, state.finished, state.bytes), (&header, written.done, written.finished, written.bytes));
+                    }
+                    other => panic!("cut at {cut}: {other:?}"),
+                }
+            }
+        }
+
+        #[test]
+        fn any_changed_byte_is_detected((_, text, _) in journals(), flip in 1..=255_u8) {
+            for at in 0..text.len() {
+                let mut changed = text.clone();
+                changed[at] ^= flip;
+                match read(&changed[..]) {
+                    Ok(Contents::Started(_, state)) => assert!(at == text.len() - 1 && !state.finished),
+                    other => assert!(other.is_err()),
+                }
+            }
+        }
+
+        #[test]
+        fn a_lost_or_repeated_line_is_detected((_, text, _) in journals()) {
+            let lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
+            for at in 1..lines.len() {
+                assert!(read(&[&lines[..at - 1], &lines[at..]].concat().concat()[..]).is_err());
+                assert!(read(&[&lines[..=at], &lines[at..]].concat().concat()[..]).is_err());
+            }
+        }
+
+        #[test]
+        fn noise_never_reads_as_a_finished_count((_, text, _) in journals(), cut: prop::sample::Index, noise: Vec<u8>) {
+            let noisy = [&text[..cut.index(text.len() - 8)], &noise].concat();
+            assert!(!matches!(read(&noisy[..]), Ok(Contents::Started(_, state)) if state.finished));
+        }
+    }
+
+    #[test]
+    fn other_versions_and_divisions_are_refused_by_name() {
+        let refusal = |text: String| read(text.as_bytes()).unwrap_err().to_string();
+        for ending in ["\r\n", "\rcount", " \n"] {
+            assert!(refusal(format!("nqueens journal 1{ending}")).contains("line ends"));
+        }
+        assert!(refusal("nqueens journal 2\n".into()).contains("version `2`"));
+        let header = State::new().seal("count lines-2 boards 0/1 {}");
+        assert!(refusal(format!("{VERSION_LINE}{header}")).contains("division `lines-2`"));
+    }
+}

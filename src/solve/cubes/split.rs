@@ -1,0 +1,330 @@
+//! The splitter: cuts a cube into small ones, and drops those that lookahead refutes.
+//!
+//! At each node it tries a queen on every open square and fills the rows and columns that this
+//! leaves one square. If some line then has none, no solution uses the square, and it is closed.
+//! The node then branches on a row or column, a child for each of its squares. Every solution has
+//! exactly one of those, so the children are disjoint and complete. The line is the one whose
+//! children look smallest. This is cube-and-conquer (Heule, Kullmann, Wieringa and Biere, HVC 2011).
+//!
+//! The tree depends on the cube alone. A [`Task`] does a slice of it and hands back the rest, so
+//! threads share the work without changing its order. The splitter never reports a board: it
+//! stops branching at a cube's size, and the solver gets that cube with no forced queen filled in.
+
+use super::packed::{Field, Packing, View};
+use crate::encode::cube::Cube;
+use crate::run::{Control, Stats};
+use crate::{Result, Square};
+use std::sync::Arc;
+
+/// Branching stops at this many open squares. Dense boards have many solutions in few squares.
+const CUBE_SQUARES: usize = 40;
+/// Sparse boards adapt upward to this many for each open row, which a solver settles as quickly.
+const CUBE_SQUARES_A_ROW: usize = 3;
+/// A subtree is taken to grow by this factor with each open square: the best on hard instances.
+const GROWTH: f32 = 1.05;
+/// The work in one slice, counted in open squares probed: about a millisecond.
+const SLICE: u64 = 30_000;
+/// What a cube costs against that.
+const CUBE_COST: u64 = 600;
+
+/// Where the splitter stands.
+#[derive(Clone, Default)]
+struct Path {
+    /// The queens it chose.
+    decisions: Vec<Square>,
+    /// Those, the forced ones, and those of the cube it started from.
+    queens: Vec<Square>,
+    /// How many queens a full board has here.
+    goal: usize,
+}
+
+impl Path {
+    fn rows_left(&self) -> usize {
+        self.goal - self.queens.len()
+    }
+}
+
+pub(crate) trait Visitor {
+    /// Whether the visitor writes a proof, and so needs the last two methods called.
+    const PROVES: bool = false;
+
+    /// Solves a leaf, which is not reported as exhausted, and says what that took.
+    fn cube(&mut self, decisions: &[Square], cube: &Cube) -> Result<Stats>;
+
+    /// After the decisions, a queen on `square` propagates to a dead line.
+    fn failed(&mut self, _decisions: &[Square], _square: Square) {}
+
+    /// Everything after the decisions has been visited; `tried` failed or was branched on there.
+    fn exhausted(&mut self, _decisions: &[Square], _tried: &[Square]) {}
+}
+
+enum Step {
+    /// A cube that has not been packed yet.
+    Start(Cube),
+    Explore(Arc<Packing>, Vec<u64>),
+    /// Reports a node exhausted, after the tasks below it.
+    Finish(Vec<Square>),
+}
+
+/// A subtree that is still to do.
+pub(crate) struct Task {
+    path: Path,
+    step: Step,
+    /// Its estimated fraction of the whole job.
+    fraction: f64,
+}
+
+/// What a task leaves behind.
+#[derive(Default)]
+pub(crate) struct Slice {
+    /// The rest of its subtree, in order.
+    pub(crate) rest: Vec<Task>,
+    /// The work that it did, in open squares probed.
+    pub(crate) work: u64,
+    stats: Stats,
+}
+
+impl Task {
+    pub(crate) fn new(cube: Cube, fraction: f64) -> Task {
+        let path = Path {
+            decisions: vec![],
+            queens: cube.queens.clone(),
+            goal: cube.queens.len() + cube.rows,
+        };
+        Task { path, step: Step::Start(cube), fraction }
+    }
+
+    /// Does one slice of work, and reports it to `control`.
+    pub(crate) fn advance<V: Visitor>(
+        self,
+        cube_squares: Option<usize>,
+        control: &Control,
+        visitor: &mut V,
+    ) -> Result<Slice> {
+        let fraction = self.fraction;
+        let slice = self.slice(cube_squares, visitor)?;
+        control.record(slice.stats);
+        control.advance(fraction - slice.rest.iter().map(|task| task.fraction).sum::<f64>());
+        Ok(slice)
+    }
+
+    fn slice<V: Visitor>(self, cube_squares: Option<usize>, visitor: &mut V) -> Result<Slice> {
+        let Task { path, step, fraction } = self;
+        let (packing, state) = match step {
+            Step::Explore(packing, state) => (packing, state),
+            Step::Finish(tried) => {
+                visitor.exhausted(&path.decisions, &tried);
+                return Ok(Slice::default());
+            }
+            Step::Start(cube) => match Packing::new(&cube)? {
+                Some(packing) if !packing.starved => {
+                    let start = packing.start.clone();
+                    (Arc::new(packing), start)
+                }
+                _ => {
+                    return Ok(Slice {
+                        stats: Stats { nodes: 1, ..visitor.cube(&[], &cube)? },
+                        ..Slice::default()
+                    });
+                }
+            },
+        };
+        let walk = match state.len() {
+            8 => Walk::<V, 8>::run,
+            12 => Walk::<V, 12>::run,
+            16 => Walk::<V, 16>::run,
+            24 => Walk::<V, 24>::run,
+            48 => Walk::<V, 48>::run,
+            _ => Walk::<V, 128>::run,
+        };
+        walk(&packing, &state, path, fraction, cube_squares, visitor)
+    }
+}
+
+struct Walk<'a, V, const W: usize> {
+    packing: &'a Arc<Packing>,
+    view: View<'a, W>,
+    visitor: &'a mut V,
+    path: Path,
+    cube_squares: Option<usize>,
+    slice: Slice,
+    /// For each square probed, the estimated size of the tree below a queen on it.
+    weights: Vec<f32>,
+    /// The weight of a node, by its number of open squares.
+    growth: Vec<f32>,
+    leaf: Cube,
+}
+
+impl<V: Visitor, const W: usize> Walk<'_, V, W> {
+    fn run(
+        packing: &Arc<Packing>,
+        state: &[u64],
+        path: Path,
+        fraction: f64,
+        cube_squares: Option<usize>,
+        visitor: &mut V,
+    ) -> Result<Slice> {
+        let squares = packing.cube.open.len();
+        // Starting near the bottom of the range leaves room for the largest cubes.
+        let growth =
+            std::iter::successors(Some(1e-30_f32), |weight| Some((weight * GROWTH).min(1e30)))
+                .take(squares + 1)
+                .collect();
+        let leaf = Cube { size: packing.cube.size, ..Cube::default() };
+        let mut walk = Walk::<V, W> {
+            packing,
+            view: packing.view(),
+            visitor,
+            path,
+            cube_squares,
+            slice: Slice::default(),
+            weights: vec![0.0; squares],
+            growth,
+            leaf,
+        };
+        walk.explore(std::array::from_fn(|word| state[word]), fraction)?;
+        Ok(walk.slice)
+    }
+
+    fn square(&self, index: u16) -> Square {
+        self.packing.cube.open[usize::from(index)]
+    }
+
+    /// `unforced` loses the squares that fail and nothing else, for the solver to get at a leaf.
+    fn explore(&mut self, mut unforced: [u64; W], fraction: f64) -> Result<()> {
+        let (mut state, placed) = (unforced, self.path.queens.len());
+        let mut tried: Vec<Square> = Vec::new();
+        let mut refuted = true;
+        self.slice.stats.nodes += 1;
+        if self.propagate(&mut state) {
+            let cube_squares = self
+                .cube_squares
+                .unwrap_or(CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left()));
+            let small = self.view.open_count(&state) as usize <= cube_squares;
+            if self.look_ahead(&mut state, &mut unforced, &mut tried) {
+                match self.lightest_line(&state).filter(|_| !small) {
+                    Some(line) => {
+                        refuted = false;
+                        self.branch(&state, line, fraction, &mut tried)?;
+                    }
+                    None => {
+                        self.path.queens.truncate(placed);
+                        return self.hand_over(unforced);
+                    }
+                }
+            }
+        }
+        self.path.queens.truncate(placed);
+        self.slice.stats.refuted += u64::from(refuted);
+        if V::PROVES {
+            if self.slice.rest.is_empty() {
+                self.visitor.exhausted(&self.path.decisions, &tried);
+            } else {
+                self.slice.rest.push(Task {
+                    path: self.path.clone(),
+                    step: Step::Finish(tried),
+                    fraction: 0.0,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn propagate(&mut self, state: &mut [u64; W]) -> bool {
+        let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
+        self.view.propagate(state, |square| queens.push(open[usize::from(square)]))
+    }
+
+    /// Tries a queen on each open square, closes those that fail and weighs the others. False if
+    /// the node is dead. A second pass costs more than it prunes.
+    fn look_ahead(
+        &mut self,
+        state: &mut [u64; W],
+        unforced: &mut [u64; W],
+        tried: &mut Vec<Square>,
+    ) -> bool {
+        for square in self.view.open_squares(*state) {
+            if !self.view.is_open(state, square) {
+                continue;
+            }
+            self.slice.work += 1;
+            let mut probe = *state;
+            self.view.place(&mut probe, square);
+            if self.view.propagate(&mut probe, |_| {}) {
+                self.weights[usize::from(square)] =
+                    self.growth[self.view.open_count(&probe) as usize];
+                continue;
+            }
+            let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
+            if V::PROVES {
+                self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
+                tried.push(open[usize::from(square)]);
+            }
+            self.view.close(state, square);
+            self.view.close(unforced, square);
+            if !self.view.propagate(state, |forced| queens.push(open[usize::from(forced)])) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn lightest_line(&self, state: &[u64; W]) -> Option<Field> {
+        let (mut lightest, mut least) = (None, f32::INFINITY);
+        self.view.each_line(state, |line| {
+            let weight: f32 =
+                self.view.squares(line).map(|square| self.weights[usize::from(square)]).sum();
+            if weight < least {
+                (lightest, least) = (Some(line), weight);
+            }
+        });
+        lightest
+    }
+
+    fn branch(
+        &mut self,
+        state: &[u64; W],
+        line: Field,
+        fraction: f64,
+        tried: &mut Vec<Square>,
+    ) -> Result<()> {
+        let mut children: Vec<u16> = self.view.squares(line).collect();
+        // The child that leaves most open is the likeliest to hold a solution.
+        let weight = |square: u16| self.weights[usize::from(square)];
+        children.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+        let fraction = fraction / children.len() as f64;
+        for child in children {
+            let (mut next, queen) = (*state, self.square(child));
+            self.view.place(&mut next, child);
+            self.path.decisions.push(queen);
+            self.path.queens.push(queen);
+            if self.slice.work < SLICE {
+                self.explore(next, fraction)?;
+            } else {
+                self.slice.rest.push(Task {
+                    path: self.path.clone(),
+                    step: Step::Explore(Arc::clone(self.packing), next.to_vec()),
+                    fraction,
+                });
+            }
+            self.path.decisions.pop();
+            self.path.queens.pop();
+            if V::PROVES {
+                tried.push(queen);
+            }
+        }
+        Ok(())
+    }
+
+    fn hand_over(&mut self, state: [u64; W]) -> Result<()> {
+        self.slice.work += CUBE_COST;
+        self.leaf.open.clear();
+        self.leaf.open.extend(
+            self.view.open_squares(state).map(|square| self.packing.cube.open[usize::from(square)]),
+        );
+        self.leaf.rows = self.path.rows_left();
+        self.leaf.queens.clone_from(&self.path.queens);
+        self.slice.stats += self.visitor.cube(&self.path.decisions, &self.leaf)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,260 @@
+//! The only file that names varisat. It keeps varisat 0.2.2's traps from the rest.
+//!
+//! - varisat has no interrupt, budget or statistics API, so all three ride on its native proof
+//!   stream, which costs about 10%. Small cubes go without.
+//! - Its DRAT writer panics on a clause added after a solve, so lemmas are read from the native
+//!   stream too.
+//! - Failed cores are not offered: a core can be satisfiable, and is often not minimal.
+//! - A variable that is first named after a solve can make `model()` panic, and assumptions
+//!   outlive their solve. So [`Varisat::solve`] always sets them, on variables that exist.
+//! - A `Solver` is not `Send`: build it in the worker.
+
+use crate::encode::{Encoding, clauses::Clauses, cube::Cube};
+use crate::problem::Lit;
+use crate::run::{Control, Stats, limits};
+use crate::{Error, Result, Stop};
+use std::{cell::RefCell, io, rc::Rc};
+use varisat::{ExtendFormula, ProofFormat};
+use varisat_internal_proof::{ProofStep, binary_format::Parser};
+
+/// Cubes with no more open squares are over too soon to be worth watching for a stop.
+const UNWATCHED_SQUARES: usize = 100;
+
+/// What the proof stream is watched for.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch<'a> {
+    pub(crate) stop: &'a Stop,
+    /// Give up after this many bytes of proof: the same budget on every machine.
+    pub(crate) budget: Option<u64>,
+    pub(crate) conflicts: bool,
+    /// Keep the learnt clauses for [`Varisat::lemmas`].
+    pub(crate) lemmas: bool,
+}
+
+impl<'a> Watch<'a> {
+    pub(crate) fn of(control: &'a Control) -> Watch<'a> {
+        let conflicts = control.monitor.wants_conflicts;
+        Watch { stop: &control.stop, budget: None, conflicts, lemmas: false }
+    }
+
+    pub(crate) fn within(self, budget: u64) -> Watch<'a> {
+        Watch { budget: Some(budget), ..self }
+    }
+}
+
+pub(crate) enum Answer<'a> {
+    /// The true variables among those asked for, ascending.
+    Model(&'a [Lit]),
+    Unsatisfiable,
+    OutOfBudget,
+}
+
+/// What has been read from the proof stream.
+#[derive(Default)]
+struct Learnt {
+    conflicts: u64,
+    lemmas: Vec<Vec<Lit>>,
+}
+
+struct Tap {
+    stop: Stop,
+    budget: u64,
+    learnt: Option<Rc<RefCell<Learnt>>>,
+    keeps_lemmas: bool,
+    /// The start of a step whose end has not been written yet.
+    unread: Vec<u8>,
+}
+
+impl io::Write for Tap {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.budget = self.budget.saturating_sub(bytes.len() as u64);
+        if self.budget == 0 || self.stop.check().is_err() {
+            // Not `ErrorKind::Interrupted`, which varisat's `BufWriter` would retry for ever.
+            return Err(io::Error::other("stopped"));
+        }
+        let Some(learnt) = &self.learnt else { return Ok(bytes.len()) };
+        self.unread.extend_from_slice(bytes);
+        let (mut learnt, mut parser) = (learnt.borrow_mut(), Parser::default());
+        let (mut rest, mut left) = (&self.unread[..], self.unread.len());
+        while let Some(Ok(step)) = (left > 0).then(|| parser.parse_step(&mut rest)) {
+            left = rest.len();
+            // A step with one hash only shortens a clause; a conflict has more.
+            if let ProofStep::AtClause { clause, propagation_hashes: [_, _, ..], .. } = step {
+                learnt.conflicts += 1;
+                if self.keeps_lemmas {
+                    learnt.lemmas.push(clause.iter().map(|lit| lit.to_dimacs() as Lit).collect());
+                }
+            }
+        }
+        self.unread.drain(..self.unread.len() - left);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) struct Varisat<'a> {
+    inner: varisat::Solver<'static>,
+    watch: Watch<'a>,
+    learnt: Option<Rc<RefCell<Learnt>>>,
+    /// Models are reported on this many variables.
+    reported: usize,
+    stats: Stats,
+    assuming: bool,
+    literals: Vec<varisat::Lit>,
+    model: Vec<Lit>,
+}
+
+impl<'a> Varisat<'a> {
+    /// An empty solver whose models are reported on the first `reported` variables.
+    pub(crate) fn new(reported: usize, watch: Watch<'a>) -> Varisat<'a> {
+        Varisat::with_tap(reported, watch, true)
+    }
+
+    fn with_tap(reported: usize, watch: Watch<'a>, stoppable: bool) -> Varisat<'a> {
+        let mut inner = varisat::Solver::new();
+        let learnt = (watch.conflicts || watch.lemmas).then(Rc::default);
+        if stoppable || learnt.is_some() || watch.budget.is_some() {
+            let tap = Tap {
+                stop: watch.stop.clone(),
+                budget: watch.budget.unwrap_or(u64::MAX),
+                learnt: learnt.clone(),
+                keeps_lemmas: watch.lemmas,
+                unread: Vec::new(),
+            };
+            inner.write_proof(tap, ProofFormat::Varisat);
+        }
+        let (stats, literals, model) =
+            (Stats::default(), Vec::with_capacity(16), Vec::with_capacity(16));
+        Varisat { inner, watch, learnt, reported, stats, assuming: false, literals, model }
+    }
+
+    /// A fresh solver with the formula of `cube`.
+    pub(crate) fn load(cube: &Cube, encoding: Encoding, watch: Watch<'a>) -> Result<Varisat<'a>> {
+        let squares = cube.open.len();
+        if squares > limits::COUNT_SQUARES {
+            encoding.admit(encoding.size(cube, &[]).clauses)?;
+        }
+        let mut solver = Varisat::with_tap(squares, watch, squares > UNWATCHED_SQUARES);
+        let size = encoding.write(cube, &[], &mut solver, watch.stop)?;
+        let (variables, clauses) = (size.variables as u64, size.clauses as u64);
+        solver.stats = Stats { cubes: 1, variables, clauses, ..Stats::default() };
+        Ok(solver)
+    }
+
+    /// Makes variables 1 to `variables` exist, so that they can be assumed. Call it before solving.
+    pub(crate) fn declare(&mut self, variables: usize) {
+        debug_assert_eq!(self.stats.solver_calls, 0);
+        (1..=variables as Lit).for_each(|variable| self.add(&[variable, -variable]));
+    }
+
+    /// After an error or [`Answer::OutOfBudget`] the solver must be dropped.
+    pub(crate) fn solve(&mut self, assumptions: &[Lit]) -> Result<Answer<'_>> {
+        if std::mem::replace(&mut self.assuming, !assumptions.is_empty()) || self.assuming {
+            self.convert(assumptions);
+            self.inner.assume(&self.literals);
+        }
+        self.stats.solver_calls += 1;
+        match self.inner.solve() {
+            Ok(false) => Ok(Answer::Unsatisfiable),
+            Ok(true) => {
+                // The model is gone once a clause is added, so it is read here.
+                let model = self
+                    .inner
+                    .model()
+                    .ok_or_else(|| Error::Internal("varisat gave no model".into()))?;
+                let chosen =
+                    model.iter().filter(|lit| lit.is_positive() && lit.index() < self.reported);
+                self.model.clear();
+                self.model.extend(chosen.map(|lit| lit.to_dimacs() as Lit));
+                self.stats.models += 1;
+                Ok(Answer::Model(&self.model))
+            }
+            Err(error) => {
+                self.watch.stop.check()?;
+                match self.watch.budget {
+                    Some(_) => Ok(Answer::OutOfBudget),
+                    None => Err(Error::Internal(format!("varisat failed: {error}"))),
+                }
+            }
+        }
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        let conflicts = self.learnt.as_ref().map_or(0, |learnt| learnt.borrow().conflicts);
+        Stats { conflicts, ..self.stats }
+    }
+
+    /// The clauses that conflicts have taught. Each follows by unit propagation from the formula
+    /// and those before it. A refutation found while loading leaves none, so the caller ends a
+    /// proof itself. varisat flushes its stream at the end of each solve, so none is missing.
+    pub(crate) fn lemmas(self) -> Vec<Vec<Lit>> {
+        self.learnt.map(|learnt| learnt.take().lemmas).unwrap_or_default()
+    }
+
+    #[inline]
+    fn convert(&mut self, literals: &[Lit]) {
+        debug_assert!(!literals.contains(&0), "varisat turns literal 0 into garbage");
+        self.literals.clear();
+        self.literals.extend(literals.iter().map(|&lit| varisat::Lit::from_dimacs(lit as isize)));
+    }
+}
+
+impl Clauses for Varisat<'_> {
+    #[inline]
+    fn add(&mut self, clause: &[Lit]) {
+        self.convert(clause);
+        self.inner.add_clause(&self.literals);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+    use std::time::Duration;
+
+    fn pigeonhole(holes: Lit, watch: Watch) -> Varisat {
+        let mut solver = Varisat::new(0, watch);
+        for pigeon in 0..=holes {
+            solver.add(&(1..=holes).map(|hole| pigeon * holes + hole).collect_vec());
+            for (other, hole) in (0..pigeon).cartesian_product(1..=holes) {
+                solver.add(&[-(pigeon * holes + hole), -(other * holes + hole)]);
+            }
+        }
+        solver
+    }
+
+    #[test]
+    fn a_long_solve_ends_at_a_deadline_or_a_budget() {
+        let (control, stop) = (Control::default(), &Stop::after(Duration::from_millis(30)));
+        let watch = Watch::of(&control);
+        assert!(matches!(pigeonhole(16, Watch { stop, ..watch }).solve(&[]), Err(Error::TimedOut)));
+        assert!(matches!(
+            pigeonhole(16, watch.within(100_000)).solve(&[]),
+            Ok(Answer::OutOfBudget)
+        ));
+    }
+
+    #[test]
+    fn a_refutation_longer_than_the_streams_buffer_has_a_lemma_for_each_conflict() {
+        let control = Control::default();
+        let mut solver = pigeonhole(6, Watch { lemmas: true, ..Watch::of(&control) });
+        assert!(matches!(solver.solve(&[]), Ok(Answer::Unsatisfiable)));
+        let conflicts = solver.stats().conflicts;
+        assert!(conflicts > 300 && solver.lemmas().len() as u64 == conflicts);
+    }
+
+    #[test]
+    fn assumptions_last_for_one_solve_and_may_name_unused_variables() {
+        let control = Control::default();
+        let mut solver = Varisat::new(3, Watch::of(&control));
+        solver.declare(3);
+        solver.add(&[1]);
+        assert!(matches!(solver.solve(&[-1]), Ok(Answer::Unsatisfiable)));
+        assert!(matches!(solver.solve(&[]), Ok(Answer::Model([1, ..]))));
+        assert!(matches!(solver.solve(&[-2, 3]), Ok(Answer::Model([1, 3]))));
+    }
+}

@@ -1,0 +1,135 @@
+//! Checks a certificate from end to end: its formula, its boards and its proof.
+
+use super::certify::NAMES;
+use super::fault::Fault;
+use super::judge::Judge;
+use super::verdict::{Outcome, Verdict};
+use crate::encode::{clauses::Clauses, export::Writer};
+use crate::read::{answer::Form, text};
+use crate::run::{IoContext, counted, printable};
+use crate::solve::external::Program;
+use crate::{Error, ProblemFile, Remedy, Result, Stop};
+use std::{fs::File, io, path::Path, time::Duration};
+
+/// The checkers that are looked for on the path, in this order.
+const CHECKERS: [&str; 2] = ["rate", "drat-trim"];
+/// A large proof rightly takes hours, so a checker has no time limit but the caller's.
+const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+
+/// Verifies the certificate in `folder`. The DRAT `checker` is a command that gets the formula's
+/// and the proof's files as `{cnf}` and `{proof}`, or else at its end; by default it is `rate` or
+/// `drat-trim`. With no checker at hand the verdict is unverified.
+pub fn verify(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Verdict> {
+    verify_files(folder, checker, stop).or_else(Verdict::try_from)
+}
+
+fn verify_files(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Verdict> {
+    let open = |name: &str| {
+        let path = folder.join(name);
+        File::open(&path)
+            .context(format_args!("cannot read {}", printable(&path.to_string_lossy())))
+    };
+    let [boards, formula, _proof] = [open(NAMES[0])?, open(NAMES[1])?, open(NAMES[2])?];
+    let file = ProblemFile::read(formula, None)
+        .map_err(|error| Error::Input(format!("{}: {error}", NAMES[1])))?;
+    let Some(variables) = file
+        .recorded
+        .as_ref()
+        .filter(|recorded| recorded.certificate)
+        .map(|recorded| recorded.variables)
+    else {
+        return Err(Error::Input(format!(
+            "{} is not a certificate's formula: its comments do not say `certificate`",
+            NAMES[1]
+        )));
+    };
+    let judge = Judge::new(file).form(Form::Columns).partial(true).stop(stop.clone());
+    let mut verdict = judge.check(boards)?;
+    if verdict.outcome == Outcome::Unreadable {
+        verdict.summary = format!("{}: {}", NAMES[0], verdict.summary);
+    }
+    if verdict.outcome != Outcome::Right {
+        return Ok(verdict);
+    }
+    // The checker gets the clauses that were compared, so it cannot read the file in another way.
+    let (clauses, problem) = (&judge.file.clauses, judge.problem());
+    let compared =
+        tempfile::NamedTempFile::with_suffix(".cnf").context("cannot write a temporary file")?;
+    let mut writer = Writer::new(compared.as_file());
+    writer.prefix(&format!("p cnf {variables} {}\n", clauses.len()));
+    clauses.iter().for_each(|clause| writer.add(clause));
+    writer.finish()?;
+    let own =
+        crate::Export::new().amo(crate::Amo::Pairwise).implied(true).formula(problem)?.size.clauses;
+    let constraints = [
+        (problem.queens().len(), "given queen"),
+        (problem.blocks().len(), "blocked square"),
+        (problem.diagonals().len(), "excluded diagonal"),
+    ];
+    let constraints: Vec<String> = constraints
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| counted(number, noun))
+        .collect();
+    let board = match problem.size() {
+        size if constraints.is_empty() => format!("the empty board of n = {size}"),
+        size => format!("the board of n = {size} with {}", constraints.join(", ")),
+    };
+    let claim = format!("{board} has exactly {}", counted(clauses.len() as u128 - own, "solution"));
+    if problem.is_constrained() {
+        verdict.note("note", format!("the problem is {}", problem.to_json()));
+    }
+    (verdict.outcome, verdict.summary) = match run_checker(
+        checker,
+        compared.path(),
+        &folder.join(NAMES[2]),
+        stop,
+    )? {
+        Some(true) => (Outcome::Right, format!("verified: {claim}")),
+        Some(false) => {
+            verdict.faults.push(Fault::ProofRefused);
+            (Outcome::Wrong, format!("wrong: the checker refuses the proof that {claim}"))
+        }
+        None => (
+            Outcome::Unverified,
+            format!(
+                "unverified: the boards and the formula are right, but no DRAT checker was found for the proof that {claim}; {}",
+                Remedy::NameChecker
+            ),
+        ),
+    };
+    Ok(verdict)
+}
+
+/// Whether the checker accepts the proof. `None` if none was named and none is installed.
+fn run_checker(
+    named: Option<&str>,
+    formula: &Path,
+    proof: &Path,
+    stop: &Stop,
+) -> Result<Option<bool>> {
+    let stop = stop.within(CENTURY);
+    for command in named.map_or(CHECKERS.to_vec(), |named| vec![named]) {
+        let program = Program::on_files(command, [("{cnf}", formula), ("{proof}", proof)])?;
+        let mut process = match program.start(&stop) {
+            Err(Error::Io { source, .. })
+                if named.is_none() && source.kind() == io::ErrorKind::NotFound =>
+            {
+                continue;
+            }
+            started => started?,
+        };
+        let said = text::read_all(text::stream(&mut process));
+        process.check()?;
+        // Its words decide and not its status: drat-trim exits with 1 after verifying a trivial formula.
+        let said = said?;
+        let says = |verdict: &str| said.lines().any(|line| line.trim() == verdict);
+        return match (says("s VERIFIED"), says("s NOT VERIFIED")) {
+            (false, false) => {
+                Err(process.no_verdict("it printed neither `s VERIFIED` nor `s NOT VERIFIED`"))
+            }
+            (_, refused) => Ok(Some(!refused)),
+        };
+    }
+    Ok(None)
+}

@@ -1,0 +1,227 @@
+//! Compares the engines' solution sets with each other, and their counts with the published ones.
+
+mod random;
+
+use crate::encode::{Encoding, board::Board};
+use crate::problem::{Sink, board_list::BoardList, difficulty, published, rules};
+use crate::run::Flow;
+use crate::search::{forecast, sorted};
+use crate::solve::external::{self, Program};
+use crate::{Engine, Error, Problem, Result, Search};
+use itertools::{EitherOrBoth, Itertools};
+pub use random::{RandomCheck, crosscheck_random};
+
+/// The slow engines take part up to about the work of an empty board of 9.
+const SLOW_ENGINE_WORK: f64 = 5_000.0;
+const SLOW_ENGINE_ROWS: usize = 9;
+const SLOW_ENGINE_SQUARES: usize = 150;
+
+/// One problem's row of the table.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Each source's name and count; `None` where it did not take part.
+    pub counts: Vec<(&'static str, Option<u128>)>,
+    /// Empty if all agree.
+    pub disagreements: Vec<String>,
+}
+
+/// Refuses a problem whose solution sets would not fit in memory.
+fn admit(problem: &Problem) -> Result<()> {
+    Board::new(problem).countable()?;
+    if forecast::at_least_about(problem, false) > BoardList::new(problem.size()).room() as f64 {
+        return Err(too_many());
+    }
+    Ok(())
+}
+
+fn too_many() -> Error {
+    Error::Limit("too many solutions to compare as sets, which reaches an empty board of 16; compare two engines' counts instead".into())
+}
+
+/// Compares every engine that can afford it on each problem, in the encoding of `search`. If its
+/// engine is an external solver, that takes part too. No problem is started if one is too large.
+pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Comparison>> {
+    problems.iter().try_for_each(admit)?;
+    problems.iter().map(|problem| compare(search, problem)).collect()
+}
+
+fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
+    let (cube, control) = (Board::new(problem).countable()?, &given.control);
+    let search = |engine: Engine| {
+        Search { tuning: given.tuning, ..Search::under(&control.apart(&control.stop)) }
+            .engine(engine)
+    };
+    let mut check = Check::against(problem, |sink| search(Engine::Backtrack).list(problem, sink))?;
+    let cubes = search(Engine::Sat);
+    check.compare("sat", true, |sink| cubes.list(problem, sink))?;
+    control.record(cubes.control.monitor.stats());
+    let plain_is_quick =
+        difficulty::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
+    check.compare("plain", plain_is_quick, |sink| search(Engine::Plain).list(problem, sink))?;
+    check.compare(
+        "permutation",
+        cube.rows <= SLOW_ENGINE_ROWS
+            && problem.size() as usize <= problem.queens().len() + SLOW_ENGINE_ROWS,
+        |sink| search(Engine::Permutation).list(problem, sink),
+    )?;
+    if let Engine::External(command) = &given.engine {
+        check.compare("solver", true, |sink| {
+            external::list(
+                problem,
+                &Program::solver(command)?,
+                Encoding::implied(given.tuning.amo),
+                control,
+                sink,
+            )
+        })?;
+    }
+    let boards = check.oracle.len() as u128;
+    check.count("counter", Some(search(Engine::Backtrack).count(problem)?), boards);
+    check.count("published", published::count(problem, false), boards);
+    let classes = search(Engine::Backtrack).unique(true).count(problem)?;
+    check.count("classes", Some(search(Engine::Sat).unique(true).count(problem)?), classes);
+    check.count("published classes", published::count(problem, true), classes);
+    Ok(check.result)
+}
+
+struct Check<'a> {
+    problem: &'a Problem,
+    oracle: BoardList,
+    result: Comparison,
+}
+
+impl<'a> Check<'a> {
+    fn against(
+        problem: &'a Problem,
+        oracle: impl Fn(&mut Sink) -> Result<Flow>,
+    ) -> Result<Check<'a>> {
+        let oracle = gather(problem, oracle)?;
+        oracle.iter().try_for_each(|columns| rules::confirm(problem, &columns))?;
+        let result = Comparison {
+            counts: vec![("backtrack", Some(oracle.len() as u128))],
+            disagreements: vec![],
+        };
+        Ok(Check { problem, oracle, result })
+    }
+
+    fn compare(
+        &mut self,
+        name: &'static str,
+        takes_part: bool,
+        list: impl Fn(&mut Sink) -> Result<Flow>,
+    ) -> Result<()> {
+        let boards = match takes_part.then(|| gather(self.problem, list)).transpose() {
+            Err(Error::Wrong(why) | Error::Internal(why)) => {
+                self.result.disagreements.push(format!("{name}: {why}"));
+                None
+            }
+            gathered => gathered?,
+        };
+        self.result.counts.push((name, boards.as_ref().map(|boards| boards.len() as u128)));
+        let differences =
+            boards.iter().flat_map(|boards| differences(self.problem, boards, &self.oracle));
+        self.result
+            .disagreements
+            .extend(differences.map(|difference| format!("{name}: {difference}")));
+        Ok(())
+    }
+
+    fn count(&mut self, name: &'static str, count: Option<u128>, oracle: u128) {
+        self.result.counts.push((name, count));
+        if let Some(count) = count.filter(|&count| count != oracle) {
+            self.result
+                .disagreements
+                .push(format!("{name}: {count}, but backtracking finds {oracle}"));
+        }
+    }
+}
+
+fn gather(problem: &Problem, list: impl Fn(&mut Sink) -> Result<Flow>) -> Result<BoardList> {
+    sorted::collect(&|_, sink| list(sink), problem, usize::MAX)?.ok_or_else(too_many)
+}
+
+/// The first repeated, missing and extra board of `boards`.
+fn differences(problem: &Problem, boards: &BoardList, oracle: &BoardList) -> Vec<String> {
+    let merged = boards
+        .iter()
+        .dedup_with_count()
+        .merge_join_by(oracle.iter(), |(_, own), known| own.cmp(known));
+    let differing = merged.filter_map(|pair| match pair {
+        EitherOrBoth::Both((1, _), _) => None,
+        EitherOrBoth::Both(_, board) => Some(("repeated", board)),
+        EitherOrBoth::Right(board) => Some(("missing", board)),
+        EitherOrBoth::Left((_, board)) => Some(("extra", board)),
+    });
+    let describe = |(kind, board): (&str, Vec<u32>)| {
+        let fault = rules::judge(problem, &board)
+            .err()
+            .map(|fault| format!(" ({fault})"))
+            .unwrap_or_default();
+        format!("{kind} board {}{fault}", board.iter().format(" "))
+    };
+    differing.unique_by(|(kind, _)| *kind).map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::encode::clauses::Clauses;
+    use crate::solve::blocking::each_model;
+    use crate::solve::varisat::{Varisat, Watch};
+
+    /// Cross-checks the empty board of 6 with a formula whose clauses pass through `tamper`.
+    fn disagreements(tamper: impl Fn(&[i32]) -> Vec<i32>) -> Vec<String> {
+        let problem = Problem::new(6).unwrap();
+        let (formula, control) =
+            (crate::Export::new().formula(&problem).unwrap(), Default::default());
+        let mut check = Check::against(&problem, |sink| {
+            Search::new().engine(Engine::Backtrack).list(&problem, sink)
+        })
+        .unwrap();
+        let list = |sink: &mut Sink| {
+            let mut solver = Varisat::new(36, Watch::of(&control));
+            formula.clauses(|clause| solver.add(&tamper(clause)))?;
+            each_model(&mut solver, &mut |model| {
+                sink(
+                    &model
+                        .iter()
+                        .map(|&variable| formula.square(variable).unwrap().column())
+                        .collect_vec(),
+                )
+            })
+        };
+        check.compare("broken", true, list).unwrap();
+        check.result.disagreements
+    }
+
+    #[test]
+    fn a_broken_encoding_is_caught() {
+        assert_eq!(disagreements(<[i32]>::to_vec), [""; 0]);
+        let on_a_falling_diagonal = |clause: &[i32]| matches!(*clause, [a, b] if (a - b) % 7 == 0 && (-a - 1) % 6 < (-b - 1) % 6);
+        let too_loose = disagreements(|clause| {
+            if on_a_falling_diagonal(clause) { vec![1, -1] } else { clause.to_vec() }
+        });
+        assert!(
+            too_loose[0].starts_with("broken: extra board 0 1 2 3 4 5 (the queens at 0,0 and 1,1"),
+            "{too_loose:?}"
+        );
+        let too_tight =
+            disagreements(|clause| clause.iter().copied().filter(|&lit| lit != 2).collect());
+        assert_eq!(too_tight, ["broken: missing board 1 3 5 0 2 4"]);
+    }
+
+    #[test]
+    fn equal_counts_do_not_hide_a_repeat() {
+        let problem = Problem::new(4).unwrap();
+        let mut check =
+            Check::against(&problem, |sink| Search::new().list(&problem, sink)).unwrap();
+        check
+            .compare("twice", true, |sink| sink(&[1, 3, 0, 2]).and_then(|_| sink(&[1, 3, 0, 2])))
+            .unwrap();
+        assert_eq!(
+            check.result.disagreements,
+            ["twice: repeated board 1 3 0 2", "twice: missing board 2 0 3 1"]
+        );
+    }
+}

@@ -1,0 +1,102 @@
+//! Shrinks a problem to a minimal set of its constraints, to say why it has no solution.
+
+use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
+use crate::{Breach, Error, Problem, Result, Search, Square};
+use std::time::{Duration, Instant};
+
+/// Why a problem has no solution.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// A part of the problem that already has none.
+    pub core: Problem,
+    /// Squares in direct conflict.
+    pub marked: Vec<Square>,
+    /// What stopped the shrinking, in which case the core may not be minimal.
+    pub stopped: Option<Error>,
+    /// The attack, if two given queens are the whole reason.
+    pub clash: Option<Breach>,
+}
+
+/// Explains `problem`, which must have no solution.
+pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
+    let size = problem.size();
+    if let Some(fault @ Breach::Attack(..)) = problem.clash() {
+        return Ok(Explanation {
+            core: Problem::builder(size).queens(fault.squares()).build()?,
+            marked: fault.squares(),
+            stopped: None,
+            clash: Some(fault),
+        });
+    }
+    let (control, mut kept) = (&search.control, constraints(problem));
+    // How long the search without one constraint takes, as a moving average.
+    let mut usual = Duration::from_millis(5);
+    let shrunk = shrink(&mut kept, |kept, dropped| {
+        let unsolvable = |broken: Option<Constraint>, limit: Duration| {
+            let first = Search::under(&control.apart(&control.stop.within(limit))).limit(1);
+            Ok(first.solutions(&assemble(size, kept.iter().chain(&broken))?)?.is_empty())
+        };
+        let [alone] = *dropped else {
+            // A run is only a shortcut to what its members give one by one, so giving up on a
+            // slow one cannot change the result.
+            return match unsolvable(None, usual.saturating_mul(dropped.len() as u32)) {
+                Err(Error::TimedOut) => control.stop.check().map(|()| false),
+                answer => answer,
+            };
+        };
+        let started = Instant::now();
+        let answer = unsolvable(alone.opposite(), Duration::MAX);
+        usual = (3 * usual + started.elapsed()) / 4;
+        answer
+    });
+    let stopped = match shrunk {
+        Err(stopped @ (Error::TimedOut | Error::Interrupted)) => Some(stopped),
+        other => other.map(|()| None)?,
+    };
+    let core = assemble(size, &kept)?;
+    Ok(Explanation { marked: core.queens().to_vec(), core, stopped, clash: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Diagonal, Engine, Stop};
+    use itertools::Itertools;
+
+    fn solvable(size: u32, constraints: &[Constraint]) -> bool {
+        let problem = assemble(size, constraints).unwrap();
+        Search::new().engine(Engine::Backtrack).count(&problem).unwrap() > 0
+    }
+
+    #[test]
+    fn the_oracle_agrees_that_random_cores_are_minimal() {
+        let (n, mut rng, mut explained) = (7, fastrand::Rng::with_seed(4), 0);
+        while explained < 25 {
+            let mut square = || Square::new(rng.u32(..n), rng.u32(..n));
+            let mut given = (0..9).map(|_| Constraint::Block(square())).collect_vec();
+            given.push(Constraint::Queen(square()));
+            given.push(Constraint::Diagonal(Diagonal::Sum(rng.u32(..2 * n - 1))));
+            if solvable(n, &given) {
+                continue;
+            }
+            let explanation = explain(&Search::new(), &assemble(n, &given).unwrap()).unwrap();
+            let core = constraints(&explanation.core);
+            assert!(core.iter().all(|member| given.contains(member)) && !solvable(n, &core));
+            for rest in core.iter().copied().combinations(core.len() - 1) {
+                assert!(solvable(n, &rest), "{explanation:?}");
+            }
+            explained += 1;
+        }
+    }
+
+    #[test]
+    fn a_stopped_explanation_is_not_called_minimal() {
+        let problem = Problem::builder(8).blocks((0..9).map(|at| Square::new(at / 8, at % 8)));
+        let problem = problem.build().unwrap();
+        let search = Search::new().stop(Stop::after(Duration::ZERO));
+        let explanation = explain(&search, &problem).unwrap();
+        assert!(matches!(explanation.stopped, Some(Error::TimedOut)));
+        assert_eq!(explanation.core, problem);
+    }
+}

@@ -1,0 +1,229 @@
+//! Recognises well-known mistakes, by working out the answer that each would give.
+
+use super::Judge;
+use crate::oracle::symmetry;
+use crate::problem::{published, rules};
+use crate::read::answer::{Entry, Shape};
+use crate::search::reference;
+use crate::{Problem, Remedy, Result, Square, Stop};
+use itertools::Itertools;
+use std::time::Duration;
+
+/// How long one mistaken program is imitated.
+const BUDGET: Duration = Duration::from_millis(700);
+/// No mistaken program ends on a larger board.
+const IMITATED_SIZE: u32 = 16;
+
+/// A mistaken attack test, on how far a queen is below and to the right of an earlier one.
+type Attack = fn(i64, i64) -> bool;
+
+const WRONG_TESTS: [(Attack, &str); 5] = [
+    (
+        |down, right| right == 0 || right == down,
+        "one diagonal direction is forgotten: row + column (/) and row - column (\\) both need a check",
+    ),
+    (
+        |down, right| right == 0 || right == -down,
+        "one diagonal direction is forgotten: row - column (\\) and row + column (/) both need a check",
+    ),
+    (|_, right| right == 0, "the diagonals are not checked"),
+    (|down, right| right.abs() == down, "the columns are not checked"),
+    (
+        |down, right| right == 0 || (down, right.abs()) == (1, 1),
+        "diagonals are checked against the neighbouring row only",
+    ),
+];
+
+/// A hint on why a count is `claim` and not `total`.
+pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option<String>> {
+    let hint = |cause: &str| Ok(Some(format!("{claim} is the count when {cause}")));
+    if claim > total {
+        // The first two tests are mirror images, with one count.
+        for (attack, cause) in &WRONG_TESTS[1..] {
+            if gives(judge, *attack, claim)? {
+                return hint(cause);
+            }
+        }
+    }
+    let other = match published::count(judge.problem(), !judge.unique) {
+        None => reference::count(judge.problem(), !judge.unique, &judge.control)?,
+        known => known,
+    };
+    let size = judge.problem().size();
+    let neighbour = [size.wrapping_sub(1), size + 1].into_iter().find(|&size| {
+        Problem::new(size)
+            .is_ok_and(|problem| published::count(&problem, judge.unique) == Some(claim))
+    });
+    if other == Some(claim) && judge.unique {
+        hint(&format!("rotations and reflections are counted apart; {}", Remedy::ByBoard))
+    } else if other == Some(claim) {
+        hint(&format!("rotations and reflections count as one; {}", Remedy::ByClass))
+    } else if judge.problem().is_constrained() {
+        let ignored = published::count(&Problem::new(size)?, judge.unique) == Some(claim);
+        if ignored { hint("the given queens, blocks and diagonals are ignored") } else { Ok(None) }
+    } else if let Some(size) = neighbour {
+        hint(&format!("the board has {size} rows"))
+    } else if !judge.unique && other.map(|classes| 8 * classes) == Some(claim) {
+        hint("each symmetry class is taken to have 8 boards, though some have fewer")
+    } else if claim.checked_mul(2) == Some(total) {
+        hint("only half of the first row is tried and the mirror images are not added")
+    } else if claim == 2 * total {
+        hint("every board is counted twice")
+    } else if claim == 1 && total > 1 {
+        hint("the search stops at its first board")
+    } else {
+        Ok(None)
+    }
+}
+
+/// A hint on why a list is wrong. `total` is the true count, if known.
+pub(super) fn in_list(
+    judge: &Judge,
+    boards: &[Entry],
+    total: Option<u128>,
+) -> Result<Option<String>> {
+    let Some(first) = boards.first() else { return Ok(None) };
+    let (problem, size) = (judge.problem(), judge.problem().size());
+    let all_valid_if = |change: &dyn Fn(Square) -> Square| {
+        boards.iter().all(|board| {
+            let queens = board.queens.iter().map(|&queen| change(queen)).collect_vec();
+            board.flaw.is_none() && rules::judge_queens(problem, &queens).is_ok()
+        })
+    };
+    let less = |number: u32| number.wrapping_sub(1);
+    let from_one = |what: &str| match first.shape {
+        Shape::Columns | Shape::Places if judge.origin == 0 => format!(
+            "{what} counted from 1, and so every board would be valid; {}",
+            Remedy::CountFromOne
+        ),
+        _ => format!("{what} one too high; one lower, every board would be valid"),
+    };
+    let cause = if boards.len() > 1 && boards.iter().all(|board| board.queens == first.queens) {
+        "every board is the same, as when a program stores its working board and not a copy".into()
+    } else if first.rows != size as usize
+        && boards.iter().all(|board| board.rows == first.rows && board.queens.len() == first.rows)
+        && first.rows > 0
+    {
+        format!("these boards are for n = {}", first.rows)
+    } else if all_valid_if(&|queen| queen) {
+        return too_few(judge, boards, total);
+    } else if all_valid_if(&|queen| Square::new(queen.row(), less(queen.column()))) {
+        from_one("the columns are")
+    } else if all_valid_if(&|queen| Square::new(less(queen.row()), less(queen.column()))) {
+        from_one("the rows and columns are")
+    } else if all_valid_if(&|queen| Square::new(queen.column(), queen.row())) {
+        "rows and columns are swapped; swapped back, every board would be valid".into()
+    } else if all_valid_if(&|queen| {
+        Square::new(less(size).wrapping_sub(queen.row()), queen.column())
+    }) {
+        "the boards are upside down: row 0 is at the top".into()
+    } else {
+        return Ok(wrong_test(judge, boards)?.map(|cause| {
+            format!("these are exactly the {} boards found when {cause}", boards.len())
+        }));
+    };
+    Ok(Some(cause))
+}
+
+/// Explains a list of valid boards that lacks some.
+fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Option<String>> {
+    if total.is_none_or(|total| total <= boards.len() as u128) {
+        return Ok(None);
+    }
+    if boards.len() == 1 {
+        return Ok(Some(format!(
+            "there is only one board, as when a search stops at its first; {}",
+            Remedy::AllowMissing
+        )));
+    }
+    if judge.unique {
+        return Ok(None);
+    }
+    let columns = |board: &Entry| board.queens.iter().map(|queen| queen.column()).collect_vec();
+    let left = boards.iter().map(columns).all(|columns| 2 * columns[0] < judge.problem().size());
+    let group = symmetry::of_problem(judge.problem())?;
+    let mut classes = boards.iter().map(|board| symmetry::least(&group, &columns(board)));
+    let listed = boards.len() as u128;
+    Ok(
+        if classes.all_unique()
+            && reference::count(judge.problem(), true, &judge.control)? == Some(listed)
+        {
+            Some(format!(
+                "this is one board from each class of rotations and reflections; {}",
+                Remedy::ByClass
+            ))
+        } else if left && total <= Some(2 * listed) {
+            Some(
+                "every first queen is in the left half, as when the mirror images are not added"
+                    .into(),
+            )
+        } else {
+            None
+        },
+    )
+}
+
+/// The mistaken attack test that allows exactly these boards.
+fn wrong_test(judge: &Judge, boards: &[Entry]) -> Result<Option<&'static str>> {
+    let size = judge.problem().size();
+    let full = |board: &Entry| {
+        board.queens.iter().map(|queen| queen.row()).eq(0..size)
+            && board.queens.iter().all(|queen| queen.column() < size)
+    };
+    if size > IMITATED_SIZE
+        || !boards.iter().all(full)
+        || !boards.iter().map(|board| &board.queens).all_unique()
+    {
+        return Ok(None);
+    }
+    for (attack, cause) in WRONG_TESTS {
+        let allows = |board: &Entry| {
+            let columns = board.queens.iter().map(|queen| i64::from(queen.column())).collect_vec();
+            (0..columns.len()).all(|row| is_safe(attack, &columns[..row], columns[row]))
+        };
+        if boards.iter().all(allows) && gives(judge, attack, boards.len() as u128)? {
+            return Ok(Some(cause));
+        }
+    }
+    Ok(None)
+}
+
+fn is_safe(attack: Attack, above: &[i64], column: i64) -> bool {
+    (1..).zip(above.iter().rev()).all(|(down, earlier)| !attack(down, column - earlier))
+}
+
+/// Whether a program with this attack test finds exactly `claim` boards.
+fn gives(judge: &Judge, attack: Attack, claim: u128) -> Result<bool> {
+    let size = judge.problem().size();
+    if size > IMITATED_SIZE || judge.unique || judge.problem().is_constrained() {
+        return Ok(false);
+    }
+    let found = reference::within(BUDGET, &judge.control, |control| {
+        imitate(attack, size.into(), &mut Vec::new(), claim.saturating_add(1), &control.stop)
+    })?;
+    Ok(found == Some(claim))
+}
+
+/// Counts the boards that start with `above`, and stops at `enough`.
+fn imitate(
+    attack: Attack,
+    size: i64,
+    above: &mut Vec<i64>,
+    enough: u128,
+    stop: &Stop,
+) -> Result<u128> {
+    match size - above.len() as i64 {
+        0 => return Ok(1),
+        5.. => stop.check()?,
+        _ => {}
+    }
+    let mut found = 0;
+    for column in 0..size {
+        if found < enough && is_safe(attack, above, column) {
+            above.push(column);
+            found += imitate(attack, size, above, enough - found, stop)?;
+            above.pop();
+        }
+    }
+    Ok(found)
+}

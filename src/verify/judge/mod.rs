@@ -1,0 +1,100 @@
+//! The judge of other people's answers. Each board is held to the rules, and each claim to the oracle.
+
+mod check;
+mod edits;
+mod mistakes;
+mod reply;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+use crate::encode::numbering::Numbering;
+use crate::read::answer::Form;
+use crate::run::{Control, counted};
+use crate::{Problem, ProblemFile, Stop};
+
+/// Judges answers to one problem: lists and counts, solvers' replies, and formulas.
+///
+/// Each judgement is a [`Verdict`](super::Verdict), even on input that cannot be read. It is an
+/// error only if the judge is interrupted.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Judge {
+    pub(super) file: ProblemFile,
+    pub(super) unique: bool,
+    partial: bool,
+    form: Option<Form>,
+    origin: u8,
+    pub(super) numbering: Option<Numbering>,
+    pub(super) examples: usize,
+    pub(super) control: Control,
+}
+
+impl Judge {
+    /// A judge of a [`Problem`] or a [`ProblemFile`]. If that is one of our CNFs, its options apply.
+    pub fn new(file: impl Into<ProblemFile>) -> Judge {
+        let (file, control) = (file.into(), Control::default());
+        Judge {
+            file,
+            unique: false,
+            partial: false,
+            form: None,
+            origin: 0,
+            numbering: None,
+            examples: 5,
+            control,
+        }
+        .unique(false)
+    }
+
+    /// Expects one board, any one, from each symmetry class.
+    pub fn unique(self, unique: bool) -> Judge {
+        let recorded = self.file.recorded.as_ref().is_some_and(|recorded| recorded.unique);
+        Judge { unique: unique || recorded, ..self }
+    }
+
+    /// Lets a list lack boards.
+    pub fn partial(self, partial: bool) -> Judge {
+        Judge { partial, ..self }
+    }
+
+    /// Reads lists and counts in exactly this form.
+    pub fn form(self, form: Form) -> Judge {
+        Judge { form: Some(form), ..self }
+    }
+
+    /// Takes the rows and columns in a list to count from 1, and not from 0.
+    pub fn from_one(self, from_one: bool) -> Judge {
+        Judge { origin: from_one.into(), ..self }
+    }
+
+    /// States which variable is which square, in replies and formulas.
+    pub fn numbering(self, numbering: Numbering) -> Judge {
+        Judge { numbering: Some(numbering), ..self }
+    }
+
+    /// Gives at most this many examples of each kind of fault, and counts the rest. The default is 5.
+    pub fn examples(self, examples: usize) -> Judge {
+        Judge { examples, ..self }
+    }
+
+    /// Lets `stop` end the judging.
+    pub fn stop(mut self, stop: Stop) -> Judge {
+        self.control.stop = stop;
+        self
+    }
+
+    /// The problem that answers are held to.
+    pub fn problem(&self) -> &Problem {
+        &self.file.problem
+    }
+
+    /// A number of the things that an answer counts.
+    pub(super) fn solutions(&self, number: u128) -> String {
+        match (self.unique, number) {
+            (false, _) => counted(number, "solution"),
+            (true, 1) => "1 solution class".into(),
+            (true, _) => format!("{number} solution classes"),
+        }
+    }
+}

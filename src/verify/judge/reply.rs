@@ -1,0 +1,183 @@
+//! Judges a solver's reply: each model by the rules, and its closing claim by the oracle.
+
+use super::tally::Tally;
+use super::{Judge, mistakes};
+use crate::encode::numbering::Variables;
+use crate::read::answer::{Entry, Shape};
+use crate::read::reply::{self, Count, CountKind, Ending};
+use crate::run::counted;
+use crate::verify::fault::{Fault, Place};
+use crate::verify::verdict::Verdict;
+use crate::{Breach, Error, Remedy, Result, Solution, decode};
+use itertools::Itertools;
+use std::io::Read;
+
+/// No known mistake is looked for in a reply with more queens, so that they need not be kept.
+const HINTED_QUEENS: usize = 1_000_000;
+
+impl Judge {
+    /// Reads a SAT solver's or a model counter's reply as a stream, and passes on each distinct
+    /// valid board as it comes.
+    pub fn decode(&self, reply: impl Read, mut on_board: impl FnMut(Solution)) -> Result<Verdict> {
+        self.decode_stream(reply, &mut on_board).or_else(Verdict::try_from)
+    }
+
+    fn decode_stream(
+        &self,
+        input: impl Read,
+        on_board: &mut dyn FnMut(Solution),
+    ) -> Result<Verdict> {
+        let (problem, recorded) = (self.problem(), self.file.recorded.as_ref());
+        if recorded.is_some_and(|recorded| recorded.certificate) {
+            return Err(Error::Input("the problem is a certificate's formula, which rules out every board on purpose: give the problem itself, or a formula from `encode`".into()));
+        }
+        let variables = Variables::new(self.numbering.unwrap_or_default(), problem)?;
+        let (squares, size) = (variables.squares.len() as u64, problem.size() as usize);
+        let only_least = recorded.is_some_and(|recorded| recorded.unique);
+        let (mut tally, mut entries) = (Tally::new(self)?, Vec::new());
+        let (mut models, mut highest, mut auxiliary_repeats) = (0, 0, 0);
+        let read = reply::read(input, variables.highest(), |model| {
+            (models, highest) = (models + 1, highest.max(model.highest));
+            let place = Place { noun: "model", number: models, line: model.line };
+            let queens = decode::queens(&variables.placed, &model.true_squares, |literal| {
+                variables.square(literal)
+            });
+            let queens = queens.sorted().collect_vec();
+            match tally.judge(place, &queens)? {
+                Some(columns) if only_least && tally.least(&columns) != columns => {
+                    tally.reject(place, Breach::NotLeast, &queens)
+                }
+                Some(columns) => match tally.admit(place, &columns)? {
+                    None => on_board(Solution::new(problem, columns)?),
+                    Some(_)
+                        if recorded.map_or(model.highest > squares, |recorded| recorded.lean) =>
+                    {
+                        auxiliary_repeats += 1
+                    }
+                    Some(first) => tally.repeat(place, columns, first),
+                },
+                None => {}
+            }
+            if models * size <= HINTED_QUEENS {
+                entries.push(Entry::new(model.line, Shape::Grid, size, queens, size));
+            }
+            Ok(())
+        });
+        let mut total = None;
+        match read {
+            Ok(Ending { cut_off: Some(reason), .. }) | Err(Error::Incomplete(reason)) => {
+                let before = format!(", after {}", counted(tally.distinct(), "valid board"));
+                tally.doubt = Some(format!(
+                    "no verdict{}: {reason}",
+                    if tally.distinct() > 0 { &before } else { "" }
+                ));
+            }
+            // What could not be read may be the very boards that seem to be missing.
+            Ok(Ending { unread: Some(unread), .. }) if !tally.is_wrong() => return Err(unread),
+            Ok(Ending { unread: Some(unread), .. }) => tally.verdict.note("note", unread),
+            Ok(ref ending) => total = self.judge_claim(ending, &mut tally)?,
+            Err(Error::Wrong(cause)) => tally.charge(Fault::Contradiction { cause }),
+            Err(error) => return Err(error),
+        }
+        if auxiliary_repeats > 0 {
+            let cause = if self.unique && !only_least {
+                "auxiliary variables or by a symmetry"
+            } else {
+                "auxiliary variables"
+            };
+            let (models, boards) = (
+                counted(tally.distinct() + auxiliary_repeats, "model"),
+                counted(tally.distinct(), "board"),
+            );
+            tally.verdict.note("note", format!("{models} give {boards}, because models that differ only in {cause} are the same board"));
+        }
+        if tally.is_wrong() && entries.len() == models {
+            // A reply cannot ask to be judged as a partial one.
+            let hint = mistakes::in_list(self, &entries, total.filter(|_| models > 1))?;
+            hint.into_iter().for_each(|hint| tally.verdict.note("hint", hint));
+        }
+        if tally.invalid > 0
+            && tally.distinct() == 0
+            && highest != squares
+            && recorded.is_none()
+            && self.numbering.is_none()
+        {
+            let (has, needs) = (counted(highest, "variable"), counted(squares, "open square"));
+            tally.verdict.note("hint", format!("the reply has {has} and this problem {needs}, numbered row by row from 1; unless it is the reply to another problem, {}", Remedy::StateNumbering));
+        }
+        Ok(tally.verdict())
+    }
+
+    /// Gives the true count if it was needed and is known.
+    fn judge_claim(&self, ending: &Ending, tally: &mut Tally) -> Result<Option<u128>> {
+        let recorded = self.file.recorded.as_ref();
+        match ending.count {
+            Some(Count { value, kind: kind @ (CountKind::Estimated | CountKind::Rounded(_)) }) => {
+                let total = tally.total(self.unique)?;
+                let is_settled = |total: u128| matches!(kind, CountKind::Rounded(within) if total == value || total.abs_diff(value) > within);
+                if !total.is_some_and(is_settled) {
+                    let distance = total.map_or("the true count is out of reach".into(), |total| {
+                        self.distance(value, total)
+                    });
+                    tally.doubt = Some(format!(
+                        "unverified: {value} is an approximate count, neither right nor wrong; {distance}"
+                    ));
+                    return Ok(None);
+                }
+            }
+            Some(Count { kind: CountKind::Counted, .. }) => {}
+            Some(Count { value: 1.., .. }) if ending.models == 0 || ending.last_only => {}
+            _ if !ending.exhausted => {
+                tally.verdict.summary = format!(
+                    "{}; completeness was not claimed",
+                    counted(tally.distinct(), "valid board")
+                );
+                return Ok(None);
+            }
+            count => {
+                if let Some(claim) = count.filter(|claim| claim.value != u128::from(ending.models))
+                {
+                    let cause = format!(
+                        "the reply counts {} but has {}",
+                        counted(claim.value, "model"),
+                        ending.models
+                    );
+                    tally.charge(Fault::Contradiction { cause });
+                }
+                let total = tally.expect_complete()?;
+                if ending.models == 0 && tally.is_wrong() {
+                    tally
+                        .verdict
+                        .note("note", "the reply claims that the formula is unsatisfiable");
+                }
+                return Ok(total);
+            }
+        }
+        let claim = ending.count.map_or(0, |count| count.value);
+        tally.verdict.summary = format!("the problem has {}", self.solutions(claim));
+        let total = tally.expect_count(claim, recorded.is_some_and(|recorded| recorded.lean))?;
+        if recorded.is_none() && total.is_some_and(|total| (1..claim).contains(&total)) {
+            tally.verdict.note("hint", "if the formula has auxiliary variables, a board may have many models; count with a projection on the squares");
+        }
+        // An "unsatisfiable" after the models claims that they are all, whatever the count says.
+        if ending.exhausted
+            && ending.models > 0
+            && ending.count.is_some_and(|count| count.kind != CountKind::Listed)
+        {
+            return tally.expect_complete();
+        }
+        Ok(total.filter(|_| ending.models == 0))
+    }
+
+    fn distance(&self, estimate: u128, total: u128) -> String {
+        let (has, side) = (self.solutions(total), if estimate < total { "below" } else { "above" });
+        match estimate.abs_diff(total) {
+            0 => format!("the problem has exactly {has}"),
+            _ if total == 0 => format!("the problem has {has}"),
+            gap => format!(
+                "the problem has {has}, so it is {gap} {side} that, or {:.1}%",
+                100.0 * gap as f64 / total as f64
+            ),
+        }
+    }
+}

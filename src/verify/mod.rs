@@ -1,0 +1,28 @@
+//! Judges other programs' answers and formulas, and checks and certifies our own.
+//!
+//! ```
+//! use nqueens_sat::Problem;
+//! use nqueens_sat::verify::{Fault, Judge, Outcome};
+//! let verdict = Judge::new(Problem::new(4)?).check("[[1, 3, 0, 2]]".as_bytes())?;
+//! assert_eq!(verdict.outcome, Outcome::Wrong);
+//! assert!(matches!(&verdict.faults[0], Fault::Missing { columns, .. } if *columns == [2, 0, 3, 1]));
+//! # Ok::<(), nqueens_sat::Error>(())
+//! ```
+
+mod certificate;
+mod certify;
+mod crosscheck;
+mod explain;
+mod fault;
+mod judge;
+mod verdict;
+
+pub use crate::encode::numbering::Numbering;
+pub use crate::read::answer::Form;
+pub use certificate::verify;
+pub use certify::{Certificate, certify};
+pub use crosscheck::{Comparison, RandomCheck, crosscheck, crosscheck_random};
+pub use explain::{Explanation, explain};
+pub use fault::{Fault, Place};
+pub use judge::Judge;
+pub use verdict::{Exhibit, Note, Outcome, Verdict};

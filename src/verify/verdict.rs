@@ -1,0 +1,103 @@
+//! What a judge concludes, as data.
+
+use super::fault::Fault;
+use crate::{Error, Notation, Square};
+use serde::Serialize;
+
+/// Whether an answer is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// All of it was read, and all that it claims holds.
+    Right,
+    /// Something that was read with certainty is at fault.
+    Wrong,
+    /// It has data that no form accounts for.
+    Unreadable,
+    /// It is cut off or inconclusive, or checking it would take too long.
+    Unverified,
+}
+
+/// What a judge found. It serialises with the keys `verdict`, `summary`, `faults` and `notes`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The conclusion.
+    #[serde(rename = "verdict")]
+    pub outcome: Outcome,
+    /// The conclusion in one sentence.
+    pub summary: String,
+    /// What is wrong. Past a few examples of one kind, the rest are only counted.
+    pub faults: Vec<Fault>,
+    /// What else is worth knowing.
+    pub notes: Vec<Note>,
+    /// A board that shows the first fault.
+    #[serde(skip)]
+    pub exhibit: Option<Exhibit>,
+    /// How the answer or its problem names squares.
+    #[serde(skip)]
+    pub notation: Notation,
+}
+
+/// A remark that does not change the outcome. It may end with a [`Remedy`](crate::Remedy).
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// `read`, `note`, `hint` or `warning`.
+    pub kind: &'static str,
+    /// The remark.
+    pub text: String,
+}
+
+/// A board worth drawing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exhibit {
+    /// What it shows.
+    pub caption: String,
+    /// Its queens.
+    pub queens: Vec<Square>,
+    /// The squares of its conflict.
+    pub marked: Vec<Square>,
+}
+
+impl Verdict {
+    pub(super) fn new(outcome: Outcome, summary: String) -> Verdict {
+        Verdict {
+            outcome,
+            summary,
+            faults: vec![],
+            notes: vec![],
+            exhibit: None,
+            notation: Notation::RowColumn,
+        }
+    }
+
+    pub(super) fn note(&mut self, kind: &'static str, text: impl ToString) {
+        self.notes.push(Note { kind, text: text.to_string() });
+    }
+
+    /// A line for each fault that the summary only counts.
+    pub fn details(&self) -> impl Iterator<Item = String> {
+        self.faults
+            .iter()
+            .filter(|fault| fault.is_example())
+            .map(|fault| fault.describe(self.notation))
+    }
+}
+
+/// The verdict on an answer whose judging ended in this error. An interruption or a bug says
+/// nothing about the answer, and comes back as it is.
+impl TryFrom<Error> for Verdict {
+    type Error = Error;
+
+    fn try_from(error: Error) -> Result<Verdict, Error> {
+        let outcome = match error {
+            Error::Interrupted | Error::Internal(_) => return Err(error),
+            Error::Wrong(_) => Outcome::Wrong,
+            Error::TimedOut | Error::Incomplete(_) => Outcome::Unverified,
+            _ => Outcome::Unreadable,
+        };
+        Ok(Verdict::new(outcome, error.to_string()))
+    }
+}

@@ -19,6 +19,16 @@ impl Motion {
         };
         (0..self.turns).fold(start, |at, _| Square::new(at.column(), size - 1 - at.row()))
     }
+
+    /// What it makes of a board, given as each row's column.
+    pub(crate) fn image(self, columns: &[u32]) -> Vec<u32> {
+        let mut image = vec![0; columns.len()];
+        for (row, &column) in (0..).zip(columns) {
+            let moved = self.apply(Square::new(row, column), columns.len() as u32);
+            image[moved.row() as usize] = moved.column();
+        }
+        image
+    }
 }
 
 /// The motions, the identity first, that keep both the queens and the open squares of a problem's
@@ -47,16 +57,5 @@ pub(crate) fn of_problem(problem: &Problem) -> Result<Vec<Motion>> {
 
 /// The lexicographically least board that a motion makes of `columns`.
 pub(crate) fn least(group: &[Motion], columns: &[u32]) -> Vec<u32> {
-    let (mut least, mut image) = (columns.to_vec(), vec![]);
-    for motion in group {
-        image.resize(columns.len(), 0);
-        for (row, &column) in (0..).zip(columns) {
-            let moved = motion.apply(Square::new(row, column), columns.len() as u32);
-            image[moved.row() as usize] = moved.column();
-        }
-        if image < least {
-            std::mem::swap(&mut least, &mut image);
-        }
-    }
-    least
+    group.iter().map(|motion| motion.image(columns)).fold(columns.to_vec(), Ord::min)
 }

@@ -98,7 +98,11 @@ pub(crate) fn judge(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
     none_forbidden(problem, squares(columns))
 }
 
-fn none_forbidden(problem: &Problem, queens: impl Iterator<Item = Square>) -> Result<(), Breach> {
+/// Checks that no queen is on a blocked square or an excluded diagonal.
+pub(crate) fn none_forbidden(
+    problem: &Problem,
+    queens: impl Iterator<Item = Square>,
+) -> Result<(), Breach> {
     if problem.blocks().is_empty() && problem.diagonals().is_empty() {
         return Ok(());
     }

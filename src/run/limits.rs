@@ -36,3 +36,5 @@ pub const PICTURE_SIZE: u32 = 256;
 pub const PICTURE_BOARDS: usize = 3_000;
 /// Blocked squares in a `tikz` picture, which has to fit in TeX's memory.
 pub const TIKZ_BLOCKS: usize = 4_000;
+/// Variables of an audited formula.
+pub const AUDITED_VARIABLES: usize = 2_000_000;

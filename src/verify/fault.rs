@@ -1,7 +1,8 @@
 //! The things that can be wrong with an answer, a formula or a certificate.
 
+use super::direction::Direction;
 use crate::run::counted;
-use crate::{Breach, Notation};
+use crate::{Breach, Notation, Square};
 use itertools::Itertools;
 use serde::Serialize;
 use std::fmt;
@@ -94,6 +95,148 @@ pub enum Fault {
     },
     /// The checker refused a certificate's proof.
     ProofRefused,
+    /// A formula's `p cnf` line does not match its clauses.
+    #[non_exhaustive]
+    Header {
+        /// Where it is.
+        line: usize,
+        /// The variables and clauses that it declares.
+        declared: [u128; 2],
+        /// What it should declare.
+        right: [u128; 2],
+    },
+    /// A formula's last clause has no closing 0.
+    #[non_exhaustive]
+    Unclosed {
+        /// Where it starts.
+        line: usize,
+    },
+    /// A formula has a model that breaks a rule.
+    #[non_exhaustive]
+    TooLoose {
+        /// What it fails to forbid.
+        gap: Gap,
+        /// The model's queens.
+        queens: Vec<Square>,
+    },
+    /// A formula rejects a solution.
+    #[non_exhaustive]
+    TooStrict {
+        /// Each row's column.
+        columns: Vec<u32>,
+        /// Clauses that reject it, none of them needless.
+        clauses: Vec<Clause>,
+    },
+    /// A formula that should break symmetry has two boards of one class.
+    #[non_exhaustive]
+    SameClass {
+        /// Each row's column, in both.
+        boards: [Vec<u32>; 2],
+    },
+    /// What several of a formula's faults have in common.
+    #[non_exhaustive]
+    Pattern {
+        /// `whole_direction`, `only_neighbours`, `short_diagonals`, `whole_lines`, `some_pairs`,
+        /// `no_clause` or `wrapping_diagonal`.
+        name: &'static str,
+        /// The kind of line.
+        direction: Direction,
+        /// The pattern in words.
+        description: String,
+    },
+}
+
+/// A clause of an audited formula.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Clause {
+    /// Where it starts.
+    pub line: usize,
+    /// Its literals.
+    pub literals: Vec<i32>,
+}
+
+/// Something that a formula fails to forbid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Gap {
+    /// Two queens on a line.
+    #[non_exhaustive]
+    Pair {
+        /// The kind of line.
+        direction: Direction,
+        /// Its row, its column, or their sum or difference.
+        line: i64,
+        /// Where the queens are.
+        squares: [Square; 2],
+        /// Their variables.
+        variables: [i32; 2],
+    },
+    /// A row or a column with no queen.
+    #[non_exhaustive]
+    EmptyLine {
+        /// The kind of line.
+        direction: Direction,
+        /// Its number.
+        line: i64,
+    },
+    /// A queen on a closed square, or none on a given queen's.
+    #[non_exhaustive]
+    Square {
+        /// The rule.
+        breach: Breach,
+        /// The square's variable.
+        variable: i32,
+    },
+    /// Any model at all, where the given queens already break a rule.
+    #[non_exhaustive]
+    Clash {
+        /// The rule.
+        breach: Breach,
+    },
+}
+
+impl Gap {
+    pub(super) fn line(&self) -> Option<(Direction, i64)> {
+        match *self {
+            Gap::Pair { direction, line, .. } | Gap::EmptyLine { direction, line } => {
+                Some((direction, line))
+            }
+            Gap::Square { .. } | Gap::Clash { .. } => None,
+        }
+    }
+
+    pub(super) fn squares(&self) -> Vec<Square> {
+        match *self {
+            Gap::Pair { squares, .. } => squares.to_vec(),
+            Gap::EmptyLine { .. } => vec![],
+            Gap::Square { breach, .. } | Gap::Clash { breach } => breach.squares(),
+        }
+    }
+
+    pub(super) fn describe(&self, notation: Notation) -> String {
+        match *self {
+            Gap::Pair { direction, line, squares, variables: [first, second] } => {
+                let [a, b] = squares.map(|square| notation.name(square));
+                format!(
+                    "{}: nothing forbids queens on both {a} and {b}: variables {first} and {second}",
+                    direction.name(line)
+                )
+            }
+            Gap::EmptyLine { direction, line } => {
+                format!("{}: nothing asks for a queen in it", direction.name(line))
+            }
+            Gap::Square { breach, variable } => format!(
+                "it allows a board on which {}: variable {variable}",
+                breach.describe(notation)
+            ),
+            Gap::Clash { breach } => format!(
+                "it has a model, though among the given queens {}",
+                breach.describe(notation)
+            ),
+        }
+    }
 }
 
 impl Fault {
@@ -142,6 +285,37 @@ impl Fault {
                 "the formula lacks clauses that its problem gives".into()
             }
             Fault::ProofRefused => "the checker refuses the proof".into(),
+            Fault::Header { line, declared, right } => {
+                let [declared, right] = [declared, right].map(|numbers| numbers.iter().join(" "));
+                format!(
+                    "header: line {line} says `p cnf {declared}`, and should say `p cnf {right}`"
+                )
+            }
+            Fault::Unclosed { line } => {
+                format!("unclosed: the last clause, at line {line}, lacks its final 0")
+            }
+            Fault::TooLoose { gap, .. } => format!("too loose: {}", gap.describe(notation)),
+            Fault::TooStrict { columns, clauses } => {
+                let spelled = |clause: &Clause| {
+                    let cut = if clause.literals.len() > SPELLED { " ..." } else { "" };
+                    format!(
+                        "line {} (`{}{cut}`)",
+                        clause.line,
+                        clause.literals.iter().take(SPELLED).chain(&[0]).format(" ")
+                    )
+                };
+                format!(
+                    "too strict: the solution {} is rejected by {}",
+                    spell(columns),
+                    clauses.iter().map(spelled).format(", ")
+                )
+            }
+            Fault::SameClass { boards: [a, b] } => format!(
+                "too loose: {} and {} are both models, and in one class",
+                spell(a),
+                spell(b)
+            ),
+            Fault::Pattern { description, .. } => format!("pattern: {description}"),
         }
     }
 }

@@ -9,9 +9,11 @@
 //! # Ok::<(), nqueens_sat::Error>(())
 //! ```
 
+mod audit;
 mod certificate;
 mod certify;
 mod crosscheck;
+mod direction;
 mod explain;
 mod fault;
 mod judge;
@@ -22,7 +24,8 @@ pub use crate::read::answer::Form;
 pub use certificate::verify;
 pub use certify::{Certificate, certify};
 pub use crosscheck::{Comparison, RandomCheck, crosscheck, crosscheck_random};
+pub use direction::Direction;
 pub use explain::{Explanation, explain};
-pub use fault::{Fault, Place};
+pub use fault::{Clause, Fault, Gap, Place};
 pub use judge::Judge;
 pub use verdict::{Exhibit, Note, Outcome, Verdict};

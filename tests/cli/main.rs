@@ -1,5 +1,6 @@
 //! Tests of the `nqueens` binary, a module for each topic.
 
+mod audit;
 mod certify;
 mod check;
 #[cfg(target_os = "linux")]

@@ -24,7 +24,7 @@ mod help;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
-    certify, check, compare, count, crosscheck, decode, encode, manual, merge, solve, verify,
+    audit, certify, check, compare, count, crosscheck, decode, encode, manual, merge, solve, verify,
 };
 use std::process::ExitCode;
 
@@ -60,6 +60,7 @@ enum Command {
     Encode(encode::Args),
     Decode(decode::Args),
     Check(check::Args),
+    Audit(audit::Args),
     Crosscheck(crosscheck::Args),
     Certify(certify::Args),
     Verify(verify::Args),
@@ -79,6 +80,7 @@ fn main() -> ExitCode {
         Command::Encode(args) => encode::run(args),
         Command::Decode(args) => decode::run(args),
         Command::Check(args) => check::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Crosscheck(args) => crosscheck::run(args),
         Command::Certify(args) => certify::run(args),
         Command::Verify(args) => verify::run(args),

@@ -1,5 +1,6 @@
 //! A file for each command, with its arguments and its `run`.
 
+pub mod audit;
 pub mod certify;
 pub mod check;
 pub mod compare;

@@ -1,0 +1,200 @@
+//! Decides whether a formula's models, seen on the squares, are exactly a problem's solutions.
+//!
+//! [`fit`] finds the numbering, [`loose`] looks for a model that is no solution, and [`strict`] for
+//! a solution that is no model. Neither enumerates where reasoning will do.
+
+mod cnf;
+mod fit;
+mod loose;
+mod patterns;
+mod propagation;
+mod strict;
+#[cfg(test)]
+mod tests;
+
+use super::fault::Fault;
+use super::judge::Judge;
+use super::verdict::{Outcome, Verdict};
+use crate::encode::clauses::Clauses;
+use crate::encode::numbering::{Numbering, Variables};
+use crate::problem::Lit;
+use crate::run::counted;
+use crate::solve::varisat::{Answer, Varisat, Watch};
+use crate::{Error, Remedy, Result};
+use cnf::Cnf;
+use std::io::Read;
+
+/// The proof that one solver may write beyond its formula, in bytes: some seconds of search.
+const SOLVER_BUDGET: u64 = 60_000_000;
+/// After so many solvers have run out, no more questions are asked.
+const SOLVERS: usize = 2;
+/// Auxiliary variables that are tried both ways, in search of one that the squares leave free.
+const PROBES: usize = 2_000;
+
+impl Judge {
+    /// Judges a DIMACS formula in any encoding: its models, seen on the squares, must be exactly
+    /// the problem's solutions.
+    pub fn audit(&self, cnf: impl Read) -> Result<Verdict> {
+        Cnf::read(cnf).and_then(|cnf| self.audit_cnf(&cnf)).or_else(Verdict::try_from)
+    }
+
+    fn audit_cnf(&self, cnf: &Cnf) -> Result<Verdict> {
+        let numberings = match self.numbering {
+            Some(numbering) => vec![(numbering, Variables::new(numbering, self.problem())?)],
+            None => fit::numberings(cnf, self.problem())?,
+        };
+        let mut verdicts: Vec<Verdict> = Vec::new();
+        for (numbering, variables) in &numberings {
+            // On an empty board, columns first is only the mirror image of rows first.
+            let is_settled = |verdict: &Verdict| {
+                verdict.faults == cnf.faults || !self.problem().is_constrained()
+            };
+            if !verdicts.last().is_some_and(is_settled) {
+                verdicts.push(Audit::new(self, cnf, variables).run(*numbering)?);
+            }
+        }
+        verdicts.into_iter().min_by_key(|verdict| verdict.faults.len()).ok_or_else(|| {
+            let (has, size) = (counted(cnf.highest(), "variable"), self.problem().size());
+            Error::Input(format!("the numbering is unknown: the formula's {has} do not fit a board of {size} by rows, by columns or from 11; unless it is for another problem, {}", Remedy::StateNumbering))
+        })
+    }
+}
+
+/// One formula under one numbering.
+struct Audit<'a> {
+    judge: &'a Judge,
+    cnf: &'a Cnf,
+    variables: &'a Variables,
+    /// The last variable of the formula or of the board.
+    highest: usize,
+    /// Loaded when it is first needed.
+    solver: Option<Varisat<'a>>,
+    solvers_left: usize,
+    probes_left: usize,
+    too_loose: bool,
+    too_strict: bool,
+    /// What could not be settled.
+    doubt: Option<String>,
+    verdict: Verdict,
+}
+
+impl<'a> Audit<'a> {
+    fn new(judge: &'a Judge, cnf: &'a Cnf, variables: &'a Variables) -> Audit<'a> {
+        let verdict = Verdict {
+            faults: cnf.faults.clone(),
+            notation: judge.file.notation,
+            ..Verdict::new(Outcome::Right, String::new())
+        };
+        let highest = cnf.highest().max(variables.highest());
+        Audit {
+            judge,
+            cnf,
+            variables,
+            highest,
+            solver: None,
+            solvers_left: SOLVERS,
+            probes_left: PROBES,
+            too_loose: false,
+            too_strict: false,
+            doubt: None,
+            verdict,
+        }
+    }
+
+    fn run(mut self, numbering: Numbering) -> Result<Verdict> {
+        let (cnf, unique) = (self.cnf, self.judge.unique);
+        self.verdict.note(
+            "read",
+            format!("{}, numbering {numbering}", counted(cnf.clauses.len(), "clause")),
+        );
+        self.find_clash()?;
+        if !self.too_loose {
+            self.find_gaps()?;
+        }
+        self.find_rejections()?;
+        let squares_unused = self
+            .variables
+            .squares
+            .iter()
+            .filter(|entry| {
+                u128::from(entry.0.unsigned_abs()) <= cnf.declared
+                    && !cnf.used.contains(entry.0 as usize)
+            })
+            .count();
+        let free = cnf.declared.max(cnf.highest() as u128)
+            - (cnf.used.count_ones(..) + squares_unused) as u128;
+        if free > 0 {
+            self.verdict.note("warning", format!("{} in no clause, so a model count is 2^{free} times too high unless it is projected on the squares", if free == 1 { "1 variable is".into() } else { format!("{free} variables are") }));
+        }
+        if self.too_strict && cnf.says_unique && !unique {
+            self.verdict.note(
+                "hint",
+                format!("the formula says that it breaks symmetry; {}", Remedy::ByClass),
+            );
+        }
+        let charges = [
+            (!cnf.faults.is_empty(), "the file is malformed"),
+            (self.too_loose, "the formula is too loose"),
+            (self.too_strict, "the formula is too strict"),
+        ];
+        let charges: Vec<&str> =
+            charges.into_iter().filter_map(|(holds, charge)| holds.then_some(charge)).collect();
+        let models =
+            if unique { "one board of each symmetry class" } else { "the problem's solutions" };
+        let clauses_are_right = !self.too_loose && !self.too_strict && self.doubt.is_none();
+        (self.verdict.outcome, self.verdict.summary) = match self.doubt {
+            None if charges.is_empty() => (
+                Outcome::Right,
+                format!("right: on the squares, the formula's models are exactly {models}"),
+            ),
+            Some(doubt) if charges.is_empty() => {
+                (Outcome::Unverified, format!("unverified: {doubt}"))
+            }
+            _ => (
+                Outcome::Wrong,
+                format!(
+                    "wrong: {}{}",
+                    charges.join(", and "),
+                    if clauses_are_right { ", though its clauses are right" } else { "" }
+                ),
+            ),
+        };
+        Ok(self.verdict)
+    }
+
+    /// A model with `literals`, as its true variables, if there is one. `None` if that would take too long.
+    fn ask(&mut self, literals: &[Lit]) -> Result<Option<Option<Vec<Lit>>>> {
+        if self.solvers_left == 0 {
+            return Ok(None);
+        }
+        let solver = self.solver.get_or_insert_with(|| {
+            // Each model is written to the proof too, and many may be asked for.
+            let budget =
+                SOLVER_BUDGET + 20_000 * self.highest as u64 + 50 * self.cnf.clauses.len() as u64;
+            let mut solver =
+                Varisat::new(self.highest, Watch::of(&self.judge.control).within(budget));
+            self.cnf.clauses.iter().for_each(|clause| solver.add(clause));
+            solver.declare(self.highest);
+            solver
+        });
+        match solver.solve(literals)? {
+            Answer::Model(model) => Ok(Some(Some(model.to_vec()))),
+            Answer::Unsatisfiable => Ok(Some(None)),
+            Answer::OutOfBudget => {
+                // A solver that has answered many questions has only used up its budget.
+                self.solvers_left -= usize::from(solver.stats().solver_calls == 1);
+                let was_fresh = solver.stats().solver_calls == 1;
+                self.solver = None;
+                if was_fresh { Ok(None) } else { self.ask(literals) }
+            }
+        }
+    }
+
+    /// Adds some `faults` of one kind as examples, and counts the rest.
+    fn report(&mut self, mut faults: Vec<Fault>, of: &'static str) {
+        let count = faults.split_off(faults.len().min(self.judge.examples)).len() as u128;
+        self.verdict
+            .faults
+            .extend(faults.into_iter().chain((count > 0).then_some(Fault::More { of, count })));
+    }
+}

@@ -1,0 +1,333 @@
+//! Looks for a solution that is no model.
+//!
+//! A clause over squares alone rejects a solution only if one has queens on all its negative
+//! literals and none on its positive ones, which is a question for the oracle. With auxiliary
+//! variables, or one board a class, there is no such question, so solutions are tried one by one.
+
+use super::propagation::Propagator;
+use super::{Audit, patterns};
+use crate::encode::clauses::Clauses;
+use crate::oracle::symmetry;
+use crate::problem::constraint::shrink;
+use crate::problem::{Lit, rules};
+use crate::run::{Flow, counted};
+use crate::search::reference::{self, Searched};
+use crate::solve::varisat::{Answer, Varisat, Watch};
+use crate::verify::direction::Direction;
+use crate::verify::fault::{Clause, Fault};
+use crate::verify::verdict::Exhibit;
+use crate::{Engine, Error, Result, Search, Square};
+use itertools::Itertools;
+
+/// Every solution is tried while there are at most so many: those of the empty board of 13.
+const TRIED_SOLUTIONS: u128 = 100_000;
+/// Past that, so many random ones are.
+const SAMPLED_SOLUTIONS: u64 = 200;
+/// The oracle is asked about no more clauses once the formula is known to be wrong.
+const CLAUSES_FOR_DETAIL: usize = 200;
+/// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
+const EVALUATED_VALUES: usize = 1 << 20;
+
+impl Audit<'_> {
+    pub(super) fn find_rejections(&mut self) -> Result<()> {
+        let has_auxiliaries =
+            self.cnf.used.ones().any(|variable| self.variables.square(variable as Lit).is_none());
+        if !self.judge.unique {
+            self.ask_about_clauses()?;
+        }
+        if self.judge.unique || (has_auxiliaries && !self.too_strict) {
+            self.try_solutions()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn ask_about_clauses(&mut self) -> Result<()> {
+        let (problem, mut found, mut asked) = (self.judge.problem(), Vec::new(), 0);
+        let straight =
+            [Direction::Row, Direction::Column].map(|direction| (direction, self.lines(direction)));
+        for (index, clause) in self.cnf.clauses.iter().enumerate() {
+            let squares = |sign: Lit| {
+                clause
+                    .iter()
+                    .filter(|literal| literal.signum() == sign)
+                    .map(|literal| self.variables.square(literal.abs()))
+                    .collect::<Option<Vec<Square>>>()
+            };
+            let (Some(queens), Some(blocks)) = (squares(-1), squares(1)) else { continue };
+            // Nearly every clause says one of the rules, which no solution can falsify.
+            let attack = queens
+                .iter()
+                .array_combinations()
+                .any(|[&a, &b]| a != b && Direction::between(a, b).is_some());
+            let covers_line = |&first: &Square| {
+                straight.iter().any(|(direction, lines)| {
+                    lines[&direction.line(first)].iter().all(|entry| blocks.contains(&entry.1))
+                })
+            };
+            if attack
+                || blocks.first().is_some_and(covers_line)
+                || rules::none_forbidden(problem, queens.iter().copied()).is_err()
+            {
+                continue;
+            }
+            asked += 1;
+            if !found.is_empty() && asked > CLAUSES_FOR_DETAIL {
+                break;
+            }
+            let falsifying = problem.to_builder().queens(queens).blocks(blocks).build()?;
+            let mut solution = None;
+            let searched = reference::search(&falsifying, 0, &self.judge.control, |columns| {
+                solution = Some(columns.to_vec());
+                Flow::Break(())
+            })?;
+            match solution {
+                Some(columns) => found.push(self.rejection(columns, &[index])?),
+                None if searched == Searched::Partly => {
+                    self.doubt = Some(format!(
+                        "whether the clause at line {} rejects a solution would take too long to find out",
+                        self.cnf.clauses.line(index)
+                    ));
+                    break;
+                }
+                None => {}
+            }
+        }
+        self.name_wrapping(&found);
+        self.report(found, "too_strict");
+        Ok(())
+    }
+
+    fn name_wrapping(&mut self, rejections: &[Fault]) {
+        let size = self.judge.problem().size();
+        let pairs = rejections.iter().map(|fault| {
+            let Fault::TooStrict { clauses, .. } = fault else { return None };
+            let [Clause { literals, .. }] = &clauses[..] else { return None };
+            let (a, b) =
+                literals.iter().map(|&literal| self.variables.square(-literal)).collect_tuple()?;
+            Some((a?, b?, patterns::wrapped(a?, b?, size)?))
+        });
+        // Many a pair lies on some wrapped diagonal by chance, so all must.
+        let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return };
+        let name = |square| self.verdict.notation.name(square);
+        let by_direction = pairs.iter().into_group_map_by(|pair| pair.2);
+        if let Some((&direction, pairs)) =
+            by_direction.iter().max_by_key(|(direction, pairs)| (pairs.len(), **direction))
+        {
+            let description = format!(
+                "one of the {direction} wraps around the board's edge: {} and {} exclude each other, but do not attack",
+                name(pairs[0].0),
+                name(pairs[0].1)
+            );
+            self.verdict.faults.push(Fault::Pattern {
+                name: "wrapping_diagonal",
+                direction,
+                description,
+            });
+        }
+    }
+
+    /// The literals that say what is on each square.
+    fn literals(&self, columns: &[u32]) -> Vec<Lit> {
+        let literal = |&(variable, square): &(Lit, Square)| {
+            if columns[square.row() as usize] == square.column() { variable } else { -variable }
+        };
+        self.variables.squares.iter().map(literal).collect()
+    }
+
+    /// One board of each class, or each board: all of them if they are few, and else a sample.
+    fn solutions(&mut self) -> Result<Vec<Vec<u32>>> {
+        let (problem, control) = (self.judge.problem(), &self.judge.control);
+        let search = Search::under(&control.apart(&control.stop)).unique(self.judge.unique);
+        let solutions = match reference::count(problem, false, control)? {
+            Some(..=TRIED_SOLUTIONS) => search.engine(Engine::Backtrack).solutions(problem)?,
+            _ => {
+                let sample = search.limit(SAMPLED_SOLUTIONS).solutions(problem)?;
+                if sample.len() as u64 == SAMPLED_SOLUTIONS {
+                    self.doubt = Some(format!(
+                        "it allows no wrong board and accepts a sample of {SAMPLED_SOLUTIONS} solutions, but there are too many to try them all"
+                    ));
+                }
+                sample
+            }
+        };
+        Ok(solutions.iter().map(|solution| solution.columns().to_vec()).collect())
+    }
+
+    fn try_solutions(&mut self) -> Result<()> {
+        let (problem, unique) = (self.judge.problem(), self.judge.unique);
+        let group = if unique { symmetry::of_problem(problem)? } else { vec![] };
+        let mut propagator = Propagator::new(self.highest, self.cnf.clauses.iter());
+        let (mut rejected, mut twins) = (Vec::new(), Vec::new());
+        for columns in self.solutions()? {
+            self.judge.control.stop.check()?;
+            let images = group.iter().map(|motion| motion.image(&columns)).chain([columns.clone()]);
+            let mut accepted = Vec::new();
+            for image in images.sorted().dedup() {
+                accepted.extend(self.accepts(&image, &mut propagator)?.then_some(image));
+            }
+            match &accepted[..] {
+                [] => rejected.push(columns),
+                [_] => {}
+                [first, second, ..] => {
+                    twins.push(Fault::SameClass { boards: [first.clone(), second.clone()] })
+                }
+            }
+        }
+        // Finding the clauses takes many solves, so it is done for the examples alone.
+        let more = rejected.split_off(rejected.len().min(self.judge.examples.max(1))).len();
+        let mut found = Vec::new();
+        for columns in rejected {
+            let clauses = self.rejecting_clauses(&columns)?;
+            found.push(self.rejection(columns, &clauses)?);
+        }
+        self.too_loose |= !twins.is_empty();
+        self.name_wrapping(&found);
+        self.report(found, "too_strict");
+        self.verdict
+            .faults
+            .extend((more > 0).then_some(Fault::More { of: "too_strict", count: more as u128 }));
+        self.report(twins, "same_class");
+        Ok(())
+    }
+
+    /// Whether a board is a model. Notes an auxiliary variable that it leaves free.
+    fn accepts(&mut self, columns: &[u32], propagator: &mut Propagator) -> Result<bool> {
+        let mut literals = self.literals(columns);
+        if !propagator.assume(&literals) {
+            return Ok(false);
+        }
+        let open = self
+            .cnf
+            .used
+            .ones()
+            .map(|variable| variable as Lit)
+            .filter(|&variable| propagator.is_open(variable))
+            .collect_vec();
+        if open.is_empty() {
+            return Ok(true);
+        }
+        let Some(answer) = self.ask(&literals)? else {
+            self.doubt = Some(
+                "whether the formula accepts some solutions would take too long to find out".into(),
+            );
+            return Ok(true);
+        };
+        let Some(model) = answer else { return Ok(false) };
+        for variable in open.into_iter().take(self.probes_left) {
+            self.probes_left -= 1;
+            literals.push(if model.binary_search(&variable).is_ok() {
+                -variable
+            } else {
+                variable
+            });
+            if let Some(Some(_)) = self.ask(&literals)? {
+                self.verdict.note("warning", format!("auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"));
+                self.probes_left = 0;
+                break;
+            }
+            literals.pop();
+        }
+        Ok(true)
+    }
+
+    /// What is left of each clause that the board does not satisfy, with its index.
+    fn residue(
+        &self,
+        columns: &[u32],
+        indices: impl Iterator<Item = usize>,
+    ) -> Vec<(usize, Vec<Lit>)> {
+        let value = |literal: Lit| {
+            self.variables
+                .square(literal.abs())
+                .map(|square| (columns[square.row() as usize] == square.column()) == (literal > 0))
+        };
+        let clauses = indices.map(|index| (index, self.cnf.clauses.clause(index)));
+        let unsatisfied = clauses
+            .filter(|(_, clause)| clause.iter().all(|&literal| value(literal) != Some(true)));
+        unsatisfied
+            .map(|(index, clause)| {
+                (
+                    index,
+                    clause.iter().copied().filter(|&literal| value(literal).is_none()).collect(),
+                )
+            })
+            .collect()
+    }
+
+    /// A minimal set of clauses that rejects the board. It is found by deletion, with a fresh
+    /// solver each time, because varisat's own cores cannot be trusted.
+    fn rejecting_clauses(&self, columns: &[u32]) -> Result<Vec<usize>> {
+        let residue = self.residue(columns, 0..self.cnf.clauses.len());
+        let mut kept = residue.iter().collect_vec();
+        shrink(&mut kept, |kept, _| {
+            let mut solver = Varisat::new(0, Watch::of(&self.judge.control));
+            kept.iter().for_each(|(_, clause)| solver.add(clause));
+            Ok(matches!(solver.solve(&[])?, Answer::Unsatisfiable))
+        })?;
+        Ok(kept.into_iter().map(|(index, _)| *index).collect())
+    }
+
+    /// The fault of rejecting a board, once plain evaluation has shown that it is a solution and
+    /// that no values of the auxiliaries satisfy these clauses.
+    fn rejection(&mut self, columns: Vec<u32>, indices: &[usize]) -> Result<Fault> {
+        rules::confirm(self.judge.problem(), &columns)?;
+        let residue = self
+            .residue(&columns, indices.iter().copied())
+            .into_iter()
+            .map(|(_, clause)| clause)
+            .collect();
+        match is_satisfiable(residue, &mut EVALUATED_VALUES.clone()) {
+            Some(false) => {}
+            Some(true) => return Err(Error::Internal("an audit's witness does not hold".into())),
+            None => {
+                return Err(Error::Incomplete(format!(
+                    "unverified: {} seem to reject a solution, but they are too many to confirm",
+                    counted(indices.len(), "clause")
+                )));
+            }
+        }
+        let clauses = indices
+            .iter()
+            .map(|&index| Clause {
+                line: self.cnf.clauses.line(index),
+                literals: self.cnf.clauses.clause(index).to_vec(),
+            })
+            .collect_vec();
+        let queens = rules::squares(&columns).collect_vec();
+        let named = clauses
+            .iter()
+            .flat_map(|clause| &clause.literals)
+            .filter_map(|&literal| self.variables.square(-literal));
+        let marked = named.filter(|square| queens.contains(square)).collect();
+        self.verdict.exhibit.get_or_insert(Exhibit {
+            caption: "a solution that the formula rejects:".into(),
+            queens,
+            marked,
+        });
+        self.too_strict = true;
+        Ok(Fault::TooStrict { columns, clauses })
+    }
+}
+
+/// Tries each literal of the shortest clause in turn. `None` once the `tries` are used up.
+fn is_satisfiable(clauses: Vec<Vec<Lit>>, tries: &mut usize) -> Option<bool> {
+    let Some(shortest) = clauses.iter().min_by_key(|clause| clause.len()) else {
+        return Some(true);
+    };
+    for &chosen in shortest {
+        *tries = tries.checked_sub(1)?;
+        let unsatisfied = clauses.iter().filter(|clause| !clause.contains(&chosen));
+        if is_satisfiable(
+            unsatisfied
+                .map(|clause| {
+                    clause.iter().copied().filter(|&literal| literal != -chosen).collect()
+                })
+                .collect(),
+            tries,
+        )? {
+            return Some(true);
+        }
+    }
+    Some(false)
+}

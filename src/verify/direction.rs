@@ -1,0 +1,49 @@
+//! The lines of a board, for an audit. It shares no logic with our encoder, whose output it judges.
+
+use crate::Square;
+use serde::Serialize;
+use std::fmt;
+
+/// A kind of line on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// A row.
+    Row,
+    /// A column.
+    Column,
+    /// A diagonal `/`, on which row + column is fixed.
+    Sum,
+    /// A diagonal `\`, on which row - column is fixed.
+    Difference,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Direction; 4] =
+        [Direction::Row, Direction::Column, Direction::Sum, Direction::Difference];
+
+    /// The number of the line through `square`.
+    pub(crate) fn line(self, square: Square) -> i64 {
+        let (row, column) = (i64::from(square.row()), i64::from(square.column()));
+        [row, column, row + column, row - column][self as usize]
+    }
+
+    /// The line on which two different squares attack each other.
+    pub(crate) fn between(a: Square, b: Square) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|direction| direction.line(a) == direction.line(b))
+    }
+
+    pub(crate) fn name(self, line: i64) -> String {
+        format!("{}{line}", ["row ", "column ", "diagonal sum:", "diagonal diff:"][self as usize])
+    }
+}
+
+/// It displays as all the lines of its kind.
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            ["rows", "columns", "/ diagonals (row + column)", "\\ diagonals (row - column)"]
+                [*self as usize],
+        )
+    }
+}

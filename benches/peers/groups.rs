@@ -1,10 +1,11 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
+use crate::{against_release, beyond, structured};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 11] = [
+pub const ALL: [(&str, Group); 18] = [
     ("enumerate", enumerate),
     ("export", export),
     ("judge", judge),
@@ -16,6 +17,13 @@ pub const ALL: [(&str, Group); 11] = [
     ("native", native),
     ("shards", shards),
     ("certify", certify),
+    ("audit", beyond::audit),
+    ("estimate", beyond::estimate),
+    ("sweep", beyond::sweep),
+    ("structured", structured::boards),
+    ("join", against_release::join),
+    ("sat", against_release::sat),
+    ("open", against_release::larger_diagonals),
 ];
 
 const TUNED: &str = "--no-lookback --heuristic=none --lookahead=no";

@@ -2,8 +2,11 @@
 //!
 //! `cargo bench -- NAME...` runs some of the groups. `docs/performance.md` lists what they need.
 
+mod against_release;
 mod baselines;
+mod beyond;
 mod groups;
+mod structured;
 mod timing;
 
 fn main() {

@@ -23,7 +23,8 @@ impl Bench {
         Bench { folder: tempfile::tempdir().unwrap(), runs }
     }
 
-    /// Runs `script` and returns its output. `$SELF` is this program and `$HERE` its source folder.
+    /// Runs `script` and returns its output. `$SELF` is this program and `$HERE` its
+    /// source folder. `$NQUEENS_RELEASE` is the binary of release 0.1.0.
     pub fn run(&self, script: &str) -> String {
         let bin = Path::new(env!("CARGO_BIN_EXE_nqueens")).parent().unwrap();
         let output = Command::new("/usr/bin/time")
@@ -41,6 +42,10 @@ impl Bench {
             "{script}: {output:?}"
         );
         String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.folder.path().join(name), text).unwrap();
     }
 
     /// The median run of each script. They take turns, and each must print `expected`.

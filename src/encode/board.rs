@@ -43,11 +43,15 @@ impl<'a> Board<'a> {
     }
 
     pub(crate) fn is_open(&self, square: Square) -> bool {
+        self.has_open_lines(square) && self.problem.blocks().binary_search(&square).is_err()
+    }
+
+    #[inline]
+    fn has_open_lines(&self, square: Square) -> bool {
         let closed = |kind: Line| {
             self.closed[kind as usize].contains(kind.through(square, self.size()) as usize)
         };
         !(closed(Line::Sum) | closed(Line::Difference) | closed(Line::Row) | closed(Line::Column))
-            && self.problem.blocks().binary_search(&square).is_err()
     }
 
     pub(crate) fn place(&mut self, queen: Square) {
@@ -92,12 +96,11 @@ impl<'a> Board<'a> {
         let mut open = Vec::new();
         for row in self.free(Line::Row) {
             let before = open.len();
-            open.extend(
-                columns
-                    .iter()
-                    .map(|&column| Square::new(row, column))
-                    .filter(|&square| self.is_open(square)),
-            );
+            let start = |row: u32| self.problem.blocks().partition_point(|block| block.row() < row);
+            let blocks = &self.problem.blocks()[start(row)..start(row + 1)];
+            open.extend(columns.iter().map(|&column| Square::new(row, column)).filter(|square| {
+                self.has_open_lines(*square) && blocks.binary_search(square).is_err()
+            }));
             // A row with no open square settles a board that is too large to list.
             if open.len() == before
                 && columns.len().saturating_mul(columns.len()) > limits::LISTED_SQUARES

@@ -5,7 +5,7 @@ use crate::problem::division::{Divisible, tightest_line};
 use crate::{Result, Square};
 
 /// A square of a [`Cube`] belongs to one line of each kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Line {
     Row,
     Column,
@@ -49,7 +49,9 @@ impl Cube {
             .zip(&self.open)
             .map(|(variable, &square)| u64::from(kind.through(square, self.size)) << 32 | variable)
             .collect();
-        keyed.sort_unstable();
+        if kind != Line::Row {
+            keyed.sort_unstable();
+        }
         let (mut line, mut lines) = (Vec::with_capacity(self.rows), 0);
         for group in keyed.chunk_by(|a, b| a >> 32 == b >> 32) {
             line.clear();

@@ -15,7 +15,7 @@ pub struct Formula {
     pub(crate) encoding: Encoding,
     pub(crate) size: Size,
     broken: Vec<Symmetry>,
-    stop: Stop,
+    pub(crate) stop: Stop,
 }
 
 impl Formula {

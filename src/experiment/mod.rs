@@ -1,5 +1,14 @@
 //! Experiments: random problems, sweeps over them, and comparisons of encodings and solvers.
 
+mod contest;
 mod encodings;
+mod families;
+mod generate;
+mod stream;
+mod sweep;
 
+pub use contest::{Contest, Finish, Run};
 pub use encodings::{Comparison, Measurement};
+pub use families::Family;
+pub use generate::{Generator, Instance};
+pub use sweep::{Point, Sweep};

@@ -16,16 +16,16 @@ struct Open {
 }
 
 impl Open {
-    /// A fixed, irregular order. Trying squares from one edge crowds the queens onto a few
-    /// diagonals, and large boards then stall in their last rows.
-    fn scatter(self) -> u64 {
-        rustc_hash::FxBuildHasher.hash_one((self.row, self.column, self.row ^ self.column))
-    }
-
     fn attacks(self, other: Open) -> bool {
         let (rows, columns) = (self.row - other.row, self.column - other.column);
         (rows == 0) | (columns == 0) | (rows == columns) | (rows == -columns)
     }
+}
+
+/// A fixed, irregular order of squares. Trying them from one edge crowds the queens onto a few
+/// diagonals, and large boards then stall in their last rows.
+pub(super) fn scatter(row: i32, column: i32) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one((row, column, row ^ column))
 }
 
 /// Passes every completion of `position` to `sink`.
@@ -72,7 +72,7 @@ impl Backtracker<'_, '_> {
         };
         let on_line = move_to_front(open, |square| square.lines.contains(&line));
         let (choices, others) = open.split_at_mut(on_line);
-        choices.sort_unstable_by_key(|square| square.scatter());
+        choices.sort_unstable_by_key(|square| scatter(square.row, square.column));
         for &mut queen in choices {
             self.columns[queen.row as usize] = queen.column as u32;
             let safe = move_to_front(others, |square| !square.attacks(queen));

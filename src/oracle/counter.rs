@@ -5,18 +5,11 @@ use super::{backtrack, orbit::Orbit, position::Position, symmetry};
 use crate::problem::division::{Assignment, Divisible, Grain, Prefix, Units};
 use crate::problem::{difficulty, shard::Shard};
 use crate::run::{Control, Flow};
-use crate::{Problem, Result, Stop};
+use crate::{Result, Stop};
 
 // These bounds and `suits_kernel` are part of the journal division `lines-1`, so they are frozen.
 const KERNEL_GRAIN: Grain = Grain { least: 1e6, most: 2e8 };
 const BACKTRACK_GRAIN: Grain = Grain { least: 1e3, most: 5e5 };
-
-/// Counts the boards, or their symmetry classes if `unique`.
-pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
-    let Some(position) = Position::countable(problem)? else { return Ok(0) };
-    Ok(count_units(&position, unique, Assignment::fresh(Shard::WHOLE), control, Kernel::fastest)?
-        .count)
-}
 
 /// Counts units of the division `lines-1`.
 pub(crate) fn count_units(
@@ -65,7 +58,7 @@ fn units(position: &Position, shard: Shard) -> Units<Orbit> {
 }
 
 /// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed gains.
-fn suits_kernel(position: &Position) -> bool {
+pub(crate) fn suits_kernel(position: &Position) -> bool {
     let rows = position.rows_left();
     position.size <= kernel::COLUMNS && 5 * position.open.len() >= rows * rows
 }
@@ -82,9 +75,14 @@ fn count_plainly(position: &Position, control: &Control) -> Result<u128> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::oracle::join;
     use crate::problem::published;
-    use crate::{Error, Square};
+    use crate::{Engine, Error, Problem, Search, Square};
     use itertools::iproduct;
+
+    fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
+        Search::under(control).engine(Engine::Backtrack).unique(unique).count(problem)
+    }
 
     /// The boards and the classes, by listing every board.
     fn listed(problem: &Problem) -> [u128; 2] {
@@ -100,13 +98,16 @@ mod tests {
     }
 
     fn assert_every_kernel_counts(problem: &Problem, expected: [u128; 2], shares: u32) {
-        for (index, unique) in iproduct!(0..Kernel::all().count(), [false, true]) {
+        for (index, unique, joined) in
+            iproduct!(0..Kernel::all().count(), [false, true], [false, true])
+        {
             let Some(position) = Position::new(problem).unwrap() else {
                 return assert_eq!(expected, [0, 0]);
             };
             let kernel = || Kernel::all().nth(index).unwrap();
             let share = |index| {
                 let assignment = Assignment::fresh(Shard { index, shares });
+                let count_units = if joined { join::count_units } else { count_units };
                 count_units(&position, unique, assignment, &Control::default(), kernel)
                     .unwrap()
                     .count
@@ -115,7 +116,7 @@ mod tests {
             assert_eq!(
                 total,
                 expected[usize::from(unique)],
-                "kernel {index}, unique {unique}, {}",
+                "kernel {index}, unique {unique}, joined {joined}, {}",
                 problem.to_json()
             );
         }

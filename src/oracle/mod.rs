@@ -3,8 +3,10 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod counter;
+pub(crate) mod join;
 pub(crate) mod kernel;
 mod orbit;
+pub(crate) mod parallel;
 pub(crate) mod permutation;
 pub(crate) mod position;
 pub(crate) mod symmetry;

@@ -98,6 +98,11 @@ pub(crate) fn judge(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
     none_forbidden(problem, squares(columns))
 }
 
+pub(crate) fn diagonals_through(square: Square) -> [Diagonal; 2] {
+    let (row, column) = (square.row(), square.column());
+    [Diagonal::Sum(row + column), Diagonal::Difference(row as i32 - column as i32)]
+}
+
 /// Checks that no queen is on a blocked square or an excluded diagonal.
 pub(crate) fn none_forbidden(
     problem: &Problem,
@@ -110,10 +115,7 @@ pub(crate) fn none_forbidden(
         if problem.blocks().binary_search(&queen).is_ok() {
             return Err(Breach::Blocked(queen));
         }
-        let (row, column) = (queen.row(), queen.column());
-        for diagonal in
-            [Diagonal::Sum(row + column), Diagonal::Difference(row as i32 - column as i32)]
-        {
+        for diagonal in diagonals_through(queen) {
             if problem.diagonals().binary_search(&diagonal).is_ok() {
                 return Err(Breach::Excluded(queen, diagonal));
             }

@@ -11,10 +11,12 @@
 //! # Ok::<(), nqueens_sat::Error>(())
 //! ```
 
+mod bars;
 mod columns;
 mod grid;
+mod heat;
+pub(crate) mod lines;
 mod picture;
-mod plot;
 mod scene;
 mod svg;
 mod table;

@@ -1,4 +1,4 @@
-//! The shapes, colours and sheet layout that `svg` and `tikz` share.
+//! The shapes, colours and sheet layout that the pictures share.
 
 /// The side of a square, in the units of the shapes below. `y` grows downwards.
 pub(super) const SIDE: u32 = 40;
@@ -25,10 +25,26 @@ pub(super) const INK: &str = "1F2430";
 pub(super) const BLOCK: &str = "6B5847";
 pub(super) const MARK: &str = "D1242F";
 
+/// Past this size a crown is too small to make out, so a queen is a disc larger than its square.
+pub(super) const CROWNED_SIZE: u32 = 40;
+
+/// In squares.
+pub(super) fn label_room(size: u32) -> u32 {
+    size.div_ceil(LETTERS).max(1)
+}
+
+/// The rows, and the columns, that have room for their coordinate.
+pub(super) fn labelled(size: u32) -> impl Iterator<Item = u32> {
+    let step = [1, 2, 5, 10].into_iter().find(|&step| step >= label_room(size)).unwrap_or(20);
+    (0..size).step_by(step as usize)
+}
+
 /// Where equal boards go on a sheet, measured in squares.
 pub(super) struct Layout {
     across: u32,
     pitch: u32,
+    /// The room for labels beside a board, which grows with it so that they stay legible.
+    pub margin: u32,
     pub width: u32,
     pub height: u32,
 }
@@ -40,11 +56,13 @@ impl Layout {
         let least = (boards - 1).isqrt() + 1;
         let across =
             (least..=least * 3 / 2).find(|&across| boards.is_multiple_of(across)).unwrap_or(least);
-        let gap = size / 16 + 1;
+        let margin = label_room(size);
+        let gap = 2 * margin;
         let pitch = size + gap;
         Layout {
             across,
             pitch,
+            margin,
             width: across * pitch - gap,
             height: boards.div_ceil(across) * pitch - gap,
         }
@@ -54,4 +72,24 @@ impl Layout {
     pub(super) fn corner(&self, index: u32) -> (u32, u32) {
         (index % self.across * self.pitch, index / self.across * self.pitch)
     }
+}
+
+/// Boards up to this size have chess coordinates. Larger ones count from 0 at the top left.
+pub(super) const LETTERS: u32 = 26;
+
+pub(super) fn row_label(row: u32, size: u32) -> String {
+    (if size <= LETTERS { size - row } else { row }).to_string()
+}
+
+pub(super) fn column_label(column: u32, size: u32) -> String {
+    if size <= LETTERS { char::from(b'a' + column as u8).into() } else { column.to_string() }
+}
+
+/// Text as it stands in SVG.
+pub(super) fn escape(text: &str) -> String {
+    // XML has no way to write the two non-characters.
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -64,6 +64,14 @@ impl Scene {
         self.queens.binary_search(&square).is_ok()
     }
 
+    /// The two marked queens that attack each other, if that is the conflict.
+    pub(super) fn attack(&self) -> Option<[Square; 2]> {
+        let pair: [Square; 2] = self.marked[..].try_into().ok()?;
+        crate::problem::rules::no_attacks(crate::run::limits::PICTURE_SIZE, pair.into_iter())
+            .err()
+            .map(|_| pair)
+    }
+
     pub(super) fn is_marked(&self, square: Square) -> bool {
         self.marked.binary_search(&square).is_ok()
     }

@@ -1,37 +1,63 @@
-//! The `svg` format: a sheet of boards, drawn with shapes alone so that it needs no font.
+//! The `svg` format: a sheet of boards.
 
-use super::picture::{BLOCK, CROWN, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE};
+use super::picture::{
+    self, BLOCK, CROWN, CROWNED_SIZE, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE,
+};
 use super::scene::{Backdrop, Scene};
 use crate::Square;
 use crate::run::counted;
 use itertools::Itertools;
 
-const MARGIN: u32 = 10;
+/// Coordinates that would be shown smaller than this many pixels are left out.
+const LEGIBLE: u32 = 6;
 /// The longer side at which a large sheet is shown, in pixels.
 const SHOWN: u32 = 1600;
 
 pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
     let size = backdrop.size;
     let layout = Layout::new(size, scenes.len());
-    let [width, height] = [layout.width, layout.height].map(|side| side * SIDE + 2 * MARGIN);
+    let margin = layout.margin * SIDE;
+    let [width, height] = [layout.width, layout.height].map(|side| side * SIDE + 2 * margin);
     let [shown_width, shown_height] =
         [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
+    let font = margin / 2;
+    let coordinates =
+        if font * shown_width >= LEGIBLE * width { coordinates(size, font) } else { String::new() };
     let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" role="img">
+        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font}" role="img">
 <title>{size} queens: {}</title>
 <defs>
 {}</defs>
-"#,
+<rect width="{width}" height="{height}" fill="#FFFFFF"/>
+"##,
         counted(scenes.len(), "board"),
-        definitions(backdrop)
+        definitions(backdrop, &coordinates)
     );
     for (index, scene) in (0..).zip(scenes) {
         let (x, y) = layout.corner(index);
         svg += &format!(
             "<g transform=\"translate({} {})\">\n<use xlink:href=\"#board\"/>\n",
-            x * SIDE + MARGIN,
-            y * SIDE + MARGIN
+            x * SIDE + margin,
+            y * SIDE + margin
         );
+        if scenes.len() > 1 {
+            svg += &format!(
+                "<text class=\"ordinal\" y=\"-{}\" font-size=\"{}\" font-weight=\"bold\">{}</text>\n",
+                font / 2,
+                font * 3 / 2,
+                index + 1
+            );
+        }
+        if let Some(pair) = scene.attack() {
+            let ends = pair.map(|at| {
+                format!("{} {}", at.column() * SIDE + SIDE / 2, at.row() * SIDE + SIDE / 2)
+            });
+            svg += &format!(
+                "<path class=\"attack\" d=\"M{}\" stroke=\"#{MARK}\" stroke-width=\"{}\"/>\n",
+                ends.join("L"),
+                font / 5
+            );
+        }
         for &queen in &scene.queens {
             svg += &place(if backdrop.is_given(queen) { "given" } else { "queen" }, queen);
         }
@@ -49,7 +75,43 @@ fn place(shape: &str, square: Square) -> String {
     )
 }
 
-fn definitions(backdrop: &Backdrop) -> String {
+fn coordinates(size: u32, font: u32) -> String {
+    let label = |line: u32| {
+        let (middle, row, column) = (
+            line * SIDE + SIDE / 2,
+            picture::row_label(line, size),
+            picture::column_label(line, size),
+        );
+        let left = format!(
+            "<text x=\"-{}\" y=\"{}\" text-anchor=\"end\">{row}</text>",
+            font / 3,
+            middle + font / 3
+        );
+        format!(
+            "{left}<text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">{column}</text>\n",
+            size * SIDE + font + font / 6
+        )
+    };
+    picture::labelled(size).map(label).collect()
+}
+
+fn definitions(backdrop: &Backdrop, coordinates: &str) -> String {
+    let (pieces, chequer) = match backdrop.size {
+        ..=CROWNED_SIZE => (
+            format!(
+                r##"<use id="queen" xlink:href="#crown" fill="#{INK}"/>
+<g id="given"><circle cx="20" cy="20" r="18" fill="#{INK}"/><use xlink:href="#crown" fill="#FFFFFF"/></g>"##
+            ),
+            1.0,
+        ),
+        _ => (
+            format!(
+                r##"<circle id="queen" cx="20" cy="20" r="28" fill="#{INK}"/>
+<circle id="given" cx="20" cy="20" r="22" fill="#FFFFFF" stroke="#{INK}" stroke-width="12"/>"##
+            ),
+            0.3,
+        ),
+    };
     let side = backdrop.size * SIDE;
     let outline = CROWN.iter().map(|(x, y)| format!("{x} {y}")).join(" ");
     let pearls =
@@ -76,14 +138,13 @@ fn definitions(backdrop: &Backdrop) -> String {
         .join("");
     format!(
         r##"<path id="crown" d="M{outline}z{pearls}"/>
-<use id="queen" xlink:href="#crown" fill="#{INK}"/>
-<g id="given"><circle cx="20" cy="20" r="18" fill="#{INK}"/><use xlink:href="#crown" fill="#FFFFFF"/></g>
+{pieces}
 <rect id="mark" x="2" y="2" width="36" height="36" fill="none" stroke="#{MARK}" stroke-width="4"/>
 <g id="board">
 <rect width="{side}" height="{side}" fill="#{LIGHT}" stroke="#{INK}" stroke-width="4" paint-order="stroke"/>
-<path fill="#{DARK}" fill-rule="evenodd" d="{across}{down}"/>
+<path fill="#{DARK}" fill-opacity="{chequer}" fill-rule="evenodd" d="{across}{down}"/>
 <path fill="none" stroke="#{BLOCK}" stroke-width="4" stroke-linecap="round" d="{crosses}"/>
-</g>
+{coordinates}</g>
 "##
     )
 }

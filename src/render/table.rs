@@ -1,6 +1,6 @@
 //! A table as aligned text, CSV, Markdown or LaTeX.
 
-use super::plot::number;
+use super::bars::number;
 use crate::run::printable;
 use itertools::Itertools;
 use std::iter::once;
@@ -95,7 +95,7 @@ impl Table {
 
     /// Bar plots: a bar for each row, in a panel for each numeric column after the first.
     fn svg(&self, title: &str) -> String {
-        super::plot::bars(title, &self.escaped(str::to_owned), &self.numeric())
+        super::bars::bars(title, &self.escaped(str::to_owned), &self.numeric())
     }
 
     fn width(&self) -> usize {

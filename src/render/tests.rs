@@ -91,17 +91,22 @@ fn a_conflict_is_marked_in_every_drawing() {
     );
     assert_eq!(conflict(Format::Svg, false), include_str!("../../fixtures/pictures/conflict.svg"));
     assert_eq!(conflict(Format::Tikz, false), include_str!("../../fixtures/pictures/conflict.tex"));
+    assert_eq!(conflict(Format::Unicode, true).matches("\x1b[38;5;20m").count(), 1);
     assert!(conflict(Format::Unicode, true).lines().take(5).all(|row| row.ends_with("\x1b[0m")));
 }
 
 #[test]
-fn a_sheet_is_xml_with_every_queen_and_no_text() {
+fn a_sheet_is_xml_with_every_queen_its_coordinates_and_its_numbers() {
     let svg = render(Format::Svg, &empty(4), &FOUR).unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
     let queens =
         document.descendants().filter(|node| node.attributes().any(|it| it.value() == "#queen"));
     assert_eq!(queens.count(), 8);
-    assert!(!document.descendants().any(|node| node.has_tag_name("text")));
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .filter_map(|node| node.text());
+    assert_eq!(texts.collect::<String>(), "4a3b2c1d12");
 }
 
 #[test]

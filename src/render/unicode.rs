@@ -1,15 +1,15 @@
 //! The `unicode` format: a chequered board for the terminal.
 
+use super::picture::{self, LETTERS};
 use super::scene::{Backdrop, Scene};
 use crate::Square;
-
-/// Boards up to this size have chess coordinates. Larger ones count from 0 at the top left.
-const LETTERS: u32 = 26;
 
 // Black on a background from the 256-colour palette.
 const LIGHT: &str = "\x1b[38;5;16;48;5;223m";
 const DARK: &str = "\x1b[38;5;16;48;5;180m";
 const MARKED: &str = "\x1b[38;5;16;48;5;203m";
+/// Blue, since a hollow queen and a solid one look alike in many fonts.
+const GIVEN: &str = "\x1b[38;5;20m";
 const RESET: &str = "\x1b[0m";
 
 pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String {
@@ -17,7 +17,7 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
     let margin = size.to_string().len();
     let mut text = String::new();
     for row in 0..size {
-        text += &format!("{:>margin$} ", if size <= LETTERS { size - row } else { row });
+        text += &format!("{:>margin$} ", picture::row_label(row, size));
         for column in 0..size {
             cell(backdrop, scene, Square::new(row, column), colour, &mut text);
         }
@@ -26,7 +26,7 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
     }
     let labels: String = (0..size)
         .map(|column| match column {
-            _ if size <= LETTERS => format!(" {} ", char::from(b'a' + column as u8)),
+            _ if size <= LETTERS => format!(" {} ", picture::column_label(column, size)),
             // Three digits fill a cell, so neighbouring labels would run together.
             99.. if column % 2 == 1 => "   ".into(),
             _ => format!("{column:>2}{}", if column < 100 { " " } else { "" }),
@@ -45,6 +45,7 @@ fn cell(backdrop: &Backdrop, scene: &Scene, square: Square, colour: bool, text: 
         } else {
             LIGHT
         };
+        *text += if backdrop.is_given(square) { GIVEN } else { "" };
     }
     let ground = if dark && !colour { '░' } else { ' ' };
     let piece = match (scene.has_queen(square), backdrop.is_given(square)) {

@@ -62,6 +62,11 @@ impl Monitor {
         Monitor { wants_conflicts: true, ..Monitor::default() }
     }
 
+    /// Sets the fraction that is done, for a caller that runs many jobs as one.
+    pub fn set_done(&self, done: f64) {
+        self.done_bits.store(done.to_bits(), Relaxed);
+    }
+
     /// The statistics so far.
     pub fn stats(&self) -> Stats {
         *self.stats.lock().unwrap_or_else(PoisonError::into_inner)

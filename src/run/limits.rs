@@ -38,3 +38,12 @@ pub const PICTURE_BOARDS: usize = 3_000;
 pub const TIKZ_BLOCKS: usize = 4_000;
 /// Variables of an audited formula.
 pub const AUDITED_VARIABLES: usize = 2_000_000;
+/// Open squares of a problem that is estimated or sampled.
+pub const DIVED_SQUARES: usize = 4_000_000;
+/// Rows of a heat map.
+pub const HEAT_MAP_SIZE: u32 = 1_000;
+/// Rows of a generated problem, and of a puzzle with one solution.
+pub const GENERATED_SIZE: u32 = 10_000;
+pub const PUZZLE_SIZE: u32 = 300;
+/// Cubes in an export.
+pub const EXPORTED_CUBES: usize = 1_000_000;

@@ -4,7 +4,7 @@ use super::{Search, reference};
 use crate::encode::{Encoding, board::Board, symmetry};
 use crate::oracle::kernel::Kernel;
 use crate::oracle::position::Position;
-use crate::oracle::{self, backtrack, counter, permutation};
+use crate::oracle::{self, counter, join, parallel, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::run::{Control, Flow, counted};
@@ -21,13 +21,15 @@ pub enum Engine {
     Sat,
     /// varisat in the textbook loop: the classic formula, one solver, no cubes and no symmetry.
     Plain,
-    /// Native backtracking; counts use the vector kernel and all threads.
+    /// Native backtracking on all threads; counts use the vector kernel.
     Backtrack,
     /// Every permutation, filtered. Refused past 11 open rows.
     Permutation,
     /// An external solver's command line, run with no shell. `{cnf}` and `{out}` stand for the
     /// formula's file and a result file.
     External(String),
+    /// The quickest exact count, by a join of the two colours, up to 32 rows. It lists no boards.
+    Join,
 }
 
 impl Engine {
@@ -36,6 +38,7 @@ impl Engine {
             Engine::Sat => Box::new(Cubes),
             Engine::Plain => Box::new(Textbook),
             Engine::Backtrack => Box::new(Backtracking),
+            Engine::Join => Box::new(Colours),
             Engine::Permutation => Box::new(Permutations),
             Engine::External(command) => Box::new(OtherSolver(command)),
         }
@@ -190,7 +193,7 @@ struct Backtracking;
 
 impl Method for Backtracking {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
-        list_natively(self, backtrack::list, search, problem, sink)
+        list_natively(self, parallel::list, search, problem, sink)
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -213,6 +216,35 @@ impl Method for Backtracking {
     ) -> Result<Prefix> {
         let Some(position) = Position::countable(problem)? else { return Ok(Prefix::default()) };
         counter::count_units(&position, search.unique, assignment, &search.control, Kernel::fastest)
+    }
+}
+
+struct Colours;
+
+impl Method for Colours {
+    fn list(&self, _search: &Search, _problem: &Problem, _sink: &mut Sink) -> Result<Flow> {
+        Err(Error::Input(format!(
+            "the join counts boards without ever forming one, so it cannot list them; {}",
+            Remedy::BacktrackEngine
+        )))
+    }
+
+    fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
+        Ok(self.count_units(search, problem, Assignment::fresh(Shard::WHOLE))?.count)
+    }
+
+    fn division(&self, problem: &Problem) -> Result<&'static str> {
+        join::admit(problem).map(|_| "colours-1")
+    }
+
+    fn count_units(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        assignment: Assignment,
+    ) -> Result<Prefix> {
+        let Some(position) = join::admit(problem)? else { return Ok(Prefix::default()) };
+        join::count_units(&position, search.unique, assignment, &search.control, Kernel::fastest)
     }
 }
 

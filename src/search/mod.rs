@@ -1,9 +1,12 @@
 //! The entry point: picks an engine, and sorts, limits and judges what it finds.
 
 mod engines;
+mod estimate;
 pub(crate) mod forecast;
+mod heat;
 mod iterator;
 pub(crate) mod reference;
+mod sample;
 pub(crate) mod sorted;
 
 use crate::problem::Sink;
@@ -11,7 +14,10 @@ use crate::run::{Control, Flow};
 use crate::solve::cubes::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;
+pub use estimate::Estimate;
+pub use heat::HeatMap;
 pub use iterator::Solutions;
+pub use sample::Sample;
 use std::{ops::ControlFlow, sync::Arc};
 
 /// How to search. The options apply to any number of problems.
@@ -32,6 +38,8 @@ pub struct Search {
     pub(crate) unique: bool,
     pub(crate) sort: bool,
     pub(crate) limit: Option<u64>,
+    seed: u64,
+    always_dive: bool,
     pub(crate) control: Control,
 }
 
@@ -74,6 +82,17 @@ impl Search {
     /// Lists only the first `limit` solutions of that order. Counts ignore it.
     pub fn limit(self, limit: u64) -> Search {
         Search { limit: Some(limit), ..self }
+    }
+
+    /// Seeds samples and estimates, which are then the same for every number of threads. The
+    /// default is 0.
+    pub fn seed(self, seed: u64) -> Search {
+        Search { seed, ..self }
+    }
+
+    /// Makes samples and estimates use dives even where an exact method is quicker.
+    pub fn always_dive(self, always_dive: bool) -> Search {
+        Search { always_dive, ..self }
     }
 
     /// Sets the number of worker threads, from 1 to 1024.

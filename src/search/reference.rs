@@ -1,7 +1,8 @@
 //! What the oracle can find out about a problem within a few seconds, for judging other answers.
 
-use crate::oracle::{backtrack, counter, position::Position};
+use crate::oracle::{backtrack, counter, join, kernel::Kernel, position::Position};
 use crate::problem::{difficulty, rules};
+use crate::problem::{division::Assignment, shard::Shard};
 use crate::run::{Control, Flow, limits};
 use crate::solve::engine::SatEngine;
 use crate::{Error, Problem, Result};
@@ -12,7 +13,10 @@ const BUDGET: Duration = Duration::from_secs(4);
 /// A search has this much longer for each board that it must pass over.
 const BUDGET_A_BOARD: Duration = Duration::from_micros(100);
 /// With this many solutions expected, no count ends within the budget.
-const HOPELESS_SOLUTIONS: f64 = 1e9;
+const HOPELESS_SOLUTIONS: f64 = 3e9;
+/// From this many open rows and expected solutions, the join is the quicker counter.
+const JOINED_ROWS: usize = 15;
+const JOINED_SOLUTIONS: f64 = 1e6;
 /// With more open rows, the SAT engine finds a board sooner than backtracking does.
 const BACKTRACKED_ROWS: usize = 24;
 
@@ -29,9 +33,18 @@ pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Resul
         {
             return Ok(None);
         }
-        counter::count(problem, unique, control).map(Some)
+        count_natively(&position, unique, control).map(Some)
     })?;
     Ok(counted.flatten())
+}
+
+/// The count by whichever native counter is quicker.
+pub(crate) fn count_natively(position: &Position, unique: bool, control: &Control) -> Result<u128> {
+    let joined = position.rows_left() >= JOINED_ROWS
+        && difficulty::solutions(&position.open) > JOINED_SOLUTIONS;
+    let count_units = if joined { join::count_units } else { counter::count_units };
+    Ok(count_units(position, unique, Assignment::fresh(Shard::WHOLE), control, Kernel::fastest)?
+        .count)
 }
 
 /// How far a search for solutions came.

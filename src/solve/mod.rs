@@ -3,8 +3,12 @@
 
 pub(crate) mod blocking;
 pub(crate) mod cubes;
+mod dive;
+pub(crate) mod diver;
 pub(crate) mod engine;
 pub(crate) mod external;
+pub(crate) mod fractional;
 mod neighbours;
 mod placement;
+mod scout;
 pub(crate) mod varisat;

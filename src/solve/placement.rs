@@ -1,5 +1,8 @@
-//! Finds one solution of a large, loose board: random queens, finished by varisat.
+//! Finds one solution of a huge, nearly empty board: random queens, finished by varisat.
+//!
+//! It never lists the board's open squares, so it takes time and memory linear in the rows.
 
+use super::scout::Scouted;
 use super::varisat::{Answer, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::clauses::{Builder, Clauses};
@@ -10,26 +13,23 @@ use crate::{Amo, Result, Square};
 use fastrand::Rng;
 use itertools::Itertools;
 
-const ATTEMPTS: usize = 24;
 /// Random columns tried in a row before it is left to the solver.
 const TRIES: usize = 2_000;
 /// A line with no more open squares than this is filled by the solver, before any random queen.
 const TIGHT_SQUARES: usize = 256;
 
-pub(crate) enum First {
-    Found(Vec<u32>),
-    /// Some rows and columns cannot all have a queen.
-    Impossible,
-    NotFound,
-}
+/// Rows that the first attempt and the last leave to varisat, at most.
+const LEFT_OPEN: [usize; 2] = [400, 1500];
+/// Starved lines of each kind that one attempt passes on to the next.
+const STARVED_LINES: usize = 2_000;
 
 /// A row or a column.
 type Straight = (Line, u32);
 
 /// Each failed attempt opens more rows, and remembers the lines that it left without a square so
 /// that the next fills those first. The seed is fixed: the result depends on the problem alone.
-pub(crate) fn find(given: &Board, amo: Amo, control: &Control) -> Result<First> {
-    Attempts { given, amo, control, rng: Rng::with_seed(1850) }.run()
+pub(super) fn find(given: &Board, amo: Amo, attempts: usize, control: &Control) -> Result<Scouted> {
+    Attempts { given, amo, control, rng: Rng::with_seed(1850) }.run(attempts)
 }
 
 struct Attempts<'a> {
@@ -40,11 +40,12 @@ struct Attempts<'a> {
 }
 
 impl Attempts<'_> {
-    fn run(&mut self) -> Result<First> {
+    fn run(&mut self, attempts: usize) -> Result<Scouted> {
         let rows = self.given.free_rows();
-        let mut left_open = (24 + 4 * rows.isqrt()).min(rows / 2).min(400);
+        // The last rows have few open squares unless about the square root of all are left.
+        let mut left_open = (24 + 4 * rows.isqrt()).min(rows / 2).min(LEFT_OPEN[0]);
         let mut starved: Vec<Straight> = Vec::new();
-        for _ in 0..ATTEMPTS {
+        for _ in 0..attempts {
             let mut board = self.given.clone();
             if let Some(verdict) = self.fill_first(&mut board, &starved)? {
                 return Ok(verdict);
@@ -64,16 +65,16 @@ impl Attempts<'_> {
                 };
                 self.control.record(solver.stats());
                 if let Some(columns) = found {
-                    return Ok(First::Found(columns));
+                    return Ok(Scouted::Found(columns));
                 }
             }
-            left_open = (left_open + left_open / 4 + 1).min(rows).min(1500);
+            left_open = (left_open + left_open / 4 + 1).min(rows).min(LEFT_OPEN[1]);
         }
-        Ok(First::NotFound)
+        Ok(Scouted::Nothing)
     }
 
     /// Gives each of `lines` a queen, or ends the attempts if the tight ones alone resist.
-    fn fill_first(&mut self, board: &mut Board, lines: &[Straight]) -> Result<Option<First>> {
+    fn fill_first(&mut self, board: &mut Board, lines: &[Straight]) -> Result<Option<Scouted>> {
         let (mut tight, mut loose) = (Vec::new(), Vec::new());
         for &line in lines {
             self.control.stop.check()?;
@@ -103,8 +104,8 @@ impl Attempts<'_> {
                     crate::decode::queens(&[], model, |variable| cube.square(variable))
                         .for_each(|queen| board.place(queen))
                 }
-                Answer::Unsatisfiable => return Ok(Some(First::Impossible)),
-                Answer::OutOfBudget => return Ok(Some(First::NotFound)),
+                Answer::Unsatisfiable => return Ok(Some(Scouted::Impossible)),
+                Answer::OutOfBudget => return Ok(Some(Scouted::Nothing)),
             }
         }
         for line in loose {
@@ -168,7 +169,7 @@ fn starved_lines(board: &Board, cube: &Cube) -> Vec<Straight> {
             board
                 .free(kind)
                 .filter(|line| !squares.contains_key(line))
-                .take(2_000)
+                .take(STARVED_LINES)
                 .map(|line| (kind, line)),
         );
     }

@@ -20,7 +20,7 @@ use varisat_internal_proof::{ProofStep, binary_format::Parser};
 /// Cubes with no more open squares are over too soon to be worth watching for a stop.
 const UNWATCHED_SQUARES: usize = 100;
 
-/// What the proof stream is watched for.
+/// How a solver is run, and what its proof stream is watched for.
 #[derive(Clone, Copy)]
 pub(crate) struct Watch<'a> {
     pub(crate) stop: &'a Stop,
@@ -29,12 +29,15 @@ pub(crate) struct Watch<'a> {
     pub(crate) conflicts: bool,
     /// Keep the learnt clauses for [`Varisat::lemmas`].
     pub(crate) lemmas: bool,
+    /// varisat first tries each variable false, and so empties squares one by one. With every
+    /// literal negated it places queens instead, which settles a small cube in fewer steps.
+    pub(crate) places_queens: bool,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn of(control: &'a Control) -> Watch<'a> {
         let conflicts = control.monitor.wants_conflicts;
-        Watch { stop: &control.stop, budget: None, conflicts, lemmas: false }
+        Watch { stop: &control.stop, budget: None, conflicts, lemmas: false, places_queens: false }
     }
 
     pub(crate) fn within(self, budget: u64) -> Watch<'a> {
@@ -103,6 +106,8 @@ pub(crate) struct Varisat<'a> {
     reported: usize,
     stats: Stats,
     assuming: bool,
+    /// -1 if varisat is given every literal negated, and otherwise 1.
+    sign: Lit,
     literals: Vec<varisat::Lit>,
     model: Vec<Lit>,
 }
@@ -128,7 +133,7 @@ impl<'a> Varisat<'a> {
         }
         let (stats, literals, model) =
             (Stats::default(), Vec::with_capacity(16), Vec::with_capacity(16));
-        Varisat { inner, watch, learnt, reported, stats, assuming: false, literals, model }
+        Varisat { inner, watch, learnt, reported, stats, assuming: false, sign: 1, literals, model }
     }
 
     /// A fresh solver with the formula of `cube`.
@@ -138,6 +143,11 @@ impl<'a> Varisat<'a> {
             encoding.admit(encoding.size(cube, &[]).clauses)?;
         }
         let mut solver = Varisat::with_tap(squares, watch, squares > UNWATCHED_SQUARES);
+        solver.sign = if watch.places_queens && !watch.lemmas && squares <= UNWATCHED_SQUARES {
+            -1
+        } else {
+            1
+        };
         let size = encoding.write(cube, &[], &mut solver, watch.stop)?;
         let (variables, clauses) = (size.variables as u64, size.clauses as u64);
         solver.stats = Stats { cubes: 1, variables, clauses, ..Stats::default() };
@@ -165,10 +175,11 @@ impl<'a> Varisat<'a> {
                     .inner
                     .model()
                     .ok_or_else(|| Error::Internal("varisat gave no model".into()))?;
-                let chosen =
-                    model.iter().filter(|lit| lit.is_positive() && lit.index() < self.reported);
+                let chosen = model.iter().filter(|lit| {
+                    lit.is_positive() == (self.sign > 0) && lit.index() < self.reported
+                });
                 self.model.clear();
-                self.model.extend(chosen.map(|lit| lit.to_dimacs() as Lit));
+                self.model.extend(chosen.map(|lit| lit.index() as Lit + 1));
                 self.stats.models += 1;
                 Ok(Answer::Model(&self.model))
             }
@@ -198,7 +209,9 @@ impl<'a> Varisat<'a> {
     fn convert(&mut self, literals: &[Lit]) {
         debug_assert!(!literals.contains(&0), "varisat turns literal 0 into garbage");
         self.literals.clear();
-        self.literals.extend(literals.iter().map(|&lit| varisat::Lit::from_dimacs(lit as isize)));
+        self.literals.extend(
+            literals.iter().map(|&lit| varisat::Lit::from_dimacs((lit * self.sign) as isize)),
+        );
     }
 }
 

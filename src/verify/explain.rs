@@ -1,8 +1,14 @@
 //! Shrinks a problem to a minimal set of its constraints, to say why it has no solution.
 
+use super::crowding::{self, Crowding};
 use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
 use crate::{Breach, Error, Problem, Result, Search, Square};
 use std::time::{Duration, Instant};
+
+/// Crowded lines are explanation enough past this many open rows and this many constraints. Such a
+/// board is close to having a solution without any one of them, and each search would stall.
+const SHRUNK_ROWS: usize = 20;
+const SHRUNK_CONSTRAINTS: usize = 64;
 
 /// Why a problem has no solution.
 #[derive(Debug)]
@@ -16,6 +22,10 @@ pub struct Explanation {
     pub stopped: Option<Error>,
     /// The attack, if two given queens are the whole reason.
     pub clash: Option<Breach>,
+    /// Lines that are too crowded even for fractions of queens, if there are any.
+    pub crowding: Option<Crowding>,
+    /// Whether there is a solution without any one constraint of the core.
+    pub is_minimal: bool,
 }
 
 /// Explains `problem`, which must have no solution.
@@ -27,9 +37,28 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
             marked: fault.squares(),
             stopped: None,
             clash: Some(fault),
+            crowding: None,
+            is_minimal: true,
         });
     }
     let (control, mut kept) = (&search.control, constraints(problem));
+    let (crowding, needed) = crowding::find(problem, control)?.unzip();
+    if let Some(needed) =
+        needed.filter(|_| (size as usize).saturating_sub(problem.queens().len()) > SHRUNK_ROWS)
+    {
+        kept = needed;
+        if kept.len() > SHRUNK_CONSTRAINTS {
+            let core = assemble(size, &kept)?;
+            return Ok(Explanation {
+                marked: core.queens().to_vec(),
+                core,
+                stopped: None,
+                clash: None,
+                crowding,
+                is_minimal: false,
+            });
+        }
+    }
     // How long the search without one constraint takes, as a moving average.
     let mut usual = Duration::from_millis(5);
     let shrunk = shrink(&mut kept, |kept, dropped| {
@@ -55,7 +84,14 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
         other => other.map(|()| None)?,
     };
     let core = assemble(size, &kept)?;
-    Ok(Explanation { marked: core.queens().to_vec(), core, stopped, clash: None })
+    Ok(Explanation {
+        marked: core.queens().to_vec(),
+        core,
+        is_minimal: stopped.is_none(),
+        stopped,
+        clash: None,
+        crowding,
+    })
 }
 
 #[cfg(test)]

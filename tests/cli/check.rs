@@ -309,3 +309,13 @@ fn several_files_get_a_row_each_and_the_worst_status() {
     assert_eq!(objects[3]["file"], "d/d");
     assert_eq!(objects[3]["faults"][0]["breach"]["attack"].to_string(), "[[0,0],[1,1]]");
 }
+
+#[test]
+fn the_first_releases_pictures_are_still_read() {
+    for picture in [
+        include_str!("../../fixtures/pictures/two-boards-0.1.svg"),
+        include_str!("../../fixtures/pictures/two-boards-0.1.tex"),
+    ] {
+        expect("5 --queen 0,1 --block 0,0", picture, 0, "none is missing");
+    }
+}

@@ -8,8 +8,11 @@ use tempfile::{TempDir, tempdir};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/journals");
 /// A count for each engine that lasts long enough to be killed, and its answer.
-const LONG_COUNTS: [(&str, &str); 2] =
-    [("17 --engine backtrack -j1", "95815104\n"), ("14 -j1", "365596\n")];
+const LONG_COUNTS: [(&str, &str); 3] = [
+    ("17 --engine backtrack -j1", "95815104\n"),
+    ("14 -j1", "365596\n"),
+    ("17 --engine join --unique -j1", "11977939\n"),
+];
 
 pub fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -55,7 +58,7 @@ fn assert_fails(ran: Ran, status: i32, cause: &str) {
 
 #[test]
 fn shares_are_labelled_and_sum_to_the_count() {
-    for engine in ["sat", "backtrack"] {
+    for engine in ["sat", "backtrack", "join"] {
         for problem in [
             "0",
             "1",
@@ -251,9 +254,11 @@ fn last_record(journal: &str) -> &str {
 
 #[test]
 fn journals_of_version_1_keep_their_meaning() {
-    for (division, problem, answer) in
-        [("lines-1", "16 --engine backtrack", "14772512\n"), ("sat-lines-1", "13", "73712\n")]
-    {
+    for (division, problem, answer) in [
+        ("lines-1", "16 --engine backtrack", "14772512\n"),
+        ("sat-lines-1", "13", "73712\n"),
+        ("colours-1", "16 --engine join --unique", "1846955\n"),
+    ] {
         let (folder, fixture) = (tempdir().unwrap(), |name: &str| {
             Path::new(FIXTURES).join(format!("{division}-{name}.journal"))
         });

@@ -9,6 +9,7 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
     std::fs::write(folder.path().join("list"), &nested).unwrap();
     std::fs::write(folder.path().join("problem"), format!("{{\"n\":8,\"queens\":{nested}"))
         .unwrap();
+    std::fs::write(folder.path().join("wide"), "p cnf 1 1\n2000000000 0\n").unwrap();
     for (line, advice) in [
         ("count 5000", "solve --limit"),
         ("count 5000 --engine backtrack", "--limit"),
@@ -24,6 +25,18 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
         ("count /dev/zero", "/dev/zero"),
         ("check 8 /dev/zero", "/dev/zero"),
         ("decode 8 /dev/zero", "too long"),
+        ("audit 8 /dev/zero", "not text"),
+        ("audit 8 wide", "variables up to"),
+        ("count 33 --engine join", "up to 32 rows"),
+        ("count 5000 --estimate --seed 1", "open squares"),
+        ("solve 5000 --random --seed 1 --format columns", "open squares"),
+        ("count 2000 --by-square --estimate --seed 1", "heat map"),
+        ("count 1..99999", "range"),
+        ("encode 8 --cubes 2000000", "cubes"),
+        ("encode 300 --cubes 2", "open squares"),
+        ("generate blocked 20000 --constraints 1 --seed 1", "rows"),
+        ("generate completion 2000 --constraints 2000 --seed 1", "fewer"),
+        ("sweep blocked 999 --constraints 0..900000", "--step"),
         ("merge /dev/zero", "not a journal"),
     ] {
         let ran = shell(folder.path(), &format!("ulimit -v 500000 -t 20; nqueens {line}"));

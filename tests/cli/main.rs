@@ -7,10 +7,13 @@ mod check;
 mod cluster;
 mod corpus;
 mod decode;
+mod experiments;
 mod export;
 mod external;
 mod journal;
+mod large;
 mod layers;
+mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;

@@ -1,9 +1,12 @@
-//! The options that several commands share: how to run, and on which engine.
+//! The options that several commands share: how to run, on which engine, and where a table goes.
 
 use crate::exit::{Exit, Result};
+use crate::output::{Output, note_ending};
 use crate::terminal;
-use nqueens_sat::{Amo, Engine, ProblemFile, Search};
-use std::time::Duration;
+use nqueens_sat::experiment::{Family, Generator};
+use nqueens_sat::render::TableFormat;
+use nqueens_sat::{Amo, Engine, Problem, ProblemFile, Search};
+use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args, Default)]
 pub struct RunArgs {
@@ -16,6 +19,71 @@ pub struct RunArgs {
     /// Print statistics to standard error
     #[arg(long, help_heading = "Running")]
     pub stats: bool,
+}
+
+impl RunArgs {
+    /// For a command whose time limit is for each of its many runs.
+    pub fn without_timeout(&self) -> RunArgs {
+        RunArgs { timeout: None, ..*self }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TableArgs {
+    /// How to write the table; svg draws a plot [default: table]
+    #[arg(long, value_enum, value_name = "F")]
+    pub format: Option<TableFormat>,
+    /// Write to this file, which appears only when it is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl TableArgs {
+    pub fn format(&self) -> TableFormat {
+        self.format.unwrap_or_default()
+    }
+
+    pub fn open(&self) -> Result<Output> {
+        Output::open(self.output.as_deref())
+    }
+
+    pub fn finish(&self, output: Output, text: String) -> Result<()> {
+        output.finish(text)?;
+        note_ending(self.output.as_deref(), &format!("{:?}", self.format()).to_lowercase());
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RandomArgs {
+    /// The kind of constraint
+    #[arg(value_enum)]
+    pub family: Family,
+    /// The board size
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    size: String,
+    /// The same seed gives the same problems [default: drawn, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl RandomArgs {
+    pub fn generator(&self) -> Result<Generator> {
+        Ok(Generator::new(
+            self.family,
+            Problem::from_size(&self.size)?.size(),
+            seed_or_drawn(self.seed),
+        ))
+    }
+}
+
+/// A drawn seed is printed, so that the run can be repeated.
+pub fn seed_or_drawn(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        let drawn = fastrand::u32(..).into();
+        terminal::note(format_args!("seed: {drawn}"));
+        drawn
+    })
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -31,6 +99,8 @@ enum EngineName {
     Sat,
     /// Native backtracking
     Backtrack,
+    /// The quickest count, by a join of the two colours; up to 32 rows, and it lists no boards
+    Join,
     /// Every permutation, filtered; up to 11 open rows
     Permutation,
 }
@@ -71,6 +141,7 @@ impl EngineArgs {
                 ));
             }
             (EngineName::Backtrack, _) => Engine::Backtrack,
+            (EngineName::Join, _) => Engine::Join,
             (EngineName::Permutation, _) => Engine::Permutation,
         })
     }

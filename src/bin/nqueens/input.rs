@@ -48,8 +48,8 @@ impl ProblemsArgs {
         Ok((sources.len() > 1 || sources != self.problems).then_some(sources))
     }
 
-    pub fn load_only(&self) -> Result<ProblemFile> {
-        self.constraints.load(self.problems.first().map(PathBuf::as_path))
+    pub fn only(&self) -> Option<&Path> {
+        self.problems.first().map(PathBuf::as_path)
     }
 }
 

@@ -24,7 +24,8 @@ mod help;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
-    audit, certify, check, compare, count, crosscheck, decode, encode, manual, merge, solve, verify,
+    audit, certify, check, compare, count, crosscheck, decode, encode, generate, manual, merge,
+    solve, sweep, verify,
 };
 use std::process::ExitCode;
 
@@ -64,6 +65,8 @@ enum Command {
     Crosscheck(crosscheck::Args),
     Certify(certify::Args),
     Verify(verify::Args),
+    Generate(generate::Args),
+    Sweep(sweep::Args),
     Compare(compare::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
@@ -84,6 +87,8 @@ fn main() -> ExitCode {
         Command::Crosscheck(args) => crosscheck::run(args),
         Command::Certify(args) => certify::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Sweep(args) => sweep::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man(_) => manual::man(Cli::command()),

@@ -74,6 +74,11 @@ impl Session {
             Some(tip).filter(|_| std::io::IsTerminal::is_terminal(&std::io::stderr()));
     }
 
+    /// For a command that goes through many problems.
+    pub fn set_progress(&self, done: usize, all: usize) {
+        self.monitor.set_done(done as f64 / all as f64);
+    }
+
     pub fn stats(&self) -> TimedStats {
         TimedStats { stats: self.monitor.stats(), seconds: self.started.elapsed().as_secs_f64() }
     }

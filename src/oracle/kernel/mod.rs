@@ -1,7 +1,11 @@
-//! Counts the completions of a board of at most 32 columns, breadth-wise.
+//! Places queens breadth-wise on a board of at most 32 columns, for both native counters.
 //!
-//! Each open row has a buffer of partial boards. A pass puts one more queen on a batch of them and
-//! packs the survivors into the next row's buffer, so no branch depends on a single board.
+//! The classic counter keeps a partial board as three masks, of the taken columns and of the two
+//! kinds of diagonal (Richards, "Backtracking algorithms in MCPL using bit patterns and recursion",
+//! 1997), and loses most of its time to mispredicted branches. Here each open row has a buffer of
+//! such boards. A pass takes one untried square of each board in a batch, and packs the survivors
+//! into the next row's buffer, so no branch depends on a single board and a vector holds many.
+//! Every square of every board is still tried exactly once; only the order differs.
 
 mod pass;
 mod plan;
@@ -12,81 +16,122 @@ use super::position::Position;
 use crate::run::{Control, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
-use plan::Row;
+pub(super) use plan::Row;
 
 /// The widest board that fits a lane.
 pub(crate) const COLUMNS: u32 = u32::BITS;
+/// The columns of one parity.
+pub(super) const HALF: u32 = COLUMNS / 2;
 /// A pass takes under a microsecond.
 const PASSES_BETWEEN_POLLS: u32 = 4096;
 
-/// [`pass::run`], compiled for one instruction set.
 type Pass = fn(&mut Buffer, &mut Buffer, &[Row]);
 
+/// [`pass::run`] and [`pass::run_colour`], compiled for one instruction set.
+#[derive(Clone, Copy)]
+struct Passes {
+    whole: Pass,
+    colour: Pass,
+}
+
+const PORTABLE: Passes = Passes { whole: pass::run::<u32>, colour: pass::run_colour::<u32> };
+
 pub(crate) struct Kernel {
-    pass: Pass,
+    passes: Passes,
     buffers: Vec<Buffer>,
-    rows: Vec<Row>,
-    passes: u32,
-    nodes: u64,
-    boards: u128,
 }
 
 impl Kernel {
     /// The kernel with the widest vectors that this processor has.
     pub(crate) fn fastest() -> Kernel {
-        Kernel::all().last().unwrap_or_else(|| Kernel::with(pass::run::<u32>))
+        Kernel::all().last().unwrap_or(Kernel { passes: PORTABLE, buffers: Vec::new() })
     }
 
     /// Every kernel that this processor runs, the portable one first and the fastest last.
     pub(crate) fn all() -> impl Iterator<Item = Kernel> {
-        let passes = std::iter::once(pass::run::<u32> as Pass);
+        let passes = std::iter::once(PORTABLE);
         #[cfg(target_arch = "x86_64")]
         let passes = passes.chain(x86::supported());
-        passes.map(Kernel::with)
-    }
-
-    fn with(pass: Pass) -> Kernel {
-        Kernel { pass, buffers: Vec::new(), rows: Vec::new(), passes: 0, nodes: 0, boards: 0 }
+        passes.map(|passes| Kernel { passes, buffers: Vec::new() })
     }
 
     /// Counts the completions of `position`, whose size is at most [`COLUMNS`].
     pub(crate) fn count(&mut self, position: &Position, control: &Control) -> Result<u128> {
-        self.rows = plan::rows(&position.open, position.size);
-        let Some(first) = self.rows.first().filter(|_| self.rows.len() == position.rows_left())
-        else {
+        let rows = plan::rows(&position.open, position.size);
+        if rows.is_empty() || rows.len() < position.rows_left() {
             return Ok(u128::from(position.rows_left() == 0));
-        };
-        self.buffers.resize_with(self.buffers.len().max(self.rows.len() + 1), Buffer::new);
-        self.buffers.iter_mut().for_each(|buffer| buffer.len = 0);
-        self.buffers[0].start(first.open);
-        self.boards = 0;
-        for depth in 0..self.rows.len() {
-            while self.buffers[depth].len > 0 {
-                self.advance(depth, &control.stop)?;
-            }
         }
-        control.record(Stats { nodes: std::mem::take(&mut self.nodes), ..Stats::default() });
-        Ok(self.boards)
+        // In the last row one column is left, so each board that gets there has one completion.
+        let mut boards = 0;
+        self.walk(self.passes.whole, &rows, rows.len() - 1, control, &mut |batch| {
+            boards += batch.len() as u128
+        })?;
+        Ok(boards)
     }
 
-    /// Runs one pass at `depth`, and leaves less than a batch in every deeper buffer.
-    fn advance(&mut self, depth: usize, stop: &Stop) -> Result<()> {
-        self.passes = self.passes.wrapping_add(1);
-        if self.passes.is_multiple_of(PASSES_BETWEEN_POLLS) {
-            stop.check()?;
-        }
-        let (upper, lower) = self.buffers.split_at_mut(depth + 1);
-        let (parents, children) = (&mut upper[depth], &mut lower[0]);
-        let rows = &self.rows[depth..];
-        if rows.len() == 1 {
-            // One column is left, so each board here has exactly one candidate.
-            self.boards += std::mem::take(&mut parents.len) as u128;
+    /// Passes on, in batches, the columns of every way to put a queen in each of one colour's `rows`.
+    pub(super) fn each_placement(
+        &mut self,
+        rows: &[Row],
+        control: &Control,
+        visit: &mut dyn FnMut(&[u32]),
+    ) -> Result<()> {
+        if rows.iter().any(|row| row.open == 0) {
             return Ok(());
         }
+        self.walk(self.passes.colour, rows, rows.len(), control, visit)
+    }
+
+    /// Fills the first `depth` of `rows`.
+    fn walk(
+        &mut self,
+        pass: Pass,
+        rows: &[Row],
+        depth: usize,
+        control: &Control,
+        visit: &mut dyn FnMut(&[u32]),
+    ) -> Result<()> {
+        self.buffers.resize_with(self.buffers.len().max(depth + 1), Buffer::new);
+        let buffers = &mut self.buffers[..=depth];
+        buffers.iter_mut().for_each(|buffer| buffer.len = 0);
+        buffers[0].start(rows.first().map_or(0, |row| row.open));
+        let mut walk = Walk { pass, visit, stop: &control.stop, passes: 0, nodes: 0 };
+        for at in 0..=depth {
+            while buffers[at].len > 0 {
+                walk.advance(&mut buffers[at..], &rows[at..])?;
+            }
+        }
+        control.record(Stats { nodes: walk.nodes, ..Stats::default() });
+        Ok(())
+    }
+}
+
+struct Walk<'a> {
+    pass: Pass,
+    visit: &'a mut dyn FnMut(&[u32]),
+    stop: &'a Stop,
+    passes: u32,
+    nodes: u64,
+}
+
+impl Walk<'_> {
+    /// Runs one pass on the first of `buffers`, and leaves less than a batch in every other.
+    fn advance(&mut self, buffers: &mut [Buffer], rows: &[Row]) -> Result<()> {
+        self.passes = self.passes.wrapping_add(1);
+        if self.passes.is_multiple_of(PASSES_BETWEEN_POLLS) {
+            self.stop.check()?;
+        }
+        let (parents, deeper) = buffers.split_at_mut(1);
+        let parents = &mut parents[0];
+        let Some(children) = deeper.first_mut() else {
+            (self.visit)(parents.drain_columns());
+            return Ok(());
+        };
+        debug_assert!(children.len < BATCH);
         self.nodes += parents.len.min(BATCH) as u64;
         (self.pass)(parents, children, rows);
-        while self.buffers[depth + 1].len >= BATCH {
-            self.advance(depth + 1, stop)?;
+        while deeper[0].len >= BATCH {
+            self.advance(deeper, &rows[1..])?;
         }
         Ok(())
     }

@@ -2,8 +2,9 @@
 
 use super::plan::Row;
 
-/// Partial boards that one pass advances.
-pub(super) const BATCH: usize = 256;
+/// Partial boards that one pass advances: enough to hide its set-up, and few enough for every
+/// row's buffer to stay in cache.
+pub(super) const BATCH: usize = 512;
 /// Rows that a pass looks ahead while too many are left to look at them all.
 const AHEAD: usize = 3;
 const WIDEST: usize = 16;
@@ -23,6 +24,11 @@ impl Buffer {
         Buffer { masks: [[0; CAPACITY]; 4], len: 0 }
     }
 
+    /// Empties the buffer, and gives each board's taken columns.
+    pub(super) fn drain_columns(&mut self) -> &[u32] {
+        &self.masks[0][..std::mem::take(&mut self.len)]
+    }
+
     /// Holds only the board with no new queen.
     pub(super) fn start(&mut self, candidates: u32) {
         for (masks, mask) in self.masks.iter_mut().zip([0, 0, 0, candidates]) {
@@ -40,6 +46,7 @@ pub(super) trait Lanes: Copy {
 
     fn splat(mask: u32) -> Self;
     fn load(from: &[u32]) -> Self;
+    fn store(self, to: &mut [u32]);
     fn or(self, other: Self) -> Self;
     fn without(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
@@ -65,6 +72,10 @@ impl Lanes for u32 {
     #[inline(always)]
     fn load(from: &[u32]) -> u32 {
         from[0]
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [u32]) {
+        to[0] = self;
     }
     #[inline(always)]
     fn or(self, other: u32) -> u32 {
@@ -105,55 +116,99 @@ impl Lanes for u32 {
 #[inline(always)]
 pub(super) fn run<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
     match rows.len() - 1 {
-        1 => look_ahead::<V, 1, true>(parents, children, rows),
-        2 => look_ahead::<V, 2, true>(parents, children, rows),
-        3 => look_ahead::<V, 3, true>(parents, children, rows),
-        4 => look_ahead::<V, 4, true>(parents, children, rows),
-        5 => look_ahead::<V, 5, true>(parents, children, rows),
-        6 => look_ahead::<V, 6, true>(parents, children, rows),
-        _ => look_ahead::<V, AHEAD, false>(parents, children, rows),
+        1 => look_ahead::<V, 1, true, false>(parents, children, rows),
+        2 => look_ahead::<V, 2, true, false>(parents, children, rows),
+        3 => look_ahead::<V, 3, true, false>(parents, children, rows),
+        4 => look_ahead::<V, 4, true, false>(parents, children, rows),
+        5 => look_ahead::<V, 5, true, false>(parents, children, rows),
+        6 => look_ahead::<V, 6, true, false>(parents, children, rows),
+        _ => look_ahead::<V, AHEAD, false, false>(parents, children, rows),
     }
+}
+
+/// The same for the rows of one colour, which may be just one: its children are whole placements.
+#[inline(always)]
+pub(super) fn run_colour<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    match rows.len() - 1 {
+        0 => finish::<V>(parents, children, rows[0]),
+        1 => look_ahead::<V, 1, false, true>(parents, children, rows),
+        2 => look_ahead::<V, 2, false, true>(parents, children, rows),
+        _ => look_ahead::<V, AHEAD, false, true>(parents, children, rows),
+    }
+}
+
+/// In the last row every candidate makes a placement, and only its columns matter.
+#[inline(always)]
+fn finish<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, row: Row) {
+    let (minus_one, shift, end) = (V::splat(u32::MAX), V::splat(row.shift), parents.len);
+    let mut next = end.saturating_sub(BATCH);
+    let (mut kept, mut born) = (next, children.len);
+    parents.masks[3][end..][..V::WIDTH].fill(0);
+    children.len += end - next;
+    let mut ahead = load::<V>(parents, next);
+    while next < end {
+        let [columns, _, _, candidates] =
+            std::mem::replace(&mut ahead, load::<V>(parents, next + V::WIDTH));
+        let queen = candidates.without(candidates.add(minus_one));
+        let untried = candidates.without(queen);
+        kept += store::<V, false>(parents, kept, [columns, columns, columns, untried], untried);
+        columns.or(queen.left(shift)).store(&mut children.masks[0][born % (2 * BATCH)..]);
+        (next, born) = (next + V::WIDTH, born + V::WIDTH);
+    }
+    parents.len = kept;
 }
 
 /// A new board must leave a free square in each of the next `ROWS` rows and, if those are the
 /// `LAST` ones, in each empty column. Closures would not inherit the caller's instruction set.
 #[inline(always)]
-fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool>(
+fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>(
     parents: &mut Buffer,
     children: &mut Buffer,
     rows: &[Row],
 ) {
     let (one, minus_one) = (V::splat(1), V::splat(u32::MAX));
     let (place, slide) = (splat::<V>(rows[0].offsets(rows[0])), splat::<V>(rows[0].slide(rows[1])));
-    let (mut later, mut needed) = ([(one, [one; 2]); ROWS], V::splat(0));
+    let (mut later, mut needed) = ([(one, [one; 2], one); ROWS], V::splat(0));
     for (later, &row) in later.iter_mut().zip(&rows[1..=ROWS]) {
-        *later = (V::splat(row.open), splat(rows[1].offsets(row)));
+        *later = (V::splat(row.open), splat(rows[1].offsets(row)), V::splat(row.shift));
         needed = needed.or(later.0);
     }
-    let end = parents.len;
+    let (end, shift) = (parents.len, V::splat(rows[0].shift));
     let mut next = end.saturating_sub(BATCH);
     let (mut kept, mut born) = (next, children.len);
     // Lanes past the end have no candidate, and so no child.
     parents.masks[3][end..][..V::WIDTH].fill(0);
+    let mut ahead = load::<V>(parents, next);
     while next < end {
-        let [columns, rising, falling, candidates] = load::<V>(parents, next);
+        // Loading one vector ahead keeps the loads from waiting for the stores below.
         next += V::WIDTH;
+        let [columns, rising, falling, candidates] =
+            std::mem::replace(&mut ahead, load::<V>(parents, next));
         let queen = candidates.without(candidates.add(minus_one));
         let untried = candidates.without(queen);
-        kept += store(parents, kept, [columns, rising, falling, untried], untried);
+        kept += store::<V, true>(parents, kept, [columns, rising, falling, untried], untried);
 
-        let columns = columns.or(queen);
-        let rising = rising.or(queen.left(place[0])).right(slide[0]);
-        let falling = falling.or(queen.left(place[1])).left(slide[1]);
+        let (rising, falling) = (rising.or(queen.left(place[0])), falling.or(queen.left(place[1])));
+        let (columns, rising, falling) = match COLOUR {
+            true => (columns.or(queen.left(shift)), rising, falling),
+            false => (columns.or(queen), rising.right(slide[0]), falling.left(slide[1])),
+        };
         let (mut free, mut alive, mut reached) = (queen, queen, columns);
-        for &(open, offsets) in later.iter().rev() {
+        for &(open, offsets, shift) in later.iter().rev() {
+            let columns = if COLOUR { columns.right(shift) } else { columns };
             free = open.without(columns.or(rising.right(offsets[0])).or(falling.right(offsets[1])));
             (alive, reached) = (alive.min(free), reached.or(free));
         }
         if LAST {
             alive = alive.min(one.right(needed.without(reached)));
         }
-        born += store(children, born, [columns, rising, falling, free], alive);
+        let boards = [columns, rising, falling, free];
+        // Nothing is placed after the last row, so it has no use for the diagonals.
+        born += if ROWS == 1 {
+            store::<V, false>(children, born, boards, alive)
+        } else {
+            store::<V, true>(children, born, boards, alive)
+        };
     }
     (parents.len, children.len) = (kept, born);
 }
@@ -171,13 +226,20 @@ fn load<V: Lanes>(buffer: &Buffer, at: usize) -> [V; 4] {
 
 /// Stores the boards whose lane of `alive` is not zero, and returns how many they are.
 #[inline(always)]
-fn store<V: Lanes>(buffer: &mut Buffer, at: usize, boards: [V; 4], alive: V) -> usize {
+fn store<V: Lanes, const DIAGONALS: bool>(
+    buffer: &mut Buffer,
+    at: usize,
+    boards: [V; 4],
+    alive: V,
+) -> usize {
     // The remainder changes nothing, but lets the compiler drop the bounds checks.
     let ([a, b, c, d], at) = (&mut buffer.masks, at % (2 * BATCH));
     let (choice, chosen) = alive.nonzero();
     boards[0].pack(choice, &mut a[at..]);
-    boards[1].pack(choice, &mut b[at..]);
-    boards[2].pack(choice, &mut c[at..]);
+    if DIAGONALS {
+        boards[1].pack(choice, &mut b[at..]);
+        boards[2].pack(choice, &mut c[at..]);
+    }
     boards[3].pack(choice, &mut d[at..]);
     chosen
 }

@@ -7,8 +7,11 @@ use crate::Square;
 
 /// A row that needs a queen.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
-    number: u32,
+pub(crate) struct Row {
+    /// Where it is among the rising and among the falling diagonals. On a whole board both are its number.
+    place: [u32; 2],
+    /// Where its columns start in a lane.
+    pub(super) shift: u32,
     /// A bit for each column, from the leftmost open one.
     pub(super) open: u32,
     /// The window's first and last rows when this row's turn comes.
@@ -16,10 +19,20 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// The squares of one colour in row `number`, which are in the columns of one `parity`. A colour
+    /// has only every second diagonal, so all of them fit in a lane and the window never moves.
+    pub(crate) fn of_one_colour(number: u32, parity: u32, open: u32, size: u32) -> Row {
+        let place = [(number + parity) / 2, u32::BITS - (parity + size - 1 - number) / 2];
+        Row { place, shift: parity * super::HALF, open, window: [0, u32::BITS] }
+    }
+
     /// How far up the rising and the falling diagonals of `row` lie in this row's window. The
     /// falling ones of a row below the window are out of the lane, and so look free.
     pub(super) fn offsets(self, row: Row) -> [u32; 2] {
-        [row.number - self.window[0], self.window[1].checked_sub(row.number).unwrap_or(u32::BITS)]
+        [
+            row.place[0] - self.window[0],
+            self.window[1].checked_sub(row.place[1]).unwrap_or(u32::BITS),
+        ]
     }
 
     /// How far the window's first and last rows move before `next`.
@@ -34,17 +47,18 @@ pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
     let (left, spare_bits) =
         (columns.trailing_zeros(), columns.trailing_zeros() + columns.leading_zeros());
     let row = |squares: &[Square]| Row {
-        number: squares[0].row(),
+        place: [squares[0].row(); 2],
+        shift: 0,
         open: squares.iter().fold(0, |open, square| open | 1 << (square.column() - left)),
         window: [squares[0].row(), squares[0].row() + spare_bits],
     };
     let mut rows: Vec<Row> = open.chunk_by(|a, b| a.row() == b.row()).map(row).collect();
-    let last = rows.last().map_or(0, |row| row.number);
+    let last = rows.last().map_or(0, |row| row.place[0]);
     if let Some(first) = rows.iter().position(|row| row.window[1] >= last) {
         let window = rows[first].window;
         rows[first..].iter_mut().for_each(|row| row.window = window);
         rows[first..]
-            .sort_by_key(|row| (2 * row.number).abs_diff(size - 1) + 4 * row.open.count_ones());
+            .sort_by_key(|row| (2 * row.place[0]).abs_diff(size - 1) + 4 * row.open.count_ones());
     }
     rows
 }

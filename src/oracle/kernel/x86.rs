@@ -4,30 +4,39 @@
 //! their methods run only on a processor that has the instructions.
 #![allow(unsafe_code)]
 
-use super::Pass;
+use super::Passes;
 use super::pass::{self, Buffer, Lanes};
 use super::plan::Row;
 use std::arch::x86_64::*;
 
+/// Both passes, compiled for one vector type and its instructions.
+macro_rules! passes {
+    ($lanes:ty, $features:literal) => {{
+        #[target_feature(enable = $features)]
+        fn run<const COLOUR: bool>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+            if COLOUR {
+                pass::run_colour::<$lanes>(parents, children, rows)
+            } else {
+                pass::run::<$lanes>(parents, children, rows)
+            }
+        }
+        Passes {
+            // SAFETY: it is handed out only if the processor has the features.
+            whole: |parents, children, rows| unsafe { run::<false>(parents, children, rows) },
+            // SAFETY: likewise.
+            colour: |parents, children, rows| unsafe { run::<true>(parents, children, rows) },
+        }
+    }};
+}
+
 /// The passes that this processor can run, the fastest last.
-pub(super) fn supported() -> impl Iterator<Item = Pass> {
+pub(super) fn supported() -> impl Iterator<Item = Passes> {
     let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
     let has_avx512 = has_avx2 && is_x86_feature_detected!("avx512f");
-    // SAFETY: it is handed out only if the processor has the features.
-    let avx2: Pass = |parents, children, rows| unsafe { run_avx2(parents, children, rows) };
-    // SAFETY: it is handed out only if the processor has the features.
-    let avx512: Pass = |parents, children, rows| unsafe { run_avx512(parents, children, rows) };
-    has_avx2.then_some(avx2).into_iter().chain(has_avx512.then_some(avx512))
-}
-
-#[target_feature(enable = "avx2,popcnt")]
-fn run_avx2(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
-    pass::run::<Avx2>(parents, children, rows);
-}
-
-#[target_feature(enable = "avx512f,popcnt")]
-fn run_avx512(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
-    pass::run::<Avx512>(parents, children, rows);
+    has_avx2
+        .then_some(passes!(Avx2, "avx2,popcnt"))
+        .into_iter()
+        .chain(has_avx512.then_some(passes!(Avx512, "avx512f,popcnt")))
 }
 
 /// Defines the methods that are one instruction on two vectors.
@@ -105,10 +114,15 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn pack(self, order: Avx2, to: &mut [u32]) {
-        let to = to[..Self::WIDTH].as_mut_ptr().cast();
+    fn store(self, to: &mut [u32]) {
         // SAFETY: the processor has AVX2, and the slice is a vector long.
-        unsafe { _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(self.0, order.0)) }
+        unsafe { _mm256_storeu_si256(to[..Self::WIDTH].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn pack(self, order: Avx2, to: &mut [u32]) {
+        // SAFETY: the processor has AVX2.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, order.0) }).store(to);
     }
 }
 
@@ -148,9 +162,14 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn pack(self, choice: __mmask16, to: &mut [u32]) {
-        let to = to[..Self::WIDTH].as_mut_ptr().cast();
+    fn store(self, to: &mut [u32]) {
         // SAFETY: the processor has AVX-512, and the slice is a vector long.
-        unsafe { _mm512_storeu_si512(to, _mm512_mask_compress_epi32(self.0, choice, self.0)) }
+        unsafe { _mm512_storeu_si512(to[..Self::WIDTH].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn pack(self, choice: __mmask16, to: &mut [u32]) {
+        // SAFETY: the processor has AVX-512.
+        Self(unsafe { _mm512_mask_compress_epi32(self.0, choice, self.0) }).store(to);
     }
 }

@@ -1,7 +1,8 @@
 //! Cube-and-conquer: the splitter cuts a board into cubes on all threads, and each cube gets a
 //! fresh solver, because one solver would drown in its own blocking clauses.
 
-mod packed;
+mod icnf;
+pub(super) mod packed;
 pub(crate) mod proof;
 pub(crate) mod split;
 
@@ -12,9 +13,10 @@ use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{Encoding, board::Board, cube::Cube};
 use crate::problem::{Sink, difficulty, rules};
 use crate::run::pool::{self, Outbox};
-use crate::run::{Control, Flow};
+use crate::run::{Control, Flow, Stats};
 use crate::{Amo, Result, Square};
 use split::{Task, Visitor};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A worker passes its boards on once they hold this many columns, so one long cube still streams.
 const BATCH_COLUMNS: usize = 1 << 14;
@@ -96,10 +98,13 @@ impl Enumeration<'_> {
         let whole: f64 = sizes.iter().sum();
         let tasks =
             cubes.into_iter().zip(sizes).map(|(cube, size)| Ok(Task::new(cube, size / whole)));
+        // Workers wait while `pace` runs, since it may do work of its own on the same cores.
+        let (gate, any_board) = (std::sync::Mutex::new(()), &AtomicBool::new(false));
         let work = |task: Task, outbox: &mut Outbox<Batch>| {
+            drop(gate.lock());
             let decoder = Decoder::new(self.board);
             let mut worker =
-                Worker { job: self, counting, outbox, decoder, batch: Batch::default() };
+                Worker { job: self, counting, outbox, decoder, batch: Batch::default(), any_board };
             let slice = task.advance(self.tuning.cube_squares, self.control, &mut worker)?;
             worker.batch.work = slice.work;
             pass_on(&mut worker.batch, worker.outbox);
@@ -112,7 +117,11 @@ impl Enumeration<'_> {
             || work,
             |batch: Batch| {
                 done += batch.work;
-                if read(&batch)?.is_break() { Ok(Flow::Break(())) } else { pace(done) }
+                if read(&batch)?.is_break() {
+                    return Ok(Flow::Break(()));
+                }
+                let _closed = gate.lock();
+                pace(done)
             },
         )
     }
@@ -147,21 +156,27 @@ struct Worker<'a, 'o> {
     outbox: &'a mut Outbox<'o, Batch>,
     decoder: Decoder<'a>,
     batch: Batch,
+    any_board: &'a AtomicBool,
 }
 
 impl Visitor for Worker<'_, '_> {
-    fn cube(&mut self, _decisions: &[Square], cube: &Cube) -> Result<crate::Stats> {
-        let Worker { job, counting, outbox, decoder, batch } = self;
-        let watch = Watch { stop: outbox.stop, ..Watch::of(job.control) };
+    fn cube(&mut self, _decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()> {
+        let Worker { job, counting, outbox, decoder, batch, any_board } = self;
+        let watch = Watch { stop: outbox.stop, places_queens: true, ..Watch::of(job.control) };
         let mut solver = Varisat::load(cube, Encoding::implied(job.tuning.amo), watch)?;
-        let _never_breaks = each_model(&mut solver, &mut |model| {
+        let ended = each_model(&mut solver, &mut |model| {
             job.keep(decoder.columns(cube, model)?, *counting, batch)?;
-            if batch.columns.len() > BATCH_COLUMNS || cube.open.len() > SLOW_SQUARES {
+            // The first board goes at once, since it may be the only one that is wanted.
+            let is_first = !batch.columns.is_empty()
+                && !any_board.load(Relaxed)
+                && !any_board.swap(true, Relaxed);
+            if is_first || batch.columns.len() > BATCH_COLUMNS || cube.open.len() > SLOW_SQUARES {
                 pass_on(batch, outbox);
                 outbox.stop.check()?;
             }
             Ok(Flow::Continue(()))
-        })?;
-        Ok(solver.stats())
+        });
+        *stats += solver.stats();
+        ended.map(drop)
     }
 }

@@ -16,6 +16,9 @@ use crate::encode::cube::{Cube, Line};
 
 /// The state sizes, in words, that the splitter is compiled for.
 const WIDTHS: [usize; 6] = [8, 12, 16, 24, 48, 128];
+/// A state this small is scanned again after each forced queen. In a larger one the scan costs more
+/// than a queen, so a line of every word is filled first.
+const RESCANNED_WORDS: usize = 12;
 /// A field and its guard fit in one word.
 const FIELD_SQUARES: usize = 63;
 
@@ -39,6 +42,11 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
+    /// Whether `cube` is small enough to be packed, and so to be split.
+    pub(crate) fn takes(cube: &Cube) -> bool {
+        Packing::new(cube).is_ok_and(|packing| packing.is_some())
+    }
+
     /// Packs `cube`, unless it is too large.
     pub(crate) fn new(cube: &Cube) -> Result<Option<Packing>> {
         let most_words = WIDTHS[WIDTHS.len() - 1];
@@ -151,12 +159,13 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 impl<const W: usize> View<'_, W> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&self, state: &mut [u64; W], square: u16) {
         let survivors = &self.survivors[usize::from(square)];
         (0..W).for_each(|word| state[word] &= survivors[word]);
     }
 
+    #[inline(always)]
     pub(crate) fn close(&self, state: &mut [u64; W], square: u16) {
         for bit in self.packing.places[usize::from(square)] {
             state[bit / 64] &= !(1 << (bit % 64));
@@ -168,7 +177,7 @@ impl<const W: usize> View<'_, W> {
         (state[bit / 64] >> (bit % 64)) & 1 == 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn open_count(&self, state: &[u64; W]) -> u32 {
         state
             .iter()
@@ -188,6 +197,7 @@ impl<const W: usize> View<'_, W> {
         ones(field.bits).map(move |bit| self.packing.meaning[64 * field.word + bit])
     }
 
+    #[inline(always)]
     fn field(&self, state: &[u64; W], word: usize, guard: usize) -> Field {
         Field {
             word,
@@ -196,7 +206,7 @@ impl<const W: usize> View<'_, W> {
     }
 
     /// Visits the rows and columns that need a queen.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn each_line(&self, state: &[u64; W], mut visit: impl FnMut(Field)) {
         for word in 0..W {
             ones(state[word] & self.guards[word])
@@ -204,9 +214,16 @@ impl<const W: usize> View<'_, W> {
         }
     }
 
+    #[inline(always)]
+    fn fill(&self, state: &mut [u64; W], word: usize, bits: u64, forced: &mut impl FnMut(u16)) {
+        let square = self.packing.meaning[64 * word + bits.trailing_zeros() as usize];
+        self.place(state, square);
+        forced(square);
+    }
+
     /// Fills each line that has one open square, until none has. False if a line runs out.
     /// This is unit propagation on the implied pairwise formula, which certificates rely on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn propagate(&self, state: &mut [u64; W], mut forced: impl FnMut(u16)) -> bool {
         loop {
             let (mut empty, mut any_single, mut single) = (0, 0, [0; W]);
@@ -222,11 +239,28 @@ impl<const W: usize> View<'_, W> {
             if empty != 0 || any_single == 0 {
                 return empty == 0;
             }
-            let word = (0..W).fold(0, |found, word| if single[word] != 0 { word } else { found });
-            let field = self.field(state, word, single[word].trailing_zeros() as usize);
-            let square = self.packing.meaning[64 * word + field.bits.trailing_zeros() as usize];
-            self.place(state, square);
-            forced(square);
+            if W <= RESCANNED_WORDS {
+                let word =
+                    (0..W).fold(0, |found, word| if single[word] != 0 { word } else { found });
+                let bits = self.field(state, word, single[word].trailing_zeros() as usize).bits;
+                self.fill(state, word, bits, &mut forced);
+                continue;
+            }
+            for (first, words) in (0..).step_by(64).zip(single.chunks(64)) {
+                let any = words
+                    .iter()
+                    .enumerate()
+                    .fold(0, |any, (at, &lines)| any | (u64::from(lines != 0) << at));
+                for word in ones(any).map(|at| first + at) {
+                    let guard = single[word].trailing_zeros() as usize;
+                    let bits = self.field(state, word, guard).bits;
+                    if bits != 0 {
+                        self.fill(state, word, bits, &mut forced);
+                    } else if (state[word] >> guard) & 1 == 1 {
+                        return false;
+                    }
+                }
+            }
         }
     }
 }

@@ -78,9 +78,11 @@ fn append_lemma(text: &mut Vec<u8>, lemma: impl IntoIterator<Item = Lit>, wideni
 }
 
 impl Visitor for Prover<'_> {
-    const PROVES: bool = true;
+    fn proves(&self) -> bool {
+        true
+    }
 
-    fn cube(&mut self, decisions: &[Square], cube: &Cube) -> Result<Stats> {
+    fn cube(&mut self, decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()> {
         let mut solver = Varisat::load(cube, Encoding::implied(Amo::Pairwise), self.watch)?;
         let mut decoder = Decoder::new(self.board);
         let _never_breaks = each_model(&mut solver, &mut |model| {
@@ -89,7 +91,8 @@ impl Visitor for Prover<'_> {
             Ok(Flow::Continue(()))
         })?;
         let variables: Vec<Lit> = cube.open.iter().map(|&square| self.variable(square)).collect();
-        let (stats, widening, mut lemmas) = (solver.stats(), self.widening(decisions), Vec::new());
+        *stats += solver.stats();
+        let (widening, mut lemmas) = (self.widening(decisions), Vec::new());
         // The node's own clause stands in for the empty one.
         for lemma in solver.lemmas().iter().filter(|lemma| !lemma.is_empty()) {
             let renamed =
@@ -99,7 +102,7 @@ impl Visitor for Prover<'_> {
         self.stretch.proof.extend_from_slice(&lemmas);
         self.stretch.proof.extend_from_slice(&widening);
         self.delete(decisions, &lemmas);
-        Ok(stats)
+        Ok(())
     }
 
     fn failed(&mut self, decisions: &[Square], square: Square) {

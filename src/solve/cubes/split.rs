@@ -12,6 +12,7 @@
 
 use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
+use crate::problem::division::Divisible;
 use crate::run::{Control, Stats};
 use crate::{Result, Square};
 use std::sync::Arc;
@@ -46,10 +47,12 @@ impl Path {
 
 pub(crate) trait Visitor {
     /// Whether the visitor writes a proof, and so needs the last two methods called.
-    const PROVES: bool = false;
+    fn proves(&self) -> bool {
+        false
+    }
 
-    /// Solves a leaf, which is not reported as exhausted, and says what that took.
-    fn cube(&mut self, decisions: &[Square], cube: &Cube) -> Result<Stats>;
+    /// Solves a leaf, which is not reported as exhausted, and adds what that took to `stats`.
+    fn cube(&mut self, decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()>;
 
     /// After the decisions, a queen on `square` propagates to a dead line.
     fn failed(&mut self, _decisions: &[Square], _square: Square) {}
@@ -95,26 +98,52 @@ impl Task {
     }
 
     /// Does one slice of work, and reports it to `control`.
-    pub(crate) fn advance<V: Visitor>(
+    pub(crate) fn advance(
         self,
         cube_squares: Option<usize>,
         control: &Control,
-        visitor: &mut V,
+        visitor: &mut dyn Visitor,
     ) -> Result<Slice> {
-        let fraction = self.fraction;
-        let slice = self.slice(cube_squares, visitor)?;
+        let (fraction, mut slice) = (self.fraction, Slice::default());
+        let ended = self.walk(cube_squares, &mut slice, visitor);
         control.record(slice.stats);
         control.advance(fraction - slice.rest.iter().map(|task| task.fraction).sum::<f64>());
-        Ok(slice)
+        ended.map(|()| slice)
     }
 
-    fn slice<V: Visitor>(self, cube_squares: Option<usize>, visitor: &mut V) -> Result<Slice> {
+    /// The squares that the splitter would branch on in `cube`: none if it refutes the cube, and
+    /// `None` if nothing is left to choose.
+    pub(crate) fn choices(cube: Cube) -> Result<Option<Vec<Square>>> {
+        /// Takes the one cube that is not branched on: a full board, or one too large to pack.
+        struct Unsplit(Option<Option<Vec<Square>>>);
+        impl Visitor for Unsplit {
+            fn cube(&mut self, _: &[Square], cube: &Cube, _: &mut Stats) -> Result<()> {
+                self.0 = Some(
+                    cube.choices().filter(|choices| choices.len() != 1 || !Packing::takes(cube)),
+                );
+                Ok(())
+            }
+        }
+        // A slice that is already used up hands back the children unvisited.
+        let (mut slice, mut unsplit) = (Slice { work: SLICE, ..Slice::default() }, Unsplit(None));
+        Task::new(cube, 0.0).walk(Some(0), &mut slice, &mut unsplit)?;
+        Ok(unsplit.0.unwrap_or_else(|| {
+            Some(slice.rest.iter().map(|child| child.path.decisions[0]).collect())
+        }))
+    }
+
+    fn walk(
+        self,
+        cube_squares: Option<usize>,
+        slice: &mut Slice,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
         let Task { path, step, fraction } = self;
         let (packing, state) = match step {
             Step::Explore(packing, state) => (packing, state),
             Step::Finish(tried) => {
                 visitor.exhausted(&path.decisions, &tried);
-                return Ok(Slice::default());
+                return Ok(());
             }
             Step::Start(cube) => match Packing::new(&cube)? {
                 Some(packing) if !packing.starved => {
@@ -122,48 +151,50 @@ impl Task {
                     (Arc::new(packing), start)
                 }
                 _ => {
-                    return Ok(Slice {
-                        stats: Stats { nodes: 1, ..visitor.cube(&[], &cube)? },
-                        ..Slice::default()
-                    });
+                    slice.stats.nodes += 1;
+                    return visitor.cube(&[], &cube, &mut slice.stats);
                 }
             },
         };
         let walk = match state.len() {
-            8 => Walk::<V, 8>::run,
-            12 => Walk::<V, 12>::run,
-            16 => Walk::<V, 16>::run,
-            24 => Walk::<V, 24>::run,
-            48 => Walk::<V, 48>::run,
-            _ => Walk::<V, 128>::run,
+            8 => Walk::<8>::run,
+            12 => Walk::<12>::run,
+            16 => Walk::<16>::run,
+            24 => Walk::<24>::run,
+            48 => Walk::<48>::run,
+            _ => Walk::<128>::run,
         };
-        walk(&packing, &state, path, fraction, cube_squares, visitor)
+        walk(&packing, &state, path, fraction, cube_squares, slice, visitor)
     }
 }
 
-struct Walk<'a, V, const W: usize> {
+struct Walk<'a, const W: usize> {
     packing: &'a Arc<Packing>,
     view: View<'a, W>,
-    visitor: &'a mut V,
+    visitor: &'a mut dyn Visitor,
+    proves: bool,
     path: Path,
     cube_squares: Option<usize>,
-    slice: Slice,
+    slice: &'a mut Slice,
     /// For each square probed, the estimated size of the tree below a queen on it.
     weights: Vec<f32>,
     /// The weight of a node, by its number of open squares.
     growth: Vec<f32>,
+    /// The squares that lookahead goes through at the current node.
+    probes: Vec<u16>,
     leaf: Cube,
 }
 
-impl<V: Visitor, const W: usize> Walk<'_, V, W> {
+impl<const W: usize> Walk<'_, W> {
     fn run(
         packing: &Arc<Packing>,
         state: &[u64],
         path: Path,
         fraction: f64,
         cube_squares: Option<usize>,
-        visitor: &mut V,
-    ) -> Result<Slice> {
+        slice: &mut Slice,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
         let squares = packing.cube.open.len();
         // Starting near the bottom of the range leaves room for the largest cubes.
         let growth =
@@ -171,27 +202,52 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
                 .take(squares + 1)
                 .collect();
         let leaf = Cube { size: packing.cube.size, ..Cube::default() };
-        let mut walk = Walk::<V, W> {
+        let mut walk = Walk::<W> {
             packing,
             view: packing.view(),
+            proves: visitor.proves(),
             visitor,
             path,
             cube_squares,
-            slice: Slice::default(),
+            slice,
             weights: vec![0.0; squares],
             growth,
+            probes: Vec::with_capacity(squares),
             leaf,
         };
-        walk.explore(std::array::from_fn(|word| state[word]), fraction)?;
-        Ok(walk.slice)
+        walk.explore(std::array::from_fn(|word| state[word]), fraction)
     }
 
     fn square(&self, index: u16) -> Square {
         self.packing.cube.open[usize::from(index)]
     }
 
+    /// Visits a node, with the widest instructions that the processor has. They do not change the
+    /// tree: all that they speed up is whole-number arithmetic.
+    #[allow(unsafe_code)]
+    fn explore(&mut self, state: [u64; W], fraction: f64) -> Result<()> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: the processor has the features.
+            return unsafe { self.node_with_avx2(state, fraction) };
+        }
+        self.node(state, fraction)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn node_with_avx2(&mut self, state: [u64; W], fraction: f64) -> Result<()> {
+        self.node(state, fraction)
+    }
+
     /// `unforced` loses the squares that fail and nothing else, for the solver to get at a leaf.
-    fn explore(&mut self, mut unforced: [u64; W], fraction: f64) -> Result<()> {
+    /// This and what it calls are inlined, so that they are compiled for each instruction set.
+    #[inline(always)]
+    fn node(&mut self, mut unforced: [u64; W], fraction: f64) -> Result<()> {
         let (mut state, placed) = (unforced, self.path.queens.len());
         let mut tried: Vec<Square> = Vec::new();
         let mut refuted = true;
@@ -216,7 +272,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         }
         self.path.queens.truncate(placed);
         self.slice.stats.refuted += u64::from(refuted);
-        if V::PROVES {
+        if self.proves {
             if self.slice.rest.is_empty() {
                 self.visitor.exhausted(&self.path.decisions, &tried);
             } else {
@@ -230,6 +286,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         Ok(())
     }
 
+    #[inline(always)]
     fn propagate(&mut self, state: &mut [u64; W]) -> bool {
         let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
         self.view.propagate(state, |square| queens.push(open[usize::from(square)]))
@@ -237,13 +294,17 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
 
     /// Tries a queen on each open square, closes those that fail and weighs the others. False if
     /// the node is dead. A second pass costs more than it prunes.
+    #[inline(always)]
     fn look_ahead(
         &mut self,
         state: &mut [u64; W],
         unforced: &mut [u64; W],
         tried: &mut Vec<Square>,
     ) -> bool {
-        for square in self.view.open_squares(*state) {
+        self.probes.clear();
+        self.view.open_squares(*state).for_each(|square| self.probes.push(square));
+        for at in 0..self.probes.len() {
+            let square = self.probes[at];
             if !self.view.is_open(state, square) {
                 continue;
             }
@@ -256,7 +317,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
                 continue;
             }
             let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
-            if V::PROVES {
+            if self.proves {
                 self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
                 tried.push(open[usize::from(square)]);
             }
@@ -269,6 +330,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         true
     }
 
+    #[inline(always)]
     fn lightest_line(&self, state: &[u64; W]) -> Option<Field> {
         let (mut lightest, mut least) = (None, f32::INFINITY);
         self.view.each_line(state, |line| {
@@ -309,7 +371,7 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
             }
             self.path.decisions.pop();
             self.path.queens.pop();
-            if V::PROVES {
+            if self.proves {
                 tried.push(queen);
             }
         }
@@ -324,7 +386,6 @@ impl<V: Visitor, const W: usize> Walk<'_, V, W> {
         );
         self.leaf.rows = self.path.rows_left();
         self.leaf.queens.clone_from(&self.path.queens);
-        self.slice.stats += self.visitor.cube(&self.path.decisions, &self.leaf)?;
-        Ok(())
+        self.visitor.cube(&self.path.decisions, &self.leaf, &mut self.slice.stats)
     }
 }

@@ -20,6 +20,7 @@ pub(crate) struct Program {
     role: &'static str,
     words: Vec<String>,
     folder: tempfile::TempDir,
+    first_started: std::cell::OnceCell<Instant>,
 }
 
 /// Splits a command as a shell would, except that a backslash in a path stays.
@@ -78,7 +79,16 @@ impl Program {
 
     fn new(role: &'static str, words: Vec<String>) -> Result<Program> {
         let folder = tempfile::Builder::new().prefix("nqueens-").tempdir();
-        Ok(Program { role, words, folder: folder.context("cannot make a temporary folder")? })
+        Ok(Program {
+            role,
+            words,
+            first_started: Default::default(),
+            folder: folder.context("cannot make a temporary folder")?,
+        })
+    }
+
+    pub(crate) fn first_started(&self) -> Option<Instant> {
+        self.first_started.get().copied()
     }
 
     pub(super) fn formula_path(&self) -> PathBuf {
@@ -101,6 +111,7 @@ impl Program {
         command.stdin(Stdio::null()).stdout(create(stdout)?).stderr(create(stderr)?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        self.first_started.get_or_init(Instant::now);
         Ok(Process {
             child: command.spawn().context(format!("cannot run the {} {name}", self.role))?,
             has_result_file: self.words.iter().any(|word| word.contains("{out}")),

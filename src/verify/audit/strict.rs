@@ -23,6 +23,7 @@ use itertools::Itertools;
 const TRIED_SOLUTIONS: u128 = 100_000;
 /// Past that, so many random ones are.
 const SAMPLED_SOLUTIONS: u64 = 200;
+const SAMPLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
 /// The oracle is asked about no more clauses once the formula is known to be wrong.
 const CLAUSES_FOR_DETAIL: usize = 200;
 /// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
@@ -142,7 +143,13 @@ impl Audit<'_> {
         let solutions = match reference::count(problem, false, control)? {
             Some(..=TRIED_SOLUTIONS) => search.engine(Engine::Backtrack).solutions(problem)?,
             _ => {
-                let sample = search.limit(SAMPLED_SOLUTIONS).solutions(problem)?;
+                let search = search.limit(SAMPLED_SOLUTIONS);
+                // Any solutions will do where random ones are hard to come by.
+                let random = reference::within(SAMPLING_TIME, control, |control| {
+                    search.clone().stop(control.stop.clone()).sample(problem)
+                })?;
+                let sample = random
+                    .map_or_else(|| search.solutions(problem), |sample| Ok(sample.solutions))?;
                 if sample.len() as u64 == SAMPLED_SOLUTIONS {
                     self.doubt = Some(format!(
                         "it allows no wrong board and accepts a sample of {SAMPLED_SOLUTIONS} solutions, but there are too many to try them all"

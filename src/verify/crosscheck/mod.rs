@@ -49,8 +49,7 @@ pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Compariso
 fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     let (cube, control) = (Board::new(problem).countable()?, &given.control);
     let search = |engine: Engine| {
-        Search { tuning: given.tuning, ..Search::under(&control.apart(&control.stop)) }
-            .engine(engine)
+        Search::under(&control.apart(&control.stop)).amo(given.tuning.amo).engine(engine)
     };
     let mut check = Check::against(problem, |sink| search(Engine::Backtrack).list(problem, sink))?;
     let cubes = search(Engine::Sat);
@@ -78,9 +77,15 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     }
     let boards = check.oracle.len() as u128;
     check.count("counter", Some(search(Engine::Backtrack).count(problem)?), boards);
+    let joins = problem.size() <= crate::oracle::kernel::COLUMNS;
+    let joined = |unique: bool| {
+        joins.then(|| search(Engine::Join).unique(unique).count(problem)).transpose()
+    };
+    check.count("join", joined(false)?, boards);
     check.count("published", published::count(problem, false), boards);
     let classes = search(Engine::Backtrack).unique(true).count(problem)?;
     check.count("classes", Some(search(Engine::Sat).unique(true).count(problem)?), classes);
+    check.disagree("join classes", joined(true)?, classes);
     check.count("published classes", published::count(problem, true), classes);
     Ok(check.result)
 }
@@ -129,6 +134,10 @@ impl<'a> Check<'a> {
 
     fn count(&mut self, name: &'static str, count: Option<u128>, oracle: u128) {
         self.result.counts.push((name, count));
+        self.disagree(name, count, oracle);
+    }
+
+    fn disagree(&mut self, name: &str, count: Option<u128>, oracle: u128) {
         if let Some(count) = count.filter(|&count| count != oracle) {
             self.result
                 .disagreements

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 /// Write the problem as DIMACS CNF
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 8 --amo sequential --lean --projection show"
+    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 8 --amo sequential --lean --projection show\n  nqueens encode 30 --implied --cubes 1000 -o queens30.icnf"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +32,9 @@ pub struct Args {
     /// Name the square variables in this dialect of projection line
     #[arg(long, value_enum, value_name = "DIALECT")]
     projection: Option<Projection>,
+    /// Add at least K disjoint cubes that cover every solution, and write iCNF
+    #[arg(long, value_name = "K", conflicts_with = "projection")]
+    cubes: Option<usize>,
     /// Write to this file, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -54,6 +57,9 @@ pub fn run(args: Args) -> Result<()> {
         None => {}
     }
     let mut output = Output::open(args.output.as_deref())?;
-    export.write(&problem, &mut output)?;
+    match args.cubes {
+        Some(cubes) => export.write_cubes(&problem, cubes, &mut output).map(drop)?,
+        None => export.write(&problem, &mut output)?,
+    }
     output.commit()
 }

@@ -1,8 +1,9 @@
 //! `nqueens merge`
 
-use super::count::print_count;
+use super::count::{Counted, Line};
 use crate::exit::{Exit, INCOMPLETE, Result};
 use crate::input::{input_name, open};
+use crate::output::print;
 use crate::terminal::note;
 use crate::wording::counted;
 use itertools::Itertools;
@@ -45,7 +46,11 @@ pub fn run(args: Args) -> Result<()> {
             counted(total.repeats, "journal")
         ));
     }
-    print_count(&total.problem, total.unique, total.count, None, args.json, None)
+    let counted = Counted::Whole { count: total.count };
+    print(
+        Line { n: total.problem.size(), unique: total.unique, counted, stats: None }
+            .text(args.json)?,
+    )
 }
 
 /// The `sbatch` options that run the ascending `shares`, a line for each array.

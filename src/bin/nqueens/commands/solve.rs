@@ -1,6 +1,6 @@
 //! `nqueens solve`
 
-use crate::args::{EngineArgs, RunArgs};
+use crate::args::{EngineArgs, RunArgs, seed_or_drawn};
 use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
 use crate::output::{Output, note_ending};
@@ -18,7 +18,7 @@ const DRAWN_BYTES: usize = 1 << 17;
 /// List the solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens solve 8\n  nqueens solve 4 --format leetcode\n  nqueens solve 1000000 --limit 1 --format columns\n  nqueens solve 6 --queen a1 --block c3 --explain"
+    after_help = "Examples:\n  nqueens solve 8\n  nqueens solve 4 --format leetcode\n  nqueens solve 100 --random --limit 10 --format columns\n  nqueens solve 1000000 --limit 1 --format columns\n  nqueens solve 6 --queen a1 --block c3 --explain"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -26,6 +26,15 @@ pub struct Args {
     /// Stop after K solutions
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
+    /// Draw the boards at random: one, or as many distinct ones as --limit says
+    #[arg(long)]
+    random: bool,
+    /// The same seed gives the same random boards [default: drawn, and printed]
+    #[arg(long, value_name = "S", requires = "random")]
+    seed: Option<u64>,
+    /// Draw by dives even where listing every board is quicker
+    #[arg(long, requires = "random")]
+    dive: bool,
     /// One board for each class under the problem's symmetries
     #[arg(long)]
     unique: bool,
@@ -56,8 +65,8 @@ pub fn run(args: Args) -> Result<()> {
     let file = args.problem.load()?;
     args.engine.note_reencoding(&file);
     let (problem, format) = (&file.problem, if args.json { Format::Jsonl } else { args.format });
-    let search = args
-        .limit
+    let limit = args.limit.or(args.random.then_some(1));
+    let search = limit
         .into_iter()
         .fold(args.engine.apply(session.search())?.unique(args.unique), Search::limit);
     format.admit(&search, problem)?;
@@ -71,7 +80,21 @@ pub fn run(args: Args) -> Result<()> {
         output.append(&text)
     };
     let sorted = args.sort || format == Format::Leetcode;
-    if sorted && !args.sort && args.limit.is_some() && !problem.least_boards_are_in_reach() {
+    if args.random {
+        let sample = search
+            .clone()
+            .seed(seed_or_drawn(args.seed))
+            .always_dive(args.dive)
+            .sort(sorted)
+            .sample(problem)?;
+        let method = if sample.is_uniform {
+            "exactly uniform: drawn from all the solutions"
+        } else {
+            "nearly uniform: drawn by weighted dives, since there are too many solutions to list"
+        };
+        sample.solutions.first().into_iter().for_each(|_| note(method));
+        sample.solutions.into_iter().try_for_each(write)?;
+    } else if sorted && !args.sort && args.limit.is_some() && !problem.least_boards_are_in_reach() {
         // The first boards in sorted order are out of reach, so the ones found are sorted.
         let mut solutions = search.solutions(problem)?;
         solutions.sort();
@@ -98,7 +121,7 @@ pub fn run(args: Args) -> Result<()> {
     let on_terminal = output.is_terminal();
     output.commit()?;
     note_ending(args.output.as_deref(), &format!("{format:?}").to_lowercase());
-    if on_terminal && found > 0 {
+    if on_terminal && found > 0 && !args.random {
         let boards = counted(found, if args.unique { "fundamental solution" } else { "solution" });
         note(if args.limit == Some(found) {
             format!("{boards}, as --limit asked")
@@ -126,12 +149,16 @@ fn no_solutions(file: &ProblemFile, explaining: bool) -> String {
 fn show_explanation(search: &Search, file: &ProblemFile, format: Format) -> Result<Option<String>> {
     let explanation = explain(search, &file.problem)?;
     let (flags, size) = (constraint_flags(&explanation.core, file.notation), file.problem.size());
+    explanation.crowding.iter().for_each(note);
     let set = counted(flags.len(), "constraint");
     let heading = match explanation.clash {
         Some(clash) => format!("among the given queens, {}:", clash.describe(file.notation)),
         None if explanation.stopped.is_some() => format!(
             "this set of {set} already has none, but the run ended before it was shown to be minimal:"
         ),
+        None if !explanation.is_minimal => {
+            format!("that rests on this set of {set}, which may not be minimal:")
+        }
         None if flags.is_empty() => format!("the empty {size}x{size} board already has none"),
         None => format!(
             "this minimal set of {set} already has none; without any one of them there is a solution:"

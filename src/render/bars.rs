@@ -1,5 +1,6 @@
 //! A table's numeric columns as SVG bar plots.
 
+use super::picture::escape;
 use itertools::Itertools;
 
 const PANELS_ACROSS: usize = 3;
@@ -56,14 +57,6 @@ fn panel(rows: &[Vec<String>], column: usize) -> String {
         );
     }
     svg
-}
-
-fn escape(text: &str) -> String {
-    // XML has no way to write the two non-characters.
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 pub(super) fn number(cell: &str) -> Option<f64> {

@@ -1,0 +1,213 @@
+//! Makes seeded random problems, and puzzles with one solution.
+
+use super::families::{Family, KEPT_OPEN, plant};
+use super::stream::Stream;
+use crate::problem::constraint::assemble;
+use crate::run::{counted, limits};
+use crate::{Error, Problem, Result, Search};
+
+/// A draw that runs out of room starts afresh, until about this many squares have been tried.
+const TRIED_SQUARES: usize = 20_000_000;
+const MOST_TRIES: usize = 20_000;
+
+/// Random problems of one family and size. A seed gives the same ones in every release.
+///
+/// ```
+/// use nqueens_sat::Search;
+/// use nqueens_sat::experiment::{Family, Generator};
+/// let puzzle = Generator::new(Family::Blocked, 8, 1).one_solution(true).instance(&Search::new(), 10, 0)?;
+/// assert_eq!(Search::new().count(&puzzle.problem)?, 1);
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Generator {
+    pub(super) family: Family,
+    pub(super) size: u32,
+    pub(super) seed: u64,
+    one_solution: bool,
+}
+
+/// A generated problem.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The problem.
+    pub problem: Problem,
+    /// How it was made, in words.
+    pub origin: String,
+}
+
+impl Instance {
+    /// A JSON problem file that says how it was made.
+    pub fn to_json(&self) -> String {
+        self.problem.to_json_with(Some(&self.origin))
+    }
+}
+
+impl Generator {
+    /// Problems on a board of `size` rows.
+    pub fn new(family: Family, size: u32, seed: u64) -> Generator {
+        Generator { family, size, seed, one_solution: false }
+    }
+
+    /// Plants a solution, and adds constraints past those asked for until it is the only one.
+    pub fn one_solution(self, one_solution: bool) -> Generator {
+        Generator { one_solution, ..self }
+    }
+
+    /// The seed's problem number `index`, with so many `constraints`. `search` tests for uniqueness.
+    pub fn instance(&self, search: &Search, constraints: usize, index: u64) -> Result<Instance> {
+        let Generator { family, size, seed, one_solution } = *self;
+        self.admit(constraints)?;
+        let (mut stream, squares) = (Stream::new(seed, index), (size as usize).pow(2).max(1));
+        let tries = (TRIED_SQUARES / squares)
+            .clamp(3, if one_solution { MOST_TRIES / 100 } else { MOST_TRIES });
+        for _ in 0..tries {
+            search.control.stop.check()?;
+            let planted = one_solution.then(|| plant(size, &mut stream));
+            let drawn = family.draw(
+                size,
+                if one_solution { usize::MAX } else { constraints },
+                planted.as_deref(),
+                &mut stream,
+            );
+            let is_unique = |length: usize| {
+                let two = Search::under(&search.control.aside(&search.control.stop)).limit(2);
+                Ok::<bool, Error>(two.solutions(&assemble(size, &drawn[..length])?)?.len() == 1)
+            };
+            if drawn.len() < constraints || (one_solution && !is_unique(drawn.len())?) {
+                continue;
+            }
+            // More constraints never add a solution, so the fewest that leave one are found by halving.
+            let (mut fewest, mut enough) = (constraints, drawn.len());
+            while fewest < enough {
+                let middle = (fewest + enough) / 2;
+                if is_unique(middle)? { enough = middle } else { fewest = middle + 1 }
+            }
+            let unique = if one_solution {
+                format!(", extended to {enough} for exactly one solution")
+            } else {
+                String::new()
+            };
+            let origin = format!(
+                "generated: family {family}, n = {size}, {}{unique}, seed {seed}, instance {index}",
+                counted(constraints, "constraint")
+            );
+            return Ok(Instance { problem: assemble(size, &drawn[..enough])?, origin });
+        }
+        let (wanted, goal) = (
+            counted(constraints, family.noun()),
+            if one_solution { " and exactly one solution" } else { "" },
+        );
+        Err(Error::Input(format!(
+            "none of {tries} random boards of {size} had room for {wanted}{goal}: ask for fewer"
+        )))
+    }
+
+    fn admit(&self, constraints: usize) -> Result<()> {
+        let (n, largest) = (
+            self.size as usize,
+            if self.one_solution { limits::PUZZLE_SIZE } else { limits::GENERATED_SIZE },
+        );
+        if self.size > largest || constraints > limits::LISTED_SQUARES {
+            return Err(Error::Limit(format!(
+                "such a generated problem has at most {largest} rows and {} constraints",
+                limits::LISTED_SQUARES
+            )));
+        } else if self.one_solution && (2..=3).contains(&n) {
+            return Err(Error::Input(format!(
+                "a board of {n} has no solution, so it cannot have exactly one"
+            )));
+        }
+        let (most, reason) = match (self.family, self.one_solution) {
+            (Family::Completion, _) => (n, "a row holds one queen"),
+            (Family::Blocked, false) => {
+                (n * n.saturating_sub(KEPT_OPEN as usize), "every row keeps 4 open squares")
+            }
+            (Family::Diagonals, false) => (
+                (4 * n).saturating_sub(2 + 2 * KEPT_OPEN as usize),
+                "every row keeps 4 open squares",
+            ),
+            (Family::Blocked, true) => (n * n - n, "the solution's squares stay open"),
+            (Family::Diagonals, true) => {
+                ((2 * n).saturating_sub(2), "the solution's diagonals stay open")
+            }
+        };
+        if constraints <= most {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "a board of {n} has room for at most {}, since {reason}",
+            counted(most, self.family.noun())
+        )))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+    use crate::problem::constraint::constraints;
+
+    const FAMILIES: [Family; 3] = [Family::Completion, Family::Blocked, Family::Diagonals];
+
+    #[test]
+    fn a_seed_gives_the_same_files_for_ever() {
+        let file = |(family, one_solution)| {
+            Generator::new(family, 8, 2017)
+                .one_solution(one_solution)
+                .instance(&Search::new(), 3, 1)
+                .unwrap()
+                .to_json()
+                + "\n"
+        };
+        let files: String = itertools::iproduct!(FAMILIES, [false, true]).map(file).collect();
+        assert_eq!(files, include_str!("../../fixtures/problems/generated-1.jsonl"));
+    }
+
+    #[test]
+    fn puzzles_have_one_solution() {
+        for (family, size, seed) in itertools::iproduct!(FAMILIES, [1, 4, 6, 9, 13], 0..4) {
+            let wanted = usize::from(size > 1) * 2;
+            let problem = Generator::new(family, size, seed)
+                .one_solution(true)
+                .instance(&Search::new(), wanted, 0)
+                .unwrap()
+                .problem;
+            assert_eq!(Search::new().engine(Engine::Backtrack).count(&problem).unwrap(), 1);
+            assert!(constraints(&problem).len() >= wanted);
+        }
+    }
+
+    #[test]
+    fn every_line_keeps_four_open_squares() {
+        for (family, wanted) in [(Family::Blocked, 88), (Family::Diagonals, 16)] {
+            let problem =
+                Generator::new(family, 12, 1).instance(&Search::new(), wanted, 0).unwrap().problem;
+            let cube = crate::encode::board::Board::new(&problem).countable().unwrap();
+            let lengths = [crate::encode::cube::Line::Row, crate::encode::cube::Line::Column]
+                .map(|kind| cube.line_lengths(kind))
+                .concat();
+            assert_eq!(
+                (constraints(&problem).len(), lengths.len(), lengths.iter().min()),
+                (wanted, 24, Some(&4))
+            );
+        }
+    }
+
+    #[test]
+    fn impossible_requests_are_refused() {
+        for (family, size, wanted) in [
+            (Family::Completion, 8, 9),
+            (Family::Completion, 3, 3),
+            (Family::Blocked, 8, 33),
+            (Family::Diagonals, 8, 22),
+        ] {
+            assert!(matches!(
+                Generator::new(family, size, 1).instance(&Search::new(), wanted, 0),
+                Err(Error::Input(_))
+            ));
+        }
+    }
+}

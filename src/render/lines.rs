@@ -1,0 +1,157 @@
+//! Line plots as SVG. Lines differ in their dashes and their markers, and not only in colour.
+
+use super::picture::{INK, escape};
+use crate::run::printable;
+use itertools::Itertools;
+
+// Lengths in pixels.
+const WIDTH: f64 = 560.0;
+const HEIGHT: f64 = 240.0;
+const LEFT: f64 = 80.0;
+const TOP: f64 = 52.0;
+const BELOW: f64 = 66.0;
+const LEGEND_LINE: f64 = 22.0;
+/// The font is the viewer's, so a character's width is a generous guess.
+const CHARACTER: f64 = 7.5;
+/// A line with more points gets a marker on only some of them.
+const MARKERS: usize = 40;
+
+/// Okabe and Ito's colours, which stay apart with any colour vision.
+const COLOURS: [&str; 6] = ["0072B2", "D55E00", "009E73", "000000", "CC79A7", "E69F00"];
+const DASHES: [&str; 5] = ["none", "7 4", "2 3", "10 3 2 3", "14 6"];
+/// A disc, a square, two triangles, a diamond, a plus and a cross.
+const SHAPES: [&str; 7] = [
+    "m-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0",
+    "m-3.5-3.5h7v7h-7z",
+    "m0-5l4.5 8h-9z",
+    "m0 5l4.5-8h-9z",
+    "m0-5l5 5l-5 5l-5-5z",
+    "m-5 0h10m-5-5v10",
+    "m-4-4l8 8m0-8l-8 8",
+];
+
+pub(crate) struct Series {
+    pub(crate) name: String,
+    pub(crate) points: Vec<(f64, f64)>,
+}
+
+/// One pair of axes. Its x values are whole numbers, and its y values are positive if `logarithmic`.
+pub(crate) struct Panel<'a> {
+    pub(crate) x_label: &'a str,
+    pub(crate) y_label: &'a str,
+    pub(crate) logarithmic: bool,
+    pub(crate) series: &'a [Series],
+}
+
+/// The panels one under another, each with its legend to the right.
+pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
+    let longest = panels
+        .iter()
+        .flat_map(|panel| panel.series)
+        .map(|series| printable(&series.name).chars().count())
+        .max()
+        .unwrap_or(0);
+    let (width, mut top, mut body) =
+        (LEFT + WIDTH + 76.0 + CHARACTER * longest as f64, TOP, String::new());
+    for panel in panels {
+        body += &format!("<g transform=\"translate({LEFT} {top})\">\n{}</g>\n", panel.draw());
+        top += HEIGHT.max(LEGEND_LINE * panel.series.len() as f64) + BELOW;
+    }
+    format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" font-family="sans-serif" font-size="13" fill="#{INK}" role="img">
+<title>{0}</title><rect width="{width}" height="{top}" fill="#FFFFFF"/>
+<text x="{LEFT}" y="28" font-size="15" font-weight="bold">{0}</text>
+{body}</svg>
+"##,
+        escape(title)
+    )
+}
+
+/// Round whole numbers, at least two, that span the range.
+fn ticks(least: f64, most: f64) -> Vec<f64> {
+    let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+    let step = steps.into_iter().find(|step| (most - least) / step <= 10.0).unwrap_or(most - least);
+    let first = (least / step).floor();
+    (0..=((most / step).ceil() - first).max(1.0) as u32)
+        .map(|tick| (first + f64::from(tick)) * step)
+        .collect()
+}
+
+impl Panel<'_> {
+    fn draw(&self) -> String {
+        let level = |y: f64| if self.logarithmic { y.log10() } else { y };
+        let points = || self.series.iter().flat_map(|series| &series.points);
+        let (left, right) =
+            points().map(|point| point.0).minmax().into_option().unwrap_or((0.0, 1.0));
+        let (low, high) =
+            points().map(|point| level(point.1)).minmax().into_option().unwrap_or((0.0, 1.0));
+        let (across, up) =
+            (ticks(left, right), ticks(if self.logarithmic { low } else { 0.0 }, high));
+        let along =
+            |ticks: &[f64], value: f64| (value - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0]);
+        let place = |&(x, y): &(f64, f64)| {
+            format!("{:.1} {:.1}", WIDTH * along(&across, x), HEIGHT * (1.0 - along(&up, level(y))))
+        };
+        let mut svg = String::new();
+        for &tick in &across {
+            let x = WIDTH * along(&across, tick);
+            svg += &format!(
+                "<path d=\"M{x:.1} 0v{HEIGHT}\" stroke=\"#E3E6EA\"/><text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{tick}</text>\n",
+                HEIGHT + 18.0
+            );
+        }
+        for &tick in &up {
+            let y = HEIGHT * (1.0 - along(&up, tick));
+            let label = match tick as i32 {
+                _ if !self.logarithmic => tick.to_string(),
+                power @ -4..=5 => format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)),
+                power => format!("1e{power}"),
+            };
+            svg += &format!(
+                "<path d=\"M0 {y:.1}h{WIDTH}\" stroke=\"#E3E6EA\"/><text x=\"-8\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>\n",
+                y + 4.0
+            );
+        }
+        svg += &format!("<path d=\"M0 0v{HEIGHT}h{WIDTH}\" fill=\"none\" stroke=\"#{INK}\"/>\n");
+        svg += &format!(
+            "<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>\n",
+            WIDTH / 2.0,
+            HEIGHT + 38.0,
+            escape(self.x_label)
+        );
+        svg += &format!(
+            "<text transform=\"translate(-60 {}) rotate(-90)\" text-anchor=\"middle\">{}</text>\n",
+            HEIGHT / 2.0,
+            escape(self.y_label)
+        );
+        for (index, series) in self.series.iter().enumerate() {
+            let (colour, dashes, shape) = (
+                COLOURS[index % COLOURS.len()],
+                DASHES[index % DASHES.len()],
+                SHAPES[index % SHAPES.len()],
+            );
+            let (key_x, key_y) = (WIDTH + 20.0, 10.0 + LEGEND_LINE * index as f64);
+            let line = series
+                .points
+                .iter()
+                .map(place)
+                .zip(std::iter::once("M").chain(std::iter::repeat("L")))
+                .map(|(at, step)| step.to_owned() + &at)
+                .join("");
+            let marked = series
+                .points
+                .iter()
+                .step_by(series.points.len() / MARKERS + 1)
+                .map(place)
+                .chain([format!("{} {key_y}", key_x + 20.0)]);
+            svg += &format!(
+                "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{}\"/></g><text x=\"{}\" y=\"{}\">{}</text>\n",
+                marked.map(|at| format!("M{at}{shape}")).format(""),
+                key_x + 48.0,
+                key_y + 4.0,
+                escape(&printable(&series.name))
+            );
+        }
+        svg
+    }
+}

@@ -1,0 +1,359 @@
+//! Estimates a count from the weights of dives, with a 95% interval.
+//!
+//! The mean weight is unbiased, but its interval is only as good as the sample: a few huge weights
+//! can hide others that were never drawn. The *effective* number of dives, (Σw)² / Σw², shows that
+//! (Kong, 1992), and no interval is given while it is low.
+
+use super::heat::{HeatMap, admit_heat_map};
+use super::{Search, reference};
+use crate::encode::{board::Board, cube::Cube, symmetry};
+use crate::oracle::{counter, position::Position};
+use crate::problem::difficulty;
+use crate::run::{Flow, limits};
+use crate::solve::diver::{Catch, Diver};
+use crate::{Error, Problem, Remedy, Result};
+use std::fmt;
+
+/// The normal distribution's 97.5th percentile.
+const Z_95: f64 = 1.96;
+/// The effective dives that a finished estimate needs, and one that was stopped.
+const ENOUGH_DIVES: f64 = 400.0;
+const FEWEST_DIVES: f64 = 100.0;
+/// Work, in the splitter's units of about 30 ns, that dives and an exact count first get in turn.
+const FIRST_BUDGET: u64 = 4_000_000;
+/// After this much work and this many dives, [`HOPELESS_DIVES`] effective ones mean giving up.
+const PATIENCE: (u64, u64) = (250_000_000, 2_000);
+const HOPELESS_DIVES: f64 = 30.0;
+/// The native counter does this much estimated work in the time that dives take to come within
+/// 100%. Dives take longer with the square of the precision.
+const NATIVE_WORK: f64 = 64_000.0;
+/// With more solutions expected, varisat would not count them all within any budget here.
+const COUNTABLE_SOLUTIONS: f64 = 1e8;
+
+/// A count that may be only approximate. It is held as natural logarithms, since the count of a
+/// board of 300 has almost 500 digits. It displays as `about 2.35e17 (95%: 2.33e17 to 2.37e17)`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The logarithm of the estimate: minus infinity if there is no solution.
+    pub ln: f64,
+    /// The lower end of its 95% interval.
+    pub ln_low: f64,
+    /// The upper end.
+    pub ln_high: f64,
+    /// The count itself, where counting was quicker than estimating.
+    pub exact: Option<u128>,
+    /// How many dives it took.
+    pub dives: u64,
+    /// How many dives of equal weight would have been as good.
+    pub effective_dives: f64,
+    /// What ended the run before the interval was as narrow as was asked.
+    pub stopped: Option<Error>,
+}
+
+impl Estimate {
+    fn exactly(count: u128) -> Estimate {
+        let ln = (count as f64).ln();
+        Estimate {
+            ln,
+            ln_low: ln,
+            ln_high: ln,
+            exact: Some(count),
+            dives: 0,
+            effective_dives: 0.0,
+            stopped: None,
+        }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(count) = self.exact {
+            return write!(f, "exactly {count}");
+        }
+        // Enough decimals to tell the ends apart, which are rounded outwards.
+        let decimals = (-(self.ln_high - self.ln).log10()).ceil().clamp(2.0, 9.0);
+        let spell = |ln: f64, round: fn(f64) -> f64| {
+            let (log, scale) = (ln / std::f64::consts::LN_10, 10_f64.powf(decimals));
+            let digits = round(10_f64.powf(log - log.floor()) * scale) / scale;
+            let (digits, exponent) =
+                if digits >= 10.0 { (1.0, log.floor() + 1.0) } else { (digits, log.floor()) };
+            format!("{digits:.*}e{exponent}", decimals as usize)
+        };
+        let (low, high) = (spell(self.ln_low, f64::floor), spell(self.ln_high, f64::ceil));
+        write!(f, "about {} (95%: {low} to {high})", spell(self.ln, f64::round))
+    }
+}
+
+/// Sums of weights, each divided by the largest so far.
+#[derive(Default)]
+struct Sums {
+    ln_largest: Option<f64>,
+    dives: u64,
+    weights: f64,
+    squares: f64,
+    /// Row by row: the weights of the boards that use each square. Empty if that is not wanted.
+    by_square: Vec<f64>,
+}
+
+impl Sums {
+    fn add(&mut self, catch: &Catch) {
+        self.dives += 1;
+        let Some(board) = &catch.board else { return };
+        let largest = self.ln_largest.get_or_insert(catch.ln_weight);
+        if catch.ln_weight > *largest {
+            let shrink = (std::mem::replace(largest, catch.ln_weight) - catch.ln_weight).exp();
+            (self.weights, self.squares) = (self.weights * shrink, self.squares * shrink * shrink);
+            self.by_square.iter_mut().for_each(|sum| *sum *= shrink);
+        }
+        let weight = (catch.ln_weight - *largest).exp();
+        (self.weights, self.squares) = (self.weights + weight, self.squares + weight * weight);
+        for (row, &column) in self.by_square.chunks_mut(board.len().max(1)).zip(board) {
+            row[column as usize] += weight;
+        }
+    }
+
+    fn effective(&self) -> f64 {
+        if self.squares > 0.0 { self.weights * self.weights / self.squares } else { 0.0 }
+    }
+
+    /// Half the width of the interval, in the logarithm.
+    fn margin(&self) -> f64 {
+        Z_95 * (1.0 / self.effective() - 1.0 / self.dives as f64).max(0.0).sqrt()
+    }
+
+    /// The fraction of the dives that are needed for `error`.
+    fn progress(&self, error: f64) -> f64 {
+        (self.effective() / ENOUGH_DIVES).min((error.ln_1p() / self.margin()).powi(2))
+    }
+
+    fn estimate(&self, stopped: Option<Error>) -> Result<Estimate> {
+        let (dives, effective_dives) = (self.dives, self.effective());
+        let cause = match (self.ln_largest, &stopped) {
+            (Some(largest), _) if effective_dives >= FEWEST_DIVES => {
+                let ln = largest + (self.weights / dives as f64).ln();
+                let (ln_low, ln_high) = (ln - self.margin(), ln + self.margin());
+                return Ok(Estimate {
+                    ln,
+                    ln_low,
+                    ln_high,
+                    exact: None,
+                    dives,
+                    effective_dives,
+                    stopped,
+                });
+            }
+            (_, Some(Error::Interrupted)) => return Err(Error::Interrupted),
+            (None, _) => format!("none of {dives} dives reached a board"),
+            (Some(_), _) => {
+                format!("{dives} dives are worth only {effective_dives:.0} effective samples")
+            }
+        };
+        let ended =
+            if stopped.is_some() { "time ran out" } else { "an exact count is out of quick reach" };
+        Err(Error::Incomplete(format!("no reliable estimate: {cause}, and {ended}")))
+    }
+}
+
+impl Search {
+    /// Estimates the number of solutions, until the 95% interval is within the fraction `error` of
+    /// it. It counts exactly where that is quicker. Where dives are too weak for an honest interval,
+    /// the error is [`Error::Incomplete`].
+    ///
+    /// ```
+    /// use nqueens_sat::{Problem, Search};
+    /// let estimate = Search::new().seed(1).estimate(&Problem::new(27)?, 0.1)?;
+    /// assert!(estimate.exact.is_none() && (estimate.ln - 39.998).abs() < 0.2);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn estimate(&self, problem: &Problem, error: f64) -> Result<Estimate> {
+        let cube = self.estimable(problem, error)?;
+        if let Some(position) = Position::countable(problem)
+            .ok()
+            .flatten()
+            .filter(|position| !self.always_dive && counter::suits_kernel(position))
+        {
+            let work = difficulty::work(&position.open)
+                / crate::oracle::symmetry::group(&position).len() as f64;
+            if work * error * error <= NATIVE_WORK {
+                return reference::count_natively(&position, false, &self.control)
+                    .map(Estimate::exactly);
+            }
+        }
+        self.dive_or_count(problem, &cube, error, &mut Sums::default())
+    }
+
+    /// Estimates the count and each square's share of the solutions.
+    pub fn estimate_by_square(&self, problem: &Problem, error: f64) -> Result<(Estimate, HeatMap)> {
+        let (cube, size) = (self.estimable(problem, error)?, admit_heat_map(problem)?);
+        let mut sums = Sums { by_square: vec![0.0; size * size], ..Sums::default() };
+        let estimate = self.dive_or_count(problem, &cube, error, &mut sums)?;
+        if estimate.exact.is_some() {
+            return Ok((estimate, self.count_by_square(problem)?));
+        }
+        // Squares that a symmetry exchanges have one share, so their samples are pooled.
+        let symmetries = symmetry::symmetries(&Board::new(problem));
+        let share = |square: crate::Square| {
+            let images = symmetries
+                .iter()
+                .map(|symmetry| symmetry.apply(square, size as u32))
+                .chain([square]);
+            let sum: f64 = images
+                .map(|at| sums.by_square[at.row() as usize * size + at.column() as usize])
+                .sum();
+            sum / (sums.weights * (symmetries.len() + 1) as f64)
+        };
+        Ok((estimate, HeatMap::of_shares(problem.size(), share)))
+    }
+
+    fn estimable(&self, problem: &Problem, error: f64) -> Result<Cube> {
+        if self.unique || !(error > 0.0 && error <= 1.0) {
+            return Err(Error::Input("an estimate is of all the boards, and its error is a fraction above 0 and at most 1".into()));
+        }
+        Board::new(problem).cube(limits::DIVED_SQUARES, "an estimate", Remedy::SmallerBoard)
+    }
+
+    /// Dives and an exact count take turns, under growing budgets of work.
+    fn dive_or_count(
+        &self,
+        problem: &Problem,
+        cube: &Cube,
+        error: f64,
+        sums: &mut Sums,
+    ) -> Result<Estimate> {
+        let aside = Search { control: self.control.aside(&self.control.stop), ..self.clone() };
+        let engine = aside.sat_engine(problem);
+        if engine.is_refuted(cube)? || (cube.rows > 0 && cube.open.is_empty()) {
+            return Ok(Estimate::exactly(0));
+        }
+        let expected = difficulty::solutions(&cube.open);
+        let (mut diver, mut budget, mut spent, mut shown) = (None, FIRST_BUDGET, 0, 0.0);
+        let mut round = |sums: &mut Sums| -> Result<Option<Estimate>> {
+            let is_weak = sums.dives > 0 && sums.effective() < FEWEST_DIVES;
+            let may_count = !self.always_dive
+                && engine.can_pace(cube)
+                && (is_weak || expected < COUNTABLE_SOLUTIONS.min(budget as f64));
+            let pace = &mut |work: u64| {
+                Ok(if work > budget { Flow::Break(()) } else { Flow::Continue(()) })
+            };
+            if let Some(count) = may_count.then(|| engine.count(pace)).transpose()?.flatten() {
+                return Ok(Some(Estimate::exactly(count)));
+            } else if spent >= PATIENCE.0
+                && sums.dives >= PATIENCE.1
+                && sums.effective() < HOPELESS_DIVES
+            {
+                return sums.estimate(None).map(Some);
+            }
+            let diver = match &mut diver {
+                Some(diver) => diver,
+                none => none.insert(Diver::new(engine.enumeration(), cube, self.seed)?),
+            };
+            diver.run(|catch| {
+                sums.add(&catch);
+                spent += catch.work;
+                let progress = sums.progress(error);
+                self.control.advance(progress - std::mem::replace(&mut shown, progress));
+                Ok(if progress >= 1.0 || spent >= budget {
+                    Flow::Break(())
+                } else {
+                    Flow::Continue(())
+                })
+            })?;
+            budget = budget.saturating_mul(4);
+            (sums.progress(error) >= 1.0).then(|| sums.estimate(None)).transpose()
+        };
+        loop {
+            match round(sums) {
+                Ok(None) => {}
+                Ok(Some(estimate)) => return Ok(estimate),
+                Err(stopped @ (Error::TimedOut | Error::Interrupted)) => {
+                    return sums.estimate(Some(stopped));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Square, Stop};
+    use itertools::iproduct;
+
+    fn blocked(n: u32, mut closed: impl FnMut(u32, u32) -> bool) -> Problem {
+        let blocks = iproduct!(0..n, 0..n).filter(|&(row, column)| closed(row, column));
+        Problem::builder(n)
+            .blocks(blocks.map(|(row, column)| Square::new(row, column)))
+            .build()
+            .unwrap()
+    }
+
+    #[test]
+    fn the_interval_holds_the_true_count() {
+        let (mut rng, mut held) = (fastrand::Rng::with_seed(14), 0);
+        for problem in [
+            Problem::new(13).unwrap(),
+            blocked(14, |row, column| row.max(column) < 5),
+            blocked(17, |_, _| rng.u8(..100) < 45),
+        ] {
+            let truth =
+                (Search::new().engine(Engine::Backtrack).count(&problem).unwrap() as f64).ln();
+            for seed in 0..12 {
+                let estimate =
+                    Search::new().seed(seed).always_dive(true).estimate(&problem, 0.1).unwrap();
+                assert!(
+                    estimate.exact.is_none()
+                        && estimate.ln_high - estimate.ln < 0.1
+                        && (estimate.ln - truth).abs() < 0.2
+                );
+                held += usize::from((estimate.ln_low..estimate.ln_high).contains(&truth));
+            }
+        }
+        assert!(held >= 32, "{held} of 36");
+    }
+
+    #[test]
+    fn a_seed_gives_one_estimate_on_any_number_of_threads() {
+        let estimate = |threads| {
+            Search::new()
+                .seed(5)
+                .threads(threads)
+                .estimate(&Problem::new(30).unwrap(), 0.2)
+                .unwrap()
+                .ln
+        };
+        assert_eq!(estimate(1), estimate(3));
+    }
+
+    #[test]
+    fn a_quick_count_is_exact_and_a_weak_sample_is_no_estimate() {
+        assert_eq!(
+            Search::new().estimate(&Problem::new(9).unwrap(), 0.02).unwrap().to_string(),
+            "exactly 352"
+        );
+        assert_eq!(
+            Search::new()
+                .estimate(&blocked(40, |row, column| row.max(column) < 20), 0.02)
+                .unwrap()
+                .exact,
+            Some(0)
+        );
+        let hurried = Search::new().stop(Stop::after(std::time::Duration::from_millis(50)));
+        let error = hurried.estimate(&Problem::new(400).unwrap(), 0.02).unwrap_err();
+        assert!(error.to_string().starts_with("no reliable estimate"), "{error}");
+    }
+
+    #[test]
+    fn an_estimate_is_written_with_its_ends_rounded_outwards() {
+        let ln = 491.9999 * std::f64::consts::LN_10;
+        let estimate = Estimate {
+            ln,
+            ln_low: ln - 0.02,
+            ln_high: ln + 0.02,
+            exact: None,
+            ..Estimate::exactly(1)
+        };
+        assert_eq!(estimate.to_string(), "about 1.00e492 (95%: 9.79e491 to 1.02e492)");
+    }
+}

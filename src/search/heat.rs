@@ -1,0 +1,94 @@
+//! How many solutions put a queen on each square.
+
+use super::Search;
+use crate::encode::board::Board;
+use crate::problem::rules;
+use crate::run::{Flow, limits};
+use crate::{Error, Problem, Result, Square};
+use itertools::iproduct;
+
+/// For each square, the solutions that have a queen on it.
+#[derive(Clone, Debug)]
+pub struct HeatMap {
+    size: u32,
+    /// Row by row.
+    shares: Vec<f64>,
+    /// The same as counts, and then the number of solutions, unless they are estimated.
+    exact: Option<(Vec<u64>, u64)>,
+}
+
+pub(super) fn admit_heat_map(problem: &Problem) -> Result<usize> {
+    match problem.size() {
+        size @ ..=limits::HEAT_MAP_SIZE => Ok(size as usize),
+        size => Err(Error::Limit(format!(
+            "a heat map has at most {} rows, not {size}",
+            limits::HEAT_MAP_SIZE
+        ))),
+    }
+}
+
+impl HeatMap {
+    pub(super) fn of_shares(size: u32, share: impl Fn(Square) -> f64) -> HeatMap {
+        let shares =
+            iproduct!(0..size, 0..size).map(|(row, column)| share(Square::new(row, column)));
+        HeatMap { size, shares: shares.collect(), exact: None }
+    }
+
+    /// The number of rows.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// The number of solutions, unless the map is estimated.
+    pub fn total(&self) -> Option<u64> {
+        self.exact.as_ref().map(|(_, total)| *total)
+    }
+
+    /// The solutions that use `square`, unless the map is estimated.
+    pub fn count(&self, square: Square) -> Option<u64> {
+        let (counts, _) = self.exact.as_ref()?;
+        Some(self.index(square).map_or(0, |index| counts[index]))
+    }
+
+    /// The fraction of the solutions that use `square`.
+    pub fn share(&self, square: Square) -> f64 {
+        self.index(square).map_or(0.0, |index| self.shares[index])
+    }
+
+    /// Every square, row by row.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        iproduct!(0..self.size, 0..self.size).map(|(row, column)| Square::new(row, column))
+    }
+
+    fn index(&self, square: Square) -> Option<usize> {
+        (square.row().max(square.column()) < self.size)
+            .then(|| (square.row() * self.size + square.column()) as usize)
+    }
+}
+
+impl Search {
+    /// Counts, in one pass, the solutions that use each square.
+    ///
+    /// ```
+    /// use nqueens_sat::{Problem, Search, Square};
+    /// let map = Search::new().count_by_square(&Problem::new(8)?)?;
+    /// assert_eq!((map.count(Square::new(0, 3)), map.total()), (Some(18), Some(92)));
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn count_by_square(&self, problem: &Problem) -> Result<HeatMap> {
+        let size = admit_heat_map(problem)?;
+        Board::new(problem).countable()?;
+        let (mut counts, mut total) = (vec![0_u64; size * size], 0_u64);
+        let _never_breaks = self.list(problem, &mut |columns| {
+            rules::confirm(problem, columns)?;
+            columns
+                .iter()
+                .enumerate()
+                .for_each(|(row, &column)| counts[row * size + column as usize] += 1);
+            total += 1;
+            Ok(Flow::Continue(()))
+        })?;
+        let shares = counts.iter().map(|&count| count as f64 / total.max(1) as f64).collect();
+        Ok(HeatMap { size: problem.size(), shares, exact: Some((counts, total)) })
+    }
+}

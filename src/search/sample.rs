@@ -1,0 +1,237 @@
+//! Draws distinct solutions at random.
+//!
+//! Where all can be listed soon, each gets a random key and the least keys win, which is exactly
+//! uniform. Elsewhere a dive's board is kept with a chance in proportion to its weight (rejection
+//! sampling). That would be exact too, if the largest weight seen were the largest there is.
+
+use super::Search;
+use crate::encode::{board::Board, cube::Cube, symmetry};
+use crate::problem::difficulty;
+use crate::run::{Flow, limits};
+use crate::solve::diver::{Catch, Diver};
+use crate::{Error, Problem, Remedy, Result, Solution};
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+use std::collections::BinaryHeap;
+
+/// With no more solutions expected, all are listed: the empty board of 14 takes under a second.
+const LISTED_SOLUTIONS: f64 = 8e5;
+/// A listing is given up at this many boards, or at this many times those that are wanted.
+const MOST_LISTED: (u64, u64) = (3_000_000, 20);
+/// Boards that dives must reach before the largest weight is trusted.
+const PILOT_BOARDS: usize = 40;
+/// Dives are given up after this much work, in the splitter's units of about 30 ns, and this many
+/// dives with no new board.
+const PATIENCE: (u64, u64) = (100_000_000, 500);
+
+/// Distinct solutions in random order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// As many as were asked for, or all there are.
+    pub solutions: Vec<Solution>,
+    /// Whether every choice was exactly as likely as any other, and not only nearly.
+    pub is_uniform: bool,
+}
+
+impl Search {
+    /// Draws as many distinct solutions as the limit says, or one, from the search's seed.
+    ///
+    /// ```
+    /// use nqueens_sat::{Problem, Search};
+    /// let sample = Search::new().seed(7).limit(100).sample(&Problem::new(8)?)?;
+    /// assert!(sample.is_uniform && sample.solutions.len() == 92);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn sample(&self, problem: &Problem) -> Result<Sample> {
+        let cube = Board::new(problem).cube(
+            limits::DIVED_SQUARES,
+            "a random solution",
+            Remedy::SmallerBoard,
+        )?;
+        let (wanted, expected) = (self.limit.unwrap_or(1), difficulty::solutions(&cube.open));
+        let are_few = expected <= LISTED_SOLUTIONS.max(4.0 * wanted as f64) && !self.always_dive;
+        let (mut boards, mut is_uniform) = (None, true);
+        if are_few || wanted == 0 || self.sat_engine(problem).is_refuted(&cube)? {
+            boards = self.draw_from_all(problem, wanted)?;
+        }
+        if boards.is_none() {
+            boards = self.draw_by_dives(problem, &cube, wanted)?;
+            is_uniform = boards.is_none();
+        }
+        // Dives fail where there are few solutions, as well as where they are hard to reach.
+        if boards.is_none() && !are_few {
+            boards = self.draw_from_all(problem, wanted)?;
+        }
+        let weak = || {
+            Error::Incomplete("no fair sample: dives seldom reach a board here, and there are too many solutions to list".into())
+        };
+        let mut solutions: Vec<Solution> = boards
+            .ok_or_else(weak)?
+            .into_iter()
+            .map(|columns| Solution::from_engine(problem, columns))
+            .collect::<Result<_>>()?;
+        if self.sort {
+            solutions.sort();
+        }
+        Ok(Sample { solutions, is_uniform })
+    }
+
+    /// `None` if there are too many to list.
+    fn draw_from_all(&self, problem: &Problem, wanted: u64) -> Result<Option<Vec<Vec<u32>>>> {
+        let most = (MOST_LISTED.0 * 14 / u64::from(problem.size().max(14)))
+            .max(wanted.saturating_mul(MOST_LISTED.1));
+        let (mut rng, mut listed) = (Rng::with_seed(self.seed), 0);
+        let mut kept: BinaryHeap<(u128, Vec<u32>)> = BinaryHeap::new();
+        if wanted == 0 {
+            return Ok(Some(vec![]));
+        }
+        let flow = self.list(problem, &mut |columns| {
+            let key = rng.u128(..);
+            if (kept.len() as u64) < wanted || kept.peek().is_some_and(|last| key < last.0) {
+                kept.push((key, columns.to_vec()));
+                admit(kept.len(), problem)?;
+            }
+            if kept.len() as u64 > wanted {
+                kept.pop();
+            }
+            listed += 1;
+            Ok(if listed > most { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        Ok(flow
+            .is_continue()
+            .then(|| kept.into_sorted_vec().into_iter().map(|(_, columns)| columns).collect()))
+    }
+
+    /// `None` if dives stop finding new boards.
+    fn draw_by_dives(
+        &self,
+        problem: &Problem,
+        cube: &Cube,
+        wanted: u64,
+    ) -> Result<Option<Vec<Vec<u32>>>> {
+        let aside = Search { control: self.control.aside(&self.control.stop), ..self.clone() };
+        let engine = aside.sat_engine(problem);
+        let symmetries =
+            if self.unique { symmetry::symmetries(&Board::new(problem)) } else { vec![] };
+        let (mut rng, mut seen, mut boards) =
+            (Rng::with_seed(!self.seed), FxHashSet::default(), Vec::new());
+        let (mut waiting, mut reached, mut ln_largest, mut idle): (
+            Vec<Catch>,
+            usize,
+            f64,
+            (u64, u64),
+        ) = (vec![], 0, f64::NEG_INFINITY, (0, 0));
+        Diver::new(engine.enumeration(), cube, self.seed)?.run(|catch| {
+            idle = (idle.0 + catch.work, idle.1 + 1);
+            (reached, ln_largest) =
+                (reached + usize::from(catch.board.is_some()), ln_largest.max(catch.ln_weight));
+            waiting.extend(catch.board.is_some().then_some(catch));
+            for Catch { board, ln_weight, .. } in
+                waiting.drain(..if reached < PILOT_BOARDS { 0 } else { waiting.len() })
+            {
+                let kept = board.filter(|_| {
+                    rng.f64() < (ln_weight - ln_largest).exp() && (boards.len() as u64) < wanted
+                });
+                if let Some(board) = kept
+                    .map(|board| symmetry::least_image(&symmetries, &board))
+                    .filter(|board| seen.insert(board.clone()))
+                {
+                    boards.push(board);
+                    admit(2 * boards.len(), problem)?;
+                    self.control.advance(1.0 / wanted as f64);
+                    idle = (0, 0);
+                }
+            }
+            let is_over =
+                boards.len() as u64 == wanted || (idle.0 > PATIENCE.0 && idle.1 > PATIENCE.1);
+            Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        Ok((boards.len() as u64 == wanted).then_some(boards))
+    }
+}
+
+/// Refuses to hold more boards than fit in memory.
+fn admit(boards: usize, problem: &Problem) -> Result<()> {
+    const BYTES_A_BOARD: usize = 48;
+    if boards * (size_of::<u32>() * problem.size() as usize + BYTES_A_BOARD) <= limits::SORT_BYTES {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "a sample is held in memory, in at most {} MiB: ask for fewer boards",
+        limits::SORT_BYTES >> 20
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Square, problem::rules};
+    use itertools::Itertools;
+
+    /// How many standard deviations Pearson's statistic is above its mean.
+    fn excess(cells: impl Iterator<Item = (f64, f64)>) -> f64 {
+        let terms = cells
+            .filter(|&(_, expected)| expected > 0.0)
+            .map(|(seen, expected)| (seen - expected).powi(2) / expected)
+            .collect_vec();
+        let freedom = terms.len() as f64 - 1.0;
+        (terms.iter().sum::<f64>() - freedom) / (2.0 * freedom).sqrt()
+    }
+
+    #[test]
+    fn the_exact_method_is_uniform() {
+        let constrained =
+            Problem::builder(9).queen(Square::new(2, 3)).block(Square::new(0, 0)).build().unwrap();
+        for problem in [Problem::new(8).unwrap(), constrained] {
+            let (draws, total) = (900, Search::new().count(&problem).unwrap() as usize);
+            let draw = |seed| Search::new().threads(1).seed(seed).sample(&problem).unwrap();
+            let seen = (0..draws)
+                .map(draw)
+                .inspect(|sample| assert!(sample.is_uniform))
+                .map(|sample| sample.solutions)
+                .counts();
+            assert_eq!(seen.len(), total);
+            assert!(
+                excess(seen.values().map(|&times| (times as f64, draws as f64 / total as f64)))
+                    .abs()
+                    < 3.0
+            );
+        }
+    }
+
+    #[test]
+    fn dives_put_queens_where_the_exact_heat_map_does() {
+        let (problem, draws) = (Problem::new(12).unwrap(), 3000);
+        let sample = Search::new().seed(3).always_dive(true).limit(draws).sample(&problem).unwrap();
+        assert!(!sample.is_uniform && sample.solutions.iter().all_unique());
+        let seen = sample
+            .solutions
+            .iter()
+            .flat_map(|solution| rules::squares(solution.columns()))
+            .counts();
+        let map = Search::new().count_by_square(&problem).unwrap();
+        assert!(
+            excess(
+                map.squares()
+                    .map(|square| (seen[&square] as f64, map.share(square) * draws as f64))
+            ) < 2.0
+        );
+    }
+
+    #[test]
+    fn a_seed_gives_one_sample_on_any_number_of_threads() {
+        for size in [10, 60] {
+            let sample = |threads| {
+                Search::new()
+                    .seed(9)
+                    .limit(5)
+                    .threads(threads)
+                    .sample(&Problem::new(size).unwrap())
+                    .unwrap()
+                    .solutions
+            };
+            assert!(sample(1) == sample(4) && sample(1).len() == 5);
+        }
+    }
+}

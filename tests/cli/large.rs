@@ -1,0 +1,131 @@
+//! Large and structured boards: no stalls, estimates, random boards and heat maps.
+
+use crate::{ok, run, run_with};
+use itertools::{Itertools, iproduct};
+
+fn blocked(n: u32, mut closed: impl FnMut(u32, u32) -> bool) -> String {
+    let blocks = iproduct!(0..n, 0..n).filter(|&(row, column)| closed(row, column)).collect_vec();
+    serde_json::json!({ "n": n, "blocks": blocks }).to_string()
+}
+
+fn json(line: &str) -> serde_json::Value {
+    serde_json::from_str(&ok(line)).unwrap()
+}
+
+#[test]
+fn structured_boards_are_settled_alike_on_any_number_of_threads() {
+    let mut rng = fastrand::Rng::with_seed(13);
+    let half_given = serde_json::json!({ "n": 200, "queens": (0..100).map(|row| (row, 2 * row + 1)).collect_vec() });
+    for (problem, boards) in [
+        (blocked(30, |row, column| row.max(column) < 15), 0),
+        (blocked(64, |row, column| (row + column) % 2 == 1), 0),
+        (blocked(400, |row, column| column < 8 && row >= 7), 0),
+        (blocked(40, |row, column| row.max(column) < 18), 1),
+        (blocked(100, |row, column| row.max(column) < 45), 1),
+        (blocked(120, |_, _| rng.u32(..120) >= 16), 1),
+        (half_given.to_string(), 1),
+    ] {
+        let [one, three] = [1, 3].map(|threads| {
+            run_with(&format!("solve --limit 1 --format columns -j{threads}"), problem.clone())
+        });
+        assert_eq!((one.status, one.out.lines().count(), &one.out), (0, boards, &three.out));
+    }
+    assert_eq!(run_with("count", blocked(30, |row, column| row.max(column) < 15)).out, "0\n");
+    assert_eq!(ok("solve 36 --limit 1 --format leetcode").matches('Q').count(), 36);
+}
+
+#[test]
+fn crowded_lines_are_named() {
+    let ran = run_with(
+        "solve --explain --format columns",
+        blocked(100, |row, column| row < 14 && column >= 13),
+    );
+    assert!(
+        ran.status == 0
+            && ran.err.contains("need 14 queens: rows 0 to 13")
+            && ran.err.contains("allow 13: columns 0 to 12"),
+        "{ran:?}"
+    );
+    assert!(ran.err.contains("may not be minimal"));
+}
+
+#[test]
+fn the_backtracker_lists_in_one_order_on_any_number_of_threads() {
+    let list =
+        |threads: u32| ok(&format!("solve 12 --engine backtrack --format columns -j{threads}"));
+    assert!(list(1) == list(3) && list(3).lines().count() == 14200);
+}
+
+#[test]
+fn statistics_say_who_did_the_work() {
+    let stats = |flags: &str| json(&format!("count 10 --json --stats {flags}"))["stats"].clone();
+    let figure = |stats: &serde_json::Value, name: &str| stats[name].as_u64().unwrap();
+    let (usual, whole) = (stats(""), stats("--cube-squares 100"));
+    assert!(figure(&usual, "refuted") > 0 && figure(&usual, "nodes") > 5 * figure(&whole, "nodes"));
+    assert!(figure(&whole, "conflicts") > figure(&usual, "conflicts"));
+    for engine in ["backtrack", "join"] {
+        assert!(figure(&stats(&format!("--engine {engine}")), "nodes") > 0);
+    }
+    assert_eq!(ok("count 9 --cube-squares 0"), "352\n");
+    assert!(
+        run("solve 8 --limit 1 --json --stats")
+            .err
+            .lines()
+            .last()
+            .unwrap()
+            .starts_with("{\"stats\":{")
+    );
+}
+
+#[test]
+fn an_estimate_never_looks_like_a_count() {
+    let text = ok("count 27 --estimate --seed 1 --error 0.1");
+    assert!(text.starts_with("about 2.") && text.contains("e17 (95%: "), "{text}");
+    let estimate = json("count 27 --estimate --seed 1 --error 0.1 --json");
+    assert!(
+        estimate.get("count").is_none()
+            && estimate["ln_low"].as_f64() < estimate["ln_high"].as_f64()
+    );
+    assert_eq!(ok("count 10 --estimate"), "exactly 724\n");
+    let stopped = run("count 20 --estimate --error 0.00001 --dive --timeout 1.5");
+    assert!(
+        stopped.status == 3
+            && stopped.err.starts_with("seed: ")
+            && !stopped.out.starts_with(char::is_numeric),
+        "{stopped:?}"
+    );
+}
+
+#[test]
+fn random_boards_are_distinct_and_say_how_uniform_they_are() {
+    for (arguments, boards, method) in [
+        ("8", 1, "exactly uniform"),
+        ("6 --limit 9", 4, "exactly uniform"),
+        ("50 --limit 4", 4, "nearly uniform"),
+        ("3", 0, "no solutions"),
+    ] {
+        let ran = run(&format!("solve {arguments} --random --seed 2 --format columns"));
+        assert!(
+            ran.status == 0
+                && ran.out.lines().unique().count() == boards
+                && ran.err.starts_with(method),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_heat_map_counts_each_square() {
+    let csv = ok("count 8 --by-square --format csv");
+    assert!(csv.starts_with("4,8,16,18,18,16,8,4\n") && csv.lines().count() == 8);
+    let ran = run("count 8 --by-square --queen b4 --queen d5");
+    assert!(ran.err.ends_with("every solution: e8 d5 b4\nsquares in no solution: 51\n"), "{ran:?}");
+    let shares = ok("count 30 --by-square --estimate --error 0.2 --seed 1 --format csv");
+    for row in shares.lines() {
+        assert!(
+            (row.split(',').map(|share| share.parse::<f64>().unwrap()).sum::<f64>() - 1.0).abs()
+                < 0.01
+        );
+    }
+    roxmltree::Document::parse(&ok("count 8 --by-square --format svg")).unwrap();
+}

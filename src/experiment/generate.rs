@@ -101,7 +101,7 @@ impl Generator {
             if one_solution { " and exactly one solution" } else { "" },
         );
         Err(Error::Input(format!(
-            "none of {tries} random boards of {size} had room for {wanted}{goal}: ask for fewer"
+            "none of {tries} random boards of {size} had room for {wanted}{goal}: ask for fewer, or for a larger board"
         )))
     }
 
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn puzzles_have_one_solution() {
-        for (family, size, seed) in itertools::iproduct!(FAMILIES, [1, 4, 6, 9, 13], 0..4) {
+        for (family, size, seed) in itertools::iproduct!(FAMILIES, [1, 5, 7, 9, 13], 0..4) {
             let wanted = usize::from(size > 1) * 2;
             let problem = Generator::new(family, size, seed)
                 .one_solution(true)

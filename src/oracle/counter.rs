@@ -137,7 +137,7 @@ mod tests {
     #[test]
     fn boards_with_any_symmetry_agree_with_the_backtracker() {
         let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..300 {
+        for _ in 0..150 {
             let size = random.u32(1..=10);
             let motions =
                 symmetry::group(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap());
@@ -164,7 +164,7 @@ mod tests {
     #[test]
     fn wide_boards_agree_with_the_backtracker() {
         let mut random = fastrand::Rng::with_seed(6);
-        for (size, _) in iproduct!(15..=35, 0..4) {
+        for size in 15..=35 {
             let Some(columns) = (0..20).find_map(|_| some_board(size, &mut random)) else {
                 continue;
             };

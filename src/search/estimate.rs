@@ -10,7 +10,7 @@ use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
-use crate::solve::diver::{Catch, Diver};
+use crate::solve::diver::{Catch, Diver, is_tired};
 use crate::{Error, Problem, Remedy, Result};
 use std::fmt;
 
@@ -21,8 +21,7 @@ const ENOUGH_DIVES: f64 = 400.0;
 const FEWEST_DIVES: f64 = 100.0;
 /// Work, in the splitter's units of about 30 ns, that dives and an exact count first get in turn.
 const FIRST_BUDGET: u64 = 4_000_000;
-/// After this much work and this many dives, [`HOPELESS_DIVES`] effective ones mean giving up.
-const PATIENCE: (u64, u64) = (250_000_000, 2_000);
+/// With fewer effective dives after some seconds of work, it gives up.
 const HOPELESS_DIVES: f64 = 30.0;
 /// The native counter does this much estimated work in the time that dives take to come within
 /// 100%. Dives take longer with the square of the precision.
@@ -150,7 +149,7 @@ impl Sums {
             }
         };
         let ended =
-            if stopped.is_some() { "time ran out" } else { "an exact count is out of quick reach" };
+            if stopped.is_some() { "time ran out" } else { "no exact count took their place" };
         Err(Error::Incomplete(format!("no reliable estimate: {cause}, and {ended}")))
     }
 }
@@ -175,7 +174,7 @@ impl Search {
         {
             let work = difficulty::work(&position.open)
                 / crate::oracle::symmetry::group(&position).len() as f64;
-            if work * error * error <= NATIVE_WORK {
+            if work * error * error <= NATIVE_WORK && !self.sat_engine(problem).is_refuted(&cube)? {
                 return reference::count_natively(&position, false, &self.control)
                     .map(Estimate::exactly);
             }
@@ -238,10 +237,7 @@ impl Search {
             };
             if let Some(count) = may_count.then(|| engine.count(pace)).transpose()?.flatten() {
                 return Ok(Some(Estimate::exactly(count)));
-            } else if spent >= PATIENCE.0
-                && sums.dives >= PATIENCE.1
-                && sums.effective() < HOPELESS_DIVES
-            {
+            } else if is_tired(spent, sums.dives) && sums.effective() < HOPELESS_DIVES {
                 return sums.estimate(None).map(Some);
             }
             let diver = match &mut diver {

@@ -8,7 +8,7 @@ use super::Search;
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
-use crate::solve::diver::{Catch, Diver};
+use crate::solve::diver::{Catch, Diver, is_tired};
 use crate::{Error, Problem, Remedy, Result, Solution};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -18,11 +18,10 @@ use std::collections::BinaryHeap;
 const LISTED_SOLUTIONS: f64 = 8e5;
 /// A listing is given up at this many boards, or at this many times those that are wanted.
 const MOST_LISTED: (u64, u64) = (3_000_000, 20);
+/// Where many boards were expected and dives failed, boards are slow to list, so fewer are tried.
+const LISTED_AFTER_DIVES: u64 = 20_000;
 /// Boards that dives must reach before the largest weight is trusted.
 const PILOT_BOARDS: usize = 40;
-/// Dives are given up after this much work, in the splitter's units of about 30 ns, and this many
-/// dives with no new board.
-const PATIENCE: (u64, u64) = (100_000_000, 500);
 
 /// Distinct solutions in random order.
 #[derive(Clone, Debug)]
@@ -53,7 +52,8 @@ impl Search {
         let are_few = expected <= LISTED_SOLUTIONS.max(4.0 * wanted as f64) && !self.always_dive;
         let (mut boards, mut is_uniform) = (None, true);
         if are_few || wanted == 0 || self.sat_engine(problem).is_refuted(&cube)? {
-            boards = self.draw_from_all(problem, wanted)?;
+            let most = MOST_LISTED.0 * 14 / u64::from(problem.size().max(14));
+            boards = self.draw_from_all(problem, wanted, most)?;
         }
         if boards.is_none() {
             boards = self.draw_by_dives(problem, &cube, wanted)?;
@@ -61,7 +61,7 @@ impl Search {
         }
         // Dives fail where there are few solutions, as well as where they are hard to reach.
         if boards.is_none() && !are_few {
-            boards = self.draw_from_all(problem, wanted)?;
+            boards = self.draw_from_all(problem, wanted, LISTED_AFTER_DIVES)?;
         }
         let weak = || {
             Error::Incomplete("no fair sample: dives seldom reach a board here, and there are too many solutions to list".into())
@@ -77,10 +77,14 @@ impl Search {
         Ok(Sample { solutions, is_uniform })
     }
 
-    /// `None` if there are too many to list.
-    fn draw_from_all(&self, problem: &Problem, wanted: u64) -> Result<Option<Vec<Vec<u32>>>> {
-        let most = (MOST_LISTED.0 * 14 / u64::from(problem.size().max(14)))
-            .max(wanted.saturating_mul(MOST_LISTED.1));
+    /// `None` if there are more than `most`, and far more than are wanted.
+    fn draw_from_all(
+        &self,
+        problem: &Problem,
+        wanted: u64,
+        most: u64,
+    ) -> Result<Option<Vec<Vec<u32>>>> {
+        let most = most.max(wanted.saturating_mul(MOST_LISTED.1));
         let (mut rng, mut listed) = (Rng::with_seed(self.seed), 0);
         let mut kept: BinaryHeap<(u128, Vec<u32>)> = BinaryHeap::new();
         if wanted == 0 {
@@ -143,8 +147,7 @@ impl Search {
                     idle = (0, 0);
                 }
             }
-            let is_over =
-                boards.len() as u64 == wanted || (idle.0 > PATIENCE.0 && idle.1 > PATIENCE.1);
+            let is_over = boards.len() as u64 == wanted || is_tired(idle.0, idle.1);
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
         Ok((boards.len() as u64 == wanted).then_some(boards))

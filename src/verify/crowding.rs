@@ -57,8 +57,11 @@ pub(super) fn find(
 fn name(lines: &[(Direction, i64, i64)]) -> String {
     let of_one_kind = |lines: &[(Direction, i64, i64)]| {
         let runs = lines
-            .chunk_by(|a, b| a.1 + 1 == b.1)
-            .map(|run| [run[0].1, run[run.len() - 1].1].iter().dedup().join(" to "))
+            .chunk_by(|a, b| (a.1 + 1, a.2) == (b.1, b.2))
+            .map(|run| {
+                let span = [run[0].1, run[run.len() - 1].1].iter().dedup().join(" to ");
+                if run[0].2 == 1 { span } else { format!("{span} ({} times)", run[0].2) }
+            })
             .collect_vec();
         let more = if runs.len() > NAMED_RUNS {
             format!(", ... ({} in all)", lines.len())

@@ -231,6 +231,9 @@ fn data_that_no_form_accounts_for_is_never_right() {
         ("4", format!("{both}then 7 more")),
         ("4", format!("{both}and a queen on b4")),
         ("4", format!("{both}.K..")),
+        ("4", format!("{both}Total: -2")),
+        ("4", format!("{both}I got 4 solutions")),
+        ("4", format!("{both}\nT F F F\nF T F F\nF F T F\nF F F T")),
         ("4", "..Q.\nQ...\n...Q\n.Q..\n(2,0) (0,1) (3,2) (1,3)".into()),
         ("4", "..Q.\nQ...\n...Q\n.Q..\n1 3 0 2".into()),
         ("4", ".Q.. ..Q.\n...Q Q...\nQ... ...Q\n..Q. .Q..".into()),
@@ -243,6 +246,24 @@ fn data_that_no_form_accounts_for_is_never_right() {
         expect(size, &answer, 2, "standard input: ");
     }
     expect("4", &format!("{both}Unexpected board: 0 1 2 3"), 1, "1 invalid board");
+    for wrong in [
+        "Solutions for 4 queens is: 4",
+        "// total 4",
+        "Solution does not exist",
+        "*---\n-*--\n--*-\n---*",
+    ] {
+        expect("4", &format!("{both}{wrong}"), 1, "wrong");
+    }
+    for right in [
+        "Time: 0.01 s",
+        "Elapsed: 0:00:00.002345",
+        "Done. 2 solutions.",
+        "Enter the number of queens: Total solutions: 2",
+    ] {
+        expect("4", &format!("{both}{right}"), 0, "right");
+    }
+    expect("4", "[1] 1 3 0 2\n[1] 2 0 3 1", 0, "right");
+    expect("4 --partial", "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]", 0, "1 valid");
     expect("8", "Total: 92, unique: 13", 1, "13 symmetry classes");
     expect("4", "..Q.\nQ...\n...Q\n.Q..\n(0,2) (1,0) (2,3) (3,1)", 1, "1 missing");
     expect("8", &ok("encode 8"), 2, "nqueens audit");

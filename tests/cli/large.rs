@@ -119,7 +119,10 @@ fn a_heat_map_counts_each_square() {
     let csv = ok("count 8 --by-square --format csv");
     assert!(csv.starts_with("4,8,16,18,18,16,8,4\n") && csv.lines().count() == 8);
     let ran = run("count 8 --by-square --queen b4 --queen d5");
-    assert!(ran.err.ends_with("every solution: e8 d5 b4\nsquares in no solution: 51\n"), "{ran:?}");
+    assert!(
+        ran.err.ends_with("every solution: e8 d5 b4\nnumber of squares in no solution: 51\n"),
+        "{ran:?}"
+    );
     let shares = ok("count 30 --by-square --estimate --error 0.2 --seed 1 --format csv");
     for row in shares.lines() {
         assert!(

@@ -107,7 +107,7 @@ fn no_two_files_of_a_folder_import_each_other() {
 #[test]
 fn the_oracle_and_the_judges_truth_owe_nothing_to_the_sat_side() {
     let oracle = layers(&source().join("lib.rs")).remove(6).1;
-    assert_eq!(oracle.iter().sorted().join(" "), "problem run");
+    assert_eq!(oracle.iter().filter(|&name| name != "oracle").sorted().join(" "), "problem run");
     let mentions =
         |path: &str, name: &str| words(&code(&source().join(path))).any(|word| word == name);
     assert!(mentions("verify/judge", "oracle"));

@@ -29,7 +29,7 @@ pub fn grouped(cli: clap::Command) -> clap::Command {
 }
 
 /// Replaces clap's guess at a misspelling, where we know what people mean.
-pub fn with_tip(mut error: clap::Error) -> clap::Error {
+pub fn with_tip(mut error: clap::Error, cli: &clap::Command) -> clap::Error {
     let is_size = |word: &str| word.parse::<u32>().is_ok();
     let size =
         std::env::args_os().filter_map(|word| word.into_string().ok()).find(|word| is_size(word));
@@ -54,10 +54,23 @@ pub fn with_tip(mut error: clap::Error) -> clap::Error {
             format!("for the first board, write `nqueens solve {size} --limit 1`")
         }
         Some("--all") => format!("`nqueens solve {size}` lists every board"),
-        _ => return error,
+        Some(word) => match owners(cli, word) {
+            owners if owners.is_empty() => return error,
+            owners => format!("`{word}` goes with {}", owners.join(", ")),
+        },
+        None => return error,
     };
+    error.remove(ContextKind::Usage);
     error.remove(ContextKind::SuggestedArg);
     error.remove(ContextKind::SuggestedSubcommand);
     error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     error
+}
+
+/// The commands that take `flag`.
+fn owners(cli: &clap::Command, flag: &str) -> Vec<String> {
+    let is_it =
+        |arg: &clap::Arg| arg.get_long().is_some_and(|long| flag.strip_prefix("--") == Some(long));
+    let owners = cli.get_subcommands().filter(|command| command.get_arguments().any(is_it));
+    owners.map(|command| format!("`nqueens {}`", command.get_name())).collect()
 }

@@ -76,7 +76,10 @@ fn main() -> ExitCode {
     let parsed = help::grouped(Cli::command())
         .try_get_matches()
         .and_then(|matches| Cli::from_arg_matches(&matches));
-    let ended = match parsed.unwrap_or_else(|error| help::with_tip(error).exit()).command {
+    let ended = match parsed
+        .unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit())
+        .command
+    {
         Command::Solve(args) => solve::run(args),
         Command::Count(args) => count::run(args),
         Command::Merge(args) => merge::run(args),

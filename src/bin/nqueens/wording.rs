@@ -1,6 +1,6 @@
 //! Words the library's advice in terms of our flags.
 
-use nqueens_sat::{Error, Notation, Problem, Remedy};
+use nqueens_sat::{Error, Notation, Problem, ProblemFile, Remedy};
 use std::fmt::Display;
 
 /// A message from the library, with the flags that its closing advice comes to.
@@ -91,4 +91,17 @@ pub fn shell_word(path: &std::path::Path) -> String {
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
     // Quoting fails only on a NUL, which no path has.
     shlex::try_quote(&text).unwrap_or_default().into_owned()
+}
+
+/// Gives the reason if it is plain, and otherwise says how to get it.
+pub fn no_solutions(file: &ProblemFile) -> String {
+    match file.problem.clash() {
+        Some(clash) => {
+            format!("no solutions: among the given queens, {}", clash.describe(file.notation))
+        }
+        None if !constraint_flags(&file.problem, file.notation).is_empty() => {
+            "no solutions; `solve --explain` names the constraints that cause it".into()
+        }
+        None => "no solutions".into(),
+    }
 }

@@ -30,6 +30,16 @@ struct Figure {
     boards_before: u128,
 }
 
+impl Figure {
+    /// Beside such words, a wrong total must not pass for the size.
+    fn may_be_a_count(&self) -> bool {
+        let label = self.label.to_lowercase();
+        ["solutions", "boards", "ways", "total", "count", "found"]
+            .iter()
+            .any(|word| label.contains(word))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Figures {
     figures: Vec<Figure>,
@@ -86,9 +96,9 @@ impl Figures {
         self.figures.retain(|figure| match figure.kind {
             Kind::Size => figure.number != size,
             Kind::Loose => {
-                figure.number != size
-                    && !is_ordinal(figure)
+                !is_ordinal(figure)
                     && (boards == 0 || figure.number != boards)
+                    && (figure.number != size || figure.may_be_a_count())
             }
             _ => true,
         });

@@ -36,22 +36,22 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let name = format!(
         "(the )?({kind}(number|count|no) (of )?)?{kind}({things}|(solution )?count|total|answer|output|result|found|unique|fundamental)( found| count)?"
     );
-    let opening = "((found|there (are|is|were)|here (are|is)|has|all|the|first|a total of|total|output|answer|result|:) )*";
+    let opening = "((done|found|there (are|is|were)|here (are|is)|has|all|the|first|a total of|total|output|answer|result|:) )*";
     Patterns {
         solver_log: regex(
             r"^(clingo version \S+|reading from \S+( \.\.\.)?|(calls|threads) : \d+( \( winner : \d+ \))?|time : \S+ \( solving : \S+ 1st model : \S+ unsat : \S+ \)|models : \d+\+|%%%mzn-stat : \S+ : \S+)$",
         ),
         gave_up: regex(r"^(: )?(unknown|interrupted : 1|time limit : 1)( :)?$"),
         time: regex(&format!(
-            r"\b((in|took|after) )?(\d+m)?{decimal} ?{unit}\b|\b(time|elapsed|duration|seconds)( [a-z]+)? : {decimal}( ?{unit})?\b"
+            r"\b((in|took|after) )?(\d+m)?{decimal} ?{unit}\b|\b(time|elapsed|duration|seconds)( [a-z]+)? : (\d+ : ){{0,2}}{decimal}( ?{unit})?\b"
         )),
         size: regex(
-            r"\b((for|on|of|with) )?((an?|the) )?((n|(board )?size) (: )?(\d+)|(\d+) ?[x×] ?(\d+)|(\d+)[- ]?queens?)( (board|chessboard|puzzle|problem))?\b",
+            r"\b((for|on|of|with) )?((an?|the) )?((n|(board )?size) (: )?(\d+)|(\d+) ?[x×] ?(\d+)|(\d+)[- ]?queens?)( (board|chessboard|puzzle|problem))?\b|\bfor (\d+)\b",
         ),
         call: regex(r"\b(q|\w*queens|solve\w*|count\w*) \( (\d+) \)"),
         ordinal_of: regex(r"^([a-z]+ \d+) ?(of|/) ?(\d+)( :)?$"),
         count: regex(&format!(
-            r"^({name} ((:|is|are) )?(?<named>\d+)( {things})?|{opening}(?<told>\d+|no) {kind}(solution|{things})( found| exists?| in total| total)?( :)?)$"
+            r"^(enter [a-z ]+ : )?({name} ((is|are) )?(: )?(?<named>\d+)( {things})?|{opening}(?<told>\d+|no) {kind}(solution|{things})( found| exists?| in total| total)?( :)?)$"
         )),
         aside: regex("^((input|time|total|elapsed|cpu|done|solved|:) ?)*$"),
     }
@@ -97,9 +97,15 @@ impl Labels {
             return Err(unreadable(line, stray, "is neither a number nor part of a whole board"));
         }
         let text = spell(tokens);
+        let is_cell = |token: &Token| matches!(token, Token::Word(cell) | Token::Marks(cell) if cell.chars().count() == 1);
+        if tokens.iter().any(|token| matches!(token, Token::Number(..0))) {
+            return Err(unreadable(line, &text, "has a negative number"));
+        } else if size > 2 && tokens.len() == size && tokens.iter().all(is_cell) {
+            return Err(unreadable(line, &text, "looks like a row, in marks that are not known"));
+        }
         let lower = text.to_lowercase();
         if !lower.contains(|c: char| c.is_ascii_digit())
-            && !["no ", "unknown", "unsat"].iter().any(|word| lower.contains(word))
+            && !["no ", "not ", "unknown", "unsat"].iter().any(|word| lower.contains(word))
         {
             return Ok((text, vec![]));
         }
@@ -107,7 +113,7 @@ impl Labels {
             let words = lower
                 .split([' ', '_'])
                 .map(|word| word.trim_matches(['*', '#']).trim_end_matches(['.', '!']));
-            let plain = words.filter(|word| !word.chars().all(|c| "-+•%".contains(c))).join(" ");
+            let plain = words.filter(|word| !word.chars().all(|c| "-+•%/".contains(c))).join(" ");
             if PATTERNS.gave_up.is_match(&plain) {
                 return Err(Error::Incomplete(format!(
                     "no verdict: at line {line} the solver says that it gave up"
@@ -164,7 +170,8 @@ fn figures(label: &str) -> Option<Found> {
     let patterns = &*PATTERNS;
     if let Ok(number) = label.trim_matches([' ', ':', ',', '(', ')']).parse() {
         return Some(vec![(if label.ends_with(':') { Kind::Loose } else { Kind::Alone }, number)]);
-    } else if label.trim_matches([' ', ':']) == "unsatisfiable" {
+    } else if matches!(label.trim_matches([' ', ':']), "unsatisfiable" | "solution does not exist")
+    {
         return Some(vec![(Kind::Count, 0)]);
     }
     let mut found: Vec<(Kind, String)> = Vec::new();

@@ -49,10 +49,7 @@ impl Reader {
             .trim()
             .strip_prefix("```")
             .is_some_and(|rest| rest.chars().all(char::is_alphabetic));
-        if is_header
-            || is_fence
-            || line.chars().all(|c| "-=+*_#~|:,; \t".contains(c) || ('─'..='╿').contains(&c))
-        {
+        if is_header || is_fence || is_rule(line, self.size) {
             self.boards.gap(number, line.trim())?;
         } else if let Some((index, row)) = table_row.filter(|_| self.in_table) {
             index
@@ -137,6 +134,8 @@ impl Reader {
                 _ => false,
             };
             label.extend(run.drain(..usize::from(is_numbered)));
+            // `[1]` before a board is an ordinal, never a count.
+            label.extend(matches!(label[..], [Token::List(_)]).then_some(Token::Colon));
             runs.push((std::mem::take(&mut label), run));
         }
         for (label, run) in runs {
@@ -217,6 +216,12 @@ impl Reader {
         let cell = |token: &Token| match token {
             Token::Marks(marks) => marks.chars().exactly_one().ok(),
             Token::Number(digit @ (0 | 1)) => char::from_digit(*digit as u32, 2),
+            // `[ ][Q][ ][ ]`
+            Token::List(list) if !bracketed && tokens.len() > 1 => match list.tokens[..] {
+                [] => Some(' '),
+                [Token::Marks(marks)] => marks.chars().exactly_one().ok(),
+                _ => None,
+            },
             _ => None,
         };
         if let Some(numbers) = tokens.iter().map(number).collect() {
@@ -333,6 +338,13 @@ impl Reader {
         }
         self.boards.end_block(true).map(drop)
     }
+}
+
+/// A blank line or a border. `*---` is neither, if it is as wide as a row.
+fn is_rule(line: &str, size: usize) -> bool {
+    let marks = || line.chars().filter(|c| !c.is_whitespace());
+    let is_row = || size > 2 && marks().count() == size && line.matches(['*', '#']).count() == 1;
+    marks().all(|c| "-=+*_#~|:,;".contains(c) || ('─'..='╿').contains(&c)) && !is_row()
 }
 
 /// Brackets may also hold a remark, as in `(0.3 seconds)`, `solve(4)` or `[INFO]`.

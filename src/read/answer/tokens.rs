@@ -134,6 +134,9 @@ impl<'a> Tokens<'a> {
         } else if self.rest.trim_start_matches([' ', '"', '\'']).starts_with([':', '=']) {
             // A name, however much `x` or `Q1` looks like squares.
             tokens.push(Token::Word(atom));
+        } else if atom.split_once('.').is_some_and(|(a, b)| is_digits(a) && is_digits(b)) {
+            // A time such as `0.01`, although each of its characters can mark a square.
+            tokens.push(Token::Word(atom));
         } else if atom.chars().all(|c| Mark::of(c).is_some()) {
             tokens.push(Token::Marks(atom));
         } else {

@@ -12,7 +12,7 @@ use std::io::Write;
 
 impl Export {
     /// Writes the formula as iCNF, with at least `cubes` cubes, and says how many. They are
-    /// disjoint, and every solution is in one.
+    /// disjoint, and every solution is in one. If given queens attack each other, there is one cube.
     pub fn write_cubes(&self, problem: &Problem, cubes: usize, out: impl Write) -> Result<usize> {
         if !(1..=limits::EXPORTED_CUBES).contains(&cubes) {
             return Err(Error::Limit(format!(
@@ -28,7 +28,8 @@ impl Export {
                 Remedy::SmallerBoard,
             ));
         }
-        let (cubes, mut writer) = (cut(&formula, cubes)?, Writer::new(out));
+        let wanted = if problem.clash().is_some() { 1 } else { cubes };
+        let (cubes, mut writer) = (cut(&formula, wanted)?, Writer::new(out));
         let squares = formula.cube.open.len();
         writer.prefix(&format!(
             "c n = {}; the first {squares} variables are the open squares, row by row.\np inccnf\n",

@@ -24,8 +24,13 @@ const CLOSE: f64 = 0.97;
 pub(super) fn numberings(cnf: &Cnf, problem: &Problem) -> Result<Vec<(Numbering, Variables)>> {
     let n = problem.size() as i32;
     let linear = |first, row, column| Numbering::Linear { first, row, column };
-    let mut candidates =
-        vec![linear(1, n, 1), Numbering::OpenByRow, linear(1, 1, n), Numbering::OpenByColumn];
+    let mut candidates = Vec::from_iter(shifted(cnf, n));
+    candidates.extend([
+        linear(1, n, 1),
+        Numbering::OpenByRow,
+        linear(1, 1, n),
+        Numbering::OpenByColumn,
+    ]);
     candidates.extend([linear(11, 10, 1), linear(11, 1, 10)].into_iter().filter(|_| n <= 10));
     let mut applied: Vec<(Numbering, Variables)> = Vec::new();
     for numbering in candidates {
@@ -52,6 +57,20 @@ pub(super) fn numberings(cnf: &Cnf, problem: &Problem) -> Result<Vec<(Numbering,
         .collect_vec();
     let best = scored.iter().map(|(score, _)| *score).fold(0.0, f64::max);
     Ok(scored.into_iter().filter(|(score, _)| *score >= CLOSE * best).map(|(_, fit)| fit).collect())
+}
+
+/// The lowest variables in use, if they are `n` evenly spaced runs of `n`, as when rows count from
+/// 1. Such a numbering is so close to the usual ones that it would be taken for a faulty formula.
+fn shifted(cnf: &Cnf, n: i32) -> Option<Numbering> {
+    let used = || cnf.used.ones().map(|variable| variable as i64);
+    let first = used().next()?;
+    let (side, row) = (i64::from(n), used().nth(n as usize)? - first);
+    let expected = (0..side * side).map(|at| first + at / side * row + at % side);
+    expected.eq(used().take((side * side) as usize)).then_some(Numbering::Linear {
+        first: first as i32,
+        row: row as i32,
+        column: 1,
+    })
 }
 
 /// How well links and attacks agree, from 0 to 1. `None` if the numbering does not fit.

@@ -223,7 +223,9 @@ fn numberings_are_recognised_or_called_unknown() {
             &clauses.map(|clause| clause.into_iter().map(rename).collect()).collect_vec(),
         )
     };
-    for (first, row, column) in [(1, 6, 1), (1, 1, 6), (11, 10, 1), (11, 1, 10)] {
+    for (first, row, column) in
+        [(1, 6, 1), (1, 1, 6), (11, 10, 1), (11, 1, 10), (7, 6, 1), (2, 6, 1), (1, 8, 1)]
+    {
         let verdict = renumbered(&|r, c| first + r * row + c * column);
         assert!(
             verdict.outcome == Outcome::Right
@@ -233,8 +235,7 @@ fn numberings_are_recognised_or_called_unknown() {
     }
     for verdict in [
         renumbered(&|r, c| (7 * (6 * r + c) + 3) % 37 + 1),
-        renumbered(&|r, c| 101 + 100 * r + c),
-        renumbered(&|r, c| 1 + 8 * r + c),
+        renumbered(&|r, c| 101 + 100 * r + 2 * c),
     ] {
         assert!(
             verdict.outcome == Outcome::Unreadable

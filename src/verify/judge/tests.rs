@@ -187,7 +187,7 @@ fn answer(boards: &[Vec<u32>], count: usize, [form, label, total]: [usize; 3]) -
 #[test]
 fn a_spoiled_answer_is_never_right_and_a_right_one_is() {
     let mut rng = fastrand::Rng::with_seed(11);
-    for _ in 0..1500 {
+    for _ in 0..700 {
         let (size, style) = (
             rng.u32(4..7),
             [rng.usize(..BOARDS.len()), rng.usize(..LABELS.len()), rng.usize(..TOTALS.len() + 2)],

@@ -97,6 +97,11 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
     if matches!(format, TableFormat::Csv | TableFormat::Svg) {
         note(contest.scores().render(TableFormat::Table, "").trim_end());
     }
+    for run in
+        contest.runs().iter().filter(|run| format == TableFormat::Svg && !run.cause.is_empty())
+    {
+        note(format_args!("{} on {}: {}", run.solver, run.problem, run.cause));
+    }
     let statuses = contest.runs().iter().map(|run| match run.finish {
         Finish::Wrong => exit::WRONG,
         Finish::Error => exit::BAD_INPUT,

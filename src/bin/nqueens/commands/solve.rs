@@ -6,7 +6,7 @@ use crate::input::ProblemArgs;
 use crate::output::{Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note};
-use crate::wording::{constraint_flags, counted};
+use crate::wording::{constraint_flags, counted, no_solutions};
 use nqueens_sat::render::{Format, Renderer, draw};
 use nqueens_sat::verify::explain;
 use nqueens_sat::{ProblemFile, Search, Solution};
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
         let method = if sample.is_uniform {
             "exactly uniform: drawn from all the solutions"
         } else {
-            "nearly uniform: drawn by weighted dives, since there are too many solutions to list"
+            "nearly uniform: drawn by weighted dives"
         };
         sample.solutions.first().into_iter().for_each(|_| note(method));
         sample.solutions.into_iter().try_for_each(write)?;
@@ -110,7 +110,7 @@ pub fn run(args: Args) -> Result<()> {
     text.clear();
     renderer.finish(&mut text);
     if found == 0 && args.limit != Some(0) {
-        note(no_solutions(&file, args.explain));
+        note(if args.explain { "no solutions".into() } else { no_solutions(&file) });
         if args.explain
             && let Some(picture) = show_explanation(&search, &file, format)?
         {
@@ -130,18 +130,6 @@ pub fn run(args: Args) -> Result<()> {
         });
     }
     Ok(())
-}
-
-fn no_solutions(file: &ProblemFile, explaining: bool) -> String {
-    match file.problem.clash() {
-        _ if explaining || constraint_flags(&file.problem, file.notation).is_empty() => {
-            "no solutions".into()
-        }
-        Some(clash) => {
-            format!("no solutions: among the given queens, {}", clash.describe(file.notation))
-        }
-        None => "no solutions; --explain names the constraints that cause it".into(),
-    }
 }
 
 /// Returns a picture for the output. A drawing in text goes with the words to standard error,

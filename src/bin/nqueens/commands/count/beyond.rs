@@ -6,7 +6,7 @@ use crate::exit::{Exit, Result};
 use crate::output::Output;
 use crate::session::{Session, TimedStats};
 use crate::terminal::note;
-use crate::wording::counted;
+use crate::wording::{counted, no_solutions};
 use itertools::Itertools;
 use nqueens_sat::{Estimate, HeatMap, ProblemFile, Search, Square};
 
@@ -113,7 +113,7 @@ fn json(
 /// The total, the squares that every solution uses, and how many none does.
 fn summary(map: &HeatMap, estimate: Option<&Estimate>, file: &ProblemFile) -> String {
     let (total, board) = match (map.total(), estimate) {
-        (Some(0), _) => return "no solutions".into(),
+        (Some(0), _) => return no_solutions(file),
         (None, Some(estimate)) => {
             (format!("estimated shares of {estimate} solutions"), "sampled solution")
         }
@@ -133,5 +133,5 @@ fn summary(map: &HeatMap, estimate: Option<&Estimate>, file: &ProblemFile) -> St
         more => format!("{} and {} more", always[..NAMED_SQUARES].join(" "), more - NAMED_SQUARES),
     };
     let never = map.squares().filter(|&square| map.share(square) == 0.0).count();
-    format!("{total}\nsquares in every {board}: {named}\nsquares in no {board}: {never}")
+    format!("{total}\nsquares in every {board}: {named}\nnumber of squares in no {board}: {never}")
 }

@@ -7,6 +7,8 @@ use crate::args::{EngineArgs, RunArgs, TableArgs};
 use crate::exit::{Exit, Result};
 use crate::input::ProblemsArgs;
 use crate::session::{Session, TimedStats};
+use crate::terminal::note;
+use crate::wording::no_solutions;
 use nqueens_sat::Engine;
 use nqueens_sat::shard::{Shard, count_share};
 use std::path::PathBuf;
@@ -83,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.estimate || args.by_square {
         return beyond::run(&args, &session, search, &file, output);
     }
-    let problem = file.problem;
+    let problem = &file.problem;
     if args.engine.engine()? == Engine::Sat && problem.size() <= JOINED_SIZE {
         session.tip_if_long(
             "tip: the native --engine join counts far more quickly than this SAT engine",
@@ -93,16 +95,19 @@ pub fn run(args: Args) -> Result<()> {
         args.shard.as_deref().map(str::parse::<Shard>).transpose()?,
         args.journal.as_deref(),
     ) {
-        (None, None) => Counted::Whole { count: search.count(&problem)? },
+        (None, None) => Counted::Whole { count: search.count(problem)? },
         (None, journal) => {
-            Counted::Whole { count: count_share(&search, &problem, Shard::WHOLE, journal)? }
+            Counted::Whole { count: count_share(&search, problem, Shard::WHOLE, journal)? }
         }
         (Some(shard), journal) => Counted::Share {
             shard: shard.index(),
             shards: shard.shares(),
-            share_count: count_share(&search, &problem, shard, journal)?,
+            share_count: count_share(&search, problem, shard, journal)?,
         },
     };
+    if output.is_terminal() && matches!(counted, Counted::Whole { count: 0 }) {
+        note(no_solutions(&file));
+    }
     let line = Line {
         n: problem.size(),
         unique: args.unique,

@@ -4,7 +4,8 @@ use super::{Args, Counted, Line};
 use crate::exit::{self, Exit, Result};
 use crate::input::input_name;
 use crate::session::{Session, TimedStats};
-use nqueens_sat::render::Table;
+use crate::terminal::note;
+use nqueens_sat::render::{Table, TableFormat};
 use nqueens_sat::{Monitor, Search};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,7 +23,7 @@ struct Row<'a> {
 pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
     if args.estimate || args.by_square || args.shard.is_some() || args.journal.is_some() {
         return Err(Exit::usage(
-            "--estimate, --by-square, --shard and --journal take one problem, and no table format",
+            "--estimate, --by-square, --shard and --journal take one problem; of them, only --by-square has a --format",
         ));
     }
     let mut session = Session::start(&args.run.without_timeout());
@@ -44,6 +45,10 @@ pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
         if args.json {
             let row = Row { problem: &path.to_string_lossy(), line: counted.as_ref().ok(), error };
             output.append((serde_json::to_string(&row).map_err(Exit::usage)? + "\n").as_bytes())?;
+        }
+        // A plot has no room for the reason.
+        if let (Some(error), TableFormat::Svg) = (error, args.table.format()) {
+            note(format_args!("{problem}: {error}"));
         }
         let mut cells = vec![problem];
         match &counted {

@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn puzzles_have_one_solution() {
-        for (family, size, seed) in itertools::iproduct!(FAMILIES, [1, 5, 7, 9, 13], 0..4) {
+        for (family, size, seed) in itertools::iproduct!(FAMILIES, [1, 8, 9, 13], 0..4) {
             let wanted = usize::from(size > 1) * 2;
             let problem = Generator::new(family, size, seed)
                 .one_solution(true)

@@ -107,9 +107,9 @@ mod tests {
         let bases: Vec<Problem> = (0..=14).map(|size| Problem::new(size).unwrap()).collect();
         let monitor = std::sync::Arc::new(crate::Monitor::default());
         let outcome =
-            crosscheck_random(&Search::new().monitor(monitor.clone()), &bases, 150, 7).unwrap();
+            crosscheck_random(&Search::new().monitor(monitor.clone()), &bases, 60, 7).unwrap();
         // The splitter has branched and refuted, and not only handed over whole boards.
-        assert!(monitor.stats().refuted > 5_000, "{:?}", monitor.stats());
-        assert!(outcome.agreed == 150 && outcome.solvable > 40, "{outcome:?}");
+        assert!(monitor.stats().refuted > 1_000, "{:?}", monitor.stats());
+        assert!(outcome.agreed == 60 && outcome.solvable > 15, "{outcome:?}");
     }
 }

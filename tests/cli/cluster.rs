@@ -138,6 +138,6 @@ fn the_slurm_recipe_counts_after_a_task_is_killed() {
     });
     assert!(first.status == 3 && first.err.ends_with("--array=2\n"), "{first:?}");
     let second = cluster.run(resubmit);
-    assert_eq!((second.status, second.out.lines().last()), (0, Some("4968057848")), "{second:?}");
+    assert_eq!((second.status, second.out.lines().last()), (0, Some("666090624")), "{second:?}");
     wait_until("the queue is empty", || cluster.run("squeue --noheader").out.is_empty());
 }

@@ -220,7 +220,7 @@ impl Search {
         error: f64,
         sums: &mut Sums,
     ) -> Result<Estimate> {
-        let aside = Search { control: self.control.aside(&self.control.stop), ..self.clone() };
+        let aside = self.aside();
         let engine = aside.sat_engine(problem);
         if engine.is_refuted(cube)? || (cube.rows > 0 && cube.open.is_empty()) {
             return Ok(Estimate::exactly(0));

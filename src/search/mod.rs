@@ -117,6 +117,11 @@ impl Search {
         Search { control: control.clone(), ..Search::default() }
     }
 
+    /// The same search for a side job, whose progress is not the whole run's.
+    fn aside(&self) -> Search {
+        Search { control: self.control.aside(&self.control.stop), ..self.clone() }
+    }
+
     /// Counts the solutions.
     pub fn count(&self, problem: &Problem) -> Result<u128> {
         self.control.check_threads()?;
@@ -161,11 +166,7 @@ impl Search {
             ),
             (true, Some(limit)) => {
                 // The problem is taken apart, and its parts have other symmetries than the whole.
-                let each = Search {
-                    control: self.control.aside(&self.control.stop),
-                    unique: false,
-                    ..self.clone()
-                };
+                let each = self.aside().unique(false);
                 self.engine.method().filtered(self, problem, &mut judge, &mut |sink| {
                     sorted::least(&|problem, sink| each.list(problem, sink), problem, limit, sink)
                 })

@@ -114,7 +114,7 @@ impl Search {
         cube: &Cube,
         wanted: u64,
     ) -> Result<Option<Vec<Vec<u32>>>> {
-        let aside = Search { control: self.control.aside(&self.control.stop), ..self.clone() };
+        let aside = self.aside();
         let engine = aside.sat_engine(problem);
         let symmetries =
             if self.unique { symmetry::symmetries(&Board::new(problem)) } else { vec![] };

@@ -62,15 +62,20 @@ impl Exit {
     }
 }
 
+pub fn status_of(error: &Error) -> u8 {
+    match error {
+        Error::Wrong(_) | Error::Internal(_) => WRONG,
+        Error::TimedOut | Error::Incomplete(_) => INCOMPLETE,
+        Error::Interrupted => INTERRUPTED,
+        _ => BAD_INPUT,
+    }
+}
+
 impl From<Error> for Exit {
     fn from(error: Error) -> Exit {
-        let status = match &error {
-            Error::Io { context, source, .. } => return Exit::io(context, source),
-            Error::Wrong(_) | Error::Internal(_) => WRONG,
-            Error::TimedOut | Error::Incomplete(_) => INCOMPLETE,
-            Error::Interrupted => INTERRUPTED,
-            _ => BAD_INPUT,
-        };
-        Exit::new(status, wording::describe(&error))
+        if let Error::Io { context, source, .. } = &error {
+            return Exit::io(context, source);
+        }
+        Exit::new(status_of(&error), wording::describe(&error))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Args;
 use crate::args::seed_or_drawn;
-use crate::exit::{Exit, Result};
+use crate::exit::{Exit, Result, status_of};
 use crate::output::Output;
 use crate::session::{Session, TimedStats};
 use crate::terminal::note;
@@ -71,13 +71,8 @@ pub(super) fn run(
         return Ok(());
     };
     note(format_args!("the run ended before the interval was within {}%", 100.0 * error));
-    let status = if matches!(stopped, nqueens_sat::Error::TimedOut) {
-        crate::exit::INCOMPLETE
-    } else {
-        crate::exit::INTERRUPTED
-    };
     estimate.iter().filter(|_| map.is_some()).for_each(note);
-    Exit::worst([status], args.table.finish(output, text))
+    Exit::worst([status_of(stopped)], args.table.finish(output, text))
 }
 
 fn json(

@@ -5,7 +5,7 @@ use crate::encode::Encoding;
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::run::{Flow, counted};
-use crate::search::reference::{self, Searched};
+use crate::search::reference;
 use crate::solve::external::{self, Program};
 use crate::{Amo, Error, Problem, Result, Search};
 use itertools::{Itertools, iproduct};
@@ -185,14 +185,15 @@ impl Contest {
         if self.comparison.all {
             return reference::count(problem, false, &search.control);
         }
-        let mut found = found;
-        let searched = (found == 0).then(|| {
-            reference::search(problem, 0, &search.control, |_| {
-                found = 1;
-                Flow::Break(())
-            })
-        });
-        Ok((searched.transpose()? != Some(Searched::Partly) || found > 0).then_some(found))
+        if found > 0 {
+            return Ok(Some(found));
+        }
+        let mut first = None;
+        let saw_all = reference::search(problem, 0, &search.control, |_| {
+            first = Some(1);
+            Flow::Break(())
+        })?;
+        Ok(first.or(saw_all.map(|_| 0)))
     }
 
     /// A row for each run.

@@ -7,6 +7,11 @@ use crate::{Result, Stop};
 use itertools::Itertools;
 use std::hash::BuildHasher;
 
+/// The work of a node, for each of its open squares.
+const WORK_A_SQUARE: u64 = 10;
+/// Work is reported, and the stop switch looked at, about ten thousand times a second.
+const WORK_BETWEEN_POLLS: u64 = 100_000;
+
 /// An open square. Its row and column are numbered among the open ones, all in one range.
 #[derive(Clone, Copy)]
 struct Open {
@@ -42,18 +47,23 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
         columns: position.columns(),
         tally: vec![0; rows.len() + columns.len()],
         nodes: 0,
+        unreported_work: 0,
         stop: &control.stop,
         sink,
     };
     let flow = search.extend(&mut open.collect_vec(), position.rows_left());
-    control.record(Stats { nodes: search.nodes as u64, ..Stats::default() });
+    control.record(Stats { nodes: search.nodes, ..Stats::default() });
+    if let Ok(Flow::Continue(())) = flow {
+        control.stop.spend(search.unreported_work)?;
+    }
     flow
 }
 
 struct Backtracker<'a, 'b> {
     columns: Vec<u32>,
     tally: Vec<u32>,
-    nodes: usize,
+    nodes: u64,
+    unreported_work: u64,
     stop: &'a Stop,
     sink: &'a mut Sink<'b>,
 }
@@ -64,8 +74,9 @@ impl Backtracker<'_, '_> {
             return (self.sink)(&self.columns);
         }
         self.nodes += 1;
-        if self.nodes.is_multiple_of(1024) || open.len() > 1024 {
-            self.stop.check()?;
+        self.unreported_work += WORK_A_SQUARE * (open.len() + self.tally.len() / 4) as u64;
+        if self.unreported_work > WORK_BETWEEN_POLLS {
+            self.stop.spend(std::mem::take(&mut self.unreported_work))?;
         }
         let Some(line) = self.tightest_line(open, rows_left) else {
             return Ok(Flow::Continue(()));

@@ -137,7 +137,7 @@ pub(super) fn each_kept_by(
     stop: &Stop,
     visit: &mut dyn FnMut(&[Square]),
 ) -> Result<()> {
-    stop.check()?;
+    stop.spend(position.open.len() as u64 * 10)?;
     if position.rows_left() == 0 {
         visit(&position.queens);
     }

@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Stops a job from another thread, or at a deadline. Clones share one switch.
@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 pub struct Stop {
     interrupted: Arc<AtomicBool>,
     deadline: Option<Instant>,
+    /// The work that may still be done, if that is limited.
+    allowance: Option<Arc<AtomicI64>>,
     parent: Option<Arc<Stop>>,
 }
 
@@ -44,7 +46,9 @@ impl Stop {
         }
         if self.interrupted.load(Relaxed) {
             Err(Error::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.allowance.as_ref().is_some_and(|left| left.load(Relaxed) < 0)
+        {
             Err(Error::TimedOut)
         } else {
             Ok(())
@@ -59,6 +63,23 @@ impl Stop {
     /// A switch that follows this one, and also throws itself once `limit` has passed.
     pub fn within(&self, limit: Duration) -> Stop {
         Stop { parent: Some(Arc::new(self.clone())), ..Stop::after(limit) }
+    }
+
+    /// A switch that follows this one, and also throws itself once more than `work` is
+    /// [spent](Stop::spend). Unlike a deadline, that ends a job at the same point on every machine.
+    pub(crate) fn allowing(&self, work: u64) -> Stop {
+        let allowance = AtomicI64::new(work.try_into().unwrap_or(i64::MAX));
+        Stop { allowance: Some(Arc::new(allowance)), ..self.child() }
+    }
+
+    /// Counts `work` against every allowance, and then [checks](Stop::check). A unit of work is a
+    /// step that takes about a nanosecond.
+    pub(crate) fn spend(&self, work: u64) -> Result<()> {
+        let switches = std::iter::successors(Some(self), |stop| stop.parent.as_deref());
+        for left in switches.filter_map(|stop| stop.allowance.as_ref()) {
+            left.fetch_sub(work as i64, Relaxed);
+        }
+        self.check()
     }
 
     pub(crate) fn has_deadline(&self) -> bool {

@@ -1,17 +1,20 @@
-//! What the oracle can find out about a problem within a few seconds, for judging other answers.
+//! The truth about a problem, as far as some seconds of work can find it out, for judging other
+//! answers. It comes from the oracle wherever that can, and says so where it does not.
 
 use crate::oracle::{backtrack, counter, join, kernel::Kernel, position::Position};
-use crate::problem::{difficulty, rules};
+use crate::problem::{difficulty, published, rules};
 use crate::problem::{division::Assignment, shard::Shard};
 use crate::run::{Control, Flow, limits};
 use crate::solve::engine::SatEngine;
-use crate::{Error, Problem, Result};
+use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
 use std::time::Duration;
 
-/// How long one question may take.
-const BUDGET: Duration = Duration::from_secs(4);
-/// A search has this much longer for each board that it must pass over.
-const BUDGET_A_BOARD: Duration = Duration::from_micros(100);
+/// The work that one question may take: enough to count the empty board of 18.
+const WORK: u64 = 5_000_000_000;
+/// A search has this much more for each board that it must pass over.
+const WORK_A_BOARD: u64 = 100_000;
+/// How long the `sat` engine may look for boards.
+const SAT_TIME: Duration = Duration::from_secs(5);
 /// With this many solutions expected, no count ends within the budget.
 const HOPELESS_SOLUTIONS: f64 = 3e9;
 /// From this many open rows and expected solutions, the join is the quicker counter.
@@ -20,9 +23,36 @@ const JOINED_SOLUTIONS: f64 = 1e6;
 /// With more open rows, the SAT engine finds a board sooner than backtracking does.
 const BACKTRACKED_ROWS: usize = 24;
 
-/// The number of boards, or of classes if `unique`. `None` if that would take too long.
+/// Where a truth comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Oracle,
+    /// This sequence of the OEIS.
+    Published(&'static str),
+    SatEngine,
+}
+
+pub(crate) struct Truth<T> {
+    pub(crate) value: T,
+    pub(crate) source: Source,
+}
+
+/// The oracle's [`count`], or else the published one.
+pub(crate) fn known_count(
+    problem: &Problem,
+    unique: bool,
+    control: &Control,
+) -> Result<Option<Truth<u128>>> {
+    if let Some(value) = count(problem, unique, control)? {
+        return Ok(Some(Truth { value, source: Source::Oracle }));
+    }
+    let source = Source::Published(published::sequence(unique));
+    Ok(published::count(problem, unique).map(|value| Truth { value, source }))
+}
+
+/// The number of boards, or of classes if `unique`. `None` if that would take too much work.
 pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<Option<u128>> {
-    let counted = within(BUDGET, control, |control| {
+    let counted = within(WORK, control, |control| {
         let Some(position) = Position::new(problem)? else { return Ok(Some(0)) };
         let rows = position.open.chunk_by(|a, b| a.row() == b.row()).count();
         if rows < position.rows_left() {
@@ -47,31 +77,21 @@ pub(crate) fn count_natively(position: &Position, unique: bool, control: &Contro
         .count)
 }
 
-/// How far a search for solutions came.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Searched {
-    Partly,
-    /// The oracle saw every solution.
-    Wholly,
-    /// The `sat` engine saw every solution, on a board too large for the oracle.
-    WhollyBySat,
-}
-
-/// Shows `visit` solutions, each judged by the rules, until it breaks or time runs out. `known`
-/// is how many it is expected to pass over.
+/// Shows `visit` solutions, each judged by the rules, until it breaks or the work runs out. `known`
+/// is how many it is expected to pass over. If it has seen every solution, gives who says so.
 pub(crate) fn search(
     problem: &Problem,
     known: usize,
     control: &Control,
     mut visit: impl FnMut(&[u32]) -> Flow,
-) -> Result<Searched> {
-    let budget = BUDGET + BUDGET_A_BOARD.saturating_mul(known.try_into().unwrap_or(u32::MAX));
+) -> Result<Option<Source>> {
     let mut sink = |columns: &[u32]| rules::confirm(problem, columns).map(|()| visit(columns));
-    let by_sat = (problem.size() as usize).saturating_sub(problem.queens().len())
-        > BACKTRACKED_ROWS
-        && problem.clash().is_none();
-    let flow = within(budget, control, |control| {
+    let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
+    let by_sat = open_rows > BACKTRACKED_ROWS && problem.clash().is_none();
+    let source = if by_sat { Source::SatEngine } else { Source::Oracle };
+    let flow = within(WORK + WORK_A_BOARD * known as u64, control, |control| {
         if by_sat {
+            let control = &control.apart(&control.stop.within(SAT_TIME));
             return SatEngine::new(problem, false, Default::default(), control).list(&mut sink);
         }
         match Position::new(problem)? {
@@ -79,23 +99,65 @@ pub(crate) fn search(
             None => Ok(Flow::Continue(())),
         }
     })?;
-    Ok(match flow {
-        Some(Flow::Continue(())) if by_sat => Searched::WhollyBySat,
-        Some(Flow::Continue(())) => Searched::Wholly,
-        _ => Searched::Partly,
-    })
+    Ok((flow == Some(Flow::Continue(()))).then_some(source))
 }
 
-/// Runs `job`, and gives `None` if it is too slow or too large. The caller's own stop is an error.
+/// Every solution, or one of each class, if there are at most `all_up_to` boards. Otherwise `sample`
+/// of them, or fewer if there are no more.
+pub(crate) fn solutions(
+    problem: &Problem,
+    unique: bool,
+    all_up_to: u128,
+    sample: u64,
+    control: &Control,
+) -> Result<Truth<Vec<Solution>>> {
+    let search = |stop: &Stop| Search::under(&control.apart(stop)).unique(unique);
+    if count(problem, false, control)?.is_some_and(|boards| boards <= all_up_to) {
+        let value = search(&control.stop).engine(Engine::Backtrack).solutions(problem)?;
+        return Ok(Truth { value, source: Source::Oracle });
+    }
+    let random = within(WORK, control, |control| {
+        search(&control.stop.within(SAT_TIME)).limit(sample).sample(problem)
+    })?;
+    let value = match random {
+        Some(random) => random.solutions,
+        // Any solutions will do where random ones are hard to come by.
+        None => search(&control.stop).limit(sample).solutions(problem)?,
+    };
+    Ok(Truth { value, source: Source::SatEngine })
+}
+
+/// Runs `job`, and gives `None` if it is too large or takes more than `work`. The caller's own stop
+/// is an error.
 pub(crate) fn within<T>(
-    budget: Duration,
+    work: u64,
     control: &Control,
     job: impl FnOnce(&Control) -> Result<T>,
 ) -> Result<Option<T>> {
-    match job(&control.apart(&control.stop.within(budget))) {
+    match job(&control.apart(&control.stop.allowing(work))) {
         Err(Error::TimedOut | Error::Limit(_) | Error::Incomplete(_)) => {
             control.stop.check().map(|()| None)
         }
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whether_a_count_ends_depends_on_its_work_alone() {
+        let position = Position::new(&Problem::new(13).unwrap()).unwrap().unwrap();
+        let measuring = Control::default();
+        count_natively(&position, false, &measuring).unwrap();
+        let nodes = measuring.monitor.stats().nodes;
+        for threads in [1, 3] {
+            let mut control = Control::default();
+            control.threads = threads;
+            let counted = |work| within(work, &control, |it| count_natively(&position, false, it));
+            assert_eq!(counted(nodes).unwrap(), Some(73_712));
+            assert_eq!(counted(nodes - 1).unwrap(), None);
+        }
     }
 }

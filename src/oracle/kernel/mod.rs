@@ -95,14 +95,14 @@ impl Kernel {
         let buffers = &mut self.buffers[..=depth];
         buffers.iter_mut().for_each(|buffer| buffer.len = 0);
         buffers[0].start(rows.first().map_or(0, |row| row.open));
-        let mut walk = Walk { pass, visit, stop: &control.stop, passes: 0, nodes: 0 };
+        let mut walk = Walk { pass, visit, stop: &control.stop, passes: 0, nodes: 0, spent: 0 };
         for at in 0..=depth {
             while buffers[at].len > 0 {
                 walk.advance(&mut buffers[at..], &rows[at..])?;
             }
         }
         control.record(Stats { nodes: walk.nodes, ..Stats::default() });
-        Ok(())
+        walk.spend()
     }
 }
 
@@ -112,14 +112,21 @@ struct Walk<'a> {
     stop: &'a Stop,
     passes: u32,
     nodes: u64,
+    /// The nodes that `stop` has heard of. Each is a unit of work.
+    spent: u64,
 }
 
 impl Walk<'_> {
+    fn spend(&mut self) -> Result<()> {
+        let earlier = std::mem::replace(&mut self.spent, self.nodes);
+        self.stop.spend(self.nodes - earlier)
+    }
+
     /// Runs one pass on the first of `buffers`, and leaves less than a batch in every other.
     fn advance(&mut self, buffers: &mut [Buffer], rows: &[Row]) -> Result<()> {
         self.passes = self.passes.wrapping_add(1);
         if self.passes.is_multiple_of(PASSES_BETWEEN_POLLS) {
-            self.stop.check()?;
+            self.spend()?;
         }
         let (parents, deeper) = buffers.split_at_mut(1);
         let parents = &mut parents[0];

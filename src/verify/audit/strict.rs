@@ -11,19 +11,18 @@ use crate::oracle::symmetry;
 use crate::problem::constraint::shrink;
 use crate::problem::{Lit, rules};
 use crate::run::{Flow, counted};
-use crate::search::reference::{self, Searched};
+use crate::search::reference;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Clause, Fault};
 use crate::verify::verdict::Exhibit;
-use crate::{Engine, Error, Result, Search, Square};
+use crate::{Error, Result, Square};
 use itertools::Itertools;
 
 /// Every solution is tried while there are at most so many: those of the empty board of 13.
 const TRIED_SOLUTIONS: u128 = 100_000;
 /// Past that, so many random ones are.
 const SAMPLED_SOLUTIONS: u64 = 200;
-const SAMPLING_TIME: std::time::Duration = std::time::Duration::from_secs(5);
 /// The oracle is asked about no more clauses once the formula is known to be wrong.
 const CLAUSES_FOR_DETAIL: usize = 200;
 /// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
@@ -84,7 +83,7 @@ impl Audit<'_> {
             })?;
             match solution {
                 Some(columns) => found.push(self.rejection(columns, &[index])?),
-                None if searched == Searched::Partly => {
+                None if searched.is_none() => {
                     self.doubt = Some(format!(
                         "whether the clause at line {} rejects a solution would take too long to find out",
                         self.cnf.clauses.line(index)
@@ -139,25 +138,21 @@ impl Audit<'_> {
     /// One board of each class, or each board: all of them if they are few, and else a sample.
     fn solutions(&mut self) -> Result<Vec<Vec<u32>>> {
         let (problem, control) = (self.judge.problem(), &self.judge.control);
-        let search = Search::under(&control.apart(&control.stop)).unique(self.judge.unique);
-        let solutions = match reference::count(problem, false, control)? {
-            Some(..=TRIED_SOLUTIONS) => search.engine(Engine::Backtrack).solutions(problem)?,
-            _ => {
-                let search = search.limit(SAMPLED_SOLUTIONS);
-                // Any solutions will do where random ones are hard to come by.
-                let random = reference::within(SAMPLING_TIME, control, |control| {
-                    search.clone().stop(control.stop.clone()).sample(problem)
-                })?;
-                let sample = random
-                    .map_or_else(|| search.solutions(problem), |sample| Ok(sample.solutions))?;
-                if sample.len() as u64 == SAMPLED_SOLUTIONS {
-                    self.doubt = Some(format!(
-                        "it allows no wrong board and accepts a sample of {SAMPLED_SOLUTIONS} solutions, but there are too many to try them all"
-                    ));
-                }
-                sample
-            }
-        };
+        let truth = reference::solutions(
+            problem,
+            self.judge.unique,
+            TRIED_SOLUTIONS,
+            SAMPLED_SOLUTIONS,
+            control,
+        )?;
+        if truth.source == reference::Source::SatEngine
+            && truth.value.len() as u64 == SAMPLED_SOLUTIONS
+        {
+            self.doubt = Some(format!(
+                "it allows no wrong board and accepts a sample of {SAMPLED_SOLUTIONS} solutions, but there are too many to try them all"
+            ));
+        }
+        let solutions = truth.value;
         Ok(solutions.iter().map(|solution| solution.columns().to_vec()).collect())
     }
 

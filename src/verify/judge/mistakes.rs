@@ -7,10 +7,9 @@ use crate::read::answer::{Entry, Shape};
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
 use itertools::Itertools;
-use std::time::Duration;
 
-/// How long one mistaken program is imitated.
-const BUDGET: Duration = Duration::from_millis(700);
+/// The work that goes into imitating one mistaken program.
+const WORK: u64 = 700_000_000;
 /// No mistaken program ends on a larger board.
 const IMITATED_SIZE: u32 = 16;
 
@@ -198,7 +197,7 @@ fn gives(judge: &Judge, attack: Attack, claim: u128) -> Result<bool> {
     if size > IMITATED_SIZE || judge.unique || judge.problem().is_constrained() {
         return Ok(false);
     }
-    let found = reference::within(BUDGET, &judge.control, |control| {
+    let found = reference::within(WORK, &judge.control, |control| {
         imitate(attack, size.into(), &mut Vec::new(), claim.saturating_add(1), &control.stop)
     })?;
     Ok(found == Some(claim))
@@ -212,11 +211,10 @@ fn imitate(
     enough: u128,
     stop: &Stop,
 ) -> Result<u128> {
-    match size - above.len() as i64 {
-        0 => return Ok(1),
-        5.. => stop.check()?,
-        _ => {}
+    if above.len() as i64 == size {
+        return Ok(1);
     }
+    stop.spend((size * size) as u64)?;
     let mut found = 0;
     for column in 0..size {
         if found < enough && is_safe(attack, above, column) {

@@ -2,9 +2,9 @@
 
 use super::{Judge, mistakes};
 use crate::oracle::symmetry::{self, Motion};
-use crate::problem::{published, rules};
+use crate::problem::rules;
 use crate::run::{Flow, counted, limits};
-use crate::search::reference::{self, Searched};
+use crate::search::reference::{self, Source};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::{Exhibit, Outcome, Verdict};
 use crate::{Breach, Error, Result, Square};
@@ -129,18 +129,14 @@ impl<'a> Tally<'a> {
 
     /// The true count of classes or of boards, with a note if it is quoted and not computed.
     pub(super) fn total(&mut self, unique: bool) -> Result<Option<u128>> {
-        let problem = self.judge.problem();
-        Ok(reference::count(problem, unique, &self.judge.control)?.or_else(|| {
-            let (quoted, sequence) =
-                (published::count(problem, unique)?, published::sequence(unique));
-            self.verdict.note(
-                "note",
-                format!(
-                    "counting would take too long, so the published count is used (OEIS {sequence})"
-                ),
+        let truth = reference::known_count(self.judge.problem(), unique, &self.judge.control)?;
+        if let Some(Source::Published(sequence)) = truth.as_ref().map(|truth| truth.source) {
+            let note = format!(
+                "counting would take too long, so the published count is used (OEIS {sequence})"
             );
-            Some(quoted)
-        }))
+            self.verdict.note("note", note);
+        }
+        Ok(truth.map(|truth| truth.value))
     }
 
     /// Judges the claim that the boards so far are all there are, and gives the true count if known.
@@ -199,13 +195,13 @@ impl<'a> Tally<'a> {
                 }
                 if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }
             })?;
-        if searched == Searched::WhollyBySat {
+        if searched == Some(Source::SatEngine) {
             self.verdict.note(
                 "note",
                 "the oracle would take too long, so the sat engine searched for other solutions",
             );
         }
-        Ok((unseen.into_iter().collect(), searched != Searched::Partly))
+        Ok((unseen.into_iter().collect(), searched.is_some()))
     }
 
     /// Judges a claimed count, and gives the true one if known. With `may_exceed`, a count that is

@@ -17,6 +17,7 @@ mod crowding;
 mod direction;
 mod explain;
 mod fault;
+mod findings;
 mod judge;
 mod verdict;
 

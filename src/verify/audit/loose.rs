@@ -13,7 +13,6 @@ use crate::problem::{Lit, rules};
 use crate::run::counted;
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Fault, Gap};
-use crate::verify::verdict::Exhibit;
 use crate::{Breach, Error, Result, Square, decode};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -50,9 +49,8 @@ impl Audit<'_> {
             (empty.len() + pairs.len()).saturating_mul(2) + usize::from(!empty.is_empty())
         });
         let [needed, implied] = straight;
-        let before = self.verdict.faults.len();
         needed.into_iter().try_for_each(|suspects| self.settle(suspects))?;
-        if self.verdict.faults.len() > before {
+        if self.too_loose {
             // A whole family that was left to counting is no fault of its own.
             let [empty, pairs] = implied;
             self.settle(pairs)?;
@@ -158,12 +156,9 @@ impl Audit<'_> {
                 }
                 asked += 1;
                 match self.ask(literals)? {
-                    None => {
-                        self.doubt = Some(
-                            "some breaches of the rules could be neither found nor ruled out"
-                                .into(),
-                        )
-                    }
+                    None => self.doubt(
+                        "some breaches of the rules could be neither found nor ruled out".into(),
+                    ),
                     Some(None) => only_by_search.push(*gap),
                     Some(Some(model)) => {
                         is_settled = true;
@@ -177,13 +172,15 @@ impl Audit<'_> {
             }
         }
         if let (true, Some(gap @ Gap::Pair { .. })) = (found.is_empty(), only_by_search.first()) {
-            let (first, all) =
-                (gap.describe(self.verdict.notation), counted(only_by_search.len(), "such pair"));
-            self.verdict.note("warning", format!("{first}; only search rules that out here ({all}), so the same encoder may be wrong at another size"));
+            let (first, all) = (
+                gap.describe(self.findings.notation()),
+                counted(only_by_search.len(), "such pair"),
+            );
+            self.findings.note("warning", format!("{first}; only search rules that out here ({all}), so the same encoder may be wrong at another size"));
         }
         if !found.is_empty() {
             let pattern = patterns::of_gaps(&unforbidden, |direction| self.lines(direction));
-            self.verdict.faults.extend(pattern);
+            pattern.into_iter().for_each(|pattern| self.findings.fault(pattern));
             self.too_loose = true;
             self.report(found, "too_loose");
         }
@@ -206,12 +203,7 @@ impl Audit<'_> {
         {
             return Err(Error::Internal("an audit's witness does not hold".into()));
         }
-        let caption = "a board that satisfies the formula:".into();
-        self.verdict.exhibit.get_or_insert(Exhibit {
-            caption,
-            queens: queens.clone(),
-            marked: gap.squares(),
-        });
+        self.findings.exhibit("a board that satisfies the formula:", &queens, gap.squares());
         Ok(queens)
     }
 
@@ -223,13 +215,13 @@ impl Audit<'_> {
             return Ok(());
         };
         match self.ask(&[])? {
-            None => self.doubt = Some("the formula could be neither satisfied nor refuted".into()),
+            None => self.doubt("the formula could be neither satisfied nor refuted".into()),
             Some(None) => {}
             Some(Some(model)) => {
                 let gap = Gap::Clash { breach };
                 let queens = self.witness(gap, &model)?;
                 self.too_loose = true;
-                self.verdict.faults.push(Fault::TooLoose { gap, queens });
+                self.findings.fault(Fault::TooLoose { gap, queens });
             }
         }
         Ok(())

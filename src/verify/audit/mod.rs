@@ -13,8 +13,9 @@ mod strict;
 mod tests;
 
 use super::fault::Fault;
+use super::findings::Findings;
 use super::judge::Judge;
-use super::verdict::{Outcome, Verdict};
+use super::verdict::Verdict;
 use crate::encode::clauses::Clauses;
 use crate::encode::numbering::{Numbering, Variables};
 use crate::problem::Lit;
@@ -73,18 +74,13 @@ struct Audit<'a> {
     probes_left: usize,
     too_loose: bool,
     too_strict: bool,
-    /// What could not be settled.
-    doubt: Option<String>,
-    verdict: Verdict,
+    findings: Findings,
 }
 
 impl<'a> Audit<'a> {
     fn new(judge: &'a Judge, cnf: &'a Cnf, variables: &'a Variables) -> Audit<'a> {
-        let verdict = Verdict {
-            faults: cnf.faults.clone(),
-            notation: judge.file.notation,
-            ..Verdict::new(Outcome::Right, String::new())
-        };
+        let mut findings = Findings::new(judge.file.notation, judge.examples);
+        cnf.faults.iter().for_each(|fault| findings.fault(fault.clone()));
         let highest = cnf.highest().max(variables.highest());
         Audit {
             judge,
@@ -96,14 +92,13 @@ impl<'a> Audit<'a> {
             probes_left: PROBES,
             too_loose: false,
             too_strict: false,
-            doubt: None,
-            verdict,
+            findings,
         }
     }
 
     fn run(mut self, numbering: Numbering) -> Result<Verdict> {
         let (cnf, unique) = (self.cnf, self.judge.unique);
-        self.verdict.note(
+        self.findings.note(
             "read",
             format!("{}, numbering {numbering}", counted(cnf.clauses.len(), "clause")),
         );
@@ -124,10 +119,10 @@ impl<'a> Audit<'a> {
         let free = cnf.declared.max(cnf.highest() as u128)
             - (cnf.used.count_ones(..) + squares_unused) as u128;
         if free > 0 {
-            self.verdict.note("warning", format!("{} in no clause, so a model count is 2^{free} times too high unless it is projected on the squares", if free == 1 { "1 variable is".into() } else { format!("{free} variables are") }));
+            self.findings.note("warning", format!("{} in no clause, so a model count is 2^{free} times too high unless it is projected on the squares", if free == 1 { "1 variable is".into() } else { format!("{free} variables are") }));
         }
         if self.too_strict && cnf.says_unique && !unique {
-            self.verdict.note(
+            self.findings.note(
                 "hint",
                 format!("the formula says that it breaks symmetry; {}", Remedy::ByClass),
             );
@@ -139,27 +134,21 @@ impl<'a> Audit<'a> {
         ];
         let charges: Vec<&str> =
             charges.into_iter().filter_map(|(holds, charge)| holds.then_some(charge)).collect();
+        if !charges.is_empty() {
+            self.findings.charge(charges.join(", and "));
+            if !self.too_loose && !self.too_strict && !self.findings.is_in_doubt() {
+                self.findings.charge("though its clauses are right");
+            }
+        }
         let models =
             if unique { "one board of each symmetry class" } else { "the problem's solutions" };
-        let clauses_are_right = !self.too_loose && !self.too_strict && self.doubt.is_none();
-        (self.verdict.outcome, self.verdict.summary) = match self.doubt {
-            None if charges.is_empty() => (
-                Outcome::Right,
-                format!("right: on the squares, the formula's models are exactly {models}"),
-            ),
-            Some(doubt) if charges.is_empty() => {
-                (Outcome::Unverified, format!("unverified: {doubt}"))
-            }
-            _ => (
-                Outcome::Wrong,
-                format!(
-                    "wrong: {}{}",
-                    charges.join(", and "),
-                    if clauses_are_right { ", though its clauses are right" } else { "" }
-                ),
-            ),
-        };
-        Ok(self.verdict)
+        Ok(self
+            .findings
+            .conclude(&format!("on the squares, the formula's models are exactly {models}")))
+    }
+
+    fn doubt(&mut self, doubt: String) {
+        self.findings.doubt(format!("unverified: {doubt}"));
     }
 
     /// A model with `literals`, as its true variables, if there is one. `None` if that would take too long.
@@ -191,10 +180,8 @@ impl<'a> Audit<'a> {
     }
 
     /// Adds some `faults` of one kind as examples, and counts the rest.
-    fn report(&mut self, mut faults: Vec<Fault>, of: &'static str) {
-        let count = faults.split_off(faults.len().min(self.judge.examples)).len() as u128;
-        self.verdict
-            .faults
-            .extend(faults.into_iter().chain((count > 0).then_some(Fault::More { of, count })));
+    fn report(&mut self, faults: Vec<Fault>, of: &'static str) {
+        let total = faults.len() as u128;
+        self.findings.examples(of, faults, total);
     }
 }

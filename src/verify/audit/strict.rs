@@ -15,7 +15,6 @@ use crate::search::reference;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Clause, Fault};
-use crate::verify::verdict::Exhibit;
 use crate::{Error, Result, Square};
 use itertools::Itertools;
 
@@ -81,10 +80,13 @@ impl Audit<'_> {
                 solution = Some(columns.to_vec());
                 Flow::Break(())
             })?;
+            if let Some(source) = searched {
+                self.findings.rest_on(source);
+            }
             match solution {
                 Some(columns) => found.push(self.rejection(columns, &[index])?),
                 None if searched.is_none() => {
-                    self.doubt = Some(format!(
+                    self.doubt(format!(
                         "whether the clause at line {} rejects a solution would take too long to find out",
                         self.cnf.clauses.line(index)
                     ));
@@ -109,7 +111,7 @@ impl Audit<'_> {
         });
         // Many a pair lies on some wrapped diagonal by chance, so all must.
         let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return };
-        let name = |square| self.verdict.notation.name(square);
+        let name = |square| self.findings.notation().name(square);
         let by_direction = pairs.iter().into_group_map_by(|pair| pair.2);
         if let Some((&direction, pairs)) =
             by_direction.iter().max_by_key(|(direction, pairs)| (pairs.len(), **direction))
@@ -119,7 +121,7 @@ impl Audit<'_> {
                 name(pairs[0].0),
                 name(pairs[0].1)
             );
-            self.verdict.faults.push(Fault::Pattern {
+            self.findings.fault(Fault::Pattern {
                 name: "wrapping_diagonal",
                 direction,
                 description,
@@ -148,9 +150,11 @@ impl Audit<'_> {
         if truth.source == reference::Source::SatEngine
             && truth.value.len() as u64 == SAMPLED_SOLUTIONS
         {
-            self.doubt = Some(format!(
+            self.doubt(format!(
                 "it allows no wrong board and accepts a sample of {SAMPLED_SOLUTIONS} solutions, but there are too many to try them all"
             ));
+        } else {
+            self.findings.rest_on(truth.source);
         }
         let solutions = truth.value;
         Ok(solutions.iter().map(|solution| solution.columns().to_vec()).collect())
@@ -185,10 +189,8 @@ impl Audit<'_> {
         }
         self.too_loose |= !twins.is_empty();
         self.name_wrapping(&found);
-        self.report(found, "too_strict");
-        self.verdict
-            .faults
-            .extend((more > 0).then_some(Fault::More { of: "too_strict", count: more as u128 }));
+        let total = found.len() + more;
+        self.findings.examples("too_strict", found, total as u128);
         self.report(twins, "same_class");
         Ok(())
     }
@@ -210,7 +212,7 @@ impl Audit<'_> {
             return Ok(true);
         }
         let Some(answer) = self.ask(&literals)? else {
-            self.doubt = Some(
+            self.doubt(
                 "whether the formula accepts some solutions would take too long to find out".into(),
             );
             return Ok(true);
@@ -224,7 +226,7 @@ impl Audit<'_> {
                 variable
             });
             if let Some(Some(_)) = self.ask(&literals)? {
-                self.verdict.note("warning", format!("auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"));
+                self.findings.note("warning", format!("auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"));
                 self.probes_left = 0;
                 break;
             }
@@ -302,11 +304,7 @@ impl Audit<'_> {
             .flat_map(|clause| &clause.literals)
             .filter_map(|&literal| self.variables.square(-literal));
         let marked = named.filter(|square| queens.contains(square)).collect();
-        self.verdict.exhibit.get_or_insert(Exhibit {
-            caption: "a solution that the formula rejects:".into(),
-            queens,
-            marked,
-        });
+        self.findings.exhibit("a solution that the formula rejects:", &queens, marked);
         self.too_strict = true;
         Ok(Fault::TooStrict { columns, clauses })
     }

@@ -20,12 +20,12 @@ impl Judge {
 
     fn check_text(&self, text: &str) -> Result<Verdict> {
         let listing = Listing::read(text, self.problem(), self.form, self.origin)?;
-        let mut tally = Tally::new(self)?;
-        tally.verdict.note("read", listing.description());
-        listing.reading.into_iter().for_each(|reading| tally.verdict.note("note", reading));
-        if listing.boards.iter().any(|board| board.shape == Shape::Chess) {
-            tally.verdict.notation = Notation::Chess(self.problem().size());
-        }
+        let in_chess = listing.boards.iter().any(|board| board.shape == Shape::Chess);
+        let notation =
+            if in_chess { Notation::Chess(self.problem().size()) } else { self.file.notation };
+        let mut tally = Tally::new(self, notation)?;
+        tally.findings.note("read", listing.description());
+        listing.reading.into_iter().for_each(|reading| tally.findings.note("note", reading));
         for (number, entry) in (1..).zip(&listing.boards) {
             let place = Place { noun: "board", number, line: entry.line };
             if let Some(flaw) = entry.flaw {
@@ -36,15 +36,16 @@ impl Judge {
                 tally.repeat(place, columns, first);
             }
         }
+        tally.end_boards();
         let is_count = !listing.is_list
             && listing.boards.is_empty()
             && listing.count.or(listing.classes).is_some();
         let (claim, mut total) = (self.claim(&listing, &mut tally)?, None);
         if is_count {
-            tally.verdict.summary =
+            tally.summary =
                 format!("the problem has {}", self.solutions(claim.unwrap_or_default()));
         } else if self.partial {
-            tally.verdict.summary = format!(
+            tally.summary = format!(
                 "{}; completeness was not checked",
                 counted(tally.distinct(), "valid board")
             );
@@ -57,13 +58,13 @@ impl Judge {
         if let Some(fault) = edits::find(self, tally.valid_boards(), is_count)? {
             tally.charge(fault);
         }
-        match (tally.is_wrong(), listing.ambiguity, listing.conflict) {
-            (true, Some(ambiguity), _) if tally.invalid + tally.repeated == 0 => {
+        match (tally.findings.is_wrong(), listing.ambiguity, listing.conflict) {
+            (true, Some(ambiguity), _) if tally.invalid.count + tally.repeated.count == 0 => {
                 return Err(ambiguity);
             }
             (true, ..) => mistakes::in_list(self, &listing.boards, total)?
                 .into_iter()
-                .for_each(|hint| tally.verdict.note("hint", hint)),
+                .for_each(|hint| tally.findings.note("hint", hint)),
             (false, _, Some(conflict)) => return Err(conflict),
             (false, ..) => {}
         }
@@ -104,7 +105,7 @@ impl Judge {
                 Ok(claim)
             }
             None => {
-                tally.doubt = Some(format!(
+                tally.findings.doubt(format!(
                     "the count {claimed} is unverified: checking it would take too long"
                 ));
                 Ok(claim)

@@ -34,7 +34,7 @@ impl Judge {
         let variables = Variables::new(self.numbering.unwrap_or_default(), problem)?;
         let (squares, size) = (variables.squares.len() as u64, problem.size() as usize);
         let only_least = recorded.is_some_and(|recorded| recorded.unique);
-        let (mut tally, mut entries) = (Tally::new(self)?, Vec::new());
+        let (mut tally, mut entries) = (Tally::new(self, self.file.notation)?, Vec::new());
         let (mut models, mut highest, mut auxiliary_repeats) = (0, 0, 0);
         let read = reply::read(input, variables.highest(), |model| {
             (models, highest) = (models + 1, highest.max(model.highest));
@@ -63,18 +63,21 @@ impl Judge {
             }
             Ok(())
         });
+        tally.end_boards();
         let mut total = None;
         match read {
             Ok(Ending { cut_off: Some(reason), .. }) | Err(Error::Incomplete(reason)) => {
                 let before = format!(", after {}", counted(tally.distinct(), "valid board"));
-                tally.doubt = Some(format!(
+                tally.findings.doubt(format!(
                     "no verdict{}: {reason}",
                     if tally.distinct() > 0 { &before } else { "" }
                 ));
             }
             // What could not be read may be the very boards that seem to be missing.
-            Ok(Ending { unread: Some(unread), .. }) if !tally.is_wrong() => return Err(unread),
-            Ok(Ending { unread: Some(unread), .. }) => tally.verdict.note("note", unread),
+            Ok(Ending { unread: Some(unread), .. }) if !tally.findings.is_wrong() => {
+                return Err(unread);
+            }
+            Ok(Ending { unread: Some(unread), .. }) => tally.findings.note("note", unread),
             Ok(ref ending) => total = self.judge_claim(ending, &mut tally)?,
             Err(Error::Wrong(cause)) => tally.charge(Fault::Contradiction { cause }),
             Err(error) => return Err(error),
@@ -89,21 +92,21 @@ impl Judge {
                 counted(tally.distinct() + auxiliary_repeats, "model"),
                 counted(tally.distinct(), "board"),
             );
-            tally.verdict.note("note", format!("{models} give {boards}, because models that differ only in {cause} are the same board"));
+            tally.findings.note("note", format!("{models} give {boards}, because models that differ only in {cause} are the same board"));
         }
-        if tally.is_wrong() && entries.len() == models {
+        if tally.findings.is_wrong() && entries.len() == models {
             // A reply cannot ask to be judged as a partial one.
             let hint = mistakes::in_list(self, &entries, total.filter(|_| models > 1))?;
-            hint.into_iter().for_each(|hint| tally.verdict.note("hint", hint));
+            hint.into_iter().for_each(|hint| tally.findings.note("hint", hint));
         }
-        if tally.invalid > 0
+        if tally.invalid.count > 0
             && tally.distinct() == 0
             && highest != squares
             && recorded.is_none()
             && self.numbering.is_none()
         {
             let (has, needs) = (counted(highest, "variable"), counted(squares, "open square"));
-            tally.verdict.note("hint", format!("the reply has {has} and this problem {needs}, numbered row by row from 1; unless it is the reply to another problem, {}", Remedy::StateNumbering));
+            tally.findings.note("hint", format!("the reply has {has} and this problem {needs}, numbered row by row from 1; unless it is the reply to another problem, {}", Remedy::StateNumbering));
         }
         Ok(tally.verdict())
     }
@@ -119,7 +122,7 @@ impl Judge {
                     let distance = total.map_or("the true count is out of reach".into(), |total| {
                         self.distance(value, total)
                     });
-                    tally.doubt = Some(format!(
+                    tally.findings.doubt(format!(
                         "unverified: {value} is an approximate count, neither right nor wrong; {distance}"
                     ));
                     return Ok(None);
@@ -128,7 +131,7 @@ impl Judge {
             Some(Count { kind: CountKind::Counted, .. }) => {}
             Some(Count { value: 1.., .. }) if ending.models == 0 || ending.last_only => {}
             _ if !ending.exhausted => {
-                tally.verdict.summary = format!(
+                tally.summary = format!(
                     "{}; completeness was not claimed",
                     counted(tally.distinct(), "valid board")
                 );
@@ -145,19 +148,19 @@ impl Judge {
                     tally.charge(Fault::Contradiction { cause });
                 }
                 let total = tally.expect_complete()?;
-                if ending.models == 0 && tally.is_wrong() {
+                if ending.models == 0 && tally.findings.is_wrong() {
                     tally
-                        .verdict
+                        .findings
                         .note("note", "the reply claims that the formula is unsatisfiable");
                 }
                 return Ok(total);
             }
         }
         let claim = ending.count.map_or(0, |count| count.value);
-        tally.verdict.summary = format!("the problem has {}", self.solutions(claim));
+        tally.summary = format!("the problem has {}", self.solutions(claim));
         let total = tally.expect_count(claim, recorded.is_some_and(|recorded| recorded.lean))?;
         if recorded.is_none() && total.is_some_and(|total| (1..claim).contains(&total)) {
-            tally.verdict.note("hint", "if the formula has auxiliary variables, a board may have many models; count with a projection on the squares");
+            tally.findings.note("hint", "if the formula has auxiliary variables, a board may have many models; count with a projection on the squares");
         }
         // An "unsatisfiable" after the models claims that they are all, whatever the count says.
         if ending.exhausted

@@ -4,10 +4,12 @@ use super::{Judge, mistakes};
 use crate::oracle::symmetry::{self, Motion};
 use crate::problem::rules;
 use crate::run::{Flow, counted, limits};
-use crate::search::reference::{self, Source};
+use crate::search::reference;
 use crate::verify::fault::{Fault, Place};
-use crate::verify::verdict::{Exhibit, Outcome, Verdict};
-use crate::{Breach, Error, Result, Square};
+use crate::verify::findings::Findings;
+use crate::verify::verdict::Verdict;
+use crate::{Breach, Error, Notation, Result, Square};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -22,32 +24,37 @@ pub(super) struct Tally<'a> {
     group: Vec<Motion>,
     /// The least image of each valid board, and the number that it first had.
     seen: FxHashMap<Vec<u32>, usize>,
-    pub(super) invalid: usize,
-    pub(super) repeated: usize,
-    /// Its summary is what to say if nothing is wrong or in doubt.
-    pub(super) verdict: Verdict,
-    /// The summary's other charges.
-    charges: Vec<String>,
-    /// A claim that could be neither confirmed nor refuted.
-    pub(super) doubt: Option<String>,
+    pub(super) invalid: BadBoards,
+    pub(super) repeated: BadBoards,
+    pub(super) findings: Findings,
+    /// What to say if nothing is wrong or in doubt.
+    pub(super) summary: String,
+}
+
+/// The boards that have one kind of fault.
+#[derive(Default)]
+pub(super) struct BadBoards {
+    pub(super) count: usize,
+    examples: Vec<Fault>,
+}
+
+/// Solutions that an answer lacks.
+struct Unseen {
+    boards: Vec<Vec<u32>>,
+    /// There are no others.
+    are_all: bool,
 }
 
 impl<'a> Tally<'a> {
-    pub(super) fn new(judge: &'a Judge) -> Result<Tally<'a>> {
-        let group = if judge.unique { symmetry::of_problem(judge.problem())? } else { vec![] };
-        let verdict = Verdict {
-            notation: judge.file.notation,
-            ..Verdict::new(Outcome::Right, String::new())
-        };
+    pub(super) fn new(judge: &'a Judge, notation: Notation) -> Result<Tally<'a>> {
         Ok(Tally {
             judge,
-            group,
+            group: if judge.unique { symmetry::of_problem(judge.problem())? } else { vec![] },
             seen: FxHashMap::default(),
-            invalid: 0,
-            repeated: 0,
-            verdict,
-            charges: vec![],
-            doubt: None,
+            invalid: BadBoards::default(),
+            repeated: BadBoards::default(),
+            findings: Findings::new(notation, judge.examples),
+            summary: String::new(),
         })
     }
 
@@ -60,19 +67,16 @@ impl<'a> Tally<'a> {
         self.seen.keys()
     }
 
-    pub(super) fn is_wrong(&self) -> bool {
-        self.invalid + self.repeated + self.charges.len() > 0
-    }
-
+    /// Makes the answer wrong, with the fault itself as the reason.
     pub(super) fn charge(&mut self, fault: Fault) {
-        self.charges.push(match fault {
+        self.findings.charge(match fault {
             Fault::Count { claimed, actual, exact: true } => format!(
                 "the count is {claimed}, but the problem has {}",
                 self.judge.solutions(actual)
             ),
-            _ => fault.describe(self.verdict.notation),
+            _ => fault.describe(self.findings.notation()),
         });
-        self.verdict.faults.push(fault);
+        self.findings.fault(fault);
     }
 
     pub(super) fn least(&self, columns: &[u32]) -> Vec<u32> {
@@ -87,19 +91,15 @@ impl<'a> Tally<'a> {
     }
 
     pub(super) fn reject(&mut self, place: Place, breach: Breach, queens: &[Square]) {
-        self.invalid += 1;
-        if self.invalid <= self.judge.examples {
+        self.invalid.count += 1;
+        if self.invalid.count <= self.judge.examples {
             let by_row =
                 !queens.is_empty() && (0..).zip(queens).all(|(row, queen)| queen.row() == row);
             let columns = by_row.then(|| queens.iter().map(|queen| queen.column()).collect());
-            self.verdict.faults.push(Fault::Invalid { place, columns, breach });
+            self.invalid.examples.push(Fault::Invalid { place, columns, breach });
         }
-        let (shown, marked) = (&mut self.verdict.exhibit, breach.squares());
-        if shown.as_ref().is_none_or(|shown| shown.marked.is_empty() && !marked.is_empty())
-            && !queens.is_empty()
-        {
-            *shown =
-                Some(Exhibit { caption: format!("{place}:"), queens: queens.to_vec(), marked });
+        if !queens.is_empty() {
+            self.findings.exhibit(format_args!("{place}:"), queens, breach.squares());
         }
     }
 
@@ -116,78 +116,81 @@ impl<'a> Tally<'a> {
     }
 
     pub(super) fn repeat(&mut self, place: Place, columns: Vec<u32>, first: usize) {
-        self.repeated += 1;
-        if self.repeated <= self.judge.examples {
-            self.verdict.faults.push(Fault::Repeated {
-                place,
-                columns,
-                first,
-                by_class: self.judge.unique,
-            });
+        self.repeated.count += 1;
+        if self.repeated.count <= self.judge.examples {
+            let by_class = self.judge.unique;
+            self.repeated.examples.push(Fault::Repeated { place, columns, first, by_class });
         }
     }
 
-    /// The true count of classes or of boards, with a note if it is quoted and not computed.
+    /// Charges the answer with its bad boards, once all have been seen.
+    pub(super) fn end_boards(&mut self) {
+        for (kind, boards) in [("invalid", &mut self.invalid), ("repeated", &mut self.repeated)] {
+            if boards.count > 0 {
+                self.findings.charge(counted(boards.count, &format!("{kind} board")));
+                let examples = std::mem::take(&mut boards.examples);
+                self.findings.examples(kind, examples, boards.count as u128);
+            }
+        }
+    }
+
+    /// The true count of classes or of boards, if it is known.
     pub(super) fn total(&mut self, unique: bool) -> Result<Option<u128>> {
         let truth = reference::known_count(self.judge.problem(), unique, &self.judge.control)?;
-        if let Some(Source::Published(sequence)) = truth.as_ref().map(|truth| truth.source) {
-            let note = format!(
-                "counting would take too long, so the published count is used (OEIS {sequence})"
-            );
-            self.verdict.note("note", note);
-        }
-        Ok(truth.map(|truth| truth.value))
+        let Some(truth) = truth else { return Ok(None) };
+        self.findings.rest_on(truth.source);
+        Ok(Some(truth.value))
     }
 
     /// Judges the claim that the boards so far are all there are, and gives the true count if known.
     pub(super) fn expect_complete(&mut self) -> Result<Option<u128>> {
-        let (have, examples) = (self.distinct() as u128, self.judge.examples);
-        self.verdict.summary = match have {
+        let have = self.distinct() as u128;
+        self.summary = match have {
             0 => "no solutions".into(),
             _ => format!("{}, and none is missing", counted(have, "valid board")),
         };
-        let total = self.total(self.judge.unique)?;
-        let lacking = match total.map(|total| total.checked_sub(have)) {
-            Some(Some(0)) => return Ok(total),
-            Some(None) => {
-                return Err(Error::Internal(format!(
-                    "{have} valid boards are more than the oracle counts"
-                )));
-            }
-            lacking => lacking.flatten(),
+        let Some(total) = self.total(self.judge.unique)? else { return self.expect_no_other() };
+        let Some(lacking) = total.checked_sub(have) else {
+            let cause = format!("{have} valid boards are more than the oracle counts");
+            return Err(Error::Internal(cause));
         };
-        // Where the count is out of reach, one board settles the claim.
-        let (mut missing, exhaustive) =
-            self.find_unseen(lacking.map_or(1, |lacking| lacking.min(examples.max(1) as u128)))?;
-        if lacking.is_none() && missing.is_empty() {
-            let claim = if have == 0 { "no solution" } else { "no other solution" };
-            self.doubt = (!exhaustive).then(|| {
-                format!(
-                    "the claim that there is {claim} is unverified: checking it would take too long"
-                )
-            });
-            return Ok(exhaustive.then_some(have));
+        if lacking > 0 {
+            let unseen = self.find_unseen(lacking.min(self.judge.examples.max(1) as u128))?;
+            self.findings.charge(format!("{lacking} missing of {}", self.judge.solutions(total)));
+            self.show_missing(unseen.boards, lacking);
         }
-        if let (None, Some(board)) = (&self.verdict.exhibit, missing.first()) {
-            let queens = rules::squares(board).collect();
-            self.verdict.exhibit =
-                Some(Exhibit { caption: "a missing board:".into(), queens, marked: vec![] });
-        }
-        missing.truncate(examples);
-        let count = lacking.unwrap_or(1) - missing.len() as u128;
-        self.verdict.faults.extend(missing.into_iter().map(|columns| Fault::Missing { columns }));
-        self.verdict.faults.extend((count > 0).then_some(Fault::More { of: "missing", count }));
-        self.charges.push(match total {
-            Some(total) => format!("{} missing of {}", total - have, self.judge.solutions(total)),
-            None => "at least 1 solution missing".into(),
-        });
-        Ok(total)
+        Ok(Some(total))
     }
 
-    /// Up to `wanted` solutions that the answer lacks, sorted, and whether there are no others.
-    fn find_unseen(&mut self, wanted: u128) -> Result<(Vec<Vec<u32>>, bool)> {
-        let (mut unseen, known) = (BTreeSet::new(), self.distinct() * self.group.len().max(1));
-        let searched =
+    /// The same where the count is out of reach, so that only a search can settle the claim.
+    fn expect_no_other(&mut self) -> Result<Option<u128>> {
+        let unseen = self.find_unseen(1)?;
+        if unseen.are_all {
+            return Ok(Some(self.distinct() as u128));
+        }
+        if unseen.boards.is_empty() {
+            let claim = if self.distinct() == 0 { "no solution" } else { "no other solution" };
+            self.doubt_claim(&format!("the claim that there is {claim}"));
+        } else {
+            self.findings.charge("at least 1 solution missing");
+            self.show_missing(unseen.boards, 1);
+        }
+        Ok(None)
+    }
+
+    fn show_missing(&mut self, boards: Vec<Vec<u32>>, total: u128) {
+        if let Some(first) = boards.first() {
+            self.findings.exhibit("a missing board:", &rules::squares(first).collect_vec(), vec![]);
+        }
+        let examples = boards.into_iter().map(|columns| Fault::Missing { columns }).collect();
+        self.findings.examples("missing", examples, total);
+    }
+
+    /// Up to `wanted` solutions that the answer lacks, sorted.
+    fn find_unseen(&mut self, wanted: u128) -> Result<Unseen> {
+        let mut unseen = BTreeSet::new();
+        let known = self.distinct() * self.group.len().max(1);
+        let saw_all =
             reference::search(self.judge.problem(), known, &self.judge.control, |columns| {
                 let least = self.least(columns);
                 if !self.seen.contains_key(&least) {
@@ -195,13 +198,10 @@ impl<'a> Tally<'a> {
                 }
                 if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }
             })?;
-        if searched == Some(Source::SatEngine) {
-            self.verdict.note(
-                "note",
-                "the oracle would take too long, so the sat engine searched for other solutions",
-            );
+        if let Some(source) = saw_all {
+            self.findings.rest_on(source);
         }
-        Ok((unseen.into_iter().collect(), searched.is_some()))
+        Ok(Unseen { boards: unseen.into_iter().collect(), are_all: saw_all.is_some() })
     }
 
     /// Judges a claimed count, and gives the true one if known. With `may_exceed`, a count that is
@@ -214,30 +214,27 @@ impl<'a> Tally<'a> {
         if total.is_none()
             && claimed.saturating_mul(self.judge.problem().size().into()) <= REFUTING_QUEENS
         {
-            let (unseen, exhaustive) = self.find_unseen(claimed + 1)?;
-            let found = (unseen.len() + self.distinct()) as u128;
-            if !exhaustive && found > claimed {
+            let unseen = self.find_unseen(claimed + 1)?;
+            let found = (unseen.boards.len() + self.distinct()) as u128;
+            if unseen.are_all {
+                total = Some(found);
+            } else if found > claimed {
                 self.charge(Fault::Count { claimed, actual: found, exact: false });
                 return Ok(None);
             }
-            total = exhaustive.then_some(found);
         }
         match total {
-            None => {
-                self.doubt = Some(format!(
-                    "the count {claimed} is unverified: checking it would take too long"
-                ))
-            }
+            None => self.doubt_claim(&format!("the count {claimed}")),
             Some(total) if total == claimed => {}
             Some(total) if may_exceed && (1..claimed).contains(&total) => {
                 let has = self.judge.solutions(total);
-                self.doubt = Some(format!(
+                self.findings.doubt(format!(
                     "the count {claimed} is unverified: the problem has {has}, but a lean formula has several models for each"
                 ));
             }
             Some(actual) => {
                 if let Some(hint) = mistakes::in_count(self.judge, claimed, actual)? {
-                    self.verdict.note("hint", hint);
+                    self.findings.note("hint", hint);
                 }
                 self.charge(Fault::Count { claimed, actual, exact: true });
             }
@@ -245,28 +242,11 @@ impl<'a> Tally<'a> {
         Ok(total)
     }
 
+    pub(super) fn doubt_claim(&mut self, claim: &str) {
+        self.findings.doubt(format!("{claim} is unverified: checking it would take too long"));
+    }
+
     pub(super) fn verdict(self) -> Verdict {
-        let Tally { mut verdict, judge, .. } = self;
-        let mut charges = Vec::new();
-        for (number, of) in [(self.invalid, "invalid"), (self.repeated, "repeated")] {
-            let count = number.saturating_sub(judge.examples) as u128;
-            verdict.faults.extend((count > 0).then_some(Fault::More { of, count }));
-            charges.extend((number > 0).then(|| counted(number, &format!("{of} board"))));
-        }
-        charges.extend(self.charges);
-        verdict.faults.sort_by_key(|fault| match fault {
-            Fault::Invalid { .. } | Fault::More { of: "invalid", .. } => 0,
-            Fault::Repeated { .. } | Fault::More { of: "repeated", .. } => 1,
-            _ => 2,
-        });
-        (verdict.outcome, verdict.summary) = match (charges.is_empty(), self.doubt) {
-            (true, None) => (Outcome::Right, format!("right: {}", verdict.summary)),
-            (true, Some(doubt)) => (Outcome::Unverified, doubt),
-            (false, doubt) => {
-                doubt.into_iter().for_each(|doubt| verdict.note("note", doubt));
-                (Outcome::Wrong, format!("wrong: {}", charges.join(", ")))
-            }
-        };
-        verdict
+        self.findings.conclude(&self.summary)
     }
 }

@@ -9,14 +9,14 @@ use itertools::Itertools;
 use std::io::{BufRead, ErrorKind};
 use std::mem::take;
 
-/// How much is kept of a line that is not a clause. Our own comments are far shorter.
-const LINE_BYTES: usize = 1024;
+/// How much is kept of a line that is not a clause: enough for a comment that lists every variable.
+const LINE_BYTES: usize = 8 * limits::AUDITED_VARIABLES;
 
 /// One thing that a file says.
 pub(crate) enum Item<'a> {
     /// The words after the `c`, in lower case.
     Comment(&'a [&'a str]),
-    /// The `p cnf` line, which comes once and before any clause.
+    /// The `p cnf` line, which comes at most once.
     Header {
         variables: u128,
         clauses: u128,
@@ -26,6 +26,10 @@ pub(crate) enum Item<'a> {
         literals: &'a [Lit],
         closed: bool,
     },
+    /// A line ends after this many literals of a clause that is not closed yet.
+    LineEnd(usize),
+    /// `-0`, which closes a clause as `0` does.
+    MinusZero,
     Trailer,
 }
 
@@ -157,10 +161,14 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
         let cause = match (take(&mut state.negative), state.variable.take()) {
             (false, None) => return Ok(()),
             (true, None) => "a minus sign has no number",
-            _ if !state.after_header => "a clause comes before any `p cnf` line",
             (_, Some(0)) if state.after_trailer => return Ok(()),
             _ if state.after_trailer => "a clause follows the `%` that ends the formula",
-            (_, Some(0)) => return self.end_clause(true),
+            (negative, Some(0)) => {
+                if negative {
+                    (self.visit)(state.line, Item::MinusZero)?;
+                }
+                return self.end_clause(true);
+            }
             _ if state.clause.len() > limits::LISTED_SQUARES => "a clause is too long",
             (negative, Some(variable)) => match Lit::try_from(variable) {
                 Ok(variable) => {
@@ -183,9 +191,17 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
     }
 
     fn end_line(&mut self) -> Result<()> {
-        if self.state.words.is_empty() {
-            return self.end_literal();
+        if !self.state.words.is_empty() {
+            self.end_words()?;
         }
+        self.end_literal()?;
+        match self.state.clause.len() {
+            0 => Ok(()),
+            literals => (self.visit)(self.state.line, Item::LineEnd(literals)),
+        }
+    }
+
+    fn end_words(&mut self) -> Result<()> {
         let line = text::plain(&take(&mut self.state.words));
         let (lower, state) = (line.to_lowercase(), &mut self.state);
         let refusal = |cause: &str| Error::Input(format!("{} {cause}", quoted(line.trim())));
@@ -193,7 +209,7 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
             [] => {}
             ["c", words @ ..] => (self.visit)(state.line, Item::Comment(words))?,
             [first, ..] if first.starts_with('c') => {}
-            ["%"] if state.after_header => {
+            ["%"] => {
                 state.after_trailer = true;
                 (self.visit)(state.line, Item::Trailer)?;
             }
@@ -210,14 +226,11 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
             }
             _ => return Err(refusal("is neither a clause nor a `c` comment")),
         }
-        self.end_literal()
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
         self.end_line()?;
-        if !self.state.after_header {
-            return Err(Error::Input("there is no `p cnf` line".into()));
-        }
         if self.state.clause.is_empty() { Ok(()) } else { self.end_clause(false) }
     }
 }

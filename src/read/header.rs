@@ -72,7 +72,10 @@ pub(crate) fn read(
         (Item::Comment(["nqueens", ..]), None) => {
             Err(Error::Input("a `c nqueens` comment comes after the `p cnf` line".into()))
         }
-        (Item::Comment(_), _) => Ok(()),
+        (Item::Comment(_) | Item::LineEnd(_) | Item::MinusZero, _) => Ok(()),
+        (Item::Clause { .. }, Some(_)) => {
+            Err(Error::Input("a clause comes before any `p cnf` line".into()))
+        }
         (Item::Trailer, _) => Err(edited("`%` is no part of our formulas".into())),
         (Item::Header { variables, clauses }, comments) => {
             let found = comments.take().unwrap_or_default().finish()?;
@@ -101,6 +104,7 @@ pub(crate) fn read(
         }
     })?;
     match problem {
+        None => Err(Error::Input("there is no `p cnf` line".into())),
         Some(problem) if seen == recorded.clauses => Ok((problem, recorded)),
         _ => Err(edited(format!(
             "the formula has {}, not {}",

@@ -105,6 +105,34 @@ pub enum Fault {
         /// What it should declare.
         right: [u128; 2],
     },
+    /// No `p cnf` line stands above a formula's clauses.
+    #[non_exhaustive]
+    NoHeader {
+        /// The variables and clauses that it should declare.
+        right: [u128; 2],
+    },
+    /// A formula has a clause a line, and some lines have no closing 0.
+    #[non_exhaustive]
+    UnclosedLines {
+        /// The first such line.
+        line: usize,
+        /// How many there are.
+        count: usize,
+    },
+    /// A formula uses 0 as a variable.
+    #[non_exhaustive]
+    VariableZero {
+        /// Where it first does.
+        line: usize,
+    },
+    /// A formula's clause forbids a square together with itself, and so forbids it altogether.
+    #[non_exhaustive]
+    SelfPair {
+        /// The clause's line.
+        line: usize,
+        /// The square.
+        square: Square,
+    },
     /// A formula's last clause has no closing 0.
     #[non_exhaustive]
     Unclosed {
@@ -291,6 +319,20 @@ impl Fault {
                     "header: line {line} says `p cnf {declared}`, and should say `p cnf {right}`"
                 )
             }
+            Fault::NoHeader { right: [variables, clauses] } => {
+                format!("header: `p cnf {variables} {clauses}` is missing above the clauses")
+            }
+            Fault::UnclosedLines { line, count } => format!(
+                "unclosed: the closing 0 is missing from {}, first at line {line}; each line was judged as a clause",
+                counted(count, "clause")
+            ),
+            Fault::VariableZero { line } => format!(
+                "variable 0: line {line} uses 0 as a variable, but in DIMACS 0 closes a clause: number the variables from 1"
+            ),
+            Fault::SelfPair { line, square } => format!(
+                "pattern: a square is paired with itself, so line {line} forbids any queen on {}: pair each square with the others only",
+                notation.name(*square)
+            ),
             Fault::Unclosed { line } => {
                 format!("unclosed: the last clause, at line {line}, lacks its final 0")
             }

@@ -33,3 +33,64 @@ fn other_commands_point_a_foreign_formula_here() {
         assert!(ran.status == 2 && ran.err.contains("nqueens audit"), "{ran:?}");
     }
 }
+
+#[track_caller]
+fn expect(arguments: &str, formula: &str, status: i32, words: &str) -> String {
+    let ran = run_with(&format!("audit {arguments}"), formula);
+    assert!(ran.status == status && ran.err.contains(words), "{formula}\n{ran:?}");
+    ran.err
+}
+
+/// The lines of `encode`'s clauses, without its comments and header.
+fn clause_lines(problem: &str) -> String {
+    let formula = ok(&format!("encode {problem}"));
+    formula
+        .lines()
+        .filter(|line| !line.starts_with(['c', 'p']))
+        .map(|it| format!("{it}\n"))
+        .collect()
+}
+
+#[test]
+fn the_real_cause_of_a_malformed_file_is_named() {
+    let clauses = clause_lines("4");
+    let lower = |word: &str| match word.parse::<i32>().unwrap() {
+        0 => "0\n".to_owned(),
+        literal => format!("{} ", literal - literal.signum()),
+    };
+    let from_zero: String = clauses.split_whitespace().map(lower).collect();
+    let unclosed_rows = clauses.replacen(" 0\n", "\n", 4);
+    for (formula, cause) in [
+        (format!("p cnf 16 80\n{from_zero}"), "line 2 uses 0 as a variable"),
+        (format!("p cnf 16 80\n{}", clauses.replace(" 0\n", "\n")), "missing from 80 clauses"),
+        (format!("p cnf 16 80\n{unclosed_rows}"), "missing from 4 clauses, first at line 2"),
+        (format!("p cnf 16 81\n{clauses}-2 -2 0\n"), "paired with itself, so line 82"),
+    ] {
+        let said = expect("4", &formula, 1, cause);
+        assert!(!said.contains("header") && !said.contains("wraps"), "{said}");
+    }
+    for formula in [clauses.clone(), format!("{clauses}p cnf 16 80\n")] {
+        let said = expect("4", &formula, 1, "`p cnf 16 80` is missing");
+        assert!(said.contains("though its clauses are right"), "{said}");
+    }
+    expect(
+        "4",
+        &clauses.replacen("1 2 3 4 0\n", "", 1),
+        1,
+        "malformed, and the formula is too loose",
+    );
+    expect("4", "", 2, "no clause");
+}
+
+#[test]
+fn a_projection_silences_the_warning_about_model_counts() {
+    let lean = "6 --amo sequential --lean";
+    expect("6", &ok(&format!("encode {lean}")), 0, "a model count is not the number of boards");
+    for dialect in ["show", "ind", "project"] {
+        let projected = ok(&format!("encode {lean} --projection {dialect}"));
+        assert!(!expect("6", &projected, 0, "right").contains("warning"), "{dialect}");
+    }
+    let spare = |projection: &str| format!("{projection}p cnf 18 80\n{}", clause_lines("4"));
+    expect("4", &spare(""), 0, "2 variables are in no clause");
+    expect("4", &spare("c ind 1 2 3 17 0\n"), 0, "1 variable is in no clause");
+}

@@ -40,6 +40,12 @@ impl Judge {
     }
 
     fn audit_cnf(&self, cnf: &Cnf) -> Result<Verdict> {
+        if let [Fault::VariableZero { .. }] = cnf.faults[..] {
+            let mut findings = Findings::new(self.file.notation, self.examples);
+            findings.fault(cnf.faults[0].clone());
+            findings.charge("its variables count from 0, so its clauses cannot be judged");
+            return Ok(findings.conclude(""));
+        }
         let numberings = match self.numbering {
             Some(numbering) => vec![(numbering, Variables::new(numbering, self.problem())?)],
             None => fit::numberings(cnf, self.problem())?,
@@ -107,20 +113,7 @@ impl<'a> Audit<'a> {
             self.find_gaps()?;
         }
         self.find_rejections()?;
-        let squares_unused = self
-            .variables
-            .squares
-            .iter()
-            .filter(|entry| {
-                u128::from(entry.0.unsigned_abs()) <= cnf.declared
-                    && !cnf.used.contains(entry.0 as usize)
-            })
-            .count();
-        let free = cnf.declared.max(cnf.highest() as u128)
-            - (cnf.used.count_ones(..) + squares_unused) as u128;
-        if free > 0 {
-            self.findings.note("warning", format!("{} in no clause, so a model count is 2^{free} times too high unless it is projected on the squares", if free == 1 { "1 variable is".into() } else { format!("{free} variables are") }));
-        }
+        self.warn_of_free_variables();
         if self.too_strict && cnf.says_unique && !unique {
             self.findings.note(
                 "hint",
@@ -145,6 +138,33 @@ impl<'a> Audit<'a> {
         Ok(self
             .findings
             .conclude(&format!("on the squares, the formula's models are exactly {models}")))
+    }
+
+    /// A variable that no clause has doubles a model count, unless a projection leaves it out.
+    fn warn_of_free_variables(&mut self) {
+        let cnf = self.cnf;
+        let is_free = |&variable: &usize| {
+            !cnf.used.contains(variable) && self.variables.square(variable as Lit).is_none()
+        };
+        let (free, cure) = match &cnf.projection {
+            Some(projection) => (
+                projection.ones().filter(is_free).count() as u128,
+                "projected on the squares alone",
+            ),
+            None => {
+                let past_the_last = cnf.declared.saturating_sub(self.highest as u128);
+                let last = cnf.declared.clamp(cnf.highest() as u128, self.highest as u128);
+                let between = (1..=last as usize).filter(is_free).count() as u128;
+                (between + past_the_last, "projected on the squares")
+            }
+        };
+        if free > 0 {
+            let verb = if free == 1 { "is" } else { "are" };
+            self.findings.note("warning", format!(
+                "{} {verb} in no clause, so a model count is 2^{free} times too high unless it is {cure}",
+                counted(free, "variable")
+            ));
+        }
     }
 
     fn doubt(&mut self, doubt: String) {

@@ -95,19 +95,27 @@ impl Audit<'_> {
                 None => {}
             }
         }
-        self.name_wrapping(&found);
+        self.name_cause(&found);
         self.report(found, "too_strict");
         Ok(())
     }
 
-    fn name_wrapping(&mut self, rejections: &[Fault]) {
-        let size = self.judge.problem().size();
-        let pairs = rejections.iter().map(|fault| {
+    /// Names the slip behind `rejections` that each come from one clause against two queens.
+    fn name_cause(&mut self, rejections: &[Fault]) {
+        let forbidden_pair = |fault: &Fault| {
             let Fault::TooStrict { clauses, .. } = fault else { return None };
-            let [Clause { literals, .. }] = &clauses[..] else { return None };
-            let (a, b) =
-                literals.iter().map(|&literal| self.variables.square(-literal)).collect_tuple()?;
-            Some((a?, b?, patterns::wrapped(a?, b?, size)?))
+            let [Clause { line, literals }] = &clauses[..] else { return None };
+            let &[a, b] = &literals[..] else { return None };
+            Some((*line, self.variables.square(-a)?, self.variables.square(-b)?))
+        };
+        let pairs = rejections.iter().map(forbidden_pair).collect_vec();
+        if let Some(&(line, square, _)) = pairs.iter().flatten().find(|(_, a, b)| a == b) {
+            return self.findings.fault(Fault::SelfPair { line, square });
+        }
+        let size = self.judge.problem().size();
+        let pairs = pairs.into_iter().map(|pair| {
+            let (_, a, b) = pair?;
+            Some((a, b, patterns::wrapped(a, b, size)?))
         });
         // Many a pair lies on some wrapped diagonal by chance, so all must.
         let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return };
@@ -188,7 +196,7 @@ impl Audit<'_> {
             found.push(self.rejection(columns, &clauses)?);
         }
         self.too_loose |= !twins.is_empty();
-        self.name_wrapping(&found);
+        self.name_cause(&found);
         let total = found.len() + more;
         self.findings.examples("too_strict", found, total as u128);
         self.report(twins, "same_class");
@@ -218,7 +226,8 @@ impl Audit<'_> {
             return Ok(true);
         };
         let Some(model) = answer else { return Ok(false) };
-        for variable in open.into_iter().take(self.probes_left) {
+        let counted = open.into_iter().filter(|&variable| self.cnf.is_counted(variable));
+        for variable in counted.take(self.probes_left).collect_vec() {
             self.probes_left -= 1;
             literals.push(if model.binary_search(&variable).is_ok() {
                 -variable

@@ -2,12 +2,14 @@
 
 use super::board::Board;
 use crate::problem::Lit;
+use crate::read::square_map::SquareMap;
 use crate::run::{limits, quoted};
 use crate::{Error, Problem, Remedy, Result, Square};
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashSet;
 use std::{fmt, str::FromStr};
 
-/// A way to number squares. It parses from `FIRST,ROW,COLUMN`, and displays in words.
+/// A way to number squares. It parses from `FIRST,ROW,COLUMN` or `open`, and displays in words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Numbering {
@@ -31,10 +33,13 @@ impl FromStr for Numbering {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Numbering> {
+        if text.trim().eq_ignore_ascii_case("open") {
+            return Ok(Numbering::OpenByRow);
+        }
         match text.split(',').map(|number| number.trim().parse()).collect_tuple() {
             Some((Ok(first), Ok(row), Ok(column))) => Ok(Numbering::Linear { first, row, column }),
             _ => Err(Error::Input(format!(
-                "{} is not a numbering: write FIRST,ROW,COLUMN, as in 11,10,1",
+                "{} is not a numbering: write FIRST,ROW,COLUMN, as in 11,10,1, or `open`",
                 quoted(text)
             ))),
         }
@@ -61,7 +66,7 @@ impl fmt::Display for Numbering {
 }
 
 /// A numbering applied to one problem.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Variables {
     /// Sorted by variable.
     pub(crate) squares: Vec<(Lit, Square)>,
@@ -110,6 +115,58 @@ impl Variables {
             }
             None => Ok(Variables { squares, placed: vec![] }),
         }
+    }
+
+    /// The one family of `map` that has a variable for each open square.
+    pub(crate) fn mapped(map: &SquareMap, problem: &Problem) -> Result<Variables> {
+        let families = map.families.values().sorted_by_key(|entries| usize::MAX - entries.len());
+        let (mut fitting, refusals): (Vec<_>, Vec<_>) =
+            families.map(|entries| Variables::listed(entries, problem)).partition_result();
+        match (fitting.pop(), refusals.into_iter().next()) {
+            (Some(only), _) if fitting.is_empty() => Ok(only),
+            (Some(_), _) => Err(Error::Input(
+                "several kinds of variable are named like the squares: give a map with a line `VARIABLE ROW COLUMN` for each square".into(),
+            )),
+            (None, Some(refusal)) => Err(refusal),
+            (None, None) => Variables::listed(&[], problem),
+        }
+    }
+
+    /// From each variable's square. Only closed squares and given queens may be left out.
+    pub(crate) fn listed(entries: &[(Lit, Square)], problem: &Problem) -> Result<Variables> {
+        let size = problem.size();
+        let refusal = |cause: String| {
+            Err(Error::Input(format!("the map does not suit a board of {size}: {cause}")))
+        };
+        let coordinates = || entries.iter().flat_map(|(_, square)| [square.row(), square.column()]);
+        let origin = u32::from(coordinates().contains(&size) && !coordinates().contains(&0));
+        let mut squares = Vec::new();
+        let mut named = FxHashSet::default();
+        for &(variable, written) in entries.iter().sorted().dedup() {
+            let square = Square::new(written.row() - origin, written.column() - origin);
+            if !(1..=limits::LISTED_SQUARES as Lit).contains(&variable) {
+                let most = limits::LISTED_SQUARES;
+                return refusal(format!(
+                    "square {written} is variable {variable}, and variables run from 1 to {most}"
+                ));
+            } else if square.row().max(square.column()) >= size {
+                return refusal(format!(
+                    "variable {variable} is square {written}, which is off the board"
+                ));
+            } else if !named.insert(square) {
+                return refusal(format!("square {written} has two variables"));
+            } else if squares.last().is_some_and(|&(earlier, _)| earlier == variable) {
+                return refusal(format!("variable {variable} has two squares"));
+            }
+            squares.push((variable, square));
+        }
+        let open = Variables::new(Numbering::OpenByRow, problem)?.squares;
+        if let Some((_, square)) = open.iter().find(|(_, square)| !named.contains(square)) {
+            let written = Square::new(square.row() + origin, square.column() + origin);
+            return refusal(format!("square {written} has no variable"));
+        }
+        let placed = problem.queens().iter().filter(|queen| !named.contains(queen));
+        Ok(Variables { squares, placed: placed.copied().collect() })
     }
 
     /// The square of a positive literal that is not auxiliary.

@@ -9,6 +9,7 @@ mod keyed;
 pub(crate) mod problem_file;
 mod problem_grid;
 pub(crate) mod reply;
+pub(crate) mod square_map;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

@@ -94,3 +94,45 @@ fn a_projection_silences_the_warning_about_model_counts() {
     expect("4", &spare(""), 0, "2 variables are in no clause");
     expect("4", &spare("c ind 1 2 3 17 0\n"), 0, "1 variable is in no clause");
 }
+
+#[test]
+fn a_map_states_the_numbering_for_audit_and_decode() {
+    let folder = tempfile::tempdir().unwrap();
+    let backwards = |word: &str| match word.parse::<i32>().unwrap() {
+        0 => "0\n".to_owned(),
+        literal => format!("{} ", literal.signum() * (40 - 2 * literal.abs())),
+    };
+    let clauses: String = clause_lines("4").split_whitespace().map(backwards).collect();
+    let entries = |line: fn(i32, i32, i32) -> String| -> String {
+        (0..16).map(|at| line(38 - 2 * at, at / 4, at % 4)).collect()
+    };
+    let plain = entries(|variable, row, column| format!("{variable} {row} {column}\n"));
+    let from_one =
+        entries(|variable, row, column| format!("{variable};{};{}\r\n", row + 1, column + 1));
+    let names = entries(|variable, row, column| format!("c {variable} Q[{row}][{column}]\n"));
+    let formula = format!("p cnf 38 80\n{clauses}");
+    let with_map = |map: &str| {
+        let path = folder.path().join("map");
+        std::fs::write(&path, map).unwrap();
+        format!("4 --map {}", shlex::try_quote(path.to_str().unwrap()).unwrap())
+    };
+    for map in
+        [plain.clone(), format!("4 queens\nvar;row;col\n\n{from_one}"), format!("{formula}{names}")]
+    {
+        expect(&with_map(&map), &formula, 0, "from the map");
+        let ran = run_with(
+            &format!("decode {} --format columns", with_map(&map)),
+            "SAT\n36 24 22 10 0\n",
+        );
+        assert_eq!((ran.status, &*ran.out), (0, "1 3 0 2\n"), "{ran:?}");
+    }
+    for (map, cause) in [
+        (plain.replace("38 0 0\n", ""), "square 0,0 has no variable"),
+        (plain.replace("38 0 0", "36 0 0"), "variable 36 has two squares"),
+        (plain.replace("38 0 0", "38 0 4"), "off the board"),
+        (plain.replace("36 0 1", "36 0"), "line 2: `36 0` is not"),
+        (formula.clone(), "names no squares"),
+    ] {
+        expect(&with_map(&map), &formula, 2, cause);
+    }
+}

@@ -8,7 +8,7 @@ use crate::session::Session;
 use crate::terminal::{colour_on, note};
 use crate::wording::worded;
 use nqueens_sat::render::{Format, Table, TableFormat, draw};
-use nqueens_sat::verify::{Exhibit, Judge, Outcome, Verdict};
+use nqueens_sat::verify::{Exhibit, Judge, Numbering, Outcome, SquareMap, Verdict};
 use nqueens_sat::{Error, Problem};
 use std::path::{Path, PathBuf};
 use std::{io::Read, time::Duration};
@@ -98,6 +98,28 @@ impl JudgeArgs {
             statuses,
             if self.json { printing } else { print(table.render(TableFormat::Table, "")) },
         )
+    }
+}
+
+/// Which variable is which square.
+#[derive(clap::Args)]
+pub struct NumberingArgs {
+    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN; `open` counts the open squares, row by row from 1
+    #[arg(long, value_name = "FIRST,ROW,COLUMN")]
+    numbering: Option<Numbering>,
+    /// A file with a line `VARIABLE ROW COLUMN` for each square, or a CNF that names its variables
+    #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
+    map: Option<PathBuf>,
+}
+
+impl NumberingArgs {
+    pub fn apply(&self, judge: Judge) -> Result<Judge> {
+        if let Some(numbering) = self.numbering {
+            return Ok(judge.numbering(numbering));
+        }
+        let Some(path) = self.map.as_deref() else { return Ok(judge) };
+        let map = SquareMap::read(input::open(Some(path))?);
+        Ok(judge.map(map.map_err(|error| Exit::from(error).about(&input_name(Some(path))))?))
     }
 }
 

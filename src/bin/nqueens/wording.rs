@@ -42,7 +42,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::AllowMissing => "--partial accepts that",
         Remedy::ByClass => "--unique accepts that",
         Remedy::ByBoard => "leave out --unique",
-        Remedy::StateNumbering => "state it with --numbering FIRST,ROW,COLUMN",
+        Remedy::StateNumbering => "state it with --numbering FIRST,ROW,COLUMN or --map FILE",
         Remedy::Audit => "judge the formula with `nqueens audit PROBLEM FILE`",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
         _ => return None,

@@ -2,7 +2,7 @@
 
 use crate::problem::Lit;
 use crate::read::dimacs::{self, ClauseList, Item};
-use crate::read::text;
+use crate::read::{square_map::SquareMap, text};
 use crate::run::limits;
 use crate::verify::fault::Fault;
 use crate::{Error, Result};
@@ -19,6 +19,8 @@ pub(super) struct Cnf {
     pub(super) used: FixedBitSet,
     /// The variables that a model counter is told to count over, if it is told.
     pub(super) projection: Option<FixedBitSet>,
+    /// What its comments call its variables.
+    pub(super) names: SquareMap,
     pub(super) faults: Vec<Fault>,
     /// Its comments say that `encode` wrote it with symmetry breaking.
     pub(super) says_unique: bool,
@@ -64,7 +66,13 @@ impl Cnf {
                     cnf.add(line, literals)?;
                     layout.unclosed = (!closed).then_some(line);
                 }
-                Item::LineEnd(literals) => layout.breaks.push(Break { line, clause, literals }),
+                Item::LineEnd(literals) => {
+                    let same_place =
+                        |last: &Break| (last.clause, last.literals) == (clause, literals);
+                    if !layout.breaks.last().is_some_and(same_place) {
+                        layout.breaks.push(Break { line, clause, literals });
+                    }
+                }
                 Item::MinusZero => layout.minus_zero = layout.minus_zero.or(Some(line)),
                 Item::Comment(words) => cnf.comment(words),
                 // No solver takes a header below the clauses, so that one counts as missing.
@@ -100,7 +108,7 @@ impl Cnf {
                     listed.into_iter().filter(|it| (1..=limits::AUDITED_VARIABLES).contains(it));
                 self.projection.get_or_insert_default().extend(variables);
             }
-            _ => {}
+            _ => self.names.note_comment(words),
         }
     }
 
@@ -155,9 +163,7 @@ impl Cnf {
             let mut done = 0;
             let mut line = self.clauses.line(index);
             for end in breaks.peeking_take_while(|end| end.clause == index) {
-                if end.literals > done {
-                    by_line.push(end.line, &clause[done..end.literals])?;
-                }
+                by_line.push(end.line, &clause[done..end.literals])?;
                 done = end.literals;
                 line = end.line + 1;
             }

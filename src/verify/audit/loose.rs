@@ -126,8 +126,14 @@ impl Audit<'_> {
                 .binary_search(&square)
                 .is_ok()
                 .then_some((Breach::GivenMissing(square), -variable));
+            let attacker = self
+                .variables
+                .placed
+                .iter()
+                .find(|&&queen| Direction::between(queen, square).is_some());
             let closed = rules::none_forbidden(problem, [square].into_iter())
                 .err()
+                .or(attacker.map(|&queen| Breach::Attack(queen, square)))
                 .map(|breach| (breach, variable));
             let open =
                 given.into_iter().chain(closed).filter(|(_, literal)| !full.is_false(*literal));

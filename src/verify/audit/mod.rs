@@ -17,7 +17,7 @@ use super::findings::Findings;
 use super::judge::Judge;
 use super::verdict::Verdict;
 use crate::encode::clauses::Clauses;
-use crate::encode::numbering::{Numbering, Variables};
+use crate::encode::numbering::Variables;
 use crate::problem::Lit;
 use crate::run::counted;
 use crate::solve::varisat::{Answer, Varisat, Watch};
@@ -46,10 +46,11 @@ impl Judge {
             findings.charge("its variables count from 0, so its clauses cannot be judged");
             return Ok(findings.conclude(""));
         }
-        let numberings = match self.numbering {
-            Some(numbering) => vec![(numbering, Variables::new(numbering, self.problem())?)],
-            None => fit::numberings(cnf, self.problem())?,
-        };
+        if let Some(variables) = self.stated_variables()? {
+            let numbering = self.numbering.map_or("from the map".into(), |it| it.to_string());
+            return Audit::new(self, cnf, &variables).run(&numbering);
+        }
+        let numberings = fit::numberings(cnf, self.problem())?;
         let mut verdicts: Vec<Verdict> = Vec::new();
         for (numbering, variables) in &numberings {
             // On an empty board, columns first is only the mirror image of rows first.
@@ -57,7 +58,7 @@ impl Judge {
                 verdict.faults == cnf.faults || !self.problem().is_constrained()
             };
             if !verdicts.last().is_some_and(is_settled) {
-                verdicts.push(Audit::new(self, cnf, variables).run(*numbering)?);
+                verdicts.push(Audit::new(self, cnf, variables).run(&numbering.to_string())?);
             }
         }
         verdicts.into_iter().min_by_key(|verdict| verdict.faults.len()).ok_or_else(|| {
@@ -102,7 +103,7 @@ impl<'a> Audit<'a> {
         }
     }
 
-    fn run(mut self, numbering: Numbering) -> Result<Verdict> {
+    fn run(mut self, numbering: &str) -> Result<Verdict> {
         let (cnf, unique) = (self.cnf, self.judge.unique);
         self.findings.note(
             "read",

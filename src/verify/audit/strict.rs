@@ -61,7 +61,9 @@ impl Audit<'_> {
                 .any(|[&a, &b]| a != b && Direction::between(a, b).is_some());
             let covers_line = |&first: &Square| {
                 straight.iter().any(|(direction, lines)| {
-                    lines[&direction.line(first)].iter().all(|entry| blocks.contains(&entry.1))
+                    let line = direction.line(first);
+                    lines[&line].iter().all(|entry| blocks.contains(&entry.1))
+                        && self.variables.placed.iter().all(|&queen| direction.line(queen) != line)
                 })
             };
             if attack

@@ -8,10 +8,11 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use crate::encode::numbering::Numbering;
+use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::Form;
+use crate::read::square_map::SquareMap;
 use crate::run::{Control, counted};
-use crate::{Problem, ProblemFile, Stop};
+use crate::{Problem, ProblemFile, Result, Stop};
 
 /// Judges answers to one problem: lists and counts, solvers' replies, and formulas.
 ///
@@ -26,6 +27,7 @@ pub struct Judge {
     form: Option<Form>,
     origin: u8,
     pub(super) numbering: Option<Numbering>,
+    map: Option<SquareMap>,
     pub(super) examples: usize,
     pub(super) control: Control,
 }
@@ -41,6 +43,7 @@ impl Judge {
             form: None,
             origin: 0,
             numbering: None,
+            map: None,
             examples: 5,
             control,
         }
@@ -70,7 +73,12 @@ impl Judge {
 
     /// States which variable is which square, in replies and formulas.
     pub fn numbering(self, numbering: Numbering) -> Judge {
-        Judge { numbering: Some(numbering), ..self }
+        Judge { numbering: Some(numbering), map: None, ..self }
+    }
+
+    /// States which variable is which square, one by one, in place of a [numbering](Judge::numbering).
+    pub fn map(self, map: SquareMap) -> Judge {
+        Judge { map: Some(map), numbering: None, ..self }
     }
 
     /// Gives at most this many examples of each kind of fault, and counts the rest. The default is 5.
@@ -87,6 +95,15 @@ impl Judge {
     /// The problem that answers are held to.
     pub fn problem(&self) -> &Problem {
         &self.file.problem
+    }
+
+    /// The squares' variables, if the caller has stated them.
+    pub(super) fn stated_variables(&self) -> Result<Option<Variables>> {
+        match (&self.map, self.numbering) {
+            (Some(map), _) => Variables::mapped(map, self.problem()).map(Some),
+            (None, Some(numbering)) => Variables::new(numbering, self.problem()).map(Some),
+            (None, None) => Ok(None),
+        }
     }
 
     /// A number of the things that an answer counts.

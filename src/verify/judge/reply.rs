@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use super::{Judge, mistakes};
-use crate::encode::numbering::Variables;
+use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::{Entry, Shape};
 use crate::read::reply::{self, Count, CountKind, Ending};
 use crate::run::counted;
@@ -31,7 +31,9 @@ impl Judge {
         if recorded.is_some_and(|recorded| recorded.certificate) {
             return Err(Error::Input("the problem is a certificate's formula, which rules out every board on purpose: give the problem itself, or a formula from `encode`".into()));
         }
-        let variables = Variables::new(self.numbering.unwrap_or_default(), problem)?;
+        let stated = self.stated_variables()?;
+        let is_stated = stated.is_some();
+        let variables = stated.map_or_else(|| Variables::new(Numbering::OpenByRow, problem), Ok)?;
         let (squares, size) = (variables.squares.len() as u64, problem.size() as usize);
         let only_least = recorded.is_some_and(|recorded| recorded.unique);
         let (mut tally, mut entries) = (Tally::new(self, self.file.notation)?, Vec::new());
@@ -103,7 +105,7 @@ impl Judge {
             && tally.distinct() == 0
             && highest != squares
             && recorded.is_none()
-            && self.numbering.is_none()
+            && !is_stated
         {
             let (has, needs) = (counted(highest, "variable"), counted(squares, "open square"));
             tally.findings.note("hint", format!("the reply has {has} and this problem {needs}, numbered row by row from 1; unless it is the reply to another problem, {}", Remedy::StateNumbering));

@@ -3,16 +3,16 @@
 use crate::exit::{Exit, Result};
 use crate::input::{ProblemArgs, input_name, open};
 use crate::output::Output;
-use crate::verdict::{JudgeArgs, announce};
+use crate::verdict::{JudgeArgs, NumberingArgs, announce};
 use nqueens_sat::Solution;
 use nqueens_sat::render::{Format, Renderer};
-use nqueens_sat::verify::{Judge, Numbering, Outcome};
+use nqueens_sat::verify::{Judge, Outcome};
 use std::path::{Path, PathBuf};
 
 /// Print the boards in a SAT solver's reply, and judge what it claims
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens encode 8 | cadical | nqueens decode 8\n  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 unknown, approximate, cut off or unverified."
+    after_help = "Examples:\n  nqueens encode 8 | cadical | nqueens decode 8\n  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf\n  cadical mine.cnf | nqueens decode 8 --map mine.cnf\n\nBy default the variables are the open squares, row by row from 1.\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 unknown, approximate, cut off or unverified."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -20,9 +20,8 @@ pub struct Args {
     /// The solver's output, or its result file; several get a verdict each, and no boards [default: standard input]
     #[arg(value_name = "OUTPUT")]
     replies: Vec<PathBuf>,
-    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN [default: the open squares, row by row from 1]
-    #[arg(long, value_name = "FIRST,ROW,COLUMN")]
-    numbering: Option<Numbering>,
+    #[command(flatten)]
+    numbering: NumberingArgs,
     /// How to write the boards
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Format,
@@ -32,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (_session, judge) = args.judging.start(&args.problem, &args.replies)?;
-    let judge = args.numbering.into_iter().fold(judge, Judge::numbering);
+    let judge = args.numbering.apply(judge)?;
     if args.judging.json || args.replies.len() > 1 || args.replies.iter().any(|path| path.is_dir())
     {
         return args.judging.judge_all(judge.problem(), &args.replies, args.format, |input| {

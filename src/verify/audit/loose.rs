@@ -9,6 +9,7 @@
 use super::Audit;
 use super::patterns;
 use super::propagation::Propagator;
+use super::solver::Found;
 use crate::problem::{Lit, rules};
 use crate::run::counted;
 use crate::verify::direction::Direction;
@@ -161,12 +162,12 @@ impl Audit<'_> {
                     continue;
                 }
                 asked += 1;
-                match self.ask(literals)? {
-                    None => self.doubt(
+                match self.solver.ask(literals)? {
+                    Found::TooHard => self.doubt(
                         "some breaches of the rules could be neither found nor ruled out".into(),
                     ),
-                    Some(None) => only_by_search.push(*gap),
-                    Some(Some(model)) => {
+                    Found::NoModel => only_by_search.push(*gap),
+                    Found::Model(model) => {
                         is_settled = true;
                         found.push(Fault::TooLoose {
                             gap: *gap,
@@ -220,10 +221,10 @@ impl Audit<'_> {
         else {
             return Ok(());
         };
-        match self.ask(&[])? {
-            None => self.doubt("the formula could be neither satisfied nor refuted".into()),
-            Some(None) => {}
-            Some(Some(model)) => {
+        match self.solver.ask(&[])? {
+            Found::TooHard => self.doubt("the formula could be neither satisfied nor refuted".into()),
+            Found::NoModel => {}
+            Found::Model(model) => {
                 let gap = Gap::Clash { breach };
                 let queens = self.witness(gap, &model)?;
                 self.too_loose = true;

@@ -8,6 +8,7 @@ mod fit;
 mod loose;
 mod patterns;
 mod propagation;
+mod solver;
 mod strict;
 #[cfg(test)]
 mod tests;
@@ -16,19 +17,14 @@ use super::fault::Fault;
 use super::findings::Findings;
 use super::judge::Judge;
 use super::verdict::Verdict;
-use crate::encode::clauses::Clauses;
 use crate::encode::numbering::Variables;
 use crate::problem::Lit;
 use crate::run::counted;
-use crate::solve::varisat::{Answer, Varisat, Watch};
 use crate::{Error, Remedy, Result};
 use cnf::Cnf;
+use solver::Solver;
 use std::io::Read;
 
-/// The proof that one solver may write beyond its formula, in bytes: some seconds of search.
-const SOLVER_BUDGET: u64 = 60_000_000;
-/// After so many solvers have run out, no more questions are asked.
-const SOLVERS: usize = 2;
 /// Auxiliary variables that are tried both ways, in search of one that the squares leave free.
 const PROBES: usize = 2_000;
 
@@ -75,9 +71,7 @@ struct Audit<'a> {
     variables: &'a Variables,
     /// The last variable of the formula or of the board.
     highest: usize,
-    /// Loaded when it is first needed.
-    solver: Option<Varisat<'a>>,
-    solvers_left: usize,
+    solver: Solver<'a>,
     probes_left: usize,
     too_loose: bool,
     too_strict: bool,
@@ -94,8 +88,7 @@ impl<'a> Audit<'a> {
             cnf,
             variables,
             highest,
-            solver: None,
-            solvers_left: SOLVERS,
+            solver: Solver::new(cnf, highest, &judge.control),
             probes_left: PROBES,
             too_loose: false,
             too_strict: false,
@@ -170,34 +163,6 @@ impl<'a> Audit<'a> {
 
     fn doubt(&mut self, doubt: String) {
         self.findings.doubt(format!("unverified: {doubt}"));
-    }
-
-    /// A model with `literals`, as its true variables, if there is one. `None` if that would take too long.
-    fn ask(&mut self, literals: &[Lit]) -> Result<Option<Option<Vec<Lit>>>> {
-        if self.solvers_left == 0 {
-            return Ok(None);
-        }
-        let solver = self.solver.get_or_insert_with(|| {
-            // Each model is written to the proof too, and many may be asked for.
-            let budget =
-                SOLVER_BUDGET + 20_000 * self.highest as u64 + 50 * self.cnf.clauses.len() as u64;
-            let mut solver =
-                Varisat::new(self.highest, Watch::of(&self.judge.control).within(budget));
-            self.cnf.clauses.iter().for_each(|clause| solver.add(clause));
-            solver.declare(self.highest);
-            solver
-        });
-        match solver.solve(literals)? {
-            Answer::Model(model) => Ok(Some(Some(model.to_vec()))),
-            Answer::Unsatisfiable => Ok(Some(None)),
-            Answer::OutOfBudget => {
-                // A solver that has answered many questions has only used up its budget.
-                self.solvers_left -= usize::from(solver.stats().solver_calls == 1);
-                let was_fresh = solver.stats().solver_calls == 1;
-                self.solver = None;
-                if was_fresh { Ok(None) } else { self.ask(literals) }
-            }
-        }
     }
 
     /// Adds some `faults` of one kind as examples, and counts the rest.

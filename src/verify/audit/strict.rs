@@ -5,6 +5,7 @@
 //! variables, or one board a class, there is no such question, so solutions are tried one by one.
 
 use super::propagation::Propagator;
+use super::solver::Found;
 use super::{Audit, patterns};
 use crate::encode::clauses::Clauses;
 use crate::oracle::symmetry;
@@ -221,13 +222,15 @@ impl Audit<'_> {
         if open.is_empty() {
             return Ok(true);
         }
-        let Some(answer) = self.ask(&literals)? else {
-            self.doubt(
-                "whether the formula accepts some solutions would take too long to find out".into(),
-            );
-            return Ok(true);
+        let model = match self.solver.ask(&literals)? {
+            Found::Model(model) => model,
+            Found::NoModel => return Ok(false),
+            Found::TooHard => {
+                let question = "whether the formula accepts some solutions";
+                self.doubt(format!("{question} would take too long to find out"));
+                return Ok(true);
+            }
         };
-        let Some(model) = answer else { return Ok(false) };
         let counted = open.into_iter().filter(|&variable| self.cnf.is_counted(variable));
         for variable in counted.take(self.probes_left).collect_vec() {
             self.probes_left -= 1;
@@ -236,7 +239,7 @@ impl Audit<'_> {
             } else {
                 variable
             });
-            if let Some(Some(_)) = self.ask(&literals)? {
+            if let Found::Model(_) = self.solver.ask(&literals)? {
                 self.findings.note("warning", format!("auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"));
                 self.probes_left = 0;
                 break;

@@ -9,7 +9,8 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 use std::{fmt, str::FromStr};
 
-/// A way to number squares. It parses from `FIRST,ROW,COLUMN` or `open`, and displays in words.
+/// A way to number squares. It parses from `FIRST,ROW,COLUMN`, `open` or `open-by-column`, and
+/// displays in words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Numbering {
@@ -33,8 +34,10 @@ impl FromStr for Numbering {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Numbering> {
-        if text.trim().eq_ignore_ascii_case("open") {
-            return Ok(Numbering::OpenByRow);
+        for named in [Numbering::OpenByRow, Numbering::OpenByColumn] {
+            if text.trim().eq_ignore_ascii_case(&named.spelling()) {
+                return Ok(named);
+            }
         }
         match text.split(',').map(|number| number.trim().parse()).collect_tuple() {
             Some((Ok(first), Ok(row), Ok(column))) => Ok(Numbering::Linear { first, row, column }),
@@ -42,6 +45,17 @@ impl FromStr for Numbering {
                 "{} is not a numbering: write FIRST,ROW,COLUMN, as in 11,10,1, or `open`",
                 quoted(text)
             ))),
+        }
+    }
+}
+
+impl Numbering {
+    /// The text that parses to it.
+    pub(crate) fn spelling(self) -> String {
+        match self {
+            Numbering::OpenByRow => "open".into(),
+            Numbering::OpenByColumn => "open-by-column".into(),
+            Numbering::Linear { first, row, column } => format!("{first},{row},{column}"),
         }
     }
 }

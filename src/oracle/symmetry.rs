@@ -11,6 +11,11 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    /// All eight, the identity first.
+    pub(crate) fn all() -> impl Iterator<Item = Motion> {
+        iproduct!([false, true], 0..4).map(|(mirrored, turns)| Motion { turns, mirrored })
+    }
+
     pub(crate) fn apply(self, square: Square, size: u32) -> Square {
         let start = if self.mirrored {
             Square::new(square.row(), size - 1 - square.column())
@@ -40,10 +45,7 @@ pub(crate) fn group(position: &Position) -> Vec<Motion> {
                 .all(|&square| set.binary_search(&motion.apply(square, position.size)).is_ok())
         })
     };
-    iproduct!([false, true], 0..4)
-        .map(|(mirrored, turns)| Motion { turns, mirrored })
-        .filter(keeps)
-        .collect()
+    Motion::all().filter(keeps).collect()
 }
 
 /// The [`group`] of a problem of any size. It has no board, and so no group, if its given queens

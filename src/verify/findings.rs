@@ -11,8 +11,8 @@ pub(super) struct Findings {
     examples: usize,
     /// What the summary holds against the answer.
     charges: Vec<String>,
-    /// A claim that could be neither confirmed nor refuted.
-    doubt: Option<String>,
+    /// Why the answer cannot be called right, and what it is called instead.
+    doubt: Option<(Outcome, String)>,
 }
 
 impl Findings {
@@ -56,9 +56,16 @@ impl Findings {
         }
     }
 
-    /// Keeps the answer from being called right.
+    /// Records a claim that could be neither confirmed nor refuted.
     pub(super) fn doubt(&mut self, doubt: impl ToString) {
-        self.doubt = Some(doubt.to_string());
+        self.doubt = Some((Outcome::Unverified, doubt.to_string()));
+    }
+
+    /// Records what only the caller can settle. The `question` ends with a remedy, and `suggestion`
+    /// is the likeliest value for it.
+    pub(super) fn ask(&mut self, question: String, suggestion: String) {
+        self.doubt = Some((Outcome::Unreadable, question));
+        self.verdict.suggestion = Some(suggestion);
     }
 
     /// Adds a remark, unless it has been made.
@@ -107,9 +114,9 @@ impl Findings {
         let Findings { mut verdict, charges, doubt, .. } = self;
         (verdict.outcome, verdict.summary) = match doubt {
             None if charges.is_empty() => (Outcome::Right, format!("right: {if_right}")),
-            Some(doubt) if charges.is_empty() => (Outcome::Unverified, doubt),
+            Some(doubt) if charges.is_empty() => doubt,
             _ => {
-                if let Some(doubt) = doubt {
+                if let Some((_, doubt)) = doubt {
                     verdict.note("note", doubt);
                 }
                 (Outcome::Wrong, format!("wrong: {}", charges.join(", ")))

@@ -37,6 +37,10 @@ pub struct Verdict {
     /// How the answer or its problem names squares.
     #[serde(skip)]
     pub notation: Notation,
+    /// The likeliest value for the [`Remedy`](crate::Remedy) that the verdict advises: a numbering,
+    /// or a pattern of lines to ignore.
+    #[serde(skip)]
+    pub suggestion: Option<String>,
 }
 
 /// A remark that does not change the outcome. It may end with a [`Remedy`](crate::Remedy).
@@ -70,6 +74,7 @@ impl Verdict {
             notes: vec![],
             exhibit: None,
             notation: Notation::RowColumn,
+            suggestion: None,
         }
     }
 

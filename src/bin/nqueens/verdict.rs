@@ -6,7 +6,7 @@ use crate::input::{self, ProblemArgs, input_name, is_standard_stream};
 use crate::output::{print, print_json};
 use crate::session::Session;
 use crate::terminal::{colour_on, note};
-use crate::wording::worded;
+use crate::wording::worded_with;
 use nqueens_sat::render::{Format, Table, TableFormat, draw};
 use nqueens_sat::verify::{Exhibit, Judge, Numbering, Outcome, SquareMap, Verdict};
 use nqueens_sat::{Error, Problem};
@@ -104,7 +104,7 @@ impl JudgeArgs {
 /// Which variable is which square.
 #[derive(clap::Args)]
 pub struct NumberingArgs {
-    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN; `open` counts the open squares, row by row from 1
+    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN; `open` and `open-by-column` count the open squares from 1
     #[arg(long, value_name = "FIRST,ROW,COLUMN")]
     numbering: Option<Numbering>,
     /// A file with a line `VARIABLE ROW COLUMN` for each square, or a CNF that names its variables
@@ -137,8 +137,9 @@ pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
 }
 
 fn reworded(mut verdict: Verdict) -> Verdict {
-    verdict.summary = worded(&verdict.summary);
-    verdict.notes.iter_mut().for_each(|note| note.text = worded(&note.text));
+    let value = verdict.suggestion.as_deref();
+    verdict.summary = worded_with(&verdict.summary, value);
+    verdict.notes.iter_mut().for_each(|note| note.text = worded_with(&note.text, value));
     verdict
 }
 
@@ -159,11 +160,9 @@ pub fn announce(
     problem: Option<&Problem>,
     format: Format,
 ) -> Result<()> {
+    let verdict = reworded(verdict.clone());
     verdict.details().for_each(note);
-    verdict
-        .notes
-        .iter()
-        .for_each(|remark| note(format_args!("{}: {}", remark.kind, worded(&remark.text))));
+    verdict.notes.iter().for_each(|remark| note(format_args!("{}: {}", remark.kind, remark.text)));
     if let Some((exhibit, problem)) = verdict.exhibit.as_ref().zip(problem)
         && let Err(Exit { message: Some(cause), .. }) = show(exhibit, problem, format)
     {
@@ -174,9 +173,7 @@ pub fn announce(
         note(&verdict.summary);
         return Ok(());
     }
-    Err(name
-        .into_iter()
-        .fold(Exit::new(status(verdict.outcome), worded(&verdict.summary)), Exit::about))
+    Err(name.into_iter().fold(Exit::new(status(verdict.outcome), verdict.summary), Exit::about))
 }
 
 fn show(exhibit: &Exhibit, problem: &Problem, format: Format) -> Result<()> {

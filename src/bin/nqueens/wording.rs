@@ -5,13 +5,19 @@ use std::fmt::Display;
 
 /// A message from the library, with the flags that its closing advice comes to.
 pub fn worded(message: &str) -> String {
-    let advice = Remedy::ending(message).and_then(|remedy| Some((remedy, flags(remedy)?)));
-    match advice {
-        Some((remedy, flags)) => {
-            format!("{}{flags}", message.trim_end_matches(&remedy.to_string()))
+    worded_with(message, None)
+}
+
+/// The same with a `value` for the flag, ready to paste.
+pub fn worded_with(message: &str, value: Option<&str>) -> String {
+    let Some(remedy) = Remedy::ending(message) else { return message.into() };
+    let advice = match (remedy, value) {
+        (Remedy::StateNumbering, Some(value)) => {
+            format!("state it, as with `--numbering {value}`, or give --map FILE")
         }
-        None => message.into(),
-    }
+        _ => flags(remedy).map_or(remedy.to_string(), String::from),
+    };
+    format!("{}{advice}", message.trim_end_matches(&remedy.to_string()))
 }
 
 fn flags(remedy: Remedy) -> Option<&'static str> {

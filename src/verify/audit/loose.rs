@@ -222,7 +222,9 @@ impl Audit<'_> {
             return Ok(());
         };
         match self.solver.ask(&[])? {
-            Found::TooHard => self.doubt("the formula could be neither satisfied nor refuted".into()),
+            Found::TooHard => {
+                self.doubt("the formula could be neither satisfied nor refuted".into())
+            }
             Found::NoModel => {}
             Found::Model(model) => {
                 let gap = Gap::Clash { breach };

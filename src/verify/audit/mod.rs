@@ -1,11 +1,11 @@
 //! Decides whether a formula's models, seen on the squares, are exactly a problem's solutions.
 //!
-//! [`fit`] finds the numbering, [`loose`] looks for a model that is no solution, and [`strict`] for
-//! a solution that is no model. Neither enumerates where reasoning will do.
+//! [`numbering`] finds the squares, [`loose`] looks for a model that is no solution, and [`strict`]
+//! for a solution that is no model. Neither enumerates where reasoning will do.
 
 mod cnf;
-mod fit;
 mod loose;
+mod numbering;
 mod patterns;
 mod propagation;
 mod solver;
@@ -20,7 +20,7 @@ use super::verdict::Verdict;
 use crate::encode::numbering::Variables;
 use crate::problem::Lit;
 use crate::run::counted;
-use crate::{Error, Remedy, Result};
+use crate::{Remedy, Result};
 use cnf::Cnf;
 use solver::Solver;
 use std::io::Read;
@@ -37,31 +37,26 @@ impl Judge {
 
     fn audit_cnf(&self, cnf: &Cnf) -> Result<Verdict> {
         if let [Fault::VariableZero { .. }] = cnf.faults[..] {
-            let mut findings = Findings::new(self.file.notation, self.examples);
-            findings.fault(cnf.faults[0].clone());
+            let mut findings = findings_on_the_file(self, cnf);
             findings.charge("its variables count from 0, so its clauses cannot be judged");
             return Ok(findings.conclude(""));
         }
-        if let Some(variables) = self.stated_variables()? {
-            let numbering = self.numbering.map_or("from the map".into(), |it| it.to_string());
-            return Audit::new(self, cnf, &variables).run(&numbering);
-        }
-        let numberings = fit::numberings(cnf, self.problem())?;
-        let mut verdicts: Vec<Verdict> = Vec::new();
-        for (numbering, variables) in &numberings {
-            // On an empty board, columns first is only the mirror image of rows first.
-            let is_settled = |verdict: &Verdict| {
-                verdict.faults == cnf.faults || !self.problem().is_constrained()
-            };
-            if !verdicts.last().is_some_and(is_settled) {
-                verdicts.push(Audit::new(self, cnf, variables).run(&numbering.to_string())?);
-            }
-        }
-        verdicts.into_iter().min_by_key(|verdict| verdict.faults.len()).ok_or_else(|| {
-            let (has, size) = (counted(cnf.highest(), "variable"), self.problem().size());
-            Error::Input(format!("the numbering is unknown: the formula's {has} do not fit a board of {size} by rows, by columns or from 11; unless it is for another problem, {}", Remedy::StateNumbering))
-        })
+        let Some(variables) = self.stated_variables()? else {
+            return numbering::find_and_judge(self, cnf);
+        };
+        let numbering = self.numbering.map_or("from the map".into(), |it| it.to_string());
+        Audit::new(self, cnf, &variables).run(&numbering)
     }
+}
+
+/// The faults that a formula has whatever its variables mean.
+fn findings_on_the_file(judge: &Judge, cnf: &Cnf) -> Findings {
+    let mut findings = Findings::new(judge.file.notation, judge.examples);
+    for fault in &cnf.faults {
+        findings.charge("the file is malformed");
+        findings.fault(fault.clone());
+    }
+    findings
 }
 
 /// One formula under one numbering.
@@ -80,8 +75,6 @@ struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     fn new(judge: &'a Judge, cnf: &'a Cnf, variables: &'a Variables) -> Audit<'a> {
-        let mut findings = Findings::new(judge.file.notation, judge.examples);
-        cnf.faults.iter().for_each(|fault| findings.fault(fault.clone()));
         let highest = cnf.highest().max(variables.highest());
         Audit {
             judge,
@@ -92,7 +85,7 @@ impl<'a> Audit<'a> {
             probes_left: PROBES,
             too_loose: false,
             too_strict: false,
-            findings,
+            findings: findings_on_the_file(judge, cnf),
         }
     }
 
@@ -114,18 +107,15 @@ impl<'a> Audit<'a> {
                 format!("the formula says that it breaks symmetry; {}", Remedy::ByClass),
             );
         }
-        let charges = [
-            (!cnf.faults.is_empty(), "the file is malformed"),
-            (self.too_loose, "the formula is too loose"),
-            (self.too_strict, "the formula is too strict"),
-        ];
-        let charges: Vec<&str> =
-            charges.into_iter().filter_map(|(holds, charge)| holds.then_some(charge)).collect();
-        if !charges.is_empty() {
-            self.findings.charge(charges.join(", and "));
-            if !self.too_loose && !self.too_strict && !self.findings.is_in_doubt() {
-                self.findings.charge("though its clauses are right");
+        for (holds, flaw) in [(self.too_loose, "loose"), (self.too_strict, "strict")] {
+            let and = if self.findings.is_wrong() { "and " } else { "" };
+            if holds {
+                self.findings.charge(format!("{and}the formula is too {flaw}"));
             }
+        }
+        let clauses_hold = !self.too_loose && !self.too_strict && !self.findings.is_in_doubt();
+        if clauses_hold && self.findings.is_wrong() {
+            self.findings.charge("though its clauses are right");
         }
         let models =
             if unique { "one board of each symmetry class" } else { "the problem's solutions" };

@@ -14,17 +14,17 @@ fn clauses(export: &Export, problem: &Problem) -> Vec<Vec<Lit>> {
     clauses
 }
 
-fn dimacs(clauses: &[Vec<Lit>]) -> String {
+pub(super) fn dimacs(clauses: &[Vec<Lit>]) -> String {
     let variables = clauses.iter().flatten().map(|literal| literal.abs()).max().unwrap_or(0);
     let lines = clauses.iter().map(|clause| format!("{} 0\n", clause.iter().format(" ")));
     format!("p cnf {variables} {}\n{}", clauses.len(), lines.format(""))
 }
 
-fn audit(problem: &Problem, clauses: &[Vec<Lit>]) -> Verdict {
+pub(super) fn audit(problem: &Problem, clauses: &[Vec<Lit>]) -> Verdict {
     Judge::new(problem.clone()).audit(dimacs(clauses).as_bytes()).unwrap()
 }
 
-fn says(verdict: &Verdict, words: &str) -> bool {
+pub(super) fn says(verdict: &Verdict, words: &str) -> bool {
     verdict
         .details()
         .chain(verdict.notes.iter().map(|note| note.text.clone()))
@@ -207,42 +207,6 @@ fn rows_that_follow_by_counting_need_no_search() {
         &classic(30, |_, down, right| attacks(down, right) && down != 0),
     );
     assert!(verdict.outcome == Outcome::Right && verdict.notes.len() == 1, "{verdict:?}");
-}
-
-#[test]
-fn numberings_are_recognised_or_called_unknown() {
-    let problem = Problem::builder(6).queen(Square::new(0, 1)).build().unwrap();
-    let renumbered = |variable: &dyn Fn(i32, i32) -> i32| {
-        let clauses =
-            classic(6, |_, down, right| attacks(down, right)).into_iter().chain([vec![2]]);
-        let rename = |literal: Lit| {
-            literal.signum() * variable((literal.abs() - 1) / 6, (literal.abs() - 1) % 6)
-        };
-        audit(
-            &problem,
-            &clauses.map(|clause| clause.into_iter().map(rename).collect()).collect_vec(),
-        )
-    };
-    for (first, row, column) in
-        [(1, 6, 1), (1, 1, 6), (11, 10, 1), (11, 1, 10), (7, 6, 1), (2, 6, 1), (1, 8, 1)]
-    {
-        let verdict = renumbered(&|r, c| first + r * row + c * column);
-        assert!(
-            verdict.outcome == Outcome::Right
-                && says(&verdict, &format!("({first},{row},{column})")),
-            "{verdict:?}"
-        );
-    }
-    for verdict in [
-        renumbered(&|r, c| (7 * (6 * r + c) + 3) % 37 + 1),
-        renumbered(&|r, c| 101 + 100 * r + 2 * c),
-    ] {
-        assert!(
-            verdict.outcome == Outcome::Unreadable
-                && verdict.summary.contains("numbering is unknown"),
-            "{verdict:?}"
-        );
-    }
 }
 
 #[test]

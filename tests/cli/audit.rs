@@ -136,3 +136,22 @@ fn a_map_states_the_numbering_for_audit_and_decode() {
         expect(&with_map(&map), &formula, 2, cause);
     }
 }
+
+#[test]
+fn a_verdict_says_when_it_rests_on_the_sat_engine() {
+    for (size, says_so) in [(8, false), (40, true)] {
+        // A blocked corner of more than half the side leaves its rows too few columns.
+        let corner = (0..=size / 2).flat_map(|row| (0..=size / 2).map(move |column| (row, column)));
+        let blocks: String =
+            corner.map(|(row, column)| format!(" --block {row},{column}")).collect();
+        let no_model = "p cnf 1 2\n1 0\n-1 0\n";
+        for (judge, answer) in [("check", "0"), ("decode", "UNSAT\n"), ("audit", no_model)] {
+            let ran = run_with(&format!("{judge} {size}{blocks}"), answer);
+            assert_eq!(
+                (ran.status, ran.err.contains("sat engine")),
+                (0, says_so),
+                "{judge} {ran:?}"
+            );
+        }
+    }
+}

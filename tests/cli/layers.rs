@@ -111,9 +111,14 @@ fn the_oracle_and_the_judges_truth_owe_nothing_to_the_sat_side() {
     let mentions =
         |path: &str, name: &str| words(&code(&source().join(path))).any(|word| word == name);
     assert!(mentions("verify/judge", "oracle"));
-    for name in ["solve", "SatEngine", "symmetries", "least_image"] {
-        assert!(!mentions("verify/judge", name), "{name}");
+    // The one way to the `sat` engine is `reference`, which records a truth's source.
+    for judge in ["verify/judge", "verify/audit"] {
+        assert!(!code(&source().join(judge)).contains("SatEngine::"), "{judge}");
+        for name in ["Search", "Engine", "engines", "symmetries", "least_image"] {
+            assert!(!mentions(judge, name), "{judge} {name}");
+        }
     }
+    assert!(mentions("search/reference.rs", "SatEngine") && !mentions("verify/judge", "solve"));
 }
 
 #[test]

@@ -148,12 +148,30 @@ impl Inquiry<'_> {
             || match reading.origin {
                 Origin::Names => !self.has_another_board(reading),
                 Origin::Usual(_) => {
-                    !self.has_another_board(reading) && !self.may_be_right_if_renamed(reading)?
+                    (fit.is_telling() || self.uses_every_square(reading))
+                        && !self.mixes_signs(reading)
+                        && !self.has_another_board(reading)
+                        && !self.may_be_right_if_renamed(reading)?
                 }
                 // It was made to fit the links, so a loose fit proves nothing.
                 Origin::Clauses => false,
             };
         Ok(is_proven.then(|| verdict.clone()))
+    }
+
+    /// With fewer variables than squares, a formula may well be in another encoding.
+    fn uses_every_square(&self, reading: &Reading) -> bool {
+        let used = &self.cnf.used;
+        used.is_clear() || reading.members().iter().all(|&it| used.contains(it as usize))
+    }
+
+    /// Whether most clauses over these variables have both signs, as in an order or a log encoding.
+    /// A clause over squares either asks for a queen or keeps queens apart.
+    fn mixes_signs(&self, reading: &Reading) -> bool {
+        let is_square = |literal: &Lit| reading.variables.square(literal.abs()).is_some();
+        let clauses = self.cnf.clauses.iter().filter(|clause| clause.iter().all(is_square));
+        let mixed = clauses.counts_by(|clause| !clause.iter().map(|it| it.signum()).all_equal());
+        mixed.get(&true) > mixed.get(&false)
     }
 
     /// Whether the formula makes a row's worth of choice among other variables. Then these may be

@@ -168,9 +168,11 @@ fn a_formula_with_a_variable_a_square_is_right_under_any_renaming() {
 #[test]
 fn a_right_formula_is_never_wrong_whatever_its_encoding() {
     let mut rng = Rng::with_seed(20);
-    for _ in 0..400 {
+    for _ in 0..1_500 {
         let problem = random_problem(&mut rng);
-        let formula = rng.choice([order, log, numbered_queens]).unwrap()(&problem);
+        // Numbered queens have so many models that larger boards take minutes.
+        let encodings = [order, log, numbered_queens];
+        let formula = encodings[rng.usize(..if problem.size() <= 4 { 3 } else { 2 })](&problem);
         let formula = if rng.bool() { formula } else { renamed(formula, &mut rng) };
         let verdict = audit(&problem, &formula);
         assert_ne!(verdict.outcome, Outcome::Wrong, "{problem:?} {verdict:?} {formula:?}");

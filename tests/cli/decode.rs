@@ -299,3 +299,57 @@ fn a_known_mistake_gets_the_hint_that_check_gives() {
     let reply = one_way.map(|board| format!("SAT\n{} 0\n", literals(&board))).join("");
     expect("4", &reply, 1, "exactly the 7 boards found when one diagonal direction");
 }
+
+#[test]
+fn models_are_read_as_python_prints_them() {
+    let [first, second] = FOUR.map(|board| format!("[{}]", literals(&board).replace(' ', ", ")));
+    for reply in [
+        format!("{first}\n{second}\n"),
+        format!("True\nModel 1: {first}\nModel 2: {second}"),
+        format!("[{first}, {second}]\n"),
+    ] {
+        assert_eq!(expect("4", &reply, 0, "not claimed").out, "1 3 0 2\n2 0 3 1\n");
+        expect("4", &reply.replacen("-1,", "1,", 1), 1, "model 1");
+    }
+    expect("4", &format!("{first}\nBlocking: [-2, -8, -9, -15]\n"), 2, "line 2");
+    expect("4", &format!("{first}\n7 more: {second}\n"), 2, "line 2");
+}
+
+#[test]
+fn every_notation_of_the_counting_competition_is_read() {
+    for (count, status) in [
+        ("exact arb frac 92/1", 0),
+        ("exact arb frac 184/2", 0),
+        ("exact arb frac 93/1", 1),
+        ("exact arb frac 93/2", 2),
+        ("exact quadruple float 92.000", 0),
+        ("exact double log10 1.963787827345555", 0),
+        ("exact double log10 1.968482948553935", 1),
+        ("exact double log10 1.96", 3),
+        ("exact arb int 92\nc s exact double log10 1.96", 0),
+        ("heuristic arb int 92", 3),
+        ("approx double log10 1.963787827345555", 3),
+        ("log10-estimate 1.963787827345555", 3),
+        ("type wmc\nc s exact double float 0.5", 2),
+    ] {
+        expect("8", &format!("s SATISFIABLE\nc s {count}\n"), status, "");
+    }
+    let none = "s UNSATISFIABLE\nc s log10-estimate -inf\nc s exact double log10 -inf\n";
+    expect("3", none, 0, "right");
+    expect("4", none, 1, "wrong");
+}
+
+#[test]
+fn partial_models_stand_for_all_their_completions() {
+    let [first, second] = FOUR.map(|board| literals(&board));
+    let reply = |count: u32| format!("{first} 17\n{second} -17 18 19\ns MODEL COUNT\n{count}\n");
+    expect("4", &reply(5), 0, "partial");
+    expect("4", &reply(10), 3, "may be partial");
+    expect("4", &reply(6), 1, "counts 6 models but has 2");
+}
+
+#[test]
+fn a_long_run_of_sharpsat_is_read() {
+    expect("4", "time elapsed: 60.896s\n# solutions \n2\n# END\ntime: 61.8s\n", 0, "2 solutions");
+    expect("4", "time elapsed: 60.896s\n TIMEOUT !\ntime: 61.8s\n", 3, "time limit");
+}

@@ -4,12 +4,14 @@
 //! a digit that is no model, status, count, comment or known statistic is kept as unread.
 
 mod json;
+mod notation;
 mod words;
 
 use super::text;
 use crate::problem::Lit;
 use crate::run::{IoContext, limits, quoted};
 use crate::{Error, Result};
+use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 use words::Announced;
 
@@ -54,8 +56,22 @@ pub(crate) struct Ending {
     pub(crate) unread: Option<Error>,
     /// The number of models that it printed.
     pub(crate) models: u64,
+    /// It may leave auxiliaries open in a model, and counts every way to fill them in.
+    pub(crate) counts_completions: bool,
+    /// For each number of literals, how many models have it and give every square a value.
+    lengths: BTreeMap<u64, u128>,
     /// It numbers its models and printed the last alone, as `clasp --quiet=1` does.
     pub(crate) last_only: bool,
+}
+
+impl Ending {
+    /// How many assignments of so many `variables` its models stand for.
+    pub(crate) fn completions(&self, variables: u128) -> Option<u128> {
+        self.lengths.iter().try_fold(0, |sum: u128, (&length, &models)| {
+            let open = variables.checked_sub(length.into())?.try_into().ok()?;
+            sum.checked_add(2_u128.checked_pow(open)?.checked_mul(models)?)
+        })
+    }
 }
 
 /// Passes each whole model to `on_model`. Variables above `squares` are auxiliary.
@@ -121,6 +137,8 @@ struct State {
     model_lines: usize,
     /// The squares that it gives a value.
     assigned: usize,
+    /// All the literals in it.
+    length: u64,
     /// A square that it makes both true and false.
     contradicted: Option<u64>,
     /// This solver ends its models with 0.
@@ -137,6 +155,8 @@ struct State {
     announced: Option<Announced>,
     /// The solver has shown itself to be an approximate counter.
     approximate: bool,
+    /// The logarithm that a counter gives before its count, and that stands if none follows.
+    log_estimate: Option<u128>,
     /// The model's lines have no `v` in front.
     bare: bool,
 }
@@ -261,6 +281,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     fn assign(&mut self, variable: u64, value: bool) {
         let state = &mut self.state;
         state.model.highest = state.model.highest.max(variable);
+        state.length += 1;
         let square = usize::try_from(variable).ok().and_then(|index| self.given.get_mut(index));
         let Some(given) = square else { return };
         let stamp = 2 * (state.ending.models + 1) + u64::from(value);
@@ -302,11 +323,17 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         state.model.true_squares.sort_unstable();
         (self.on_model)(&state.model)?;
         state.ending.models += 1;
+        if state.assigned + 1 == self.given.len() {
+            *state.ending.lengths.entry(state.length).or_default() += 1;
+        }
         // Programs that write bare models may write no status at all.
         state.any_status |= state.bare;
         state.status_due = !std::mem::take(&mut state.model_due) && !state.bare;
         state.model.true_squares.clear();
-        (state.model.highest, state.model_lines, state.assigned) = (0, 0, 0);
+        state.model.highest = 0;
+        state.model_lines = 0;
+        state.assigned = 0;
+        state.length = 0;
         Ok(())
     }
 
@@ -314,6 +341,11 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         // z3 writes one line that gives every variable a value, and no final 0.
         if self.state.model_lines == 1 && self.is_whole_without_zero() {
             self.end_model()?;
+        }
+        if let (Some(estimate), None) = (self.state.log_estimate, self.state.ending.count)
+            && !self.state.ending.exhausted
+        {
+            self.count(estimate, CountKind::Estimated)?;
         }
         let state = &self.state;
         if state.model_lines > 0 {

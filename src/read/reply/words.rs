@@ -1,5 +1,6 @@
 //! The lines of a reply that hold no model: statuses, counts, comments and logs.
 
+use super::notation::{self, Written};
 use super::{Count, CountKind, Model, Reader, State};
 use crate::run::quoted;
 use crate::{Error, Remedy, Result};
@@ -8,7 +9,7 @@ use std::sync::LazyLock;
 
 /// The statistics that MiniSat, Glucose and sharpSAT print with no `c` in front.
 static LOG: LazyLock<Regex> = LazyLock::new(|| {
-    let openings = r"\|.*\|$|restarts\s|conflicts?\s|decisions\s|propagations\s|Memory used|CPU time|WARNING|Solving \S+$|variables \(|clauses \(|Maximum cache|bytes [a-z]|cache [(m]|failed literals|implicit BCP|avg\. |time: \S+$";
+    let openings = r"\|.*\|$|restarts\s|conflicts?\s|decisions\s|propagations\s|Memory used|CPU time|WARNING|Solving \S+$|variables \(|clauses \(|Maximum cache|bytes [a-z]|cache [(m]|failed literals|implicit BCP|avg\. |time( elapsed)?: \S+$";
     Regex::new(&format!("^({openings})")).expect("the pattern is valid")
 });
 
@@ -35,13 +36,25 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             ["s", count] if count.starts_with(|c: char| c.is_ascii_digit()) => {
                 self.stated_count(count, counter, whole)?
             }
-            ["c", "s", "exact", _, _, count] => {
-                self.stated_count(count, CountKind::Counted, whole)?
+            ["c", "s", method @ ("exact" | "approx" | "heuristic"), _, notation, count] => {
+                let kind =
+                    if method == "exact" { CountKind::Counted } else { CountKind::Estimated };
+                match notation {
+                    "log10" => self.written_count(count, notation::logarithm(count), kind)?,
+                    _ => self.stated_count(count, kind, whole)?,
+                }
             }
-            ["c", "s", "approx", _, _, count] => {
-                self.stated_count(count, CountKind::Estimated, whole)?
+            ["c", "s", "log10-estimate", logarithm] if whole => {
+                let (Written::Exactly(estimate) | Written::Within(estimate, _)) =
+                    notation::logarithm(logarithm).ok_or_else(|| self.no_count(logarithm))?;
+                self.state.log_estimate = Some(estimate);
             }
+            ["c", "s", "type", "wmc" | "pwmc"] => {
+                return Err(self.error("this is a weighted count, not a number of models"));
+            }
+            ["c", "s", "exact" | "approx" | "heuristic", ..] if whole => self.pass_over(line),
             ["s", "MODEL", "COUNT"] => {
+                self.state.ending.counts_completions = true;
                 self.state.announced = Some(Announced::Count(CountKind::Listed))
             }
             ["#", "solutions"] => self.state.announced = Some(Announced::Count(CountKind::Counted)),
@@ -66,7 +79,9 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             ["c", "UNKNOWN"] => self.give_up("the solver answered `UNKNOWN`"),
             ["c", "INTERRUPTED", _] => self.give_up("the solver was interrupted"),
             ["c", "TIME", "LIMIT", _] => self.give_up("the solver reached its time limit"),
+            ["TIMEOUT", "!"] => self.give_up("the solver reached its time limit"),
             [] | ["c", ..] => {}
+            _ if line.ends_with(']') && self.python_models(line)? => {}
             ["p", "cnf", ..] => {
                 return Err(self.error(format_args!(
                     "this is a formula, not a solver's reply; {}",
@@ -94,6 +109,29 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Reads a line of PySAT's models, as in `Model 1: [-1, 2, ...]`, if it is one. They give the
+    /// variables in order, which tells them from clauses and other lists.
+    fn python_models(&mut self, line: &str) -> Result<bool> {
+        let Some((label, lists)) = line.split_once('[') else { return Ok(false) };
+        let ordinal = label.trim_matches(|c: char| !c.is_ascii_digit());
+        let is_next = |ordinal: u64| ordinal.wrapping_sub(self.state.ending.models) <= 1;
+        let lists = lists.split(['[', ']']).map(|list| list.replace(',', " "));
+        let models: Vec<String> = lists.filter(|list| !list.trim().is_empty()).collect();
+        let is_model = |list: &String| {
+            let variables =
+                list.split_whitespace().map(|it| it.trim_start_matches('-').parse().ok());
+            let length = variables.clone().count().max(self.given.len() - 1);
+            variables.eq((1..=length).map(Some))
+        };
+        let is_labelled = ordinal.is_empty() || ordinal.parse().is_ok_and(is_next);
+        if models.is_empty() || !is_labelled || !models.iter().all(is_model) {
+            return Ok(false);
+        }
+        self.state.bare = true;
+        models.into_iter().try_for_each(|model| self.literals((model + " 0").as_bytes(), true))?;
+        Ok(true)
     }
 
     /// Whether `word` is a status.
@@ -124,33 +162,41 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
 
     pub(super) fn stated_count(&mut self, text: &str, kind: CountKind, whole: bool) -> Result<()> {
         let models = self.state.ending.models.to_string();
-        match (text.parse(), rounded(text)) {
-            (Ok(_), _) if !whole && models != text && models.starts_with(text) => {
-                self.give_up("the reply is cut off in its count")
-            }
-            (Ok(value), _) => self.count(value, kind)?,
-            (_, Some((value, _))) if kind == CountKind::Estimated => self.count(value, kind)?,
-            (_, Some((value, within))) => self.count(value, CountKind::Rounded(within))?,
-            _ => {
-                return Err(
-                    self.error(format!("{} is not a count that fits in 128 bits", quoted(text)))
-                );
-            }
+        if !whole && models != text && models.starts_with(text) {
+            self.give_up("the reply is cut off in its count");
+            return Ok(());
         }
-        Ok(())
+        self.written_count(text, notation::number(text), kind)
+    }
+
+    fn written_count(&mut self, text: &str, count: Option<Written>, kind: CountKind) -> Result<()> {
+        match count.ok_or_else(|| self.no_count(text))? {
+            Written::Within(value, error) if kind != CountKind::Estimated => {
+                self.count(value, CountKind::Rounded(error))
+            }
+            Written::Exactly(value) | Written::Within(value, _) => self.count(value, kind),
+        }
+    }
+
+    fn no_count(&self, text: &str) -> Error {
+        self.error(format!("{} is not a count that fits in 128 bits", quoted(text)))
     }
 
     pub(super) fn count(&mut self, value: u128, kind: CountKind) -> Result<()> {
         self.close()?;
         let State { ending, model_due, .. } = &mut self.state;
         let said_none = ending.exhausted && ending.count.is_none() && ending.models == 0;
-        let differs = ending.count.is_some_and(|earlier| earlier.value != value);
+        let error = |kind| if let CountKind::Rounded(error) = kind { error } else { 0 };
+        let differs = ending.count.is_some_and(|earlier| {
+            earlier.value.abs_diff(value) > error(earlier.kind).saturating_add(error(kind))
+        });
         if (value > 0 && said_none) || (value == 0 && *model_due) || differs {
             return Err(self.contradiction(&value.to_string()));
         }
         let estimated = ending.count.is_some_and(|earlier| earlier.kind == CountKind::Estimated);
-        ending.count =
-            Some(Count { value, kind: if estimated { CountKind::Estimated } else { kind } });
+        let count = Count { value, kind: if estimated { CountKind::Estimated } else { kind } };
+        // A count that is repeated with fewer digits adds nothing.
+        ending.count = ending.count.filter(|it| error(it.kind) < error(kind)).or(Some(count));
         ending.exhausted |= kind == CountKind::Listed;
         *model_due = false;
         Ok(())
@@ -163,15 +209,6 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             quoted(claim)
         ))
     }
-}
-
-/// A count in floating point, and how far the true one may be from it.
-fn rounded(text: &str) -> Option<(u128, u128)> {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let value: f64 = text.parse().ok().filter(|value| (0.0..u128::MAX as f64).contains(value))?;
-    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    let last_digit = 10_f64.powf(exponent.parse::<f64>().ok()? - decimals as f64);
-    Some((value.round() as u128, (last_digit / 2.0 + value * f64::EPSILON) as u128))
 }
 
 /// Whether `word` starts a status and is none itself.

@@ -80,7 +80,7 @@ impl Judge {
                 return Err(unread);
             }
             Ok(Ending { unread: Some(unread), .. }) => tally.findings.note("note", unread),
-            Ok(ref ending) => total = self.judge_claim(ending, &mut tally)?,
+            Ok(ref ending) => total = self.judge_claim(ending, highest, &mut tally)?,
             Err(Error::Wrong(cause)) => tally.charge(Fault::Contradiction { cause }),
             Err(error) => return Err(error),
         }
@@ -114,7 +114,12 @@ impl Judge {
     }
 
     /// Gives the true count if it was needed and is known.
-    fn judge_claim(&self, ending: &Ending, tally: &mut Tally) -> Result<Option<u128>> {
+    fn judge_claim(
+        &self,
+        ending: &Ending,
+        highest: u64,
+        tally: &mut Tally,
+    ) -> Result<Option<u128>> {
         let recorded = self.file.recorded.as_ref();
         match ending.count {
             Some(Count { value, kind: kind @ (CountKind::Estimated | CountKind::Rounded(_)) }) => {
@@ -140,14 +145,8 @@ impl Judge {
                 return Ok(None);
             }
             count => {
-                if let Some(claim) = count.filter(|claim| claim.value != u128::from(ending.models))
-                {
-                    let cause = format!(
-                        "the reply counts {} but has {}",
-                        counted(claim.value, "model"),
-                        ending.models
-                    );
-                    tally.charge(Fault::Contradiction { cause });
+                if let Some(claim) = count.filter(|it| it.value != u128::from(ending.models)) {
+                    self.compare_with_models(claim.value, ending, highest, tally);
                 }
                 let total = tally.expect_complete()?;
                 if ending.models == 0 && tally.findings.is_wrong() {
@@ -172,6 +171,29 @@ impl Judge {
             return tally.expect_complete();
         }
         Ok(total.filter(|_| ending.models == 0))
+    }
+
+    /// Holds an enumerator's count to the models that it printed, whose variables reach `highest`.
+    fn compare_with_models(&self, claim: u128, ending: &Ending, highest: u64, tally: &mut Tally) {
+        let printed = u128::from(ending.models);
+        let declared = self.file.recorded.as_ref().map(|recorded| recorded.variables);
+        let completions = ending.completions(declared.unwrap_or(highest.into()));
+        let cause = format!("the reply counts {} but has {printed}", counted(claim, "model"));
+        // The formula may have variables that no model mentions, each of which doubles the count.
+        let may_be_doubled =
+            |it: u128| it > 0 && claim.is_multiple_of(it) && (claim / it).is_power_of_two();
+        if ending.counts_completions && completions == Some(claim) {
+            tally
+                .findings
+                .note("note", format!("{cause}, which are partial and stand for so many"));
+        } else if ending.counts_completions
+            && declared.is_none()
+            && completions.is_none_or(may_be_doubled)
+        {
+            tally.findings.doubt(format!("unverified: {cause}, which may be partial"));
+        } else {
+            tally.charge(Fault::Contradiction { cause });
+        }
     }
 
     fn distance(&self, estimate: u128, total: u128) -> String {

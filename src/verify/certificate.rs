@@ -85,12 +85,15 @@ fn verify_files(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Ver
         &folder.join(NAMES[2]),
         stop,
     )? {
-        Some(true) => (Outcome::Right, format!("verified: {claim}")),
-        Some(false) => {
+        Checked::Accepted => (Outcome::Right, format!("verified: {claim}")),
+        Checked::Refused(complaint) => {
+            if let Some(complaint) = complaint {
+                verdict.note("note", format!("the checker said {complaint}"));
+            }
             verdict.faults.push(Fault::ProofRefused);
             (Outcome::Wrong, format!("wrong: the checker refuses the proof that {claim}"))
         }
-        None => (
+        Checked::NoChecker => (
             Outcome::Unverified,
             format!(
                 "unverified: the boards and the formula are right, but no DRAT checker was found for the proof that {claim}; {}",
@@ -101,13 +104,15 @@ fn verify_files(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Ver
     Ok(verdict)
 }
 
-/// Whether the checker accepts the proof. `None` if none was named and none is installed.
-fn run_checker(
-    named: Option<&str>,
-    formula: &Path,
-    proof: &Path,
-    stop: &Stop,
-) -> Result<Option<bool>> {
+enum Checked {
+    Accepted,
+    /// With the checker's complaint, if it made one.
+    Refused(Option<String>),
+    /// None was named, and none is installed.
+    NoChecker,
+}
+
+fn run_checker(named: Option<&str>, formula: &Path, proof: &Path, stop: &Stop) -> Result<Checked> {
     let stop = stop.within(CENTURY);
     for command in named.map_or(CHECKERS.to_vec(), |named| vec![named]) {
         let program = Program::on_files(command, [("{cnf}", formula), ("{proof}", proof)])?;
@@ -124,12 +129,13 @@ fn run_checker(
         // Its words decide and not its status: drat-trim exits with 1 after verifying a trivial formula.
         let said = said?;
         let says = |verdict: &str| said.lines().any(|line| line.trim() == verdict);
-        return match (says("s VERIFIED"), says("s NOT VERIFIED")) {
-            (false, false) => {
-                Err(process.no_verdict("it printed neither `s VERIFIED` nor `s NOT VERIFIED`"))
-            }
-            (_, refused) => Ok(Some(!refused)),
+        return if said.lines().any(|line| line.trim().starts_with("s NOT VERIFIED")) {
+            Ok(Checked::Refused(process.complaint()))
+        } else if says("s VERIFIED") || says("s VERIFIED UNSAT") {
+            Ok(Checked::Accepted)
+        } else {
+            Err(process.no_verdict("it printed neither `s VERIFIED` nor `s NOT VERIFIED`"))
         };
     }
-    Ok(None)
+    Ok(Checked::NoChecker)
 }

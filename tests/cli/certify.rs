@@ -166,3 +166,21 @@ fn verify_names_what_was_proved() {
         shell(folder.path(), "nqueens certify 9 -o d && echo 0 > d/proof.drat && nqueens verify d");
     assert!(ran.status == 1 && ran.err.contains("refuses the proof"), "{ran:?}");
 }
+
+#[test]
+fn a_checkers_words_are_taken_from_either_stream() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(folder.path(), "nqueens certify 4 -o .");
+    for (checker, status, words) in [
+        ("echo s VERIFIED UNSAT", 0, "verified"),
+        ("echo s VERIFIED SAT", 3, "neither"),
+        ("echo c lemma 7 failed; echo c done; echo s NOT VERIFIED", 1, "lemma 7 failed"),
+        ("echo no such lemma >&2; echo s NOT VERIFIED", 1, "no such lemma"),
+        ("echo c bad header", 3, "bad header"),
+        ("echo bad header >&2", 3, "bad header"),
+    ] {
+        std::fs::write(folder.path().join("checker"), checker).unwrap();
+        let ran = shell(folder.path(), "nqueens verify . --checker 'sh checker'");
+        assert!(ran.status == status && ran.err.contains(words), "{checker}: {ran:?}");
+    }
+}

@@ -1,9 +1,9 @@
 //! Runs another program's command, and leaves no process or file behind however that ends.
 
-use crate::run::{IoContext, limits, quoted};
+use crate::run::{IoContext, limits, printable, quoted};
 use crate::{Error, Remedy, Result, Stop};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -14,6 +14,11 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
 const RESULT_FILE_SOLVERS: [&str; 2] = ["minisat", "glucose"];
 /// A run is looked at after a small fraction of its age, within these bounds.
 const POLL: [Duration; 2] = [Duration::from_micros(200), Duration::from_millis(20)];
+
+/// A complaint is looked for in so many bytes at the end of a stream, and cut to so many characters.
+const TAIL: u64 = 4096;
+const COMPLAINT: usize = 200;
+const ALARMS: [&str; 5] = ["error", "fail", "cannot", "could not", "invalid"];
 
 pub(crate) struct Program {
     /// What messages call it.
@@ -126,6 +131,16 @@ impl Program {
     }
 }
 
+/// The end of a file, or nothing if it cannot be read.
+fn tail(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _optional = File::open(path).and_then(|mut file| {
+        file.seek(io::SeekFrom::Start(length(path).saturating_sub(TAIL)))?;
+        file.take(TAIL).read_to_end(&mut bytes)
+    });
+    crate::read::text::plain(&bytes)
+}
+
 fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| metadata.len())
 }
@@ -157,12 +172,20 @@ impl Process<'_> {
         }
     }
 
+    /// The line of its standard error, or else of its output, that best says what went wrong.
+    pub(crate) fn complaint(&self) -> Option<String> {
+        let [_, stdout, stderr] = &self.paths;
+        let said = [tail(stderr), tail(stdout)];
+        let lines = || said.iter().flat_map(|text| text.lines()).map(str::trim);
+        let is_alarming = |line: &&str| ALARMS.iter().any(|it| line.to_lowercase().contains(it));
+        let is_remark = |line: &&str| line.len() > 2 && !matches!(line.get(..2), Some("s " | "v "));
+        let line = lines().find(is_alarming).or_else(|| said[0].lines().find(is_remark));
+        let line = line.or_else(|| said[1].lines().rfind(is_remark))?;
+        Some(format!("`{}`", printable(&line.trim().chars().take(COMPLAINT).collect::<String>())))
+    }
+
     pub(crate) fn no_verdict(&self, why: &str) -> Error {
-        let mut complaint = Vec::new();
-        let _optional =
-            File::open(&self.paths[2]).and_then(|file| file.take(200).read_to_end(&mut complaint));
-        let complaint = String::from_utf8_lossy(&complaint);
-        let said = complaint.lines().next().map(|line| format!(" and said {}", quoted(line)));
+        let said = self.complaint().map(|line| format!(" and said {line}"));
         let ended = match &self.ended {
             Some(Ok(status)) => format!("ended with {status}"),
             _ => "was still running".into(),

@@ -46,6 +46,9 @@ remedies! {
     StateNumbering = "state the numbering",
     Audit = "audit the formula",
     NameChecker = "install rate or drat-trim, or name another checker",
+    Decode = "decode the solver's reply",
+    IgnoreLines = "if such lines are no part of the answer, ignore them",
+    AcceptOne = "judge the answer as one that must give a solution",
 }
 
 impl Remedy {

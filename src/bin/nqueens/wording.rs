@@ -15,6 +15,10 @@ pub fn worded_with(message: &str, value: Option<&str>) -> String {
         (Remedy::StateNumbering, Some(value)) => {
             format!("state it, as with `--numbering {value}`, or give --map FILE")
         }
+        (Remedy::IgnoreLines, Some(pattern)) => {
+            let pattern = pattern.replace('\'', r"'\''");
+            format!("if such lines are no part of the answer, add --ignore '{pattern}'")
+        }
         _ => flags(remedy).map_or(remedy.to_string(), String::from),
     };
     format!("{}{advice}", message.trim_end_matches(&remedy.to_string()))
@@ -45,11 +49,13 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::Overwrite => "add --force to replace it",
         Remedy::GiveQueens => "certify a smaller board, or a part of this one with --queen",
         Remedy::CountFromOne => "--origin 1 accepts that",
-        Remedy::AllowMissing => "--partial accepts that",
+        Remedy::AllowMissing => "--one or --partial accepts that",
         Remedy::ByClass => "--unique accepts that",
         Remedy::ByBoard => "leave out --unique",
         Remedy::StateNumbering => "state it with --numbering FIRST,ROW,COLUMN or --map FILE",
         Remedy::Audit => "judge the formula with `nqueens audit PROBLEM FILE`",
+        Remedy::Decode => "judge it with `nqueens decode PROBLEM FILE`",
+        Remedy::AcceptOne => "--one asks for a board",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
         _ => return None,
     })

@@ -1,8 +1,8 @@
 //! Reads an answer in one stated form, as `solve` or `count` writes it, and in no other.
 
-use super::{Entry, Listing};
+use super::{Entry, Line, Listing, Refusal, Result};
+use crate::Error;
 use crate::run::quoted;
-use crate::{Error, Result};
 use itertools::Itertools;
 
 /// A form that an answer must have, with no label or remark.
@@ -29,70 +29,70 @@ struct JsonLine {
     columns: Vec<i128>,
 }
 
-pub(super) fn read(text: &str, form: Form, origin: i128, size: usize) -> Result<Listing> {
-    let lines = (1..).zip(text.lines().map(str::trim)).collect_vec();
+pub(super) fn read(lines: &[Line], form: Form, origin: i128, size: usize) -> Result<Listing> {
+    let lines = lines.iter().map(|&line| Line { text: line.text.trim(), ..line }).collect_vec();
     // The board of no rows is written as an empty line, or as nothing.
-    let filled = || lines.iter().copied().filter(|(_, line)| !line.is_empty());
-    let refusal = |line: usize, found: &str, wanted: &str| {
-        Error::at_line(line, format!("{} is not {wanted}", quoted(found)))
+    let filled = || lines.iter().filter(|line| !line.text.is_empty());
+    let columns = |line: &Line| {
+        let numbers: Option<Vec<i128>> =
+            line.text.split_whitespace().map(|it| it.parse().ok()).collect();
+        // A number alone is a count, not a short board.
+        let columns = numbers.filter(|numbers| numbers.len() != 1 || size == 1);
+        let columns = columns.ok_or_else(|| refusal(line, "a board's columns, between spaces"))?;
+        Ok(Entry::columns(line.number, &columns, origin, size))
     };
-    let grid = |rows: &[(usize, &str)]| {
-        if let Some(&(line, row)) =
-            rows.iter().find(|(_, row)| row.contains(|c| c != 'Q' && c != '.'))
-        {
-            return Err(refusal(line, row, "a row of Q and dots"));
+    let object = |line: &Line| match serde_json::from_str(line.text) {
+        Ok(JsonLine { n, columns }) if n == size => {
+            Ok(Entry::columns(line.number, &columns, origin, size))
         }
-        let cells = rows.iter().map(|(_, row)| row.chars().collect_vec()).collect_vec();
-        let line = rows.first().map_or(1, |row| row.0);
-        Ok(Entry::grid(line, &cells.iter().map(Vec::as_slice).collect_vec(), |c| c == 'Q', size))
+        _ => Err(refusal(line, &format!("`{{\"n\":{size},\"columns\":[...]}}`"))),
     };
     let boards: Result<Vec<Entry>> = match form {
-        Form::Board if size == 0 && filled().next().is_none() => Ok(vec![grid(&[])?]),
-        Form::Board => lines
-            .split(|(_, line)| line.is_empty())
-            .filter(|rows| !rows.is_empty())
-            .map(grid)
-            .collect(),
-        Form::Leetcode => {
-            let boards: Vec<Vec<String>> = serde_json::from_str(text).map_err(|error| {
-                Error::at_line(
-                    error.line(),
-                    format!("this is not one JSON array of arrays of strings: {error}"),
-                )
-            })?;
-            boards
-                .iter()
-                .map(|rows| grid(&rows.iter().map(|row| (1, row.as_str())).collect_vec()))
-                .collect()
+        Form::Board if size == 0 && filled().next().is_none() => Ok(vec![grid(&[], size)?]),
+        Form::Board => {
+            let blocks = lines.split(|line| line.text.is_empty()).filter(|rows| !rows.is_empty());
+            blocks.map(|rows| grid(rows, size)).collect()
         }
-        Form::Columns => (lines.iter().filter(|(_, line)| size == 0 || !line.is_empty()))
-            .map(|&(line, content)| {
-                match content.split_whitespace().map(str::parse).collect::<Result<Vec<i128>, _>>() {
-                    // A number alone is a count, not a short board.
-                    Ok(columns) if columns.len() != 1 || size == 1 => {
-                        Ok(Entry::columns(line, &columns, origin, size))
-                    }
-                    _ => Err(refusal(line, content, "a board's columns, between spaces")),
-                }
-            })
-            .collect(),
-        Form::Jsonl => filled()
-            .map(|(line, content)| match serde_json::from_str(content) {
-                Ok(JsonLine { n, columns }) if n == size => {
-                    Ok(Entry::columns(line, &columns, origin, size))
-                }
-                _ => Err(refusal(line, content, &format!("`{{\"n\":{size},\"columns\":[...]}}`"))),
-            })
-            .collect(),
+        Form::Leetcode => leetcode(&lines, size),
+        Form::Columns if size == 0 => lines.iter().map(columns).collect(),
+        Form::Columns => filled().map(columns).collect(),
+        Form::Jsonl => filled().map(object).collect(),
         Form::Count => {
-            if let Some((line, other)) = filled().find(|(_, line)| line.parse::<u128>().is_err()) {
-                return Err(refusal(line, other, "a whole number"));
-            }
-            let count = filled().exactly_one().ok().and_then(|(_, only)| only.parse().ok());
-            let line = filled().nth(1).map_or(1, |second| second.0);
-            let count = Some(count.ok_or_else(|| Error::at_line(line, "give exactly one count"))?);
-            return Ok(Listing { count, has_total: true, ..Listing::default() });
+            let count =
+                |line: &Line| line.text.parse().map_err(|_| refusal(line, "a whole number"));
+            let [count] = filled().map(count).collect::<Result<Vec<u128>>>()?[..] else {
+                let line = filled().nth(1).map_or(1, |second| second.number);
+                return Err(Error::at_line(line, "give exactly one count").into());
+            };
+            return Ok(Listing { count: Some(count), has_total: true, ..Listing::default() });
         }
     };
     Ok(Listing { boards: boards?, ..Listing::default() })
+}
+
+fn refusal(line: &Line, wanted: &str) -> Refusal {
+    Refusal::Line(line.number, format!("{} is not {wanted}", quoted(line.text)))
+}
+
+fn grid(rows: &[Line], size: usize) -> Result<Entry> {
+    if let Some(row) = rows.iter().find(|row| row.text.contains(|c| c != 'Q' && c != '.')) {
+        return Err(refusal(row, "a row of Q and dots"));
+    }
+    let cells = rows.iter().map(|row| row.text.chars().collect_vec()).collect_vec();
+    let line = rows.first().map_or(1, |row| row.number);
+    Ok(Entry::grid(line, &cells.iter().map(Vec::as_slice).collect_vec(), &['Q'], size))
+}
+
+fn leetcode(lines: &[Line], size: usize) -> Result<Vec<Entry>> {
+    let line_at = |place: usize| lines.get(place.saturating_sub(1)).map_or(1, |line| line.number);
+    let text = lines.iter().map(|line| line.text).join("\n");
+    let boards: Vec<Vec<String>> = serde_json::from_str(&text).map_err(|error| {
+        let cause = format!("this is not one JSON array of arrays of strings: {error}");
+        Refusal::Line(line_at(error.line()), cause)
+    })?;
+    let number = line_at(1);
+    let board = |rows: &Vec<String>| {
+        grid(&rows.iter().map(|text| Line { number, text }).collect_vec(), size)
+    };
+    boards.iter().map(board).collect()
 }

@@ -1,233 +1,212 @@
 //! Reads the numbers in a label or a sentence: times, sizes, and counts in a few fixed shapes.
 //! No other English is interpreted.
+//!
+//! The patterns read a label's *template*: its words in lower case, with 0 in place of its first
+//! number, 1 in place of the second, and so on. A long list has few templates, each read once.
 
-use super::figures::Kind;
-use super::tokens::{Token, is_decoration};
-use super::unreadable;
+use super::figures::{Figure, Kind};
+use super::lexer::{Token, spell};
+use super::{Refusal, Result};
 use crate::read::grid::Mark;
-use crate::{Error, Result};
+use crate::run::quoted;
+use crate::{Error, Square};
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
-/// Each pattern reads a label in lower case, with one space between its tokens.
-struct Patterns {
-    /// What clingo and MiniZinc say about themselves.
-    solver_log: Regex,
-    gave_up: Regex,
-    time: Regex,
-    size: Regex,
-    /// `Q(8)`, which names a count and its size.
-    call: Regex,
-    /// `Solution 3 of 92`.
-    ordinal_of: Regex,
-    /// `Total solutions: 92` and `Found 92 solutions`.
-    count: Regex,
-    /// What may share a label with a count, once times and sizes are gone.
-    aside: Regex,
+macro_rules! pattern {
+    ($name:ident = $text:expr) => {
+        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(&$text).expect("it is valid"));
+    };
 }
 
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let regex = |pattern: &str| Regex::new(pattern).expect("the pattern is valid");
+// What clingo and MiniZinc say about themselves.
+pattern! { SOLVER_LOG = r"^((py)?clingo version \S+|reading from .*|(calls|threads) : \d+( \( winner : \d+ \))?|time : \S+ \( solving : .* \)|models : \d+\+|%+mzn-stat : .*)$" }
+pattern! { GAVE_UP = r"^(: )?(unknown|interrupted : 0|time limit : 0)( :)?$" }
+pattern! { NONE = r"^(: )?(unsat(isfiable)?|solution does not exist)( :)?$" }
+pattern! { SIZE = r"\b((for|on|of|with) )?((an?|the) )?((n|(board )?size|number of queens) (: )?\d+|\d+ ?[x×] ?\d+|\d+[- ]?queens?)( (board|chessboard|puzzle|problem))?\b|\bfor \d+\b|(?<call>\b(q|\w*queens|solve\w*|count\w*) \( \d+ \))" }
+// What may share a label with a count, once times and sizes are gone.
+pattern! { FILLER = "^((input|time|total|elapsed|cpu|done|solved|:) ?)*$" }
+// What calls the next thing a board, unless it is a draft on the way to one.
+pattern! { BOARD = "solution|board|answer|result|output|queens|columns|^[^a-z]*$" }
+pattern! { DRAFT = "initial|start|random|current|partial|trying|debug" }
+
+pattern! { TIME = {
     let decimal = r"\d+(\.\d+)?(e-?\d+)?";
     let unit = "(s|secs?|seconds?|msecs?|[mnuμ]s|(milli|micro|nano)seconds?|mins?|minutes?)";
+    let named = format!(r"(time|elapsed|duration|seconds)( [a-z]+)? : (\d+ : ){{0,2}}{decimal}");
+    format!(r"\b((in|took|after) )?(\d+m)?{decimal} ?{unit}\b|\b{named}( ?{unit})?\b")
+}}
+
+// `Total solutions: 92`, `Found 92 solutions`, and the 92 of `Solution 3 of 92`.
+pattern! { COUNT = {
     let kind = "((total|distinct|different|valid|possible|all|unique|fundamental) )*";
     let things = "(solutions|boards|ways|arrangements|placements|configurations|models)";
-    let name = format!(
-        "(the )?({kind}(number|count|no) (of )?)?{kind}({things}|(solution )?count|total|answer|output|result|found|unique|fundamental)( found| count)?"
-    );
-    let opening = "((done|found|there (are|is|were)|here (are|is)|has|all|the|first|a total of|total|output|answer|result|:) )*";
-    Patterns {
-        solver_log: regex(
-            r"^(clingo version \S+|reading from \S+( \.\.\.)?|(calls|threads) : \d+( \( winner : \d+ \))?|time : \S+ \( solving : \S+ 1st model : \S+ unsat : \S+ \)|models : \d+\+|%%%mzn-stat : \S+ : \S+)$",
-        ),
-        gave_up: regex(r"^(: )?(unknown|interrupted : 1|time limit : 1)( :)?$"),
-        time: regex(&format!(
-            r"\b((in|took|after) )?(\d+m)?{decimal} ?{unit}\b|\b(time|elapsed|duration|seconds)( [a-z]+)? : (\d+ : ){{0,2}}{decimal}( ?{unit})?\b"
-        )),
-        size: regex(
-            r"\b((for|on|of|with) )?((an?|the) )?((n|(board )?size) (: )?(\d+)|(\d+) ?[x×] ?(\d+)|(\d+)[- ]?queens?)( (board|chessboard|puzzle|problem))?\b|\bfor (\d+)\b",
-        ),
-        call: regex(r"\b(q|\w*queens|solve\w*|count\w*) \( (\d+) \)"),
-        ordinal_of: regex(r"^([a-z]+ \d+) ?(of|/) ?(\d+)( :)?$"),
-        count: regex(&format!(
-            r"^(enter [a-z ]+ : )?({name} ((is|are) )?(: )?(?<named>\d+)( {things})?|{opening}(?<told>\d+|no) {kind}(solution|{things})( found| exists?| in total| total)?( :)?)$"
-        )),
-        aside: regex("^((input|time|total|elapsed|cpu|done|solved|:) ?)*$"),
-    }
-});
+    let noun = "(solution )?count|total|answer|output|result|found|unique|fundamental";
+    let name = format!("(the )?({kind}(number|count|no) (of )?)?{kind}({things}|{noun})");
+    let opening = "((done|found|got|there (are|is|were)|here (are|is)|has|all|the|first|a total of|total|output|answer|result|:) )*";
+    let named = format!(r"{name}( found| count)? ((is|are) )?(: )?(?<named>\d+)( {things})?( :)?");
+    let told = format!(r"{opening}(?<told>\d+|no) {kind}(solution|{things})( found| exists?| in total| total)?( :)?");
+    let of = r"[a-z]+ (?<ordinal>\d+) ?(of|/) ?(?<of>\d+)( :)?";
+    format!(r"^(enter [a-z ]+ : )?((: )?(?<alone>\d+)|{named}|{told}|{of})$")
+}}
 
 /// What programs print where a number is lacking.
 const NO_VALUE: [&str; 7] = ["None", "null", "nil", "NaN", "nan", "inf", "undefined"];
+/// Digits are part of a name such as `Minisat22`, except after these.
+const NO_NAME: [&str; 5] = ["total", "count", "solution", "solutions", "found"];
 
-/// Where the word "expected" first stands.
-pub(super) fn expected(text: &str) -> Option<usize> {
-    let lower = text.to_ascii_lowercase();
-    let mut places = lower.match_indices("expected").map(|(at, _)| at);
-    places.find(|&at| !lower[..at].ends_with(char::is_alphabetic))
+/// The words of a label, unless they call what follows a board.
+type Caption = Option<Rc<str>>;
+
+/// What the numbers of one template are.
+struct Meaning {
+    /// Each number's kind, its place in the template or `None` for "no", and the word before it.
+    roles: Vec<(Kind, Option<usize>, Rc<str>)>,
+    caption: Caption,
+    gave_up: bool,
 }
 
-/// Tokens as text, with a space between each two.
-pub(super) fn spell(tokens: &[Token]) -> String {
-    let spelled = tokens.iter().map(|token| match token {
-        Token::Number(number) => number.to_string(),
-        Token::Marks(text) | Token::Word(text) | Token::Square(_, text) => (*text).into(),
-        Token::Colon => ":".into(),
-        Token::Comma => ",".into(),
-        Token::List(list) => format!("( {} )", spell(&list.tokens)),
-    });
-    spelled.format(" ").to_string()
-}
-
-type Found = Vec<(Kind, u128)>;
-
-/// Remembers the last label that had a figure, since a long list repeats it for every board.
 #[derive(Default)]
-pub(super) struct Labels(String, Found);
+pub(super) struct Labels(FxHashMap<String, Meaning>);
 
 impl Labels {
-    /// A label's text and its figures.
     pub(super) fn read(
         &mut self,
         line: usize,
         tokens: &[Token],
         size: usize,
-    ) -> Result<(String, Found)> {
-        if let Some(stray) = stray_square(tokens, size) {
-            return Err(unreadable(line, stray, "is neither a number nor part of a whole board"));
+    ) -> Result<(Vec<Figure>, Caption)> {
+        let text: Rc<str> = spell(tokens).into();
+        let refuse = |what: &str, cause| Refusal::Line(line, format!("{} {cause}", quoted(what)));
+        if let Some(stray) = stray(tokens, &text, size) {
+            return Err(refuse(stray, "is neither a count nor part of a whole board"));
         }
-        let text = spell(tokens);
-        let is_cell = |token: &Token| matches!(token, Token::Word(cell) | Token::Marks(cell) if cell.chars().count() == 1);
-        if tokens.iter().any(|token| matches!(token, Token::Number(..0))) {
-            return Err(unreadable(line, &text, "has a negative number"));
-        } else if size > 2 && tokens.len() == size && tokens.iter().all(is_cell) {
-            return Err(unreadable(line, &text, "looks like a row, in marks that are not known"));
+        let (template, numbers) = template(&text);
+        let meaning = self.0.entry(template).or_insert_with_key(|it| Meaning::of(it));
+        if meaning.gave_up {
+            let cause = format!("no verdict: at line {line} the solver says that it gave up");
+            return Err(Error::Incomplete(cause).into());
         }
-        let lower = text.to_lowercase();
-        if !lower.contains(|c: char| c.is_ascii_digit())
-            && !["no ", "not ", "unknown", "unsat"].iter().any(|word| lower.contains(word))
-        {
-            return Ok((text, vec![]));
+        let mut figures = Vec::new();
+        for (kind, place, word) in meaning.roles.iter().cloned() {
+            let digits = place.map_or("0", |place| &numbers[place]);
+            let number = digits.parse().map_err(|_| refuse(digits, "is too large a number"))?;
+            figures.push(Figure {
+                kind,
+                number,
+                word,
+                line,
+                label: text.clone(),
+                boards_before: 0,
+            });
         }
-        if lower != self.0 {
-            let words = lower
-                .split([' ', '_'])
-                .map(|word| word.trim_matches(['*', '#']).trim_end_matches(['.', '!']));
-            let plain = words.filter(|word| !word.chars().all(|c| "-+•%/".contains(c))).join(" ");
-            if PATTERNS.gave_up.is_match(&plain) {
-                return Err(Error::Incomplete(format!(
-                    "no verdict: at line {line} the solver says that it gave up"
-                )));
-            }
-            let found =
-                if PATTERNS.solver_log.is_match(&lower) { Some(vec![]) } else { figures(&plain) };
-            // The first word that is a slip of the finger says more than the whole line.
-            let slip = tokens
-                .iter()
-                .find_map(|token| if let Token::Word(word) = token { Some(*word) } else { None });
-            let blamed = slip.filter(|word| word.chars().count() == 1).unwrap_or(&text);
-            *self = Labels(
-                lower,
-                found.ok_or_else(|| {
-                    unreadable(line, blamed, "stands among numbers that are no board and no count")
-                })?,
-            );
-        }
-        Ok((text, self.1.clone()))
+        Ok((figures, meaning.caption.clone()))
     }
+}
+
+/// A label's template, and the numbers that were taken out of it.
+fn template(label: &str) -> (String, Vec<String>) {
+    let mut numbers = Vec::new();
+    let mut template = String::new();
+    for word in label.to_lowercase().replace(" ( s )", "s").split([' ', '#']) {
+        let word = word.trim_matches('*').trim_end_matches(['.', '!']);
+        let stem = word.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+        let is_name = stem.starts_with(char::is_alphabetic)
+            && !NO_NAME.contains(&stem.trim_end_matches(['_', '-', '.']));
+        for (is_number, run) in &word.chars().chunk_by(char::is_ascii_digit) {
+            if !is_number {
+                template.extend(run.map(|c| if c == '_' { ' ' } else { c }));
+            } else if !is_name {
+                template += if NO_NAME.contains(&stem) { " " } else { "" };
+                template += &numbers.len().to_string();
+                numbers.push(run.collect());
+            }
+        }
+        template.push(' ');
+    }
+    let mut words = template.split(' ').filter(|word| !word.chars().all(|c| "-+•%/".contains(c)));
+    (words.join(" "), numbers)
+}
+
+impl Meaning {
+    fn of(template: &str) -> Meaning {
+        let with_word = |(kind, place): (Kind, Option<usize>)| {
+            let words = template.split([' ', '/']).filter(|word| *word != ":");
+            let before = words.take_while(|word| word.parse().ok() != place).last();
+            (kind, place, before.unwrap_or(if template == "0" { "" } else { "#" }).into())
+        };
+        let is_caption = !BOARD.is_match(template) || DRAFT.is_match(template);
+        Meaning {
+            roles: roles(template).into_iter().map(with_word).collect(),
+            caption: is_caption.then(|| template.into()),
+            gave_up: GAVE_UP.is_match(template),
+        }
+    }
+}
+
+fn roles(template: &str) -> Vec<(Kind, Option<usize>)> {
+    if SOLVER_LOG.is_match(template) {
+        return vec![];
+    } else if NONE.is_match(template) {
+        return vec![(Kind::Count, None)];
+    }
+    let places = |text: &str, kind: Kind| {
+        let places = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+        places.map(|place| (kind, Some(place))).collect_vec()
+    };
+    let mut roles = Vec::new();
+    let timeless = TIME.replace_all(template, ",");
+    let rest = SIZE.replace_all(&timeless, |size: &Captures| {
+        roles.extend(places(&size[0], Kind::Size));
+        // `Q(8)` names a count, as well as its size.
+        if size.name("call").is_some() { "count" } else { "" }
+    });
+    let clauses = rest.split([',', '(', ')']).map(|it| it.split_whitespace().join(" "));
+    // A count is believed only in a label that says nothing else.
+    let is_plain = clauses.clone().all(|it| FILLER.is_match(&it) || COUNT.is_match(&it));
+    if !is_plain || template.ends_with(") :") {
+        return [roles, places(&rest, Kind::Loose)].concat();
+    }
+    for clause in clauses {
+        let Some(count) = COUNT.captures(&clause) else { continue };
+        let is_classes = clause.contains("unique") || clause.contains("fundamental");
+        let kind = if is_classes { Kind::Classes } else { Kind::Count };
+        roles.extend(count.name("ordinal").map(|it| (Kind::Loose, it.as_str().parse().ok())));
+        let number = ["alone", "named", "told", "of"].iter().find_map(|name| count.name(name));
+        roles.extend(number.map(|it| (kind, it.as_str().parse().ok())));
+    }
+    roles
 }
 
 /// Something in a label that looks like a square, a row or a failed number.
-fn stray_square<'a>(tokens: &[Token<'a>], size: usize) -> Option<&'a str> {
-    let is_queen = |c: char| Mark::of(c) == Some(Mark::Queen);
-    let is_cells = |token: &&Token| matches!(token, Token::Marks(marks) if *marks == "." || !is_decoration(token));
-    let loose_marks = tokens.iter().filter(is_cells).count();
-    tokens.iter().find_map(|token| match token {
-        Token::Square(_, text) => Some(*text),
-        Token::Marks(marks) if is_cells(&token) && loose_marks > 2 => Some(*marks),
-        Token::Marks(marks) => (marks.chars().count() > 1
-            && (marks.contains(is_queen)
-                || (marks.chars().count() == size && size != 3 && !is_decoration(token))))
-        .then_some(*marks),
-        Token::Word(word) => {
+fn stray<'a>(tokens: &[Token<'a>], text: &'a str, size: usize) -> Option<&'a str> {
+    let is_cell = |token: &&Token| match token {
+        Token::Word(it) | Token::Marks(it) => it.chars().count() == 1 && !"-*".contains(it),
+        other => matches!(other, Token::Truth(_) | Token::Number(0..=9, _)),
+    };
+    let cells = tokens.iter().filter(is_cell).count();
+    let is_spelled_out = cells > 3 && cells * 4 >= tokens.len() * 3;
+    let stray = tokens.iter().find_map(|token| match token {
+        Token::Number(..0, text) => Some(*text),
+        Token::Group(group) => stray(&group.tokens, text, size),
+        Token::Word(word) | Token::Marks(word) if !token.is_decoration() => {
+            let length = word.chars().count();
             let foreign = word.chars().filter(|&c| Mark::of(c).is_none()).collect_vec();
             let is_damaged_row = foreign.iter().all_equal()
-                && foreign.len() * 2 < word.chars().count()
-                && !word.contains(|c: char| c.is_ascii_digit() && c > '1')
-                && word.chars().count() >= size.clamp(3, 6)
-                && !word.starts_with(char::is_numeric);
+                && foreign.len() * 2 < length
+                && (length >= size.clamp(4, 6) || (length > 1 && word.contains('Q')))
+                && !word.starts_with(char::is_numeric)
+                && !foreign.iter().any(char::is_ascii_digit);
             let is_garbled = word.contains(char::REPLACEMENT_CHARACTER)
-                && !word.contains(|c: char| c.is_alphabetic() && Mark::of(c).is_none());
-            (is_damaged_row || is_garbled || NO_VALUE.contains(word)).then_some(*word)
+                && !foreign.iter().any(|c| c.is_alphabetic());
+            let is_square = length <= 3 && Square::parse(word, size as u32).is_ok();
+            let is_stray = is_damaged_row || is_garbled || is_square || NO_VALUE.contains(word);
+            (is_stray || (is_spelled_out && !foreign.is_empty())).then_some(*word)
         }
-        Token::List(list) => stray_square(&list.tokens, size),
         _ => None,
-    })
-}
-
-/// `None` if the numbers are too many for a label, or too large.
-fn figures(label: &str) -> Option<Found> {
-    let patterns = &*PATTERNS;
-    if let Ok(number) = label.trim_matches([' ', ':', ',', '(', ')']).parse() {
-        return Some(vec![(if label.ends_with(':') { Kind::Loose } else { Kind::Alone }, number)]);
-    } else if matches!(label.trim_matches([' ', ':']), "unsatisfiable" | "solution does not exist")
-    {
-        return Some(vec![(Kind::Count, 0)]);
-    }
-    let mut found: Vec<(Kind, String)> = Vec::new();
-    let mut sizes = |captures: &Captures, rest: &'static str| {
-        let numbers = captures
-            .iter()
-            .flatten()
-            .skip(1)
-            .filter(|part| part.as_str().bytes().all(|byte| byte.is_ascii_digit()));
-        found.extend(numbers.map(|number| (Kind::Size, number.as_str().into())));
-        rest
-    };
-    let label = patterns.time.replace_all(label, ",");
-    let label = patterns.call.replace_all(&label, |captures: &Captures| sizes(captures, "count"));
-    let label = patterns.size.replace_all(&label, |captures: &Captures| sizes(captures, ""));
-    let clauses = label
-        .split([',', '(', ')'])
-        .map(|clause| clause.split_whitespace().join(" "))
-        .collect_vec();
-    let is_alone = |clause: &str| clause.trim_start_matches([':', ' ']).parse::<u128>().is_ok();
-    // A count is believed only in a label that says nothing else.
-    let is_plain = clauses.iter().all(|clause| {
-        patterns.aside.is_match(clause) || is_alone(clause) || patterns.count.is_match(clause)
     });
-    for clause in &clauses {
-        let numbers = |text: &str, kind: Kind| {
-            text.split(|c: char| !c.is_ascii_digit())
-                .filter(|digits| !digits.is_empty())
-                .map(move |digits| (kind, digits.to_owned()))
-                .collect_vec()
-        };
-        if let Some(count) = patterns.count.captures(clause).filter(|_| is_plain) {
-            let kind = if clause.contains("unique") || clause.contains("fundamental") {
-                Kind::Classes
-            } else {
-                Kind::Count
-            };
-            found.push((
-                kind,
-                count.name("named").or(count.name("told"))?.as_str().replace("no", "0"),
-            ));
-        } else if let Some(parts) = patterns.ordinal_of.captures(clause) {
-            found.extend(
-                [numbers(&parts[1], Kind::Loose), numbers(&parts[3], Kind::Count)].concat(),
-            );
-        } else {
-            found.extend(numbers(clause, if is_plain { Kind::Count } else { Kind::Loose }));
-        }
-    }
-    // Several loose numbers are more likely a damaged board than a board's ordinal.
-    let loose = found.iter().filter(|(kind, _)| *kind == Kind::Loose).count();
-    let figure = |(kind, digits): (Kind, String)| {
-        Some((
-            if kind == Kind::Loose && loose > 1 { Kind::Stray } else { kind },
-            digits.parse().ok()?,
-        ))
-    };
-    if loose > 2 { None } else { found.into_iter().map(figure).collect() }
+    stray.or(is_spelled_out.then_some(text))
 }

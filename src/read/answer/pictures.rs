@@ -1,14 +1,13 @@
 //! Reads back the `unicode`, `svg` and `tikz` formats.
 
-use super::{Entry, Shape, unreadable};
+use super::{Entry, Line, Refusal, Result, Shape};
 use crate::problem::rules;
-use crate::{Error, Problem, Result, Square};
+use crate::run::quoted;
+use crate::{Error, Problem, Square};
 use itertools::Itertools;
 
 /// The side of a square in an SVG picture.
 const SIDE: u32 = 40;
-
-const PIECES: [char; 2] = ['♛', '♕'];
 
 /// How one picture format spells its parts.
 struct Sheet {
@@ -16,8 +15,8 @@ struct Sheet {
     closing: &'static str,
     board: &'static str,
     queens: [&'static str; 2],
-    /// How the other lines start, from the first board on.
-    others: &'static [&'static str],
+    /// How the other lines start, from the first board on, between bars.
+    others: &'static str,
     /// The square that a queen's two numbers stand for.
     square: fn(u32, u32) -> Square,
 }
@@ -28,14 +27,7 @@ const SHEETS: [Sheet; 2] = [
         closing: "</svg>",
         board: "<g transform=",
         queens: ["<use xlink:href=\"#queen\"", "<use xlink:href=\"#given\""],
-        others: &[
-            "<use xlink:href=\"#board\"",
-            "<use xlink:href=\"#mark\"",
-            "<path class=",
-            "<text class=",
-            "</g>",
-            "</svg>",
-        ],
+        others: r##"<use xlink:href="#board"|<use xlink:href="#mark"|<path class=|<text class=|</g>|</svg>"##,
         square: |x, y| Square::new(y / SIDE, x / SIDE),
     },
     Sheet {
@@ -43,30 +35,22 @@ const SHEETS: [Sheet; 2] = [
         closing: "\\end{document}",
         board: "\\begin{scope}",
         queens: ["\\piece\\queen", "\\piece\\given"],
-        others: &[
-            "\\piece\\conflict",
-            "\\attack{",
-            "\\ordinal{",
-            "\\end{",
-            "\\begin{sheet}",
-            "\\begin{tikzpicture}",
-        ],
+        others: r"\piece\conflict|\attack{|\ordinal{|\end{|\begin{sheet}|\begin{tikzpicture}",
         square: Square::new,
     },
 ];
 
-/// `None` if `text` is in none of these formats.
-pub(super) fn read(text: &str, problem: &Problem) -> Result<Option<Vec<Entry>>> {
-    let sheet = SHEETS.iter().find(|sheet| text.trim_start().starts_with(sheet.opening));
-    sheet.map(|sheet| read_sheet(sheet, text, problem)).transpose()
-}
-
-fn read_sheet(sheet: &Sheet, text: &str, problem: &Problem) -> Result<Vec<Entry>> {
-    if !text.trim_end().ends_with(sheet.closing) {
-        return Err(Error::Incomplete("the picture is cut off".into()));
+/// `None` if the lines are in none of these formats.
+pub(super) fn read(lines: &[Line], problem: &Problem) -> Result<Option<Vec<Entry>>> {
+    let filled = lines.iter().map(|line| (line.number, line.text.trim()));
+    let filled = filled.filter(|(_, text)| !text.is_empty());
+    let opens = |sheet: &&Sheet| filled.clone().take(1).any(|it| it.1.starts_with(sheet.opening));
+    let Some(sheet) = SHEETS.iter().find(opens) else { return Ok(None) };
+    if filled.clone().next_back().is_none_or(|(_, last)| !last.ends_with(sheet.closing)) {
+        return Err(Error::Incomplete("the picture is cut off".into()).into());
     }
     let mut boards: Vec<(usize, Vec<Square>)> = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in filled {
         if line.starts_with(sheet.board) {
             boards.push((number, vec![]));
         } else if let Some(place) = sheet.queens.iter().find_map(|queen| line.strip_prefix(queen)) {
@@ -74,40 +58,24 @@ fn read_sheet(sheet: &Sheet, text: &str, problem: &Problem) -> Result<Vec<Entry>
             let (Some((first, second)), Some((_, queens))) =
                 (numbers.collect_tuple(), boards.last_mut())
             else {
-                return Err(Error::at_line(number, "this queen has no place on a board"));
+                return Err(Error::at_line(number, "this queen has no place on a board").into());
             };
             queens.push((sheet.square)(first, second));
-        } else if !(boards.is_empty()
-            || line.is_empty()
-            || sheet.others.iter().any(|other| line.starts_with(other)))
-        {
-            return Err(unreadable(number, line, "is no part of a picture that nqueens draws"));
+        } else if !boards.is_empty() && !sheet.others.split('|').any(|it| line.starts_with(it)) {
+            let cause = format!("{} is no part of a picture that nqueens draws", quoted(line));
+            return Err(Refusal::Line(number, cause));
         }
     }
     let size = problem.size() as usize;
+    let entry = |(line, queens)| Entry::new(line, Shape::Picture, size, queens, size);
     match &boards[..] {
-        [] => Err(Error::Input("only the pictures that nqueens draws can be read".into())),
+        [] => Err(Error::Input("only the pictures that nqueens draws can be read".into()).into()),
         // A picture of no boards shows the bare problem.
         [(_, queens)]
             if queens == problem.queens() && rules::judge_queens(problem, queens).is_err() =>
         {
-            Ok(vec![])
+            Ok(Some(vec![]))
         }
-        _ => Ok(boards
-            .into_iter()
-            .map(|(line, queens)| Entry::new(line, Shape::Picture, size, queens, size))
-            .collect()),
+        _ => Ok(Some(boards.into_iter().map(entry).collect())),
     }
-}
-
-/// The cells and the label of a terminal board's row: a number, a space, and three characters a
-/// square, of which trailing spaces may be lost.
-pub(super) fn chequered_row(line: &str, size: usize) -> Option<(Vec<char>, Vec<&str>)> {
-    let (label, squares) = line.trim_start().split_once(' ')?;
-    let fits = |(at, c): (usize, char)| {
-        matches!(c, ' ' | '░') || (at % 3 == 1 && (c == '×' || PIECES.contains(&c)))
-    };
-    let cells = || squares.chars().skip(1).step_by(3).pad_using(size, |_| ' ').collect();
-    (label.parse::<u32>().is_ok() && squares.chars().enumerate().all(fits))
-        .then(|| (cells(), vec![label]))
 }

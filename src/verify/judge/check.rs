@@ -1,13 +1,15 @@
 //! Judges a list of boards, or a count, from a person or a program.
 
+use super::report::{FORMS, Report};
 use super::tally::Tally;
-use super::{Judge, edits, mistakes};
-use crate::read::answer::{Listing, Shape};
+use super::{Judge, edits, ignoring, mistakes};
+use crate::read::answer::{Line, Listing, Refusal, Shape};
 use crate::read::text;
 use crate::run::counted;
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;
 use crate::{Error, Notation, Remedy, Result};
+use itertools::Itertools;
 use std::io::Read;
 
 impl Judge {
@@ -19,13 +21,37 @@ impl Judge {
     }
 
     fn check_text(&self, text: &str) -> Result<Verdict> {
-        let listing = Listing::read(text, self.problem(), self.form, self.origin)?;
-        let in_chess = listing.boards.iter().any(|board| board.shape == Shape::Chess);
+        let lines = (1..).zip(text.lines()).map(|(number, text)| Line { number, text });
+        let is_ignored = |line: &Line| self.ignored.iter().any(|it| it.is_match(line.text));
+        let (ignored, lines): (Vec<Line>, Vec<Line>) = lines.partition(is_ignored);
+        let mut verdict = match Report::read(self, &lines) {
+            Ok(report) => self.check_report(report).or_else(Verdict::try_from)?,
+            Err(Refusal::Other(error)) => Verdict::try_from(error)?,
+            Err(Refusal::Line(line, cause)) => {
+                let suggestion = ignoring::propose(self, &lines, line);
+                let cause = match (&suggestion, self.form) {
+                    (Some(_), _) => format!("{cause}; {}", Remedy::IgnoreLines),
+                    (None, Some(_)) => cause,
+                    (None, None) => format!("{cause}; {FORMS}"),
+                };
+                Verdict { suggestion, ..Verdict::try_from(Error::at_line(line, cause))? }
+            }
+        };
+        if !self.ignored.is_empty() {
+            verdict.note("note", format!("ignored {}", counted(ignored.len(), "line")));
+        }
+        Ok(verdict)
+    }
+
+    fn check_report(&self, Report { answer: listing, conflict }: Report) -> Result<Verdict> {
+        let in_chess = listing.boards.iter().any(|board| board.style.shape == Shape::Chess);
         let notation =
             if in_chess { Notation::Chess(self.problem().size()) } else { self.file.notation };
         let mut tally = Tally::new(self, notation)?;
-        tally.findings.note("read", listing.description());
-        listing.reading.into_iter().for_each(|reading| tally.findings.note("note", reading));
+        tally.findings.note("read", description(&listing));
+        if let Some(reading) = listing.reading {
+            tally.findings.note("note", reading);
+        }
         for (number, entry) in (1..).zip(&listing.boards) {
             let place = Place { noun: "board", number, line: entry.line };
             if let Some(flaw) = entry.flaw {
@@ -40,15 +66,20 @@ impl Judge {
         let is_count = !listing.is_list
             && listing.boards.is_empty()
             && listing.count.or(listing.classes).is_some();
-        let (claim, mut total) = (self.claim(&listing, &mut tally)?, None);
-        if is_count {
+        let claim = self.claim(&listing, &mut tally)?;
+        let mut total = None;
+        if self.one && listing.boards.is_empty() {
+            tally.expect_none()?;
+        } else if is_count {
             tally.summary =
                 format!("the problem has {}", self.solutions(claim.unwrap_or_default()));
-        } else if self.partial {
-            tally.summary = format!(
-                "{}; completeness was not checked",
-                counted(tally.distinct(), "valid board")
-            );
+        } else if self.partial || self.one || (listing.shows_last_only && claim.is_some()) {
+            let boards = counted(tally.distinct(), "valid board");
+            tally.summary = format!("{boards}; completeness was not checked");
+            if listing.boards.is_empty() && tally.lacks_a_solution()? {
+                let cause = "there is no board here, although the problem has a solution";
+                tally.findings.note("warning", format!("{cause}; {}", Remedy::AcceptOne));
+            }
         } else {
             total = tally.expect_complete()?;
         }
@@ -58,13 +89,15 @@ impl Judge {
         if let Some(fault) = edits::find(self, tally.valid_boards(), is_count)? {
             tally.charge(fault);
         }
-        match (tally.findings.is_wrong(), listing.ambiguity, listing.conflict) {
+        match (tally.findings.is_wrong(), listing.ambiguity, conflict) {
             (true, Some(ambiguity), _) if tally.invalid.count + tally.repeated.count == 0 => {
                 return Err(ambiguity);
             }
-            (true, ..) => mistakes::in_list(self, &listing.boards, total)?
-                .into_iter()
-                .for_each(|hint| tally.findings.note("hint", hint)),
+            (true, ..) => {
+                if let Some(hint) = mistakes::in_list(self, &listing.boards, total)? {
+                    tally.findings.note("hint", hint);
+                }
+            }
             (false, _, Some(conflict)) => return Err(conflict),
             (false, ..) => {}
         }
@@ -96,7 +129,7 @@ impl Judge {
             Some(actual) if actual == claimed => {
                 Ok(claim.or(Some(claimed).filter(|_| !listing.is_list)))
             }
-            _ if claim.is_none() => Ok(Some(claimed)),
+            _ if claim.is_none() && !listing.means_classes => Ok(Some(claimed)),
             Some(actual) => {
                 let things = if self.unique { "boards" } else { "symmetry classes" };
                 tally.charge(Fault::Contradiction {
@@ -110,6 +143,26 @@ impl Judge {
                 ));
                 Ok(claim)
             }
+        }
+    }
+}
+
+/// What was read, as in "92 boards as grids, and a total".
+fn description(listing: &Listing) -> String {
+    let shapes = listing.boards.iter().map(|board| board.style.shape).unique();
+    let shapes = shapes.map(|shape| match shape {
+        Shape::Grid => "grids",
+        Shape::Columns => "columns",
+        Shape::Places => "rows and columns",
+        Shape::Chess => "chess squares",
+        Shape::Picture => "pictures",
+    });
+    match (listing.boards.len(), listing.has_total) {
+        (0, true) => "a count".into(),
+        (0, false) => "no boards".into(),
+        (boards, has_total) => {
+            let total = if has_total { ", and a total" } else { "" };
+            format!("{} as {}{total}", counted(boards, "board"), shapes.format(" and "))
         }
     }
 }

@@ -90,7 +90,7 @@ pub(super) fn in_list(
         })
     };
     let less = |number: u32| number.wrapping_sub(1);
-    let from_one = |what: &str| match first.shape {
+    let from_one = |what: &str| match first.style.shape {
         Shape::Columns | Shape::Places if judge.origin == 0 => format!(
             "{what} counted from 1, and so every board would be valid; {}",
             Remedy::CountFromOne

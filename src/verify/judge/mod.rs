@@ -2,8 +2,11 @@
 
 mod check;
 mod edits;
+mod ignoring;
 mod mistakes;
 mod reply;
+mod report;
+mod standing;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -11,8 +14,9 @@ mod tests;
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::Form;
 use crate::read::square_map::SquareMap;
-use crate::run::{Control, counted};
-use crate::{Problem, ProblemFile, Result, Stop};
+use crate::run::{Control, counted, quoted};
+use crate::{Error, Problem, ProblemFile, Result, Stop};
+use regex_lite::Regex;
 
 /// Judges answers to one problem: lists and counts, solvers' replies, and formulas.
 ///
@@ -24,6 +28,8 @@ pub struct Judge {
     pub(super) file: ProblemFile,
     pub(super) unique: bool,
     partial: bool,
+    one: bool,
+    ignored: Vec<Regex>,
     form: Option<Form>,
     origin: u8,
     pub(super) numbering: Option<Numbering>,
@@ -40,6 +46,8 @@ impl Judge {
             file,
             unique: false,
             partial: false,
+            one: false,
+            ignored: vec![],
             form: None,
             origin: 0,
             numbering: None,
@@ -59,6 +67,18 @@ impl Judge {
     /// Lets a list lack boards.
     pub fn partial(self, partial: bool) -> Judge {
         Judge { partial, ..self }
+    }
+
+    /// Asks for one solution: a valid board, or a true claim that there is none.
+    pub fn one(self, one: bool) -> Judge {
+        Judge { one, ..self }
+    }
+
+    /// Passes over the lines of a list or a count in which this regular expression matches.
+    pub fn ignore(mut self, pattern: &str) -> Result<Judge> {
+        let refusal = |error| format!("{} is not a regular expression: {error}", quoted(pattern));
+        self.ignored.push(Regex::new(pattern).map_err(|error| Error::Input(refusal(error)))?);
+        Ok(self)
     }
 
     /// Reads lists and counts in exactly this form.

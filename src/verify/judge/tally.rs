@@ -178,6 +178,27 @@ impl<'a> Tally<'a> {
         Ok(None)
     }
 
+    /// Judges an answer that had to give one solution, and gives none.
+    pub(super) fn expect_none(&mut self) -> Result<()> {
+        self.summary = "no solutions".into();
+        if self.total(false)? == Some(0) {
+            return Ok(());
+        }
+        let unseen = self.find_unseen(1)?;
+        if !unseen.boards.is_empty() {
+            self.findings.charge("no board is given, but the problem has a solution");
+            self.show_missing(unseen.boards, 1);
+        } else if !unseen.are_all {
+            self.doubt_claim("the claim that there is no solution");
+        }
+        Ok(())
+    }
+
+    /// Whether a solution is found that the answer does not have.
+    pub(super) fn lacks_a_solution(&mut self) -> Result<bool> {
+        Ok(!self.find_unseen(1)?.boards.is_empty())
+    }
+
     fn show_missing(&mut self, boards: Vec<Vec<u32>>, total: u128) {
         if let Some(first) = boards.first() {
             self.findings.exhibit("a missing board:", &rules::squares(first).collect_vec(), vec![]);

@@ -240,3 +240,30 @@ fn a_spoiled_answer_is_never_right_and_a_right_one_is() {
         }
     }
 }
+
+#[test]
+fn a_false_number_among_random_words_is_never_right() {
+    let words = "I we my found got have there are is were in all only about total count number of \
+        solution solutions board boards answer result final distinct possibilities tally ways no \
+        not step placed the a so done : = - # . ! , ( )";
+    let words = words.split(' ').collect_vec();
+    let mut rng = fastrand::Rng::with_seed(12);
+    for _ in 0..3_000 {
+        let size = rng.u32(4..7);
+        let problem = Problem::new(size).unwrap();
+        let boards = Search::new().engine(Engine::Backtrack).solutions(&problem).unwrap();
+        let boards = boards.iter().map(|board| board.columns().to_vec()).collect_vec();
+        let style = [rng.usize(..BOARDS.len()), rng.usize(..LABELS.len()), TOTALS.len()];
+        let right = answer(&boards, boards.len(), style);
+        // The numbers that are likeliest to be mistaken for an ordinal or for the size.
+        let number = rng.choice([0, 1, size as usize, boards.len() - 1, boards.len() + 1]).unwrap();
+        let mut sentence = (0..rng.usize(1..6)).map(|_| *rng.choice(&words).unwrap()).collect_vec();
+        let digits = number.to_string();
+        sentence.insert(rng.usize(..=sentence.len()), &digits);
+        let sentence = sentence.join(" ");
+        let text = if rng.bool() { format!("{sentence}\n{right}") } else { right + &sentence };
+        if number != boards.len() {
+            assert_ne!(check(&problem, text.as_bytes()).outcome, Outcome::Right, "{text}");
+        }
+    }
+}

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 /// Judge a list of boards, or a count
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --partial --origin 1\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 cut off or unverified."
+    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --one --origin 1\n  nqueens check 8 run.log --ignore '^(Presolve|node)'\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 cut off or unverified."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -20,6 +20,12 @@ pub struct Args {
     /// Allow missing boards
     #[arg(long)]
     partial: bool,
+    /// Ask for one solution: a valid board, or a true "none"
+    #[arg(long, conflicts_with = "partial")]
+    one: bool,
+    /// Pass over the lines in which REGEX matches, such as logs and statistics (repeatable)
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    ignore: Vec<String>,
     /// Take exactly this form, with no labels
     #[arg(long = "as", value_enum, value_name = "FORM")]
     form: Option<Form>,
@@ -35,7 +41,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (_session, judge) = args.judging.start(&args.problem, &args.boards)?;
-    let mut judge = judge.partial(args.partial).from_one(args.origin == 1);
+    let mut judge = judge.partial(args.partial).one(args.one).from_one(args.origin == 1);
+    for pattern in &args.ignore {
+        judge = judge.ignore(pattern)?;
+    }
     if let Some(form) = args.form {
         judge = judge.form(form);
     }

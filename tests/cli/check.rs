@@ -275,6 +275,107 @@ fn data_that_no_form_accounts_for_is_never_right() {
 }
 
 #[test]
+fn a_number_is_an_ordinal_only_in_a_complete_series() {
+    let both = "1 3 0 2\n2 0 3 1\n";
+    for guess in [
+        format!("I found 0 solutions\n{both}"),
+        format!("My tally came to 1\n{both}"),
+        format!("{both}The possibilities were 4"),
+        format!("{both}Total != 2 + 1"),
+        "Try 1: 1 3 0 2\nTry 3: 2 0 3 1".into(),
+    ] {
+        expect("4", &guess, 2, "no form accounts for");
+    }
+    expect("4", "Try 0: 1 3 0 2\nTry 1: 2 0 3 1", 0, "none is missing");
+    expect("4", &format!("Solving with Minisat22 and cadical153\n{both}"), 0, "none is missing");
+    expect("4", "Got 2 solution(s).", 0, "2 solutions");
+}
+
+#[test]
+fn only_what_stands_in_the_answers_form_is_an_invalid_board() {
+    let grids = ok("solve 4");
+    for doubtful in [
+        format!("visited: [0, 1, 1, 2, 5]\n{grids}"),
+        format!("Initial state: [0, 0, 0, 0]\n{grids}"),
+        "0,1,3,0,2\n1,2,0,3,1\n".into(),
+        "0,1,2,3\n1,3,0,2\n2,0,3,1\n".into(),
+        "0 1 1 3 2 0 3 2\n0 2 1 0 2 3 3 1\n".into(),
+    ] {
+        expect("4", &doubtful, 2, "line 1");
+    }
+    let model = "[-1, 2, -3, -4, -5, -6, -7, 8, 9, -10, -11, -12, -13, -14, 15, -16]";
+    expect("4 --partial", model, 2, "nqueens decode");
+    expect("4 --partial", "2 8 9 15", 2, "nqueens decode");
+}
+
+#[test]
+fn a_boxed_row_or_board_with_no_queen_is_not_passed_over() {
+    let border = "+---+---+---+---+\n";
+    let row = |queen: usize| {
+        let cells = (0..4).map(|column| if column == queen { " Q " } else { "   " });
+        format!("|{}|\n{border}", cells.format("|"))
+    };
+    let board =
+        |queens: &[usize]| format!("{border}{}\n", queens.iter().map(|&it| row(it)).join(""));
+    let both = board(&[1, 3, 0, 2]) + &board(&[2, 0, 3, 1]);
+    expect("4", &both, 0, "none is missing");
+    expect("4", &(both + &board(&[9; 4])), 1, "row 0 has no queen");
+    expect("4 --partial", &board(&[1, 9, 0, 2]), 1, "row 1 has no queen");
+}
+
+#[test]
+fn a_queen_may_have_a_line_or_a_name_of_its_own() {
+    for queen in [
+        "row R -> col C\n",
+        "Row R, Column C\n",
+        "Queen R: column C\n",
+        "Queen at (R, C)\n",
+        "Queen R: (R, C)\n",
+        "column C, row R\n",
+        "Q_R = C\n",
+        "q[R] = C\n",
+        "xR=C ",
+    ] {
+        let board = |columns: [u32; 4]| {
+            let place = |(row, column): (u32, u32)| {
+                let numbered = queen.replace("Row", "row").replace("Col", "col");
+                numbered.replace('R', &row.to_string()).replace('C', &column.to_string())
+            };
+            (1..).zip(columns).map(place).join("") + "\n"
+        };
+        let both = board([2, 4, 1, 3]) + &board([3, 1, 4, 2]);
+        expect("4 --origin 1", &both, 0, "none is missing");
+        expect("4 --origin 1 --one", &board([2, 4, 3, 1]), 1, "attack each other");
+    }
+    expect("4 --partial", "x0=1 x1=3 x2=0", 2, "do not make a board of 4");
+    expect("4 --partial", "x0=1 x1=3 x2=0 x2=2", 2, "do not make a board of 4");
+}
+
+#[test]
+fn one_needs_a_board_or_a_true_none() {
+    expect("4 --one", "2 0 3 1", 0, "1 valid board");
+    expect("3 --one", "No solution exists", 0, "no solutions");
+    for nothing in ["", "[]", "No solution exists"] {
+        expect("4 --one", nothing, 1, "wrong");
+    }
+    expect("4 --one", "2 0 1 3", 1, "invalid");
+    expect("4 --partial", "", 0, "--one");
+    assert!(!expect("3 --partial", "", 0, "right").err.contains("--one"));
+}
+
+#[test]
+fn the_suggested_pattern_settles_an_answer_with_a_log() {
+    let answer =
+        "nodes visited: 17\n[12:30] restart 3 of them\n1 3 0 2\nnodes visited: 40\n2 0 3 1\n";
+    let refusal = expect("4", answer, 2, "--ignore").err;
+    let flag = &refusal[refusal.rfind("--ignore").unwrap()..];
+    expect(&format!("4 {}", flag.trim()), answer, 0, "ignored 3 lines");
+    expect("4 --ignore ^nodes --ignore restart", answer, 0, "ignored 3 lines");
+    expect("4 --ignore '^n|restart|^2'", answer, 1, "1 missing");
+    expect("4 --ignore '('", answer, 2, "not a regular expression");
+}
+
+#[test]
 fn the_verdict_says_what_was_read() {
     expect("8", &(ok("solve 8") + "Total: 92"), 0, "read: 92 boards as grids, and a total\n");
     expect("8 --unique", "Q(8) = 92\nUnique solutions: 12", 0, "12 solution classes");

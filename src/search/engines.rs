@@ -9,7 +9,7 @@ use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::run::{Control, Flow, counted};
 use crate::solve::external::{self, Program};
-use crate::solve::{blocking, cubes::patiently, engine::SatEngine};
+use crate::solve::{blocking, engine::SatEngine, tree::patiently};
 use crate::{Error, Problem, Remedy, Result};
 
 /// What finds the solutions.

@@ -10,7 +10,7 @@ use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
-use crate::solve::diver::{Catch, Diver, is_tired};
+use crate::solve::dives::weighted::{Catch, Diver, is_tired};
 use crate::{Error, Problem, Remedy, Result};
 use std::fmt;
 

@@ -8,7 +8,7 @@ use super::Search;
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
-use crate::solve::diver::{Catch, Diver, is_tired};
+use crate::solve::dives::weighted::{Catch, Diver, is_tired};
 use crate::{Error, Problem, Remedy, Result, Solution};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;

@@ -1,10 +1,11 @@
 //! The `sat` engine: picks the way to search a problem.
 
 use super::blocking::each_model;
-use super::cubes::{Enumeration, Pace, Tuning, packed::Packing, patiently};
+use super::dives::greedy::{Scout, Scouted};
+use super::lookahead::packed::Packing;
 use super::neighbours::{self, whole};
 use super::placement;
-use super::scout::{Scout, Scouted};
+use super::tree::{Enumeration, Pace, Tuning, patiently};
 use super::varisat::{Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::symmetry::{self, Symmetry};

@@ -2,13 +2,12 @@
 //! Nothing here imports the oracle.
 
 pub(crate) mod blocking;
-pub(crate) mod cubes;
-mod dive;
-pub(crate) mod diver;
+pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;
 pub(crate) mod fractional;
+pub(crate) mod lookahead;
 mod neighbours;
 mod placement;
-mod scout;
+pub(crate) mod tree;
 pub(crate) mod varisat;

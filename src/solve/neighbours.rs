@@ -4,7 +4,7 @@
 //! partition, so the listing is complete, and its early cubes have few open rows whatever the
 //! board's size.
 
-use super::cubes::{Enumeration, patiently};
+use super::tree::{Enumeration, patiently};
 use crate::encode::{board::Board, cube::Cube, cube::Line, symmetry};
 use crate::problem::Sink;
 use crate::run::{Flow, limits};

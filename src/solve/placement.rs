@@ -2,7 +2,7 @@
 //!
 //! It never lists the board's open squares, so it takes time and memory linear in the rows.
 
-use super::scout::Scouted;
+use super::dives::greedy::Scouted;
 use super::varisat::{Answer, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::clauses::{Builder, Clauses};

@@ -3,7 +3,7 @@
 use crate::encode::{Formula, board::Board, clauses::Clauses};
 use crate::run::{IoContext, limits, printable};
 use crate::search::forecast;
-use crate::solve::cubes::proof;
+use crate::solve::lookahead::proof;
 use crate::{Amo, Error, Export, Problem, Remedy, Result, Search, StagedFile};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};

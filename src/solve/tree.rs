@@ -1,12 +1,8 @@
 //! Cube-and-conquer: the splitter cuts a board into cubes on all threads, and each cube gets a
 //! fresh solver, because one solver would drown in its own blocking clauses.
 
-mod icnf;
-pub(super) mod packed;
-pub(crate) mod proof;
-pub(crate) mod split;
-
 use super::blocking::each_model;
+use super::lookahead::split::{Task, Visitor};
 use super::varisat::{Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::symmetry::{self, Symmetry};
@@ -15,7 +11,6 @@ use crate::problem::{Sink, difficulty, rules};
 use crate::run::pool::{self, Outbox};
 use crate::run::{Control, Flow, Stats};
 use crate::{Amo, Result, Square};
-use split::{Task, Visitor};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A worker passes its boards on once they hold this many columns, so one long cube still streams.

@@ -1,11 +1,11 @@
 //! Runs dives on all threads, each ending in varisat, for estimates and random solutions.
 
-use super::cubes::Enumeration;
-use super::dive::{self, Style};
-use super::fractional::Fractional;
+use super::Style;
 use crate::encode::cube::Cube;
 use crate::problem::rules;
 use crate::run::{Flow, pool};
+use crate::solve::fractional::Fractional;
+use crate::solve::tree::Enumeration;
 use crate::{Result, Stop};
 use fastrand::Rng;
 
@@ -44,7 +44,7 @@ impl<'a> Diver<'a> {
     pub(crate) fn new(job: Enumeration<'a>, cube: &Cube, seed: u64) -> Result<Diver<'a>> {
         let mut diver = Diver {
             job: Enumeration { symmetries: &[], unique: false, ..job },
-            top: dive::prepare(cube, &job.control.stop)?,
+            top: super::prepare(cube, &job.control.stop)?,
             style: STYLE,
             seed: Rng::with_seed(seed).u64(..),
             dives: 0,
@@ -91,7 +91,7 @@ impl<'a> Diver<'a> {
         let catch = |number: u64, stop: &Stop| {
             // Neighbouring seeds give related streams, so each is first drawn from one.
             let mut rng = Rng::with_seed(Rng::with_seed(seed.wrapping_add(number)).u64(..));
-            let dive = dive::dive(top, style, &mut rng, stop)?;
+            let dive = super::dive(top, style, &mut rng, stop)?;
             let (mut board, mut boards, mut work) = (None, 0_u64, 0);
             let job = Enumeration { control: &job.control.aside(stop), ..job };
             let pace = &mut |done: u64| {

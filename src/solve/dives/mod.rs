@@ -4,6 +4,9 @@
 //! the cube's solutions divided by that chance is, on average, the number of solutions (Knuth,
 //! "Estimating the efficiency of backtrack programs", Math. Comp., 1975).
 
+pub(super) mod greedy;
+pub(crate) mod weighted;
+
 use super::fractional::{Cell, Fractional, Scaling};
 use crate::encode::cube::Cube;
 use crate::{Result, Stop};

@@ -4,12 +4,12 @@
 //! Budgets count work and seeds are fixed, so the result depends on the problem alone. A dive
 //! ends in a cube for the splitter and varisat.
 
-use super::cubes::Enumeration;
-use super::dive::{self, Style, VISITS_A_PROBE};
-use super::fractional::Fractional;
-use super::fractional::refutation::{self, Relaxation};
+use super::{Style, VISITS_A_PROBE};
 use crate::encode::cube::Cube;
 use crate::run::{Flow, pool};
+use crate::solve::fractional::Fractional;
+use crate::solve::fractional::refutation::{self, Relaxation};
+use crate::solve::tree::Enumeration;
 use crate::{Result, Stop};
 use fastrand::Rng;
 
@@ -25,13 +25,13 @@ const STYLES: [Style; 4] = [
 const CUBE_WORK: u64 = 100_000;
 
 /// What a round found out.
-pub(super) enum Scouted {
+pub(crate) enum Scouted {
     Found(Vec<u32>),
     Impossible,
     Nothing,
 }
 
-pub(super) struct Scout<'a> {
+pub(crate) struct Scout<'a> {
     job: Enumeration<'a>,
     cube: &'a Cube,
     /// Made when the first dive needs it.
@@ -41,7 +41,7 @@ pub(super) struct Scout<'a> {
 }
 
 impl<'a> Scout<'a> {
-    pub(super) fn new(job: Enumeration<'a>, cube: &'a Cube) -> Scout<'a> {
+    pub(crate) fn new(job: Enumeration<'a>, cube: &'a Cube) -> Scout<'a> {
         Scout {
             job: Enumeration { symmetries: &[], unique: false, ..job },
             cube,
@@ -52,7 +52,7 @@ impl<'a> Scout<'a> {
     }
 
     /// Whether fractional queens refute the board within about `budget`, in the splitter's units.
-    pub(super) fn refutes(&mut self, budget: u64) -> Result<bool> {
+    pub(crate) fn refutes(&mut self, budget: u64) -> Result<bool> {
         if !self.may_refute {
             return Ok(false);
         }
@@ -66,18 +66,18 @@ impl<'a> Scout<'a> {
     }
 
     /// Spends about `budget`, in the splitter's units.
-    pub(super) fn round(&mut self, budget: u64) -> Result<Scouted> {
+    pub(crate) fn round(&mut self, budget: u64) -> Result<Scouted> {
         if self.refutes(budget / 8)? {
             return Ok(Scouted::Impossible);
         }
         let (job, control) = (self.job, self.job.control);
         let top = &*match &mut self.top {
             Some(top) => top,
-            none => none.insert(dive::prepare(self.cube, &control.stop)?),
+            none => none.insert(super::prepare(self.cube, &control.stop)?),
         };
         let attempt = |number: u64, stop: &Stop| {
             let style = STYLES[number as usize % STYLES.len()];
-            let dive = dive::dive(top, style, &mut Rng::with_seed(number), stop)?;
+            let dive = super::dive(top, style, &mut Rng::with_seed(number), stop)?;
             let (mut work, mut found) = (0, None);
             let pace = &mut |done: u64| {
                 work = done;

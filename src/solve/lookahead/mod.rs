@@ -1,0 +1,6 @@
+//! Cube-and-conquer: lookahead cuts a board into cubes that are small enough for a solver.
+
+mod icnf;
+pub(super) mod packed;
+pub(crate) mod proof;
+pub(super) mod split;

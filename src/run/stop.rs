@@ -75,11 +75,21 @@ impl Stop {
     /// Counts `work` against every allowance, and then [checks](Stop::check). A unit of work is a
     /// step that takes about a nanosecond.
     pub(crate) fn spend(&self, work: u64) -> Result<()> {
-        let switches = std::iter::successors(Some(self), |stop| stop.parent.as_deref());
-        for left in switches.filter_map(|stop| stop.allowance.as_ref()) {
+        for left in self.allowances() {
             left.fetch_sub(work as i64, Relaxed);
         }
         self.check()
+    }
+
+    /// The work that may still be spent.
+    pub(crate) fn work_left(&self) -> u64 {
+        let left = self.allowances().map(|left| left.load(Relaxed).max(0) as u64);
+        left.min().unwrap_or(u64::MAX)
+    }
+
+    fn allowances(&self) -> impl Iterator<Item = &AtomicI64> {
+        let switches = std::iter::successors(Some(self), |stop| stop.parent.as_deref());
+        switches.filter_map(|stop| stop.allowance.as_deref())
     }
 
     pub(crate) fn has_deadline(&self) -> bool {

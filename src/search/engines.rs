@@ -9,7 +9,7 @@ use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::run::{Control, Flow, counted};
 use crate::solve::external::{self, Program};
-use crate::solve::{blocking, engine::SatEngine, tree::patiently};
+use crate::solve::{blocking, engine::SatEngine};
 use crate::{Error, Problem, Remedy, Result};
 
 /// What finds the solutions.
@@ -114,7 +114,7 @@ impl Method for Cubes {
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
-        Ok(search.sat_engine(problem).count(&mut patiently)?.unwrap_or_default())
+        search.sat_engine(problem).count()
     }
 
     fn division(&self, problem: &Problem) -> Result<&'static str> {

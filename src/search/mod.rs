@@ -11,7 +11,7 @@ pub(crate) mod sorted;
 
 use crate::problem::Sink;
 use crate::run::{Control, Flow};
-use crate::solve::tree::Tuning;
+use crate::solve::job::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;
 pub use estimate::Estimate;

@@ -7,14 +7,11 @@ use crate::problem::{division::Assignment, shard::Shard};
 use crate::run::{Control, Flow, limits};
 use crate::solve::engine::SatEngine;
 use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
-use std::time::Duration;
 
 /// The work that one question may take: enough to count the empty board of 18.
 const WORK: u64 = 5_000_000_000;
 /// A search has this much more for each board that it must pass over.
 const WORK_A_BOARD: u64 = 100_000;
-/// How long the `sat` engine may look for boards.
-const SAT_TIME: Duration = Duration::from_secs(5);
 /// With this many solutions expected, no count ends within the budget.
 const HOPELESS_SOLUTIONS: f64 = 3e9;
 /// From this many open rows and expected solutions, the join is the quicker counter.
@@ -91,7 +88,6 @@ pub(crate) fn search(
     let source = if by_sat { Source::SatEngine } else { Source::Oracle };
     let flow = within(WORK + WORK_A_BOARD * known as u64, control, |control| {
         if by_sat {
-            let control = &control.apart(&control.stop.within(SAT_TIME));
             return SatEngine::new(problem, false, Default::default(), control).list(&mut sink);
         }
         match Position::new(problem)? {
@@ -116,9 +112,8 @@ pub(crate) fn solutions(
         let value = search(&control.stop).engine(Engine::Backtrack).solutions(problem)?;
         return Ok(Truth { value, source: Source::Oracle });
     }
-    let random = within(WORK, control, |control| {
-        search(&control.stop.within(SAT_TIME)).limit(sample).sample(problem)
-    })?;
+    let random =
+        within(WORK, control, |control| search(&control.stop).limit(sample).sample(problem))?;
     let value = match random {
         Some(random) => random.solutions,
         // Any solutions will do where random ones are hard to come by.

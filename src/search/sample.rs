@@ -5,10 +5,10 @@
 //! sampling). That would be exact too, if the largest weight seen were the largest there is.
 
 use super::Search;
-use crate::encode::{board::Board, cube::Cube, symmetry};
+use crate::encode::{board::Board, cube::Cube, symmetry, symmetry::Symmetry};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
-use crate::solve::dives::weighted::{Catch, Diver, is_tired};
+use crate::solve::dives::weighted::{Draw, Effort, WeightedDives};
 use crate::{Error, Problem, Remedy, Result, Solution};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -118,39 +118,77 @@ impl Search {
         let engine = aside.sat_engine(problem);
         let symmetries =
             if self.unique { symmetry::symmetries(&Board::new(problem)) } else { vec![] };
-        let (mut rng, mut seen, mut boards) =
-            (Rng::with_seed(!self.seed), FxHashSet::default(), Vec::new());
-        let (mut waiting, mut reached, mut ln_largest, mut idle): (
-            Vec<Catch>,
-            usize,
-            f64,
-            (u64, u64),
-        ) = (vec![], 0, f64::NEG_INFINITY, (0, 0));
-        Diver::new(engine.enumeration(), cube, self.seed)?.run(|catch| {
-            idle = (idle.0 + catch.work, idle.1 + 1);
-            (reached, ln_largest) =
-                (reached + usize::from(catch.board.is_some()), ln_largest.max(catch.ln_weight));
-            waiting.extend(catch.board.is_some().then_some(catch));
-            for Catch { board, ln_weight, .. } in
-                waiting.drain(..if reached < PILOT_BOARDS { 0 } else { waiting.len() })
-            {
-                let kept = board.filter(|_| {
-                    rng.f64() < (ln_weight - ln_largest).exp() && (boards.len() as u64) < wanted
-                });
-                if let Some(board) = kept
-                    .map(|board| symmetry::least_image(&symmetries, &board))
-                    .filter(|board| seen.insert(board.clone()))
-                {
-                    boards.push(board);
-                    admit(2 * boards.len(), problem)?;
-                    self.control.advance(1.0 / wanted as f64);
-                    idle = (0, 0);
-                }
+        let mut sampler = Sampler::new(symmetries, !self.seed, wanted as usize);
+        let mut since_last_board = Effort::default();
+        WeightedDives::new(engine.job(), cube, self.seed)?.run(|draw| {
+            self.control.stop.spend(draw.work)?;
+            since_last_board.add(&draw);
+            let added = sampler.offer(draw);
+            if added > 0 {
+                // Each board is held twice, the second time to tell repeats.
+                admit(2 * sampler.boards.len(), problem)?;
+                self.control.advance(added as f64 / wanted as f64);
+                since_last_board = Effort::default();
             }
-            let is_over = boards.len() as u64 == wanted || is_tired(idle.0, idle.1);
+            let is_over = sampler.is_full() || since_last_board.is_fair_try();
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
-        Ok((boards.len() as u64 == wanted).then_some(boards))
+        Ok(sampler.is_full().then_some(sampler.boards))
+    }
+}
+
+/// Keeps the boards of dives, each with a chance in proportion to its weight.
+struct Sampler {
+    symmetries: Vec<Symmetry>,
+    rng: Rng,
+    wanted: usize,
+    boards: Vec<Vec<u32>>,
+    seen: FxHashSet<Vec<u32>>,
+    /// How many dives have reached a board, and the logarithm of their largest weight.
+    reached: usize,
+    ln_largest: f64,
+    /// Boards that wait until that weight can be trusted, with the logarithms of theirs.
+    waiting: Vec<(Vec<u32>, f64)>,
+}
+
+impl Sampler {
+    fn new(symmetries: Vec<Symmetry>, seed: u64, wanted: usize) -> Sampler {
+        Sampler {
+            symmetries,
+            rng: Rng::with_seed(seed),
+            wanted,
+            boards: vec![],
+            seen: FxHashSet::default(),
+            reached: 0,
+            ln_largest: f64::NEG_INFINITY,
+            waiting: vec![],
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.boards.len() == self.wanted
+    }
+
+    /// Takes note of a dive, and says how many boards that added to the sample.
+    fn offer(&mut self, draw: Draw) -> usize {
+        let Some(board) = draw.board else { return 0 };
+        self.reached += 1;
+        self.ln_largest = self.ln_largest.max(draw.ln_weight);
+        self.waiting.push((board, draw.ln_weight));
+        if self.reached < PILOT_BOARDS {
+            return 0;
+        }
+        let before = self.boards.len();
+        for (board, ln_weight) in std::mem::take(&mut self.waiting) {
+            let is_kept = self.rng.f64() < (ln_weight - self.ln_largest).exp();
+            if is_kept && !self.is_full() {
+                let board = symmetry::least_image(&self.symmetries, &board);
+                if self.seen.insert(board.clone()) {
+                    self.boards.push(board);
+                }
+            }
+        }
+        self.boards.len() - before
     }
 }
 

@@ -1,13 +1,21 @@
 //! Finds the models of a formula. [`blocking`] is the textbook loop; the rest makes it fast.
-//! Nothing here imports the oracle.
+//!
+//! [`engine`] is the way in. It asks [`plan`] which methods a board gets, and [`schedule`] has them
+//! take turns. Nothing here imports the oracle.
 
 pub(crate) mod blocking;
 pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;
 pub(crate) mod fractional;
+pub(crate) mod job;
+mod leaves;
 pub(crate) mod lookahead;
 mod neighbours;
+mod one_solver;
 mod placement;
-pub(crate) mod tree;
+mod plan;
+mod race;
+pub(crate) mod schedule;
+mod tree;
 pub(crate) mod varisat;

@@ -4,13 +4,16 @@
 //! partition, so the listing is complete, and its early cubes have few open rows whatever the
 //! board's size.
 
-use super::tree::{Enumeration, patiently};
-use crate::encode::{board::Board, cube::Cube, cube::Line, symmetry};
+use super::job::Job;
+use super::leaves::Goal;
+use super::plan::Plan;
+use super::race::{self, Race};
+use crate::encode::{cube::Line, symmetry};
 use crate::problem::Sink;
 use crate::run::{Flow, limits};
 use crate::{Error, Result, Square};
 
-pub(super) fn list(job: &Enumeration, known: &[u32], sink: &mut Sink) -> Result<Flow> {
+pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
     let mut report = |columns: &[u32]| {
         if !job.unique {
             return sink(columns);
@@ -29,28 +32,34 @@ pub(super) fn list(job: &Enumeration, known: &[u32], sink: &mut Sink) -> Result<
     if report(known)?.is_break() {
         return Ok(Flow::Break(()));
     }
-    let (mut board, control) = (job.board.clone(), &job.control.aside(&job.control.stop));
+    let control = &job.control.aside(&job.control.stop);
     let rows = || (0..job.board.size()).filter(|&row| !job.board.has_queen(Line::Row, row));
-    rows().for_each(|row| board.place(Square::new(row, known[row as usize])));
+    let mut board = job.board.clone();
+    for row in rows() {
+        board.place(Square::new(row, known[row as usize]));
+    }
     for row in rows().rev() {
         let lifted = board.lift(row);
-        let mut cube = whole(&board)?;
+        let mut cube = board.cube_within(limits::SEARCH_SQUARES).ok_or_else(too_large_to_settle)?;
         cube.open.retain(|&square| square != lifted);
-        let differing =
-            Enumeration { board: &board, symmetries: &[], unique: false, control, ..*job };
-        if differing.list(vec![cube], &mut patiently, &mut report)?.is_break() {
+        let differing = Job { board: &board, control, ..job.without_symmetry() };
+        let searches = Plan::complete_searches(differing, Goal::List, &cube);
+        let race = Race::new(differing, searches.len());
+        let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&control.stop)?;
+        if listed.ok_or_else(too_large_to_settle)?.is_break() {
             return Ok(Flow::Break(()));
         }
     }
     Ok(Flow::Continue(()))
 }
 
-/// The open squares of a board that only a complete search can settle.
-pub(super) fn whole(board: &Board) -> Result<Cube> {
-    board.cube_within(limits::SEARCH_SQUARES).ok_or_else(|| {
-        let most = limits::SEARCH_SQUARES;
-        Error::Incomplete(format!("no verdict: no quick method settled this problem, and its whole formula has more than {most} open squares"))
-    })
+/// The error for a board that only a complete search could settle, and that is too large for one.
+pub(super) fn too_large_to_settle() -> Error {
+    Error::Incomplete(format!(
+        "no verdict: no quick method settled this problem, and its whole formula has more than {} \
+         open squares",
+        limits::SEARCH_SQUARES
+    ))
 }
 
 #[cfg(test)]
@@ -70,7 +79,7 @@ mod tests {
             for known in oracle.solutions(&problem).unwrap().iter().step_by(9) {
                 let (engine, mut listed) =
                     (SatEngine::new(&problem, unique, Default::default(), &control), vec![]);
-                let flow = list(&engine.enumeration(), known.columns(), &mut |columns| {
+                let flow = list(engine.job(), known.columns(), &mut |columns| {
                     listed.push(columns.to_vec());
                     Ok(Flow::Continue(()))
                 });

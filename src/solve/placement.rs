@@ -2,13 +2,14 @@
 //!
 //! It never lists the board's open squares, so it takes time and memory linear in the rows.
 
-use super::dives::greedy::Scouted;
+use super::job::{First, Job};
+use super::schedule::Turn;
 use super::varisat::{Answer, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::clauses::{Builder, Clauses};
 use crate::encode::cube::{Cube, Line};
 use crate::encode::{Encoding, amo, board::Board};
-use crate::run::{Control, limits};
+use crate::run::limits;
 use crate::{Amo, Result, Square};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -18,66 +19,113 @@ const TRIES: usize = 2_000;
 /// A line with no more open squares than this is filled by the solver, before any random queen.
 const TIGHT_SQUARES: usize = 256;
 
-/// Rows that the first attempt and the last leave to varisat, at most.
-const LEFT_OPEN: [usize; 2] = [400, 1500];
+/// The most rows that the first attempt leaves to varisat, and the most that any does.
+const FIRST_LEFT_OPEN: usize = 400;
+const MOST_LEFT_OPEN: usize = 1500;
 /// Starved lines of each kind that one attempt passes on to the next.
 const STARVED_LINES: usize = 2_000;
+const MOST_ATTEMPTS: usize = 24;
+/// The work of an attempt, for each row of the board.
+const WORK_A_ROW: u64 = 20_000;
+
+/// A board is nearly empty if it has this many open rows, and at most one square in
+/// [`SQUARES_A_CLOSED_ONE`] is closed. Two attempts nearly always settle it.
+const NEARLY_EMPTY_ROWS: usize = 28;
+const SQUARES_A_CLOSED_ONE: usize = 20;
+const ATTEMPTS_IF_NEARLY_EMPTY: usize = 2;
 
 /// A row or a column.
 type Straight = (Line, u32);
 
 /// Each failed attempt opens more rows, and remembers the lines that it left without a square so
 /// that the next fills those first. The seed is fixed: the result depends on the problem alone.
-pub(super) fn find(given: &Board, amo: Amo, attempts: usize, control: &Control) -> Result<Scouted> {
-    Attempts { given, amo, control, rng: Rng::with_seed(1850) }.run(attempts)
-}
-
-struct Attempts<'a> {
-    given: &'a Board<'a>,
-    amo: Amo,
-    control: &'a Control,
+pub(super) struct Placement<'a> {
+    job: Job<'a>,
     rng: Rng,
+    attempts: usize,
+    left_open: usize,
+    starved: Vec<Straight>,
 }
 
-impl Attempts<'_> {
-    fn run(&mut self, attempts: usize) -> Result<Scouted> {
-        let rows = self.given.free_rows();
+/// What became of the lines that get their queens first.
+enum Filling {
+    Done,
+    Impossible,
+    TooHard,
+}
+
+impl<'a> Placement<'a> {
+    pub(super) fn new(job: Job<'a>) -> Placement<'a> {
+        let rows = job.board.free_rows();
         // The last rows have few open squares unless about the square root of all are left.
-        let mut left_open = (24 + 4 * rows.isqrt()).min(rows / 2).min(LEFT_OPEN[0]);
-        let mut starved: Vec<Straight> = Vec::new();
-        for _ in 0..attempts {
-            let mut board = self.given.clone();
-            if let Some(verdict) = self.fill_first(&mut board, &starved)? {
-                return Ok(verdict);
-            }
-            self.fill_randomly(&mut board, left_open)?;
-            let Some(cube) = board.cube_within(limits::SEARCH_SQUARES) else { break };
-            let before = starved.len();
-            starved.extend(starved_lines(&board, &cube));
-            if starved.len() == before {
-                let watch = Watch::of(self.control).within(budget(&cube));
-                let mut solver = Varisat::load(&cube, Encoding::implied(self.amo), watch)?;
-                let found = match solver.solve(&[])? {
-                    Answer::Model(model) => {
-                        Some(Decoder::new(&board).columns(&cube, model)?.to_vec())
-                    }
-                    _ => None,
-                };
-                self.control.record(solver.stats());
-                if let Some(columns) = found {
-                    return Ok(Scouted::Found(columns));
-                }
-            }
-            left_open = (left_open + left_open / 4 + 1).min(rows).min(LEFT_OPEN[1]);
-        }
-        Ok(Scouted::Nothing)
+        let left_open = (24 + 4 * rows.isqrt()).min(rows / 2).min(FIRST_LEFT_OPEN);
+        Placement { job, rng: Rng::with_seed(1850), attempts: 0, left_open, starved: vec![] }
     }
 
-    /// Gives each of `lines` a queen, or ends the attempts if the tight ones alone resist.
-    fn fill_first(&mut self, board: &mut Board, lines: &[Straight]) -> Result<Option<Scouted>> {
+    /// On a nearly empty board this is quicker than even listing the open squares.
+    pub(super) fn try_if_nearly_empty(&mut self) -> Result<Option<First>> {
+        let problem = self.job.board.problem;
+        let rows = self.job.board.free_rows();
+        let closed_lines = problem.diagonals().len() + problem.queens().len();
+        let closed = problem.blocks().len() + 3 * rows * closed_lines;
+        if rows < NEARLY_EMPTY_ROWS || closed * SQUARES_A_CLOSED_ONE > rows * rows {
+            return Ok(None);
+        }
+        for _ in 0..ATTEMPTS_IF_NEARLY_EMPTY {
+            if let Turn::Settled(first) = self.attempt()? {
+                return Ok(Some(first));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn attempt(&mut self) -> Result<Turn<First>> {
+        if self.attempts == MOST_ATTEMPTS {
+            return Ok(Turn::Retired);
+        }
+        self.attempts += 1;
+        let mut board = self.job.board.clone();
+        match self.fill_starved(&mut board)? {
+            Filling::Done => {}
+            Filling::Impossible => return Ok(Turn::Settled(First::Impossible)),
+            Filling::TooHard => {
+                self.attempts = MOST_ATTEMPTS;
+                return Ok(Turn::Retired);
+            }
+        }
+        self.fill_randomly(&mut board)?;
+        let Some(cube) = board.cube_within(limits::SEARCH_SQUARES) else {
+            return Ok(Turn::Retired);
+        };
+        let starved = starved_lines(&board, &cube);
+        if starved.is_empty()
+            && let Some(columns) = self.finish(&board, &cube)?
+        {
+            return Ok(Turn::Settled(First::Board(columns)));
+        }
+        self.starved.extend(starved);
+        let rows = self.job.board.free_rows();
+        self.left_open = (self.left_open + self.left_open / 4 + 1).min(rows).min(MOST_LEFT_OPEN);
+        Ok(Turn::Worked(WORK_A_ROW * rows as u64))
+    }
+
+    /// Has varisat fill the last rows of `board`, whose open squares `cube` has.
+    fn finish(&self, board: &Board, cube: &Cube) -> Result<Option<Vec<u32>>> {
+        let watch = Watch::of(self.job.control).within(budget(cube));
+        let mut solver = Varisat::load(cube, Encoding::implied(self.job.tuning.amo), watch)?;
+        let found = match solver.solve(&[])? {
+            Answer::Model(model) => Some(Decoder::new(board).columns(cube, model)?.to_vec()),
+            Answer::Unsatisfiable | Answer::OutOfBudget => None,
+        };
+        self.job.control.record(solver.stats());
+        Ok(found)
+    }
+
+    /// Gives a queen to each line that an earlier attempt starved.
+    fn fill_starved(&mut self, board: &mut Board) -> Result<Filling> {
         let (mut tight, mut loose) = (Vec::new(), Vec::new());
-        for &line in lines {
-            self.control.stop.check()?;
+        for &line in &self.starved {
+            self.job.control.stop.check()?;
             let squares = open_on(board, line, 0).take(TIGHT_SQUARES + 1).collect_vec();
             if squares.len() <= TIGHT_SQUARES { tight.push(squares) } else { loose.push(line) }
         }
@@ -85,7 +133,7 @@ impl Attempts<'_> {
             let open = tight.iter().flatten().copied().sorted().dedup().collect_vec();
             let cube = Cube { size: board.size(), open, ..Cube::default() };
             let mut solver =
-                Varisat::new(cube.open.len(), Watch::of(self.control).within(budget(&cube)));
+                Varisat::new(cube.open.len(), Watch::of(self.job.control).within(budget(&cube)));
             let mut cnf = Builder::new(&mut solver, cube.open.len(), false);
             for kind in Line::ALL {
                 cube.each_line(kind, |line| {
@@ -104,28 +152,30 @@ impl Attempts<'_> {
                     crate::decode::queens(&[], model, |variable| cube.square(variable))
                         .for_each(|queen| board.place(queen))
                 }
-                Answer::Unsatisfiable => return Ok(Some(Scouted::Impossible)),
-                Answer::OutOfBudget => return Ok(Some(Scouted::Nothing)),
+                Answer::Unsatisfiable => return Ok(Filling::Impossible),
+                Answer::OutOfBudget => return Ok(Filling::TooHard),
             }
         }
         for line in loose {
             let square = open_on(board, line, self.rng.u32(..board.size())).next();
-            square.into_iter().for_each(|square| board.place(square));
+            if let Some(square) = square {
+                board.place(square);
+            }
         }
-        Ok(None)
+        Ok(Filling::Done)
     }
 
-    fn fill_randomly(&mut self, board: &mut Board, left_open: usize) -> Result<()> {
+    fn fill_randomly(&mut self, board: &mut Board) -> Result<()> {
         let mut columns: Vec<u32> = Vec::with_capacity(board.free_rows());
         columns.extend(board.free(Line::Column));
         self.rng.shuffle(&mut columns);
         let mut cursor = 0;
         for row in 0..board.size() {
-            if columns.len() <= left_open {
+            if columns.len() <= self.left_open {
                 break;
             }
             if row % 1024 == 0 {
-                self.control.stop.check()?;
+                self.job.control.stop.check()?;
             }
             if board.has_queen(Line::Row, row) {
                 continue;

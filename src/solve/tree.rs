@@ -1,177 +1,213 @@
-//! Cube-and-conquer: the splitter cuts a board into cubes on all threads, and each cube gets a
-//! fresh solver, because one solver would drown in its own blocking clauses.
+//! Runs a complete search on all threads, a turn at a time.
+//!
+//! A worker takes the earliest subtree, does a slice of about a millisecond, and hands back the
+//! rest. Boards and work are read in the tree's own order, so neither the boards nor the point at
+//! which a turn ends depend on the threads. What workers did beyond that point is kept for the next
+//! turn.
 
-use super::blocking::each_model;
-use super::lookahead::split::{Task, Visitor};
-use super::varisat::{Varisat, Watch};
+use super::job::Job;
+use super::leaves::{Batch, Goal, LeafSolver};
+use super::lookahead::split;
+use super::schedule::Turn;
 use crate::decode::Decoder;
-use crate::encode::symmetry::{self, Symmetry};
-use crate::encode::{Encoding, board::Board, cube::Cube};
-use crate::problem::{Sink, difficulty, rules};
+use crate::encode::cube::Cube;
+use crate::problem::difficulty;
+use crate::run::Flow;
 use crate::run::pool::{self, Outbox};
-use crate::run::{Control, Flow, Stats};
-use crate::{Amo, Result, Square};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::{Error, Result, Stop};
+use std::sync::atomic::AtomicBool;
 
-/// A worker passes its boards on once they hold this many columns, so one long cube still streams.
-const BATCH_COLUMNS: usize = 1 << 14;
-/// The next model of a cube with more open squares may be long in coming, so each is passed on.
-const SLOW_SQUARES: usize = 1000;
-
-/// What a user may choose about the cubes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tuning {
-    pub(crate) amo: Amo,
-    /// Branching stops at this many open squares, in place of the splitter's own rule.
-    pub(crate) cube_squares: Option<usize>,
+/// A part of the search, in the tree's order.
+enum Part {
+    Unexplored(split::Task),
+    /// Boards from a slice that went on after them.
+    Boards(Batch),
+    /// The end of a slice, with its last boards.
+    Slice(Batch, Progress),
 }
 
-/// A search for the ways to complete `board`.
-#[derive(Clone, Copy)]
-pub(crate) struct Enumeration<'a> {
-    pub(crate) board: &'a Board<'a>,
-    /// Only models that are least under these are kept.
-    pub(crate) symmetries: &'a [Symmetry],
-    /// Whether a kept model stands for itself alone, and not for its class.
-    pub(crate) unique: bool,
-    pub(crate) tuning: Tuning,
-    pub(crate) control: &'a Control,
+/// How far a search has come.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    pub(super) work: u64,
+    /// The estimated fraction of the tree.
+    pub(super) fraction: f64,
 }
 
-/// Hears how much work has been done, in the splitter's units and in the tree's own order, so its
-/// decisions do not depend on the threads. If it breaks, so does the search.
-pub(crate) type Pace<'a> = dyn FnMut(u64) -> Result<Flow> + 'a;
-
-/// A pace that lets a search run to its end.
-pub(crate) fn patiently(_work: u64) -> Result<Flow> {
-    Ok(Flow::Continue(()))
+pub(super) struct Tree<'a> {
+    job: Job<'a>,
+    goal: Goal,
+    unread: Vec<Part>,
+    progress: Progress,
 }
 
-/// Some boards; `columns` holds them one after another unless they are only counted.
-#[derive(Default)]
-struct Batch {
-    boards: usize,
-    columns: Vec<u32>,
-    work: u64,
-}
+impl<'a> Tree<'a> {
+    /// The search of the disjoint `cubes` by lookahead.
+    pub(super) fn by_lookahead(job: Job<'a>, goal: Goal, cubes: Vec<Cube>) -> Tree<'a> {
+        let sizes: Vec<f64> = match &cubes[..] {
+            [_] => vec![1.0],
+            _ => cubes.iter().map(|cube| difficulty::work(&cube.open).clamp(1.0, 1e300)).collect(),
+        };
+        let whole: f64 = sizes.iter().sum();
+        let part = |(cube, size)| Part::Unexplored(split::Task::new(cube, size / whole));
+        let unread = cubes.into_iter().zip(sizes).map(part).collect();
+        Tree { job, goal, unread, progress: Progress::default() }
+    }
 
-impl Enumeration<'_> {
-    /// Passes the boards of the disjoint `cubes` to `sink`, which judges them.
-    pub(crate) fn list(&self, cubes: Vec<Cube>, pace: &mut Pace, sink: &mut Sink) -> Result<Flow> {
-        let n = self.board.columns.len();
-        self.run(cubes, false, pace, &mut |batch| {
-            for board in 0..batch.boards {
-                if sink(&batch.columns[board * n..][..n])?.is_break() {
-                    return Ok(Flow::Break(()));
-                }
+    pub(super) fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// Searches on, and shows `read` the boards and the progress before them. A turn that settles
+    /// says whether the tree was exhausted or `read` broke off.
+    pub(super) fn advance(
+        &mut self,
+        allowed: u64,
+        read: &mut dyn FnMut(&Batch, Progress) -> Result<Flow>,
+    ) -> Result<Turn<Flow>> {
+        let worker = Worker {
+            job: self.job,
+            goal: self.goal,
+            any_board: AtomicBool::new(false),
+            end_of_turn: Stop::new(),
+        };
+        let parts = std::mem::take(&mut self.unread).into_iter().map(Ok);
+        let mut done = 0;
+        let take = |part: Part| match part {
+            _ if worker.is_turn_over() => {
+                self.keep_for_later(part);
+                Ok(Flow::Continue(()))
             }
-            Ok(Flow::Continue(()))
+            Part::Unexplored(_) => Err(Error::Internal("a subtree was left unexplored".into())),
+            Part::Boards(batch) => read(&batch, self.progress),
+            Part::Slice(batch, slice) => {
+                let flow = read(&batch, self.progress);
+                self.progress.work += slice.work;
+                self.progress.fraction += slice.fraction;
+                done += slice.work;
+                if done >= allowed {
+                    worker.end_of_turn.interrupt();
+                }
+                flow
+            }
+        };
+        let serve = |part: Part, outbox: &mut Outbox<Part>| worker.serve(part, outbox);
+        let flow = pool::run(worker.job.control, parts, || serve, take)?;
+        // Whether workers had already done the rest must not show, so a full turn never settles.
+        Ok(if flow.is_continue() && done >= allowed {
+            Turn::Worked(done)
+        } else {
+            Turn::Settled(flow)
         })
     }
 
-    /// Counts the boards, judging each. `None` if `pace` broke off.
-    pub(crate) fn count(&self, cubes: Vec<Cube>, pace: &mut Pace) -> Result<Option<u128>> {
-        let mut total: u128 = 0;
-        let flow = self.run(cubes, true, pace, &mut |batch| {
-            total += batch.boards as u128;
-            Ok(Flow::Continue(()))
-        })?;
-        Ok(flow.is_continue().then_some(total))
-    }
-
-    fn run(
-        &self,
-        cubes: Vec<Cube>,
-        counting: bool,
-        pace: &mut Pace,
-        read: &mut dyn FnMut(&Batch) -> Result<Flow>,
-    ) -> Result<Flow> {
-        let size = |cube: &Cube| {
-            if cubes.len() > 1 { difficulty::work(&cube.open).clamp(1.0, 1e300) } else { 1.0 }
-        };
-        let sizes: Vec<f64> = cubes.iter().map(size).collect();
-        let whole: f64 = sizes.iter().sum();
-        let tasks =
-            cubes.into_iter().zip(sizes).map(|(cube, size)| Ok(Task::new(cube, size / whole)));
-        // Workers wait while `pace` runs, since it may do work of its own on the same cores.
-        let (gate, any_board) = (std::sync::Mutex::new(()), &AtomicBool::new(false));
-        let work = |task: Task, outbox: &mut Outbox<Batch>| {
-            drop(gate.lock());
-            let decoder = Decoder::new(self.board);
-            let mut worker =
-                Worker { job: self, counting, outbox, decoder, batch: Batch::default(), any_board };
-            let slice = task.advance(self.tuning.cube_squares, self.control, &mut worker)?;
-            worker.batch.work = slice.work;
-            pass_on(&mut worker.batch, worker.outbox);
-            Ok(slice.rest)
-        };
-        let mut done = 0;
-        pool::run(
-            self.control,
-            tasks,
-            || work,
-            |batch: Batch| {
-                done += batch.work;
-                if read(&batch)?.is_break() {
-                    return Ok(Flow::Break(()));
-                }
-                let _closed = gate.lock();
-                pace(done)
-            },
-        )
-    }
-
-    /// Adds the boards that a model's `columns` stand for to `batch`.
-    fn keep(&self, columns: &[u32], counting: bool, batch: &mut Batch) -> Result<()> {
-        let (n, start) = (columns.len(), batch.columns.len());
-        let mut members = symmetry::expand_class(self.symmetries, columns, &mut batch.columns);
-        if self.unique {
-            members = members.min(1);
-            batch.columns.truncate(start + members * n);
-        }
-        batch.boards += members;
-        if counting {
-            (0..members).try_for_each(|member| {
-                rules::confirm(self.board.problem, &batch.columns[member * n..][..n])
-            })?;
-            batch.columns.clear();
-        }
-        Ok(())
-    }
-}
-
-fn pass_on(batch: &mut Batch, outbox: &mut Outbox<Batch>) {
-    let bytes = size_of::<u32>() * batch.columns.capacity();
-    outbox.send(std::mem::take(batch), bytes);
-}
-
-struct Worker<'a, 'o> {
-    job: &'a Enumeration<'a>,
-    counting: bool,
-    outbox: &'a mut Outbox<'o, Batch>,
-    decoder: Decoder<'a>,
-    batch: Batch,
-    any_board: &'a AtomicBool,
-}
-
-impl Visitor for Worker<'_, '_> {
-    fn cube(&mut self, _decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()> {
-        let Worker { job, counting, outbox, decoder, batch, any_board } = self;
-        let watch = Watch { stop: outbox.stop, places_queens: true, ..Watch::of(job.control) };
-        let mut solver = Varisat::load(cube, Encoding::implied(job.tuning.amo), watch)?;
-        let ended = each_model(&mut solver, &mut |model| {
-            job.keep(decoder.columns(cube, model)?, *counting, batch)?;
-            // The first board goes at once, since it may be the only one that is wanted.
-            let is_first = !batch.columns.is_empty()
-                && !any_board.load(Relaxed)
-                && !any_board.swap(true, Relaxed);
-            if is_first || batch.columns.len() > BATCH_COLUMNS || cube.open.len() > SLOW_SQUARES {
-                pass_on(batch, outbox);
-                outbox.stop.check()?;
+    fn keep_for_later(&mut self, part: Part) {
+        if let Part::Unexplored(_) = part {
+            // A slice that was broken off starts again, so its first boards will come again.
+            while let Some(Part::Boards(_)) = self.unread.last() {
+                self.unread.pop();
             }
+        }
+        self.unread.push(part);
+    }
+}
+
+/// What the threads share during a turn.
+struct Worker<'a> {
+    job: Job<'a>,
+    goal: Goal,
+    any_board: AtomicBool,
+    end_of_turn: Stop,
+}
+
+impl Worker<'_> {
+    fn is_turn_over(&self) -> bool {
+        self.end_of_turn.check().is_err()
+    }
+
+    /// Sends what `part` gives to the reader, and returns what is left of it.
+    fn serve(&self, part: Part, outbox: &mut Outbox<Part>) -> Result<Vec<Part>> {
+        if let Part::Unexplored(subtree) = &part
+            && !self.is_turn_over()
+        {
+            match self.explore(subtree.clone(), outbox) {
+                Err(Error::Interrupted) if self.is_turn_over() => {}
+                explored => return explored,
+            }
+        }
+        send(part, outbox);
+        Ok(vec![])
+    }
+
+    /// Does one slice.
+    fn explore(&self, subtree: split::Task, outbox: &mut Outbox<Part>) -> Result<Vec<Part>> {
+        let job = self.job;
+        let mut leaves = LeafSolver {
+            job,
+            goal: self.goal,
+            stop: outbox.stop,
+            decoder: Decoder::new(job.board),
+            any_board: &self.any_board,
+            batch: Batch::default(),
+            // A cube may have endless boards, so the end of a turn breaks it off.
+            pass_on: &mut |batch| {
+                send(Part::Boards(batch), outbox);
+                self.end_of_turn.check()
+            },
+        };
+        let slice = subtree.advance(job.tuning.cube_squares, job.control, &mut leaves)?;
+        let progress = Progress { work: slice.work, fraction: slice.fraction };
+        send(Part::Slice(leaves.batch, progress), outbox);
+        Ok(slice.rest.into_iter().map(Part::Unexplored).collect())
+    }
+}
+
+fn send(part: Part, outbox: &mut Outbox<Part>) {
+    let bytes = match &part {
+        Part::Unexplored(_) => 0,
+        Part::Boards(batch) => size_of::<u32>() * batch.columns.capacity(),
+        // A whole slice counts as a byte, which wakes the reader to see whether the turn is over.
+        Part::Slice(batch, slice) => {
+            size_of::<u32>() * batch.columns.capacity() + usize::from(slice.work >= split::SLICE)
+        }
+    };
+    outbox.send(part, bytes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+    use crate::encode::board::Board;
+    use crate::run::Control;
+    use crate::solve::job::Tuning;
+
+    /// The columns of all the boards, and the work of each turn.
+    fn list_in_turns(threads: usize, allowed: u64) -> (Vec<u32>, Vec<u64>) {
+        let problem = Problem::new(11).unwrap();
+        let board = Board::new(&problem);
+        let mut control = Control::default();
+        control.threads = threads;
+        let tuning = Tuning::default();
+        let job = Job { board: &board, symmetries: &[], unique: false, tuning, control: &control };
+        let mut tree = Tree::by_lookahead(job, Goal::List, vec![board.countable().unwrap()]);
+        let (mut columns, mut turns) = (vec![], vec![]);
+        let mut read = |batch: &Batch, _| {
+            columns.extend(&batch.columns);
             Ok(Flow::Continue(()))
-        });
-        *stats += solver.stats();
-        ended.map(drop)
+        };
+        while let Turn::Worked(work) = tree.advance(allowed, &mut read).unwrap() {
+            turns.push(work);
+        }
+        (columns, turns)
+    }
+
+    #[test]
+    fn neither_turns_nor_threads_change_the_boards_or_the_work() {
+        let (whole, no_turns) = list_in_turns(1, u64::MAX);
+        assert!(whole.len() == 11 * 2680 && no_turns.is_empty());
+        let (columns, turns) = list_in_turns(1, 1);
+        assert!(columns == whole && turns.len() > 10);
+        assert!(list_in_turns(5, 1) == (columns, turns));
     }
 }

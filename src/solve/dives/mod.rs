@@ -8,7 +8,12 @@ pub(super) mod greedy;
 pub(crate) mod weighted;
 
 use super::fractional::{Cell, Fractional, Scaling};
+use super::job::Job;
+use super::leaves::{Batch, Goal};
+use super::schedule::Turn;
+use super::tree::Tree;
 use crate::encode::cube::Cube;
+use crate::run::Flow;
 use crate::{Result, Stop};
 use fastrand::Rng;
 
@@ -17,85 +22,136 @@ const SETTLED: f64 = 1e-3;
 const MOST_SWEEPS: usize = 200;
 /// Those sweeps visit no more squares than this, since a huge board has room for error.
 const SETTLING_VISITS: usize = 8_000_000;
-/// A sweep visits about this many squares in the time that the splitter probes one.
-pub(crate) const VISITS_A_PROBE: u64 = 3;
-
-/// Where a dive ended.
-pub(crate) struct Dive {
-    /// `None` if a line ran out of squares.
-    pub(crate) cube: Option<Cube>,
-    /// The natural logarithm of 1 over the chance of its draws.
-    pub(crate) ln_weight: f64,
-    /// In the splitter's units.
-    pub(crate) work: u64,
-}
-
-/// The fractional queens of `cube`, ready for dives.
-pub(crate) fn prepare(cube: &Cube, stop: &Stop) -> Result<Fractional> {
-    let mut queens = Fractional::new(cube);
-    for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MOST_SWEEPS) {
-        stop.check()?;
-        if queens.sweep(Scaling::Likely) < SETTLED {
-            break;
-        }
-    }
-    Ok(queens)
-}
+/// The work of a sweep, for each open square.
+const WORK_A_VISIT: u64 = 10;
+/// The work of a dive that ends at once.
+const LEAST_WORK: u64 = 3_000;
 
 /// How to dive.
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
+struct Style {
     /// It ends at this many open squares.
-    pub(crate) cube_squares: usize,
+    cube_squares: usize,
+    /// The search of that last cube is broken off after this much work.
+    cube_work: u64,
     /// Shares are squared so many times before a draw. At 0 a dive follows the solutions' own
     /// distribution, and the higher it is the more it keeps to the likeliest squares.
-    pub(crate) greed: u32,
+    greed: u32,
     /// Sweeps after each batch of draws.
-    pub(crate) sweeps: u32,
-    /// The size of a batch, against the one that keeps weights even. 0 draws one queen at a time.
-    pub(crate) haste: f64,
+    sweeps: u32,
+    /// Scales the number of queens in a batch. At 0 they are drawn one at a time.
+    batching: f64,
 }
 
-pub(crate) fn dive(top: &Fractional, style: Style, rng: &mut Rng, stop: &Stop) -> Result<Dive> {
-    let (mut queens, mut dive) = (top.clone(), Dive { cube: None, ln_weight: 0.0, work: 0 });
-    let mut choices: Vec<(Cell, f64)> = Vec::new();
-    while queens.squares() > style.cube_squares {
-        stop.check()?;
-        let Some((tightest, length)) = queens.tightest_line() else { return Ok(dive) };
-        // While every line is roomy, a queen hardly moves the shares, so several rows are filled
-        // for one sweep. They are drawn at random, which keeps the drift even.
-        let draws = ((length as f64).sqrt() * style.haste * length as f64 / queens.rows() as f64)
-            .min(length as f64 / 4.0) as usize;
-        let others = rng.choose_multiple(queens.free_rows(), draws.saturating_sub(1));
-        for line in [tightest].into_iter().chain(others) {
-            if !queens.needs_queen(line) {
-                continue;
+/// How a dive went.
+struct Dive {
+    /// The natural logarithm of 1 over the chance of its draws.
+    ln_weight: f64,
+    work: u64,
+    /// Whether its last cube took more work than its style allows.
+    is_cut_short: bool,
+}
+
+/// A board that is ready for dives.
+struct Diver<'a> {
+    job: Job<'a>,
+    top: Fractional,
+}
+
+impl<'a> Diver<'a> {
+    /// `cube` has the open squares of the job's board.
+    fn new(job: Job<'a>, cube: &Cube) -> Result<Diver<'a>> {
+        let mut top = Fractional::new(cube);
+        for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MOST_SWEEPS) {
+            job.control.stop.check()?;
+            if top.sweep(Scaling::Likely) < SETTLED {
+                break;
             }
-            choices.clear();
-            choices.extend(queens.open_on(line).map(|cell| (cell, queens.share(cell))));
-            let largest = choices.iter().fold(0.0, |largest, choice| choice.1.max(largest));
-            for (_, share) in &mut choices {
-                *share = (0..style.greed).fold(*share / largest, |power, _| power * power);
-            }
-            let total: f64 = choices.iter().map(|choice| choice.1).sum();
-            if !total.is_normal() {
-                return Ok(dive);
-            }
-            let mut left = rng.f64() * total;
-            let drawn = choices.iter().find(|choice| {
-                left -= choice.1;
-                left < 0.0
-            });
-            let &(queen, share) = drawn.unwrap_or(&choices[choices.len() - 1]);
-            dive.ln_weight += (total / share).ln();
-            queens.place(queen);
         }
-        queens.tidy();
-        for _ in 0..style.sweeps {
-            queens.sweep(Scaling::Likely);
-            dive.work += 1 + queens.squares() as u64 / VISITS_A_PROBE;
-        }
+        Ok(Diver { job: job.without_symmetry(), top })
     }
-    dive.cube = Some(queens.cube());
-    Ok(dive)
+
+    /// Dives once, and shows `visit` the boards of the last cube until it breaks.
+    fn dive(
+        &self,
+        style: Style,
+        rng: &mut Rng,
+        stop: &Stop,
+        mut visit: impl FnMut(&[u32], &mut Rng) -> Result<Flow>,
+    ) -> Result<Dive> {
+        let mut dive = Dive { ln_weight: 0.0, work: LEAST_WORK, is_cut_short: false };
+        let Some(cube) = self.descend(style, rng, stop, &mut dive)? else { return Ok(dive) };
+        let job = Job { control: &self.job.control.aside(stop), ..self.job };
+        let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);
+        let turn = search.advance(style.cube_work, &mut |batch: &Batch, _| {
+            for columns in batch.iter() {
+                if visit(columns, rng)?.is_break() {
+                    return Ok(Flow::Break(()));
+                }
+            }
+            Ok(Flow::Continue(()))
+        })?;
+        dive.work += search.progress().work;
+        dive.is_cut_short = matches!(turn, Turn::Worked(_));
+        Ok(dive)
+    }
+
+    /// Draws queens down to the last cube. `None` if a line runs out of squares.
+    fn descend(
+        &self,
+        style: Style,
+        rng: &mut Rng,
+        stop: &Stop,
+        dive: &mut Dive,
+    ) -> Result<Option<Cube>> {
+        let mut queens = self.top.clone();
+        let mut choices = Vec::new();
+        while queens.squares() > style.cube_squares {
+            stop.check()?;
+            let Some((tightest, length)) = queens.tightest_line() else { return Ok(None) };
+            // While every line is roomy, a queen hardly moves the shares, so several rows are
+            // filled for one sweep. They are drawn at random, which keeps the drift even.
+            let length = length as f64;
+            let batch = (length.sqrt() * style.batching * length / queens.rows() as f64)
+                .min(length / 4.0) as usize;
+            let others = rng.choose_multiple(queens.free_rows(), batch.saturating_sub(1));
+            for line in [tightest].into_iter().chain(others) {
+                if !queens.needs_queen(line) {
+                    continue;
+                }
+                choices.clear();
+                choices.extend(queens.open_on(line).map(|cell| (cell, queens.share(cell))));
+                let Some((queen, weight)) = draw(&mut choices, style.greed, rng) else {
+                    return Ok(None);
+                };
+                dive.ln_weight += weight.ln();
+                queens.place(queen);
+            }
+            queens.tidy();
+            for _ in 0..style.sweeps {
+                queens.sweep(Scaling::Likely);
+                dive.work += WORK_A_VISIT * queens.squares() as u64;
+            }
+        }
+        Ok(Some(queens.cube()))
+    }
+}
+
+/// Draws one of `choices` by its share. Gives it, and 1 over the chance that it had.
+fn draw(choices: &mut [(Cell, f64)], greed: u32, rng: &mut Rng) -> Option<(Cell, f64)> {
+    let largest = choices.iter().fold(0.0, |largest, &(_, share)| share.max(largest));
+    for (_, share) in choices.iter_mut() {
+        *share = (0..greed).fold(*share / largest, |power, _| power * power);
+    }
+    let total: f64 = choices.iter().map(|&(_, share)| share).sum();
+    if !total.is_normal() {
+        return None;
+    }
+    let mut left = rng.f64() * total;
+    let drawn = choices.iter().find(|&&(_, share)| {
+        left -= share;
+        left < 0.0
+    });
+    let &(queen, share) = drawn.or(choices.last())?;
+    Some((queen, total / share))
 }

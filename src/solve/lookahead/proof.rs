@@ -35,6 +35,7 @@ pub(crate) fn prove(
         let watch = Watch { stop: outbox.stop, lemmas: true, ..Watch::of(control) };
         let mut prover = Prover { board, whole, watch, stretch: Stretch::default() };
         let slice = task.advance(None, control, &mut prover)?;
+        control.advance(slice.fraction);
         let bytes = prover.stretch.proof.capacity();
         outbox.send(prover.stretch, bytes);
         Ok(slice.rest)

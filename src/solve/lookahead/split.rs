@@ -14,6 +14,7 @@ use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
 use crate::problem::division::Divisible;
 use crate::run::{Control, Stats};
+use crate::solve::schedule::MILLISECOND;
 use crate::{Result, Square};
 use std::sync::Arc;
 
@@ -23,10 +24,12 @@ const CUBE_SQUARES: usize = 40;
 const CUBE_SQUARES_A_ROW: usize = 3;
 /// A subtree is taken to grow by this factor with each open square: the best on hard instances.
 const GROWTH: f32 = 1.05;
-/// The work in one slice, counted in open squares probed: about a millisecond.
-const SLICE: u64 = 30_000;
-/// What a cube costs against that.
-const CUBE_COST: u64 = 600;
+/// The work in one slice.
+pub(crate) const SLICE: u64 = MILLISECOND;
+/// The work of solving a cube.
+const CUBE_WORK: u64 = 18_000;
+/// The work of trying a queen on one square, for each word of the packed state.
+const PROBE_WORK_A_WORD: u64 = 4;
 
 /// Where the splitter stands.
 #[derive(Clone, Default)]
@@ -61,6 +64,7 @@ pub(crate) trait Visitor {
     fn exhausted(&mut self, _decisions: &[Square], _tried: &[Square]) {}
 }
 
+#[derive(Clone)]
 enum Step {
     /// A cube that has not been packed yet.
     Start(Cube),
@@ -70,6 +74,7 @@ enum Step {
 }
 
 /// A subtree that is still to do.
+#[derive(Clone)]
 pub(crate) struct Task {
     path: Path,
     step: Step,
@@ -82,8 +87,9 @@ pub(crate) struct Task {
 pub(crate) struct Slice {
     /// The rest of its subtree, in order.
     pub(crate) rest: Vec<Task>,
-    /// The work that it did, in open squares probed.
     pub(crate) work: u64,
+    /// The estimated fraction of the whole job that it did.
+    pub(crate) fraction: f64,
     stats: Stats,
 }
 
@@ -97,17 +103,17 @@ impl Task {
         Task { path, step: Step::Start(cube), fraction }
     }
 
-    /// Does one slice of work, and reports it to `control`.
+    /// Does one slice of work, and reports its statistics to `control`.
     pub(crate) fn advance(
         self,
         cube_squares: Option<usize>,
         control: &Control,
         visitor: &mut dyn Visitor,
     ) -> Result<Slice> {
-        let (fraction, mut slice) = (self.fraction, Slice::default());
+        let mut slice = Slice { fraction: self.fraction, ..Slice::default() };
         let ended = self.walk(cube_squares, &mut slice, visitor);
         control.record(slice.stats);
-        control.advance(fraction - slice.rest.iter().map(|task| task.fraction).sum::<f64>());
+        slice.fraction -= slice.rest.iter().map(|task| task.fraction).sum::<f64>();
         ended.map(|()| slice)
     }
 
@@ -308,7 +314,7 @@ impl<const W: usize> Walk<'_, W> {
             if !self.view.is_open(state, square) {
                 continue;
             }
-            self.slice.work += 1;
+            self.slice.work += PROBE_WORK_A_WORD * W as u64;
             let mut probe = *state;
             self.view.place(&mut probe, square);
             if self.view.propagate(&mut probe, |_| {}) {
@@ -379,7 +385,7 @@ impl<const W: usize> Walk<'_, W> {
     }
 
     fn hand_over(&mut self, state: [u64; W]) -> Result<()> {
-        self.slice.work += CUBE_COST;
+        self.slice.work += CUBE_WORK;
         self.leaf.open.clear();
         self.leaf.open.extend(
             self.view.open_squares(state).map(|square| self.packing.cube.open[usize::from(square)]),

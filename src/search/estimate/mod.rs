@@ -1,33 +1,21 @@
 //! Estimates a count from the weights of dives, with a 95% interval.
-//!
-//! The mean weight is unbiased, but its interval is only as good as the sample: a few huge weights
-//! can hide others that were never drawn. The *effective* number of dives, (Σw)² / Σw², shows that
-//! (Kong, 1992), and no interval is given while it is low.
+
+mod sums;
+mod turns;
 
 use super::heat::{HeatMap, admit_heat_map};
 use super::{Search, reference};
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
 use crate::problem::difficulty;
-use crate::run::{Flow, limits};
-use crate::solve::dives::weighted::{Catch, Diver, is_tired};
+use crate::run::limits;
 use crate::{Error, Problem, Remedy, Result};
 use std::fmt;
+use sums::Sums;
 
-/// The normal distribution's 97.5th percentile.
-const Z_95: f64 = 1.96;
-/// The effective dives that a finished estimate needs, and one that was stopped.
-const ENOUGH_DIVES: f64 = 400.0;
-const FEWEST_DIVES: f64 = 100.0;
-/// Work, in the splitter's units of about 30 ns, that dives and an exact count first get in turn.
-const FIRST_BUDGET: u64 = 4_000_000;
-/// With fewer effective dives after some seconds of work, it gives up.
-const HOPELESS_DIVES: f64 = 30.0;
-/// The native counter does this much estimated work in the time that dives take to come within
-/// 100%. Dives take longer with the square of the precision.
+/// An estimate within the fraction `error` takes as long as a native count whose
+/// [`difficulty::work`] is this over the square of `error`.
 const NATIVE_WORK: f64 = 64_000.0;
-/// With more solutions expected, varisat would not count them all within any budget here.
-const COUNTABLE_SOLUTIONS: f64 = 1e8;
 
 /// A count that may be only approximate. It is held as natural logarithms, since the count of a
 /// board of 300 has almost 500 digits. It displays as `about 2.35e17 (95%: 2.33e17 to 2.37e17)`.
@@ -84,76 +72,6 @@ impl fmt::Display for Estimate {
     }
 }
 
-/// Sums of weights, each divided by the largest so far.
-#[derive(Default)]
-struct Sums {
-    ln_largest: Option<f64>,
-    dives: u64,
-    weights: f64,
-    squares: f64,
-    /// Row by row: the weights of the boards that use each square. Empty if that is not wanted.
-    by_square: Vec<f64>,
-}
-
-impl Sums {
-    fn add(&mut self, catch: &Catch) {
-        self.dives += 1;
-        let Some(board) = &catch.board else { return };
-        let largest = self.ln_largest.get_or_insert(catch.ln_weight);
-        if catch.ln_weight > *largest {
-            let shrink = (std::mem::replace(largest, catch.ln_weight) - catch.ln_weight).exp();
-            (self.weights, self.squares) = (self.weights * shrink, self.squares * shrink * shrink);
-            self.by_square.iter_mut().for_each(|sum| *sum *= shrink);
-        }
-        let weight = (catch.ln_weight - *largest).exp();
-        (self.weights, self.squares) = (self.weights + weight, self.squares + weight * weight);
-        for (row, &column) in self.by_square.chunks_mut(board.len().max(1)).zip(board) {
-            row[column as usize] += weight;
-        }
-    }
-
-    fn effective(&self) -> f64 {
-        if self.squares > 0.0 { self.weights * self.weights / self.squares } else { 0.0 }
-    }
-
-    /// Half the width of the interval, in the logarithm.
-    fn margin(&self) -> f64 {
-        Z_95 * (1.0 / self.effective() - 1.0 / self.dives as f64).max(0.0).sqrt()
-    }
-
-    /// The fraction of the dives that are needed for `error`.
-    fn progress(&self, error: f64) -> f64 {
-        (self.effective() / ENOUGH_DIVES).min((error.ln_1p() / self.margin()).powi(2))
-    }
-
-    fn estimate(&self, stopped: Option<Error>) -> Result<Estimate> {
-        let (dives, effective_dives) = (self.dives, self.effective());
-        let cause = match (self.ln_largest, &stopped) {
-            (Some(largest), _) if effective_dives >= FEWEST_DIVES => {
-                let ln = largest + (self.weights / dives as f64).ln();
-                let (ln_low, ln_high) = (ln - self.margin(), ln + self.margin());
-                return Ok(Estimate {
-                    ln,
-                    ln_low,
-                    ln_high,
-                    exact: None,
-                    dives,
-                    effective_dives,
-                    stopped,
-                });
-            }
-            (_, Some(Error::Interrupted)) => return Err(Error::Interrupted),
-            (None, _) => format!("none of {dives} dives reached a board"),
-            (Some(_), _) => {
-                format!("{dives} dives are worth only {effective_dives:.0} effective samples")
-            }
-        };
-        let ended =
-            if stopped.is_some() { "time ran out" } else { "no exact count took their place" };
-        Err(Error::Incomplete(format!("no reliable estimate: {cause}, and {ended}")))
-    }
-}
-
 impl Search {
     /// Estimates the number of solutions, until the 95% interval is within the fraction `error` of
     /// it. It counts exactly where that is quicker. Where dives are too weak for an honest interval,
@@ -167,10 +85,9 @@ impl Search {
     /// ```
     pub fn estimate(&self, problem: &Problem, error: f64) -> Result<Estimate> {
         let cube = self.estimable(problem, error)?;
-        if let Some(position) = Position::countable(problem)
-            .ok()
-            .flatten()
-            .filter(|position| !self.always_dive && counter::suits_kernel(position))
+        if !self.always_dive
+            && let Ok(Some(position)) = Position::countable(problem)
+            && counter::suits_kernel(&position)
         {
             let work = difficulty::work(&position.open)
                 / crate::oracle::symmetry::group(&position).len() as f64;
@@ -185,7 +102,7 @@ impl Search {
     /// Estimates the count and each square's share of the solutions.
     pub fn estimate_by_square(&self, problem: &Problem, error: f64) -> Result<(Estimate, HeatMap)> {
         let (cube, size) = (self.estimable(problem, error)?, admit_heat_map(problem)?);
-        let mut sums = Sums { by_square: vec![0.0; size * size], ..Sums::default() };
+        let mut sums = Sums::by_square(size);
         let estimate = self.dive_or_count(problem, &cube, error, &mut sums)?;
         if estimate.exact.is_some() {
             return Ok((estimate, self.count_by_square(problem)?));
@@ -197,10 +114,8 @@ impl Search {
                 .iter()
                 .map(|symmetry| symmetry.apply(square, size as u32))
                 .chain([square]);
-            let sum: f64 = images
-                .map(|at| sums.by_square[at.row() as usize * size + at.column() as usize])
-                .sum();
-            sum / (sums.weights * (symmetries.len() + 1) as f64)
+            let sum: f64 = images.map(|image| sums.share(image, size)).sum();
+            sum / (symmetries.len() + 1) as f64
         };
         Ok((estimate, HeatMap::of_shares(problem.size(), share)))
     }
@@ -210,64 +125,6 @@ impl Search {
             return Err(Error::Input("an estimate is of all the boards, and its error is a fraction above 0 and at most 1".into()));
         }
         Board::new(problem).cube(limits::DIVED_SQUARES, "an estimate", Remedy::SmallerBoard)
-    }
-
-    /// Dives and an exact count take turns, under growing budgets of work.
-    fn dive_or_count(
-        &self,
-        problem: &Problem,
-        cube: &Cube,
-        error: f64,
-        sums: &mut Sums,
-    ) -> Result<Estimate> {
-        let aside = self.aside();
-        let engine = aside.sat_engine(problem);
-        if engine.is_refuted(cube)? || (cube.rows > 0 && cube.open.is_empty()) {
-            return Ok(Estimate::exactly(0));
-        }
-        let expected = difficulty::solutions(&cube.open);
-        let (mut diver, mut budget, mut spent, mut shown) = (None, FIRST_BUDGET, 0, 0.0);
-        let mut round = |sums: &mut Sums| -> Result<Option<Estimate>> {
-            let is_weak = sums.dives > 0 && sums.effective() < FEWEST_DIVES;
-            let may_count = !self.always_dive
-                && engine.can_pace(cube)
-                && (is_weak || expected < COUNTABLE_SOLUTIONS.min(budget as f64));
-            let pace = &mut |work: u64| {
-                Ok(if work > budget { Flow::Break(()) } else { Flow::Continue(()) })
-            };
-            if let Some(count) = may_count.then(|| engine.count(pace)).transpose()?.flatten() {
-                return Ok(Some(Estimate::exactly(count)));
-            } else if is_tired(spent, sums.dives) && sums.effective() < HOPELESS_DIVES {
-                return sums.estimate(None).map(Some);
-            }
-            let diver = match &mut diver {
-                Some(diver) => diver,
-                none => none.insert(Diver::new(engine.enumeration(), cube, self.seed)?),
-            };
-            diver.run(|catch| {
-                sums.add(&catch);
-                spent += catch.work;
-                let progress = sums.progress(error);
-                self.control.advance(progress - std::mem::replace(&mut shown, progress));
-                Ok(if progress >= 1.0 || spent >= budget {
-                    Flow::Break(())
-                } else {
-                    Flow::Continue(())
-                })
-            })?;
-            budget = budget.saturating_mul(4);
-            (sums.progress(error) >= 1.0).then(|| sums.estimate(None)).transpose()
-        };
-        loop {
-            match round(sums) {
-                Ok(None) => {}
-                Ok(Some(estimate)) => return Ok(estimate),
-                Err(stopped @ (Error::TimedOut | Error::Interrupted)) => {
-                    return sums.estimate(Some(stopped));
-                }
-                Err(error) => return Err(error),
-            }
-        }
     }
 }
 

@@ -1,0 +1,142 @@
+//! Has dives and an exact count take turns. Dives are weak where solutions are few, and there the
+//! count is quick.
+
+use super::Estimate;
+use super::sums::{FEWEST_DIVES, Sums};
+use crate::encode::cube::Cube;
+use crate::problem::difficulty;
+use crate::run::{Flow, limits};
+use crate::solve::dives::weighted::{Effort, WeightedDives};
+use crate::solve::job::Job;
+use crate::solve::schedule::{MILLISECOND, Schedule, Turn};
+use crate::{Error, Problem, Result, Search};
+use std::cell::Cell;
+
+/// The count has the first turn, and one that ends within it is a better answer than an estimate.
+const SHORTEST_TURN: u64 = 120 * MILLISECOND;
+/// Dives that are worth fewer effective ones after a fair try are given up.
+const HOPELESS_DIVES: f64 = 30.0;
+/// The count then goes on alone, until it has had this much work.
+const MOST_COUNTING: u64 = 15_000 * MILLISECOND;
+/// With more solutions expected, the count uses its turns only where dives are weak.
+const COUNTABLE_SOLUTIONS: f64 = 1e8;
+/// The least work that a count takes for each solution.
+const WORK_A_SOLUTION: f64 = 30.0;
+
+/// How the dives are doing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outlook {
+    Promising,
+    Weak,
+    Hopeless,
+}
+
+impl Search {
+    /// Estimates to within the fraction `error`. `cube` has the open squares of `problem`.
+    pub(super) fn dive_or_count(
+        &self,
+        problem: &Problem,
+        cube: &Cube,
+        error: f64,
+        sums: &mut Sums,
+    ) -> Result<Estimate> {
+        let aside = self.aside();
+        let engine = aside.sat_engine(problem);
+        if engine.is_refuted(cube)? || (cube.rows > 0 && cube.open.is_empty()) {
+            return Ok(Estimate::exactly(0));
+        }
+        let outlook = &Cell::new(Outlook::Promising);
+        let mut schedule = Schedule::new(SHORTEST_TURN);
+        if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
+            let expected = difficulty::solutions(&cube.open);
+            let mut counting = Counting { count: engine.counting(cube), expected, offered: 0 };
+            schedule.add(1, move |work| counting.advance(work, outlook.get()));
+        }
+        let mut diving = Diving {
+            search: self,
+            job: engine.job(),
+            cube,
+            error,
+            sums,
+            dives: None,
+            effort: Effort::default(),
+            progress: 0.0,
+        };
+        schedule.add(1, move |work| diving.advance(work, outlook));
+
+        match schedule.finish(&self.control.stop) {
+            Ok(Some(estimate)) => Ok(estimate),
+            Ok(None) => sums.estimate(None),
+            Err(stopped @ (Error::TimedOut | Error::Interrupted)) => sums.estimate(Some(stopped)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+struct Counting<'a> {
+    count: Schedule<'a, u128>,
+    /// About how many solutions there are.
+    expected: f64,
+    /// The work of its turns so far, whether it used them or not.
+    offered: u64,
+}
+
+impl Counting<'_> {
+    fn advance(&mut self, mut work: u64, dives: Outlook) -> Result<Turn<Estimate>> {
+        if dives == Outlook::Hopeless {
+            work = work.min(MOST_COUNTING.saturating_sub(self.offered));
+            if work == 0 {
+                return Ok(Turn::Retired);
+            }
+        }
+        self.offered = self.offered.saturating_add(work);
+        let within_reach = COUNTABLE_SOLUTIONS.min(self.offered as f64 / WORK_A_SOLUTION);
+        if dives == Outlook::Promising && self.expected >= within_reach {
+            return Ok(Turn::Worked(work));
+        }
+        Ok(self.count.advance(work)?.map(Estimate::exactly))
+    }
+}
+
+struct Diving<'a> {
+    search: &'a Search,
+    job: Job<'a>,
+    cube: &'a Cube,
+    error: f64,
+    sums: &'a mut Sums,
+    /// Made at the first turn, which may never come.
+    dives: Option<WeightedDives<'a>>,
+    effort: Effort,
+    /// The fraction of the needed dives that is done.
+    progress: f64,
+}
+
+impl Diving<'_> {
+    fn advance(&mut self, allowed: u64, outlook: &Cell<Outlook>) -> Result<Turn<Estimate>> {
+        let dives = match &mut self.dives {
+            Some(dives) => dives,
+            none => none.insert(WeightedDives::new(self.job, self.cube, self.search.seed)?),
+        };
+        let mut done = 0;
+        dives.run(|draw| {
+            done += draw.work;
+            self.sums.add(&draw);
+            self.effort.add(&draw);
+            let progress = self.sums.progress(self.error);
+            self.search.control.advance(progress - self.progress);
+            self.progress = progress;
+            outlook.set(match self.sums.effective_dives() {
+                ..HOPELESS_DIVES if self.effort.is_fair_try() => Outlook::Hopeless,
+                ..FEWEST_DIVES => Outlook::Weak,
+                _ => Outlook::Promising,
+            });
+            let is_over = progress >= 1.0 || done >= allowed || outlook.get() == Outlook::Hopeless;
+            Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        Ok(match outlook.get() {
+            _ if self.progress >= 1.0 => Turn::Settled(self.sums.estimate(None)?),
+            Outlook::Hopeless => Turn::Retired,
+            Outlook::Promising | Outlook::Weak => Turn::Worked(done),
+        })
+    }
+}

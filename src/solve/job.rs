@@ -1,0 +1,38 @@
+//! What every method of the `sat` engine is given, and what the quick ones give back.
+
+use crate::encode::{board::Board, symmetry::Symmetry};
+use crate::{Amo, run::Control};
+
+/// What a user may choose about the cubes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tuning {
+    pub(crate) amo: Amo,
+    /// Branching stops at this many open squares, in place of the splitter's own rule.
+    pub(crate) cube_squares: Option<usize>,
+}
+
+/// A search for the ways to complete `board`.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) board: &'a Board<'a>,
+    /// Only models that are least under these are kept.
+    pub(crate) symmetries: &'a [Symmetry],
+    /// Whether a kept model stands for itself alone, and not for its class.
+    pub(crate) unique: bool,
+    pub(crate) tuning: Tuning,
+    pub(crate) control: &'a Control,
+}
+
+impl<'a> Job<'a> {
+    /// The same search, keeping every model as it comes.
+    pub(super) fn without_symmetry(self) -> Job<'a> {
+        Job { symmetries: &[], unique: false, ..self }
+    }
+}
+
+/// The answer of a method that looks for one board only.
+pub(super) enum First {
+    /// Each row's column.
+    Board(Vec<u32>),
+    Impossible,
+}

@@ -1,0 +1,167 @@
+//! Lets several complete searches of one board take turns, until one of them has seen every board.
+//!
+//! Each finds the same boards in an order of its own, so a board is reported by whichever finds it
+//! first. That takes memory for each board. So once boards prove plentiful, the search that finds
+//! them with least work goes on alone.
+
+use super::job::Job;
+use super::leaves::Batch;
+use super::schedule::{MILLISECOND, Schedule, Turn};
+use super::tree::{Progress, Tree};
+use crate::Result;
+use crate::encode::cube::Line;
+use crate::problem::Sink;
+use crate::run::{Control, Flow};
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The boards that one search must find before a winner is chosen.
+const PLENTY: u128 = 1_000;
+/// Starting threads for a turn costs about a twentieth of this.
+const SHORTEST_TURN: u64 = 2 * MILLISECOND;
+
+/// A search, and its weight in the schedule.
+pub(super) type Entry<'a> = (Tree<'a>, u64);
+
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    boards: u128,
+    work: u64,
+}
+
+pub(super) struct Race<'a> {
+    control: &'a Control,
+    standings: Vec<Standing>,
+    winner: Option<usize>,
+    /// The progress that the monitor has been told of: that of the search which is furthest.
+    shown: f64,
+    open_rows: Vec<u32>,
+    /// The boards reported before there was a winner, each as its columns in the open rows.
+    reported: FxHashSet<Vec<u32>>,
+}
+
+impl<'a> Race<'a> {
+    pub(super) fn new(job: Job<'a>, searches: usize) -> Rc<RefCell<Race<'a>>> {
+        let has_rivals = searches > 1;
+        Rc::new(RefCell::new(Race {
+            control: job.control,
+            standings: vec![Standing::default(); searches],
+            winner: if has_rivals { None } else { Some(0) },
+            shown: 0.0,
+            open_rows: if has_rivals { job.board.free(Line::Row).collect() } else { vec![] },
+            reported: FxHashSet::default(),
+        }))
+    }
+
+    pub(super) fn has_boards(&self) -> bool {
+        self.standings.iter().any(|standing| standing.boards > 0)
+    }
+
+    fn has_lost(&self, search: usize) -> bool {
+        self.winner.is_some_and(|winner| winner != search)
+    }
+
+    /// Notes that `search` has made `progress`, and then found some more `boards`.
+    fn record(&mut self, search: usize, boards: usize, progress: Progress) {
+        if progress.fraction > self.shown {
+            self.control.advance(progress.fraction - self.shown);
+            self.shown = progress.fraction;
+        }
+        let standing = &mut self.standings[search];
+        standing.boards += boards as u128;
+        standing.work = progress.work;
+        if self.winner.is_none() && standing.boards >= PLENTY {
+            let cost = |search: &usize| {
+                let Standing { boards, work } = self.standings[*search];
+                u128::from(work).checked_div(boards).unwrap_or(u128::MAX)
+            };
+            self.winner = (0..self.standings.len()).min_by_key(cost);
+        }
+    }
+
+    /// Whether no search has reported this board.
+    fn is_new(&mut self, columns: &[u32]) -> bool {
+        if self.winner.is_some() && self.reported.is_empty() {
+            return true;
+        }
+        let key: Vec<u32> = self.open_rows.iter().map(|&row| columns[row as usize]).collect();
+        if self.winner.is_some() {
+            !self.reported.contains(&key)
+        } else {
+            self.reported.insert(key)
+        }
+    }
+
+    /// Gives `search` a turn, in which `take` reads its boards.
+    fn advance(
+        &mut self,
+        search: usize,
+        tree: &mut Tree,
+        work: u64,
+        mut take: impl FnMut(&mut Race, &Batch, Progress) -> Result<Flow>,
+    ) -> Result<Turn<Flow>> {
+        if self.has_lost(search) {
+            return Ok(Turn::Retired);
+        }
+        let mut is_stopped = false;
+        let turn = tree.advance(work, &mut |batch, progress| {
+            is_stopped = take(self, batch, progress)?.is_break();
+            let is_over = is_stopped || self.has_lost(search);
+            Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
+        })?;
+        self.record(search, 0, tree.progress());
+        Ok(if self.has_lost(search) && !is_stopped { Turn::Retired } else { turn })
+    }
+}
+
+/// A schedule whose answer is the number of boards.
+pub(super) fn counting<'a>(job: Job<'a>, entries: Vec<Entry<'a>>) -> Schedule<'a, u128> {
+    let race = Race::new(job, entries.len());
+    let mut schedule = Schedule::new(SHORTEST_TURN);
+    for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
+        let race = Rc::clone(&race);
+        schedule.add(weight, move |work| {
+            let mut race = race.borrow_mut();
+            let turn = race.advance(search, &mut tree, work, |race, batch, progress| {
+                race.record(search, batch.boards, progress);
+                Ok(Flow::Continue(()))
+            })?;
+            Ok(turn.map(|_exhausted| race.standings[search].boards))
+        });
+    }
+    schedule
+}
+
+/// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke off.
+pub(super) fn listing<'a, A: From<Flow>>(
+    race: &Rc<RefCell<Race<'a>>>,
+    entries: Vec<Entry<'a>>,
+    sink: &'a mut Sink,
+) -> Schedule<'a, A> {
+    let sink = Rc::new(RefCell::new(sink));
+    let mut schedule = Schedule::new(SHORTEST_TURN);
+    for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
+        let race = Rc::clone(race);
+        let sink = Rc::clone(&sink);
+        schedule.add(weight, move |work| {
+            let mut sink = sink.borrow_mut();
+            let report = |race: &mut Race, batch: &Batch, progress: Progress| {
+                race.record(search, 0, progress);
+                // Board by board, since threads can change where one batch ends and the next begins.
+                for columns in batch.iter() {
+                    if race.has_lost(search) {
+                        break;
+                    }
+                    if race.is_new(columns) && sink(columns)?.is_break() {
+                        return Ok(Flow::Break(()));
+                    }
+                    race.record(search, 1, progress);
+                }
+                Ok(Flow::Continue(()))
+            };
+            Ok(race.borrow_mut().advance(search, &mut tree, work, report)?.map(A::from))
+        });
+    }
+    schedule
+}

@@ -1,0 +1,135 @@
+//! The one scheduler. No method is quickest on every board, so several take turns until one has
+//! the answer.
+//!
+//! Turns are measured in work, never by a clock, so the answer is the same on every machine and for
+//! every number of threads. A unit of work is about a nanosecond of one core.
+
+use crate::{Result, Stop};
+
+/// A millisecond, as work.
+pub(crate) const MILLISECOND: u64 = 1_000_000;
+/// A turn adds this part to the work that its method has done. So the turns are few, and yet no
+/// method gets far ahead of its weight.
+const GROWTH_DIVISOR: u64 = 4;
+
+/// How a method's turn ended.
+pub(crate) enum Turn<A> {
+    /// It did this much work, and can go on.
+    Worked(u64),
+    Settled(A),
+    /// It has nothing more to try.
+    Retired,
+}
+
+impl<A> Turn<A> {
+    pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Turn<B> {
+        match self {
+            Turn::Worked(work) => Turn::Worked(work),
+            Turn::Settled(answer) => Turn::Settled(convert(answer)),
+            Turn::Retired => Turn::Retired,
+        }
+    }
+}
+
+/// A method goes on from where it last stopped, for about as much work as it is given.
+type Method<'a, A> = Box<dyn FnMut(u64) -> Result<Turn<A>> + 'a>;
+
+struct Entrant<'a, A> {
+    method: Method<'a, A>,
+    weight: u64,
+    work: u64,
+}
+
+/// Methods that seek an answer of type `A`. Each gets work in proportion to its weight.
+pub(crate) struct Schedule<'a, A> {
+    entrants: Vec<Entrant<'a, A>>,
+    shortest_turn: u64,
+}
+
+impl<'a, A> Schedule<'a, A> {
+    pub(crate) fn new(shortest_turn: u64) -> Schedule<'a, A> {
+        Schedule { entrants: vec![], shortest_turn }
+    }
+
+    /// Of methods with equal weights the earlier goes first. One of weight 0 is left out.
+    pub(crate) fn add(&mut self, weight: u64, method: impl FnMut(u64) -> Result<Turn<A>> + 'a) {
+        if weight > 0 {
+            // Counting a turn in advance makes a light method wait until its first one is earned.
+            let work = self.shortest_turn;
+            self.entrants.push(Entrant { method: Box::new(method), weight, work });
+        }
+    }
+
+    /// Hands out about `allowed` work, so that a schedule can be a method of another.
+    pub(crate) fn advance(&mut self, allowed: u64) -> Result<Turn<A>> {
+        let mut done = 0;
+        while done < allowed {
+            let is_alone = self.entrants.len() == 1;
+            let entrants = self.entrants.iter_mut().enumerate();
+            let Some((index, next)) = entrants.min_by_key(|(_, it)| it.work / it.weight) else {
+                return Ok(Turn::Retired);
+            };
+            let turn = (next.work / GROWTH_DIVISOR).max(self.shortest_turn);
+            let turn = if is_alone { allowed - done } else { turn.min(allowed - done) };
+            match (next.method)(turn)? {
+                Turn::Worked(work) => {
+                    next.work = next.work.saturating_add(work);
+                    done = done.saturating_add(work);
+                }
+                Turn::Settled(answer) => return Ok(Turn::Settled(answer)),
+                Turn::Retired => drop(self.entrants.remove(index)),
+            }
+        }
+        Ok(Turn::Worked(done))
+    }
+
+    /// The first answer, or `None` if every method retires.
+    pub(crate) fn finish(mut self, stop: &Stop) -> Result<Option<A>> {
+        loop {
+            match self.advance(stop.work_left().saturating_add(1))? {
+                Turn::Worked(work) => stop.spend(work)?,
+                Turn::Settled(answer) => return Ok(Some(answer)),
+                Turn::Retired => return Ok(None),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+    use std::cell::Cell;
+
+    fn needing(needed: u64, done: &Cell<u64>) -> impl FnMut(u64) -> Result<Turn<u64>> {
+        move |work| {
+            done.set(done.get().saturating_add(work));
+            Ok(if done.get() >= needed { Turn::Settled(needed) } else { Turn::Worked(work) })
+        }
+    }
+
+    #[test]
+    fn work_is_dealt_by_weight_until_one_method_settles() {
+        let [light, heavy, unwanted] = [0; 3].map(Cell::new);
+        let mut schedule = Schedule::new(10);
+        schedule.add(1, needing(100_000, &light));
+        schedule.add(8, needing(u64::MAX, &heavy));
+        schedule.add(0, needing(1, &unwanted));
+        schedule.add(99, |_| Ok(Turn::Retired));
+        assert_eq!(schedule.finish(&Stop::new()).unwrap(), Some(100_000));
+        assert!((6.0..10.5).contains(&(heavy.get() as f64 / light.get() as f64)));
+    }
+
+    #[test]
+    fn a_schedule_ends_when_all_retire_or_the_allowed_work_is_done() {
+        let mut retiring = Schedule::<()>::new(10);
+        retiring.add(1, |_| Ok(Turn::Retired));
+        assert_eq!(retiring.finish(&Stop::new()).unwrap(), None);
+
+        let done = Cell::new(0);
+        let mut endless = Schedule::new(10);
+        endless.add(1, needing(u64::MAX, &done));
+        assert!(matches!(endless.finish(&Stop::new().allowing(5_000)), Err(Error::TimedOut)));
+        assert_eq!(done.get(), 5_001);
+    }
+}

@@ -1,25 +1,22 @@
 //! The `sat` engine: lists or counts a problem's boards by the methods of its plan.
 
 use super::dives::greedy::GreedyDives;
-use super::fractional::refutation::{self, Relaxation};
 use super::job::{First, Job, Tuning};
 use super::leaves::Goal;
 use super::neighbours;
 use super::one_solver::OneSolver;
 use super::placement::Placement;
-use super::plan::Plan;
+use super::plan::{Kind, Plan};
 use super::race::{self, Race};
-use super::schedule::{Schedule, Turn};
+use super::schedule::{Schedule, Turn, Weight};
 use super::tree::Tree;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{board::Board, cube::Cube};
 use crate::problem::division::{Assignment, Grain, Prefix, Units};
 use crate::problem::{Sink, difficulty, shard::Shard};
-use crate::run::{Control, Flow, Stats, limits};
+use crate::run::{Control, Flow, limits};
 use crate::{Error, Problem, Result, Stop};
 
-/// With no more open rows, the complete search is over before a refutation would be.
-const UNREFUTED_ROWS: usize = 14;
 /// Part of the division `sat-lines-1`, and so frozen.
 const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
 
@@ -88,15 +85,11 @@ impl<'a> SatEngine<'a> {
         }
         let cube = self.board.cube_within(limits::LISTED_SQUARES);
         let Some(cube) = &cube else {
-            let mut schedule = Schedule::new(0);
-            schedule.add(1, |_| Ok(placement.attempt()?.map(Ending::from)));
-            return schedule.finish(&self.control.stop);
+            let attempts = Schedule::of_one(|_| Ok(placement.attempt()?.map(Ending::from)));
+            return attempts.finish(&self.control.stop);
         };
-        if self.is_refuted(cube)? {
-            return Ok(Some(First::Impossible.into()));
-        }
+        let Some(plan) = Plan::new(job, cube)? else { return Ok(Some(First::Impossible.into())) };
 
-        let plan = Plan::new(cube);
         let searches = plan.searches(job, Goal::List, cube);
         let race = Race::new(job, searches.len());
         let mut schedule = race::listing(&race, searches, sink);
@@ -109,16 +102,16 @@ impl<'a> SatEngine<'a> {
     }
 
     pub(crate) fn count(&self) -> Result<u128> {
-        let cube = self.board.countable()?;
-        if self.is_refuted(&cube)? {
-            return Ok(0);
-        }
-        counted(self.counting(&cube), &self.control.stop)
+        counted(self.counting(&self.board.countable()?)?, &self.control.stop)
     }
 
     /// The count of the board, which `cube` is, as work to be done in turns.
-    pub(crate) fn counting(&self, cube: &Cube) -> Schedule<'_, u128> {
-        race::counting(self.job(), Plan::complete_searches(self.job(), Goal::Count, cube))
+    pub(crate) fn counting(&self, cube: &Cube) -> Result<Schedule<'_, u128>> {
+        let job = self.job();
+        Ok(match Plan::new(job, cube)? {
+            Some(plan) => race::counting(job, plan.searches(job, Goal::Count, cube)),
+            None => Schedule::of_one(|_| Ok(Turn::Settled(0))),
+        })
     }
 
     /// Counts units of the division `sat-lines-1`.
@@ -129,7 +122,7 @@ impl<'a> SatEngine<'a> {
         let count = |cube: Cube, stop: &Stop| {
             let job = Job { control: &self.control.aside(stop), ..self.job() };
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
-            counted(race::counting(job, vec![(search, 1)]), stop)
+            counted(race::counting(job, vec![(search, Weight::of(1))]), stop)
         };
         let units = self.units(assignment.shard)?.until(&self.control.stop);
         assignment.sum(units, self.control, || count)
@@ -143,14 +136,7 @@ impl<'a> SatEngine<'a> {
 
     /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.
     pub(crate) fn is_refuted(&self, cube: &Cube) -> Result<bool> {
-        if cube.rows <= UNREFUTED_ROWS || !self.board.problem.is_constrained() {
-            return Ok(false);
-        }
-        let visits = 1_500_000.min(96 * cube.open.len());
-        let relaxation = refutation::attempt(&self.board, cube, visits, &self.control.stop)?;
-        let is_refuted = matches!(relaxation, Relaxation::Refuted(_));
-        self.control.record(Stats { refuted: is_refuted.into(), ..Stats::default() });
-        Ok(is_refuted)
+        Ok(self.board.problem.is_constrained() && Kind::of(self.job(), cube)? == Kind::Refuted)
     }
 }
 

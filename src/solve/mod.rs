@@ -4,10 +4,10 @@
 //! take turns. Nothing here imports the oracle.
 
 pub(crate) mod blocking;
+pub(crate) mod bound;
 pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;
-pub(crate) mod fractional;
 pub(crate) mod job;
 mod leaves;
 pub(crate) mod lookahead;

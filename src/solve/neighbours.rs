@@ -43,7 +43,8 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
         let mut cube = board.cube_within(limits::SEARCH_SQUARES).ok_or_else(too_large_to_settle)?;
         cube.open.retain(|&square| square != lifted);
         let differing = Job { board: &board, control, ..job.without_symmetry() };
-        let searches = Plan::complete_searches(differing, Goal::List, &cube);
+        let Some(plan) = Plan::new(differing, &cube)? else { continue };
+        let searches = plan.searches(differing, Goal::List, &cube);
         let race = Race::new(differing, searches.len());
         let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&control.stop)?;
         if listed.ok_or_else(too_large_to_settle)?.is_break() {

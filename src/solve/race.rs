@@ -6,7 +6,7 @@
 
 use super::job::Job;
 use super::leaves::Batch;
-use super::schedule::{MILLISECOND, Schedule, Turn};
+use super::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use super::tree::{Progress, Tree};
 use crate::Result;
 use crate::encode::cube::Line;
@@ -22,7 +22,7 @@ const PLENTY: u128 = 1_000;
 const SHORTEST_TURN: u64 = 2 * MILLISECOND;
 
 /// A search, and its weight in the schedule.
-pub(super) type Entry<'a> = (Tree<'a>, u64);
+pub(super) type Entry<'a> = (Tree<'a>, Weight);
 
 #[derive(Clone, Copy, Default)]
 struct Standing {

@@ -10,7 +10,7 @@ use crate::{Result, Stop};
 pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A turn adds this part to the work that its method has done. So the turns are few, and yet no
 /// method gets far ahead of its weight.
-const GROWTH_DIVISOR: u64 = 4;
+const GROWTH_DIVISOR: u64 = 2;
 
 /// How a method's turn ended.
 pub(crate) enum Turn<A> {
@@ -34,10 +34,42 @@ impl<A> Turn<A> {
 /// A method goes on from where it last stopped, for about as much work as it is given.
 type Method<'a, A> = Box<dyn FnMut(u64) -> Result<Turn<A>> + 'a>;
 
+/// A method's claim on the work.
+#[derive(Clone, Copy)]
+pub(crate) struct Weight {
+    weight: u64,
+    head_start: u64,
+}
+
+impl Weight {
+    /// A method of weight 0 is left out.
+    pub(crate) const fn of(weight: u64) -> Weight {
+        Weight { weight, head_start: 0 }
+    }
+
+    /// For a method that succeeds soon or never: it keeps up with the heaviest one until it has had
+    /// `head_start` work.
+    pub(crate) fn with_head_start(self, head_start: u64) -> Weight {
+        Weight { head_start, ..self }
+    }
+
+    pub(crate) fn is_zero(self) -> bool {
+        self.weight == 0
+    }
+}
+
 struct Entrant<'a, A> {
     method: Method<'a, A>,
-    weight: u64,
+    weight: Weight,
     work: u64,
+}
+
+impl<A> Entrant<'_, A> {
+    /// The entrant for which this is least has the next turn.
+    fn work_by_weight(&self, heaviest: u64) -> u64 {
+        let early = self.work.min(self.weight.head_start);
+        early / heaviest + (self.work - early) / self.weight.weight
+    }
 }
 
 /// Methods that seek an answer of type `A`. Each gets work in proportion to its weight.
@@ -51,9 +83,15 @@ impl<'a, A> Schedule<'a, A> {
         Schedule { entrants: vec![], shortest_turn }
     }
 
-    /// Of methods with equal weights the earlier goes first. One of weight 0 is left out.
-    pub(crate) fn add(&mut self, weight: u64, method: impl FnMut(u64) -> Result<Turn<A>> + 'a) {
-        if weight > 0 {
+    pub(crate) fn of_one(method: impl FnMut(u64) -> Result<Turn<A>> + 'a) -> Schedule<'a, A> {
+        let mut schedule = Schedule::new(0);
+        schedule.add(Weight::of(1), method);
+        schedule
+    }
+
+    /// Of methods with equal weights, the earlier goes first.
+    pub(crate) fn add(&mut self, weight: Weight, method: impl FnMut(u64) -> Result<Turn<A>> + 'a) {
+        if !weight.is_zero() {
             // Counting a turn in advance makes a light method wait until its first one is earned.
             let work = self.shortest_turn;
             self.entrants.push(Entrant { method: Box::new(method), weight, work });
@@ -65,8 +103,10 @@ impl<'a, A> Schedule<'a, A> {
         let mut done = 0;
         while done < allowed {
             let is_alone = self.entrants.len() == 1;
+            let heaviest = self.entrants.iter().fold(1, |most, it| it.weight.weight.max(most));
             let entrants = self.entrants.iter_mut().enumerate();
-            let Some((index, next)) = entrants.min_by_key(|(_, it)| it.work / it.weight) else {
+            let Some((index, next)) = entrants.min_by_key(|(_, it)| it.work_by_weight(heaviest))
+            else {
                 return Ok(Turn::Retired);
             };
             let turn = (next.work / GROWTH_DIVISOR).max(self.shortest_turn);
@@ -112,23 +152,33 @@ mod tests {
     fn work_is_dealt_by_weight_until_one_method_settles() {
         let [light, heavy, unwanted] = [0; 3].map(Cell::new);
         let mut schedule = Schedule::new(10);
-        schedule.add(1, needing(100_000, &light));
-        schedule.add(8, needing(u64::MAX, &heavy));
-        schedule.add(0, needing(1, &unwanted));
-        schedule.add(99, |_| Ok(Turn::Retired));
+        schedule.add(Weight::of(1), needing(100_000, &light));
+        schedule.add(Weight::of(8), needing(u64::MAX, &heavy));
+        schedule.add(Weight::of(0), needing(1, &unwanted));
+        schedule.add(Weight::of(99), |_| Ok(Turn::Retired));
         assert_eq!(schedule.finish(&Stop::new()).unwrap(), Some(100_000));
-        assert!((6.0..10.5).contains(&(heavy.get() as f64 / light.get() as f64)));
+        assert!((5.0..12.5).contains(&(heavy.get() as f64 / light.get() as f64)));
+    }
+
+    #[test]
+    fn a_head_start_lets_a_light_method_keep_up() {
+        let [light, heavy] = [0; 2].map(Cell::new);
+        let mut schedule = Schedule::new(10);
+        schedule.add(Weight::of(50), needing(u64::MAX, &heavy));
+        schedule.add(Weight::of(1).with_head_start(2_000), needing(1_000, &light));
+        assert_eq!(schedule.finish(&Stop::new()).unwrap(), Some(1_000));
+        assert!((600..1_600).contains(&heavy.get()));
     }
 
     #[test]
     fn a_schedule_ends_when_all_retire_or_the_allowed_work_is_done() {
         let mut retiring = Schedule::<()>::new(10);
-        retiring.add(1, |_| Ok(Turn::Retired));
+        retiring.add(Weight::of(1), |_| Ok(Turn::Retired));
         assert_eq!(retiring.finish(&Stop::new()).unwrap(), None);
 
         let done = Cell::new(0);
         let mut endless = Schedule::new(10);
-        endless.add(1, needing(u64::MAX, &done));
+        endless.add(Weight::of(1), needing(u64::MAX, &done));
         assert!(matches!(endless.finish(&Stop::new().allowing(5_000)), Err(Error::TimedOut)));
         assert_eq!(done.get(), 5_001);
     }

@@ -5,6 +5,7 @@
 //! which a turn ends depend on the threads. What workers did beyond that point is kept for the next
 //! turn.
 
+use super::bound::search::{self, Order, Outcome};
 use super::job::Job;
 use super::leaves::{Batch, Goal, LeafSolver};
 use super::lookahead::split;
@@ -12,14 +13,22 @@ use super::schedule::Turn;
 use crate::decode::Decoder;
 use crate::encode::cube::Cube;
 use crate::problem::difficulty;
-use crate::run::Flow;
 use crate::run::pool::{self, Outbox};
+use crate::run::{Flow, Stats};
 use crate::{Error, Result, Stop};
 use std::sync::atomic::AtomicBool;
 
+/// Lookahead's subtrees are at the bottom of every tree.
+#[derive(Clone)]
+enum Subtree {
+    Lookahead(split::Task),
+    /// With its estimated fraction of the whole tree.
+    Bound(search::Task, f64),
+}
+
 /// A part of the search, in the tree's order.
 enum Part {
-    Unexplored(split::Task),
+    Unexplored(Subtree),
     /// Boards from a slice that went on after them.
     Boards(Batch),
     /// The end of a slice, with its last boards.
@@ -49,9 +58,23 @@ impl<'a> Tree<'a> {
             _ => cubes.iter().map(|cube| difficulty::work(&cube.open).clamp(1.0, 1e300)).collect(),
         };
         let whole: f64 = sizes.iter().sum();
-        let part = |(cube, size)| Part::Unexplored(split::Task::new(cube, size / whole));
-        let unread = cubes.into_iter().zip(sizes).map(part).collect();
+        let subtree = |(cube, size)| Subtree::Lookahead(split::Task::new(cube, size / whole));
+        let unread = cubes.into_iter().zip(sizes).map(subtree).map(Part::Unexplored).collect();
         Tree { job, goal, unread, progress: Progress::default() }
+    }
+
+    /// The search of `cube` under the linear bound, down to cubes of `cube_squares` open squares.
+    pub(super) fn by_bound(
+        job: Job<'a>,
+        goal: Goal,
+        cube: &Cube,
+        order: Order,
+        cube_squares: usize,
+    ) -> Tree<'a> {
+        // It may be very long in coming to the least board of a class, so it reports each as it is.
+        let job = if job.unique { job } else { job.without_symmetry() };
+        let root = Subtree::Bound(search::Task::new(cube.clone(), order, cube_squares), 1.0);
+        Tree { job, goal, unread: vec![Part::Unexplored(root)], progress: Progress::default() }
     }
 
     pub(super) fn progress(&self) -> Progress {
@@ -140,7 +163,7 @@ impl Worker<'_> {
     }
 
     /// Does one slice.
-    fn explore(&self, subtree: split::Task, outbox: &mut Outbox<Part>) -> Result<Vec<Part>> {
+    fn explore(&self, subtree: Subtree, outbox: &mut Outbox<Part>) -> Result<Vec<Part>> {
         let job = self.job;
         let mut leaves = LeafSolver {
             job,
@@ -155,10 +178,49 @@ impl Worker<'_> {
                 self.end_of_turn.check()
             },
         };
-        let slice = subtree.advance(job.tuning.cube_squares, job.control, &mut leaves)?;
-        let progress = Progress { work: slice.work, fraction: slice.fraction };
+        let mut progress = Progress::default();
+        let mut waiting = vec![subtree];
+        while progress.work < split::SLICE
+            && let Some(next) = waiting.pop()
+        {
+            waiting.extend(next.advance(&mut leaves, &mut progress)?.into_iter().rev());
+        }
         send(Part::Slice(leaves.batch, progress), outbox);
-        Ok(slice.rest.into_iter().map(Part::Unexplored).collect())
+        Ok(waiting.into_iter().rev().map(Part::Unexplored).collect())
+    }
+}
+
+impl Subtree {
+    /// Takes one step, adds it to `progress`, and gives what is left in order.
+    fn advance(self, leaves: &mut LeafSolver, progress: &mut Progress) -> Result<Vec<Subtree>> {
+        let Job { tuning, control, .. } = leaves.job;
+        match self {
+            Subtree::Lookahead(task) => {
+                let slice = task.advance(tuning.cube_squares, control, leaves)?;
+                progress.work += slice.work;
+                progress.fraction += slice.fraction;
+                Ok(slice.rest.into_iter().map(Subtree::Lookahead).collect())
+            }
+            Subtree::Bound(task, fraction) => {
+                let (outcome, work) = task.expand(leaves.stop)?;
+                progress.work += work;
+                let refuted = matches!(outcome, Outcome::Refuted).into();
+                control.record(Stats { nodes: 1, refuted, ..Stats::default() });
+                Ok(match outcome {
+                    Outcome::Refuted => {
+                        progress.fraction += fraction;
+                        vec![]
+                    }
+                    Outcome::Cube(cube) => {
+                        vec![Subtree::Lookahead(split::Task::new(cube, fraction))]
+                    }
+                    Outcome::Children(children) => {
+                        let each = fraction / children.len() as f64;
+                        children.into_iter().map(|child| Subtree::Bound(child, each)).collect()
+                    }
+                })
+            }
+        }
     }
 }
 

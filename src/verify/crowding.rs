@@ -4,13 +4,11 @@ use super::direction::Direction;
 use crate::encode::{board::Board, cube::Line};
 use crate::problem::constraint::{Constraint, constraints};
 use crate::run::{Control, limits};
-use crate::solve::fractional::refutation::{self, Relaxation};
+use crate::solve::bound::explanation;
 use crate::{Problem, Result};
 use itertools::Itertools;
 use std::fmt;
 
-/// Squares that the sweeps may visit in search of crowded lines: some tenths of a second.
-const VISITS: usize = 20_000_000;
 /// Runs of lines that are named before the rest are counted.
 const NAMED_RUNS: usize = 12;
 
@@ -37,11 +35,7 @@ pub(super) fn find(
     else {
         return Ok(None);
     };
-    let Relaxation::Refuted(prices) =
-        refutation::attempt(&board, &cube, VISITS.min(2_000 * cube.open.len()), &control.stop)?
-    else {
-        return Ok(None);
-    };
+    let Some(prices) = explanation::explain(&board, &cube, &control.stop)? else { return Ok(None) };
     let lines = prices.0.iter().map(|(&(kind, number), &price)| {
         let offset = if kind == Line::Difference { size } else { 0 };
         (Direction::ALL[kind as usize], i64::from(number) - i64::from(offset), price)

@@ -8,7 +8,7 @@ use crate::problem::difficulty;
 use crate::run::{Flow, limits};
 use crate::solve::dives::weighted::{Effort, WeightedDives};
 use crate::solve::job::Job;
-use crate::solve::schedule::{MILLISECOND, Schedule, Turn};
+use crate::solve::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use crate::{Error, Problem, Result, Search};
 use std::cell::Cell;
 
@@ -49,8 +49,8 @@ impl Search {
         let mut schedule = Schedule::new(SHORTEST_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
             let expected = difficulty::solutions(&cube.open);
-            let mut counting = Counting { count: engine.counting(cube), expected, offered: 0 };
-            schedule.add(1, move |work| counting.advance(work, outlook.get()));
+            let mut counting = Counting { count: engine.counting(cube)?, expected, offered: 0 };
+            schedule.add(Weight::of(1), move |work| counting.advance(work, outlook.get()));
         }
         let mut diving = Diving {
             search: self,
@@ -62,7 +62,7 @@ impl Search {
             effort: Effort::default(),
             progress: 0.0,
         };
-        schedule.add(1, move |work| diving.advance(work, outlook));
+        schedule.add(Weight::of(1), move |work| diving.advance(work, outlook));
 
         match schedule.finish(&self.control.stop) {
             Ok(Some(estimate)) => Ok(estimate),

@@ -4,10 +4,10 @@
 //! the cube's solutions divided by that chance is, on average, the number of solutions (Knuth,
 //! "Estimating the efficiency of backtrack programs", Math. Comp., 1975).
 
+mod fractional;
 pub(super) mod greedy;
 pub(crate) mod weighted;
 
-use super::fractional::{Cell, Fractional, Scaling};
 use super::job::Job;
 use super::leaves::{Batch, Goal};
 use super::schedule::Turn;
@@ -16,6 +16,7 @@ use crate::encode::cube::Cube;
 use crate::run::Flow;
 use crate::{Result, Stop};
 use fastrand::Rng;
+use fractional::{Cell, Fractional};
 
 /// The shares at the top are computed once, until no line is off by more than this.
 const SETTLED: f64 = 1e-3;
@@ -64,7 +65,7 @@ impl<'a> Diver<'a> {
         let mut top = Fractional::new(cube);
         for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MOST_SWEEPS) {
             job.control.stop.check()?;
-            if top.sweep(Scaling::Likely) < SETTLED {
+            if top.sweep() < SETTLED {
                 break;
             }
         }
@@ -116,7 +117,7 @@ impl<'a> Diver<'a> {
                 .min(length / 4.0) as usize;
             let others = rng.choose_multiple(queens.free_rows(), batch.saturating_sub(1));
             for line in [tightest].into_iter().chain(others) {
-                if !queens.needs_queen(line) {
+                if queens.has_queen(line) {
                     continue;
                 }
                 choices.clear();
@@ -129,7 +130,7 @@ impl<'a> Diver<'a> {
             }
             queens.tidy();
             for _ in 0..style.sweeps {
-                queens.sweep(Scaling::Likely);
+                queens.sweep();
                 dive.work += WORK_A_VISIT * queens.squares() as u64;
             }
         }

@@ -1,15 +1,12 @@
-//! Fractional queens: a share of a queen on every open square, so that the lines come out right.
+//! Fractional queens: a share of a queen on every open square, about the fraction of the solutions
+//! that use it.
 //!
 //! Each row, column and diagonal has a weight, and a square's share is the product of its four.
-//! A sweep rescales the lines towards one queen in each row and column and at most one on each
-//! diagonal (Sinkhorn and Knopp, Pacific J. Math., 1967), in time linear in the open squares.
-//! Where that can be reached, a square's share is about the fraction of solutions that use it,
-//! which guides a search. Where it cannot, the weights run off to infinity, and the direction in
-//! which they run is a proof that there is no solution: see [`refutation`].
+//! A sweep rescales the lines towards one queen in each row and column (Sinkhorn and Knopp, Pacific
+//! J. Math., 1967), while a diagonal competes with its own chance of staying empty. A dive needs
+//! only a sweep or two after each queen, where the linear bound takes dozens to be sure.
 //!
 //! Sweeps use only operations that IEEE 754 rounds exactly, so they agree on every machine.
-
-pub(crate) mod refutation;
 
 use crate::Square;
 use crate::encode::cube::{Cube, Line};
@@ -17,18 +14,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// An open square, as the indices of its four lines.
-pub(crate) type Cell = [u32; 4];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scaling {
-    /// A diagonal competes with its own chance of staying empty, as it does in real solutions.
-    Likely,
-    /// A diagonal is held down only once it has a whole queen: the linear relaxation.
-    Tight,
-}
+pub(super) type Cell = [u32; 4];
 
 #[derive(Clone)]
-pub(crate) struct Fractional {
+pub(super) struct Fractional {
     size: u32,
     /// Each line's number on the board, by index.
     numbers: Arc<[u32]>,
@@ -37,8 +26,6 @@ pub(crate) struct Fractional {
     /// Sorted by row. Those on a taken line stay until the next [`Fractional::tidy`].
     cells: Vec<Cell>,
     weights: Vec<f64>,
-    /// Whether a line must get a queen; the others may.
-    needs_queen: Vec<bool>,
     taken: Vec<bool>,
     /// The open squares of each row and column at the last tidying.
     lengths: Vec<u32>,
@@ -48,7 +35,7 @@ pub(crate) struct Fractional {
 }
 
 impl Fractional {
-    pub(crate) fn new(cube: &Cube) -> Fractional {
+    pub(super) fn new(cube: &Cube) -> Fractional {
         let (mut numbers, mut cells) = (Vec::new(), vec![[0; 4]; cube.open.len()]);
         let kinds = Line::ALL.map(|kind| {
             // Zeroed memory is free until it is touched, so a huge board with few open squares is cheap.
@@ -70,7 +57,6 @@ impl Fractional {
             kinds,
             cells,
             weights: vec![1.0; lines],
-            needs_queen: (0..lines).map(|line| line < straight).collect(),
             taken: vec![false; lines],
             lengths: vec![0; straight],
             loads: vec![0.0; lines],
@@ -81,20 +67,20 @@ impl Fractional {
         it
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    pub(super) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub(crate) fn squares(&self) -> usize {
+    pub(super) fn squares(&self) -> usize {
         self.cells.len()
     }
 
     /// The share of a queen on a square.
-    pub(crate) fn share(&self, cell: Cell) -> f64 {
+    pub(super) fn share(&self, cell: Cell) -> f64 {
         cell.iter().map(|&line| self.weights[line as usize]).product()
     }
 
-    pub(crate) fn place(&mut self, queen: Cell) {
+    pub(super) fn place(&mut self, queen: Cell) {
         debug_assert!(self.is_open(queen));
         queen.iter().for_each(|&line| self.taken[line as usize] = true);
         self.queens.push(self.square(queen));
@@ -110,7 +96,7 @@ impl Fractional {
     }
 
     /// Drops the squares that new queens attack.
-    pub(crate) fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         self.lengths.fill(0);
         let mut kept = 0;
         // Without a branch, since which squares are left is close to random.
@@ -129,23 +115,23 @@ impl Fractional {
 
     /// The row or column with the fewest open squares, and their number. `None` if one that needs
     /// a queen has none.
-    pub(crate) fn tightest_line(&self) -> Option<(usize, usize)> {
+    pub(super) fn tightest_line(&self) -> Option<(usize, usize)> {
         let open = self.lengths.iter().enumerate().filter(|(_, length)| **length > 0);
         let (line, &length) = open.clone().min_by_key(|(_, length)| **length)?;
         (open.count() == 2 * self.rows).then_some((line, length as usize))
     }
 
-    pub(crate) fn needs_queen(&self, line: usize) -> bool {
-        self.needs_queen[line] && !self.taken[line]
+    pub(super) fn has_queen(&self, line: usize) -> bool {
+        self.taken[line]
     }
 
     /// The rows that have no queen.
-    pub(crate) fn free_rows(&self) -> impl Iterator<Item = usize> + '_ {
+    pub(super) fn free_rows(&self) -> impl Iterator<Item = usize> + '_ {
         self.kinds[0].clone().filter(|&row| !self.taken[row])
     }
 
     /// The open squares of a row or a column.
-    pub(crate) fn open_on(&self, line: usize) -> impl Iterator<Item = Cell> + '_ {
+    pub(super) fn open_on(&self, line: usize) -> impl Iterator<Item = Cell> + '_ {
         let kind = usize::from(line >= self.kinds[1].start);
         let before = |end: usize| self.cells.partition_point(|cell| (cell[0] as usize) < end);
         let cells =
@@ -154,7 +140,7 @@ impl Fractional {
     }
 
     /// What is left, for the splitter and varisat.
-    pub(crate) fn cube(&self) -> Cube {
+    pub(super) fn cube(&self) -> Cube {
         let open = self
             .cells
             .iter()
@@ -164,28 +150,14 @@ impl Fractional {
         Cube { size: self.size, queens: self.queens.clone(), rows: self.rows, open }
     }
 
-    /// Rescales every line once, and returns the most by which one was off, as a fraction.
-    pub(crate) fn sweep(&mut self, scaling: Scaling) -> f64 {
-        match scaling {
-            // Slack damps the diagonals, so all three families can follow one pass.
-            Scaling::Likely => self.pass(self.kinds[1].start..self.kinds[3].end, scaling),
-            Scaling::Tight => {
-                (1..4).map(|kind| self.pass(self.kinds[kind].clone(), scaling)).fold(0.0, f64::max)
-            }
-        }
-    }
-
-    /// Rescales the rows, and then the lines in `family` by the queens that this leaves on them.
-    fn pass(&mut self, family: Range<usize>, scaling: Scaling) -> f64 {
-        let Fractional { cells, weights, loads, needs_queen, .. } = self;
+    /// Rescales the rows, and then the other lines by the queens that this leaves on them. Gives the
+    /// most by which a line was off, as a fraction.
+    pub(super) fn sweep(&mut self) -> f64 {
+        let Fractional { cells, weights, loads, kinds: [_, columns, _, differences], .. } = self;
         loads.fill(0.0);
         let mut error: f64 = 0.0;
-        let mut rescale = |weight: &mut f64, load: f64, needs_queen: bool| {
-            let scaled = match scaling {
-                _ if needs_queen => *weight / load,
-                Scaling::Likely => *weight / (*weight + load),
-                Scaling::Tight => (*weight / load).min(1.0),
-            };
+        let mut divide = |weight: &mut f64, divisor: f64| {
+            let scaled = *weight / divisor;
             error = error.max((scaled / *weight - 1.0).abs());
             *weight = scaled;
         };
@@ -197,14 +169,15 @@ impl Fractional {
             }));
             let index = row[0][0] as usize;
             let load = weights[index] * shares.iter().sum::<f64>();
-            rescale(&mut weights[index], load, needs_queen[index]);
+            divide(&mut weights[index], load);
             for (cell, share) in row.iter().zip(&shares) {
                 let share = weights[index] * share;
                 cell[1..].iter().for_each(|&line| loads[line as usize] += share);
             }
         }
-        for line in family.filter(|&line| loads[line] > 0.0) {
-            rescale(&mut weights[line], loads[line], needs_queen[line]);
+        for line in (columns.start..differences.end).filter(|&line| loads[line] > 0.0) {
+            let stays_empty = if columns.contains(&line) { 0.0 } else { weights[line] };
+            divide(&mut weights[line], stays_empty + loads[line]);
         }
         error
     }

@@ -1,0 +1,84 @@
+//! Chooses what a node branches on.
+//!
+//! What is wrong with most tight boards is that no *set of diagonals* can hold the queens. There
+//! are about m! ways to place m queens, but under 16^m sets of diagonals, and the bound sees a bad
+//! set at once. So one order decides the colours, then each diagonal, and the squares last. On other
+//! boards what is wrong lies in a few rows, and would be found again under every set. The other
+//! order, which branches on squares from the start, settles those.
+
+use super::layout::Spot;
+use super::node::{Node, Status};
+use super::relaxation::Fractions;
+use crate::encode::cube::Line;
+use itertools::Itertools;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solve) enum Order {
+    DiagonalsFirst,
+    SquaresFirst,
+}
+
+/// What a child adds to its parent. Every solution of a node is in exactly one child.
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    /// So many queens on even diagonals, and so many on odd ones.
+    Colours([i32; 2]),
+    Diagonal(usize, Status),
+    Queen(Spot),
+}
+
+impl Choice {
+    pub(super) fn apply(self, node: &mut Node) {
+        match self {
+            Choice::Colours(colours) => node.colours = Some(colours),
+            Choice::Diagonal(line, status) => node.status[line] = status,
+            Choice::Queen(spot) => node.place(spot),
+        }
+    }
+}
+
+/// Each number of queens on odd diagonals, nearest to the fractional one first.
+pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Choice> {
+    let layout = &node.layout;
+    let is_odd = |line: &usize| layout.parity(*line) == 1;
+    let rows = node.lines(Line::Row, Status::Needed);
+    let queens = rows.clone().count() as i32;
+    // A queen on an odd diagonal has an odd row or an odd column, and any other has both or neither.
+    let odd_lines = rows.chain(node.lines(Line::Column, Status::Needed)).filter(is_odd).count();
+    let possible = (odd_lines as i32 % 2..=queens).step_by(2);
+
+    let sums = layout.lines(Line::Sum).filter(|&line| node.status[line] != Status::Closed);
+    let fractional: f32 = sums.filter(is_odd).map(|line| fractions.loads[line]).sum();
+    let distance = |odd: &i32| (*odd as f32 - fractional).abs();
+    let nearest_first = possible.sorted_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest_first.map(|odd| Choice::Colours([queens - odd, odd])).collect()
+}
+
+/// Uses or closes the undecided diagonal that lies furthest out, its likelier fate first. Either
+/// moves the sum of squares most, and so leaves the others least freedom. `None` if all are decided.
+pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Choice>> {
+    let doubt = |line: usize| fractions.doubt(line);
+    let scored = [Line::Sum, Line::Difference].into_iter().flat_map(|kind| {
+        let undecided = node.lines(kind, Status::Undecided);
+        let moment: f32 = undecided.clone().map(|line| line as f32 * doubt(line)).sum();
+        let middle = moment / undecided.clone().map(doubt).sum::<f32>();
+        // Doubt counts only by its 32nd root, which is enough to put off a foregone choice.
+        let root = move |line| (0..5).fold(doubt(line), |root: f32, _| root.sqrt());
+        undecided.map(move |line| (line, (line as f32 - middle).abs() * root(line)))
+    });
+    let (line, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let mut fates = [Status::Closed, Status::Needed];
+    if fractions.loads[line] > 0.5 {
+        fates.reverse();
+    }
+    Some(fates.map(|status| Choice::Diagonal(line, status)).into())
+}
+
+/// A queen on each square of the shortest needed line, largest share first.
+pub(super) fn squares(node: &Node, fractions: &Fractions, lengths: &[u32]) -> Vec<Choice> {
+    let needed = Line::ALL.into_iter().flat_map(|kind| node.lines(kind, Status::Needed));
+    let Some(line) = needed.min_by_key(|&line| lengths[line]) else { return vec![] };
+    let share = |spot: &Spot| fractions.shares[spot.tile][spot.lane];
+    let spots = node.open_spots().filter(|spot| spot.lines.contains(&line));
+    spots.sorted_by(|a, b| share(b).total_cmp(&share(a))).map(Choice::Queen).collect()
+}

@@ -1,0 +1,152 @@
+//! Finds small whole prices that say why the bound refutes a board.
+//!
+//! In an explanation rows have prices too. Rows and columns that need a queen may have negative
+//! ones, and no other line may. If every open square's four prices add up to at least 0, then so do
+//! a solution's queens. But those use every line with a negative price and no line twice, so they
+//! add up to at most the total of all prices. A negative total therefore rules out any solution.
+//! [`Prices::refute`] checks that, and shares nothing with the search for the prices.
+
+use super::descent::{Limits, descend};
+use super::layout::Spot;
+use super::node::{Node, Status};
+use crate::encode::board::Board;
+use crate::encode::cube::{Cube, Line};
+use crate::{Result, Square, Stop};
+use fearless_simd::Level;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+/// Going on far past 0 makes the prices that matter stand out from the others.
+const EXPLAINING: Limits = Limits { sweeps: 1_000, misfit: 1e-3, slack: -1_000.0 };
+/// The largest price is tried at each of these, since small prices make the clearest explanation.
+const TOP_PRICES: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 8.0, 32.0, 1024.0, 1e6];
+
+/// A price for some lines, by their kind and their number in [`Line::through`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Prices(pub(crate) FxHashMap<(Line, u32), i64>);
+
+impl Prices {
+    pub(crate) fn of(&self, square: Square, size: u32) -> i64 {
+        Line::ALL.iter().filter_map(|&kind| self.0.get(&(kind, kind.through(square, size)))).sum()
+    }
+
+    /// The exact check. `cube` has the open squares of `board`.
+    fn refute(&self, board: &Board, cube: &Cube) -> bool {
+        let needs_queen = |(kind, line): (Line, u32)| {
+            matches!(kind, Line::Row | Line::Column) && !board.has_queen(kind, line)
+        };
+        self.0.values().sum::<i64>() < 0
+            && self.0.iter().all(|(&line, &price)| price >= 0 || needs_queen(line))
+            && cube.open.iter().all(|&square| self.of(square, cube.size) >= 0)
+    }
+}
+
+/// Prices that rule out every solution of `board`, whose open squares `cube` has.
+pub(crate) fn explain(board: &Board, cube: &Cube, stop: &Stop) -> Result<Option<Prices>> {
+    let mut node = Node::root(cube);
+    descend(&mut node, EXPLAINING, Level::new(), stop)?;
+    let guess = centred_prices(&node);
+    let rounded = TOP_PRICES.into_iter().find_map(|top| round(&node, &guess, top));
+    Ok(rounded.filter(|prices| prices.refute(board, cube)))
+}
+
+/// The prices of the columns and diagonals. Raising all rows and lowering all columns changes
+/// nothing, so most columns are put at 0.
+fn centred_prices(node: &Node) -> Vec<f32> {
+    let columns = node.lines(Line::Column, Status::Needed).map(|line| node.prices[line]);
+    let columns = columns.sorted_by(f32::total_cmp).collect_vec();
+    let median = columns.get(columns.len() / 2).copied().unwrap_or(0.0);
+    let centred = |line: usize| match node.status[line] {
+        Status::Closed => 0.0,
+        Status::Needed => node.prices[line] - median,
+        Status::Undecided => node.prices[line].max(0.0),
+    };
+    (0..node.layout.priced()).map(centred).collect()
+}
+
+/// Rounds a `guess` to whole prices of up to `top`, and makes each row and column as cheap as its
+/// squares allow. `None` if the total is not negative.
+fn round(node: &Node, guess: &[f32], top: f32) -> Option<Prices> {
+    let layout = &node.layout;
+    let unit = guess.iter().fold(f32::MIN_POSITIVE, |most, price| price.abs().max(most)) / top;
+    let mut prices = guess.iter().map(|price| (price / unit).round() as i64).collect_vec();
+    prices.resize(node.status.len(), 0);
+    for kind in [Line::Row, Line::Column] {
+        let mut least = vec![i64::MAX; prices.len()];
+        for Spot { lines, .. } in node.open_spots() {
+            let least = &mut least[lines[kind as usize]];
+            *least = lines.iter().map(|&line| prices[line]).sum::<i64>().min(*least);
+        }
+        for line in node.lines(kind, Status::Needed) {
+            prices[line] -= least[line];
+        }
+    }
+    if prices.iter().sum::<i64>() >= 0 {
+        return None;
+    }
+    let mut priced = Prices::default();
+    for kind in Line::ALL {
+        let offset = if kind == Line::Difference { layout.size } else { 0 };
+        for line in layout.lines(kind).filter(|&line| prices[line] != 0) {
+            let number = layout.numbers[line] + i64::from(offset);
+            priced.0.insert((kind, number as u32), prices[line]);
+        }
+    }
+    Some(priced)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Problem, Search};
+    use itertools::iproduct;
+
+    fn prices(n: u32, mut blocked: impl FnMut(u32, u32) -> bool) -> (Problem, Option<Prices>) {
+        let blocks = iproduct!(0..n, 0..n).filter(|&(row, column)| blocked(row, column));
+        let problem = Problem::builder(n)
+            .blocks(blocks.map(|(row, column)| Square::new(row, column)))
+            .build()
+            .unwrap();
+        let board = Board::new(&problem);
+        let prices = explain(&board, &board.countable().unwrap(), &Stop::new()).unwrap();
+        (problem.clone(), prices)
+    }
+
+    #[test]
+    fn crowded_boards_are_refuted() {
+        assert!(prices(30, |row, column| row.max(column) < 15).1.is_some());
+        assert!(prices(32, |row, column| (row + column) % 2 == 1).1.is_some());
+        assert!(prices(100, |row, column| row.abs_diff(column) > 40).1.is_some());
+        let confined = prices(100, |row, column| row < 14 && column >= 13).1.unwrap().0;
+        let expected = (0..14)
+            .map(|row| ((Line::Row, row), -1))
+            .chain((0..13).map(|column| ((Line::Column, column), 1)));
+        assert_eq!(confined, expected.collect());
+    }
+
+    #[test]
+    fn no_board_with_a_solution_is_refuted() {
+        let (mut rng, mut refuted) = (fastrand::Rng::with_seed(13), 0);
+        for _ in 0..300 {
+            let (n, density) = (rng.u32(4..12), rng.u8(10..60));
+            if let (problem, Some(_)) = prices(n, |_, _| rng.u8(..100) < density) {
+                assert_eq!(Search::new().engine(Engine::Backtrack).count(&problem).unwrap(), 0);
+                refuted += 1;
+            }
+        }
+        assert!(refuted > 20, "{refuted}");
+    }
+
+    #[test]
+    fn the_exact_check_refuses_prices_that_prove_nothing() {
+        let problem = Problem::builder(4).queen(Square::new(0, 1)).build().unwrap();
+        let board = Board::new(&problem);
+        // A row that has its queen, a diagonal, and a row whose squares nothing pays for.
+        for line in [(Line::Row, 0), (Line::Sum, 0), (Line::Row, 1)] {
+            assert!(
+                !Prices([(line, -1)].into_iter().collect())
+                    .refute(&board, &board.countable().unwrap())
+            );
+        }
+    }
+}

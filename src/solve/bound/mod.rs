@@ -1,0 +1,25 @@
+//! The linear bound, and the complete search under it.
+//!
+//! Give each line a price, and let a square cost the sum of its lines' prices. The queens of a
+//! solution use each line at most once, so together they cost no more than the lines can pay. But
+//! each costs at least as much as the cheapest square of its row. What the lines pay, less those
+//! least costs, is the *slack*. If it is negative there is no solution, and otherwise no queen
+//! costs more than the slack above its row's cheapest square. By Farkas' lemma, prices with a
+//! negative slack exist whenever not even fractions of queens fit on the board.
+//!
+//! [`relaxation`] and [`descent`] look for such prices in floating point. They only suggest:
+//! [`slack`] rounds the prices, and draws every conclusion in whole numbers. So rounding can cost
+//! time, but never a solution.
+
+mod branching;
+mod descent;
+pub(crate) mod explanation;
+mod lanes;
+mod layout;
+mod node;
+mod relaxation;
+pub(super) mod root;
+pub(super) mod search;
+mod slack;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,234 @@
+//! A smooth stand-in for the slack, whose slope says how to change the prices.
+//!
+//! Each row spreads one queen over its squares, half as much for each unit more that a square
+//! costs. A line's *load* is the queens that this puts on it. A needed line wants a load of 1, and
+//! an undecided diagonal one that rises from 0 to 1 as its price passes its group's threshold. What
+//! a line wants less what it has is the slope of a convex function of the prices, which lies a
+//! little above the slack. If fractions of queens fit, the function has a lowest point, where the
+//! loads are the most even that fit. If not, it falls for ever, and takes the slack below 0.
+
+use super::lanes::{Lanes, exp2, load, store};
+use super::layout::{GROUPS, LANES, Tile};
+use super::node::{Node, Status};
+use crate::encode::cube::Line;
+use fearless_simd::{mask32x16, prelude::*};
+use std::ops::Range;
+
+/// The cost of a square that is not open.
+const PROHIBITIVE: f32 = 1e30;
+/// Added to each line's curvature, so that a line with next to no load takes no wild steps.
+const DAMPING: f32 = 0.03;
+/// The work of a sweep: for each tile, and for each vector of prices with the descent's step.
+const WORK_A_TILE: u64 = 12;
+const WORK_A_VECTOR: u64 = 50;
+
+/// The fractions of queens that some prices give.
+pub(super) struct Fractions {
+    /// For each priced line.
+    pub(super) loads: Vec<f32>,
+    /// For each square of each tile.
+    pub(super) shares: Vec<[f32; LANES]>,
+}
+
+impl Fractions {
+    /// How unsure it is whether a diagonal gets a queen: at most 1/4, and never quite 0.
+    pub(super) fn doubt(&self, diagonal: usize) -> f32 {
+        let load = self.loads[diagonal].clamp(1e-4, 1.0 - 1e-4);
+        load * (1.0 - load)
+    }
+}
+
+/// The function at one point.
+pub(super) struct Slope<S: Simd> {
+    pub(super) slack: f32,
+    pub(super) gradient: Vec<Lanes<S>>,
+    /// About 1 over the curvature: how far to move each price for a unit of its gradient.
+    pub(super) reach: Vec<Lanes<S>>,
+}
+
+/// A tile that has an open square.
+struct OpenTile<S: Simd> {
+    index: usize,
+    lines: Tile,
+    /// 0 for each open square, and [`PROHIBITIVE`] for the others.
+    surcharge: Lanes<S>,
+    /// Its squares' shares of their rows' queens. During a sweep it first holds their costs.
+    shares: Lanes<S>,
+}
+
+/// The tiles of sixteen rows.
+struct Band<S: Simd> {
+    tiles: Range<usize>,
+    /// 1 for each row that needs a queen, and otherwise 0.
+    needed: Lanes<S>,
+}
+
+/// Sixteen priced lines, as 1 for each that has the property and 0 for the others.
+struct Lines<S: Simd> {
+    needed: Lanes<S>,
+    undecided: Lanes<S>,
+    odd: Lanes<S>,
+    /// The group of its even diagonals. The odd ones are in the next.
+    even_group: usize,
+}
+
+pub(super) struct Relaxation<S: Simd> {
+    simd: S,
+    tiles: Vec<OpenTile<S>>,
+    all_tiles: usize,
+    bands: Vec<Band<S>>,
+    lines: Vec<Lines<S>>,
+    quotas: Option<[i32; GROUPS]>,
+    /// The prices as one slice, since a tile's diagonals start anywhere within a vector.
+    prices: Vec<f32>,
+    loads: Vec<f32>,
+    /// Each column's load, not yet summed over the lanes.
+    column_loads: Vec<Lanes<S>>,
+}
+
+impl<S: Simd> Relaxation<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, node: &Node) -> Relaxation<S> {
+        let layout = &*node.layout;
+        let zero = Lanes::splat(simd, 0.0);
+        let with_status = |first: usize, wanted: Status| -> [f32; LANES] {
+            std::array::from_fn(|lane| f32::from(node.status[first + lane] == wanted))
+        };
+
+        let mut tiles: Vec<OpenTile<S>> = Vec::with_capacity(node.open.len());
+        for (index, (&lines, &lanes)) in layout.tiles.iter().zip(&node.open).enumerate() {
+            if lanes != 0 {
+                let is_open = mask32x16::from_bitmask(simd, lanes.into());
+                let surcharge = is_open.select(zero, zero + PROHIBITIVE);
+                tiles.push(OpenTile { index, lines, surcharge, shares: zero });
+            }
+        }
+        let mut bands: Vec<Band<S>> = Vec::new();
+        for band in tiles.chunk_by(|a, b| a.lines.row == b.lines.row) {
+            let start = bands.last().map_or(0, |above| above.tiles.end);
+            let needed = with_status(band[0].lines.row, Status::Needed).simd_into(simd);
+            bands.push(Band { tiles: start..start + band.len(), needed });
+        }
+        let mut lines = Vec::with_capacity(layout.priced() / LANES);
+        for first in (0..layout.priced()).step_by(LANES) {
+            lines.push(Lines {
+                needed: with_status(first, Status::Needed).simd_into(simd),
+                undecided: with_status(first, Status::Undecided).simd_into(simd),
+                odd: Lanes::from_fn(simd, |lane| layout.parity(first + lane) as f32),
+                even_group: layout.group(first) - layout.parity(first),
+            });
+        }
+        Relaxation {
+            simd,
+            tiles,
+            all_tiles: node.open.len(),
+            bands,
+            lines,
+            quotas: node.quotas(),
+            prices: node.prices.clone(),
+            loads: vec![0.0; layout.priced()],
+            column_loads: vec![zero; layout.lines(Line::Column).len()],
+        }
+    }
+
+    pub(super) fn work_a_sweep(&self) -> u64 {
+        WORK_A_TILE * self.tiles.len() as u64 + WORK_A_VECTOR * self.lines.len() as u64
+    }
+
+    /// The fractions of the last sweep.
+    pub(super) fn into_fractions(self) -> Fractions {
+        let mut shares = vec![[0.0; LANES]; self.all_tiles];
+        for tile in self.tiles {
+            shares[tile.index] = tile.shares.into();
+        }
+        Fractions { loads: self.loads, shares }
+    }
+
+    /// Finds the slope at `prices`, in one pass over the open squares.
+    #[inline(always)]
+    pub(super) fn sweep(&mut self, prices: &[Lanes<S>], slope: &mut Slope<S>) {
+        for (vector, &prices) in prices.iter().enumerate() {
+            store(prices, &mut self.prices, vector * LANES);
+        }
+        let least_costs = self.spread_queens();
+        slope.slack = self.compare_loads(prices, slope) - least_costs;
+    }
+
+    /// Sets the shares and the loads. Gives the sum of the rows' least costs.
+    #[inline(always)]
+    fn spread_queens(&mut self) -> f32 {
+        let Relaxation { simd, tiles, bands, prices, loads, column_loads, .. } = self;
+        let simd = *simd;
+        let zero = Lanes::splat(simd, 0.0);
+        let (prices, loads) = (&prices[..], &mut loads[..]);
+        loads.fill(0.0);
+        column_loads.fill(zero);
+        let mut least_costs = zero;
+        for band in bands {
+            let tiles = &mut tiles[band.tiles.clone()];
+            let mut least = zero + PROHIBITIVE;
+            for OpenTile { lines, surcharge, shares: costs, .. } in &mut *tiles {
+                let diagonals =
+                    load(simd, prices, lines.sum) + load(simd, prices, lines.difference);
+                *costs = *surcharge + prices[lines.column] + diagonals;
+                least = least.min(*costs);
+            }
+            least_costs += least * band.needed;
+
+            let mut total = zero;
+            for tile in &mut *tiles {
+                tile.shares = exp2(least - tile.shares);
+                total += tile.shares;
+            }
+            let scale = band.needed / total;
+            for OpenTile { lines, shares, .. } in tiles {
+                *shares *= scale;
+                column_loads[lines.column] += *shares;
+                store(load(simd, loads, lines.sum) + *shares, loads, lines.sum);
+                store(load(simd, loads, lines.difference) + *shares, loads, lines.difference);
+            }
+        }
+        for (load, lanes) in loads.iter_mut().zip(column_loads) {
+            *load = lanes.reduce_sum();
+        }
+        least_costs.reduce_sum()
+    }
+
+    /// Sets the gradient and the reach. Gives what the lines pay.
+    #[inline(always)]
+    fn compare_loads(&self, prices: &[Lanes<S>], slope: &mut Slope<S>) -> f32 {
+        let zero = Lanes::splat(self.simd, 0.0);
+        let last = self.lines.len();
+        let thresholds: [f32; LANES] = prices[last].into();
+        let mut paid = zero;
+        let mut wanted_by_group = [zero; GROUPS];
+        let mut curvature_by_group = [zero; GROUPS];
+        for (vector, lines) in self.lines.iter().enumerate() {
+            let parities = [1.0 - lines.odd, lines.odd];
+            let threshold = parities[0] * thresholds[lines.even_group]
+                + parities[1] * thresholds[lines.even_group + 1];
+            let excess = prices[vector] - threshold;
+            paid += lines.needed * prices[vector] + lines.undecided * excess.max(0.0);
+
+            let chance = lines.undecided / (exp2(-excess) + 1.0);
+            let curvature = chance * (1.0 - chance);
+            for (group, parity) in (lines.even_group..).zip(parities) {
+                wanted_by_group[group] += chance * parity;
+                curvature_by_group[group] += curvature * parity;
+            }
+            let is_live = lines.needed + lines.undecided;
+            let wanted = lines.needed + chance;
+            let loads = load(self.simd, &self.loads, vector * LANES);
+            slope.gradient[vector] = is_live * (wanted - loads);
+            slope.reach[vector] = is_live / (wanted + loads + curvature * 2.0 + DAMPING);
+        }
+
+        let mut paid = paid.reduce_sum();
+        for (group, quota) in self.quotas.into_iter().flatten().enumerate() {
+            paid += thresholds[group] * quota as f32;
+            slope.gradient[last][group] = quota as f32 - wanted_by_group[group].reduce_sum();
+            slope.reach[last][group] = 1.0 / (curvature_by_group[group].reduce_sum() * 2.0 + 1.0);
+        }
+        paid
+    }
+}

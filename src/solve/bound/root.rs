@@ -1,0 +1,31 @@
+//! What the bound says of a whole board, before any search.
+
+use super::descent::{Limits, descend};
+use super::node::{Node, Status};
+use super::{search, slack};
+use crate::encode::cube::Cube;
+use crate::{Result, Stop};
+use fearless_simd::Level;
+
+/// A whole board is priced once, so it gets more sweeps than a node.
+const LIMITS: Limits = Limits { sweeps: 300, ..search::LIMITS };
+
+pub(in crate::solve) enum Assessment {
+    Refuted,
+    /// Fractions of queens fit, as far as could be seen. A diagonal that they fill to a load of u
+    /// adds u(1 - u) to the `doubt`, so the sets of diagonals that could hold the queens grow
+    /// exponentially with it.
+    Fits {
+        doubt: f32,
+    },
+}
+
+pub(in crate::solve) fn assess(cube: &Cube, stop: &Stop) -> Result<Assessment> {
+    let mut node = Node::root(cube);
+    let (fractions, _work) = descend(&mut node, LIMITS, Level::new(), stop)?;
+    if slack::tighten(&mut node).is_err() {
+        return Ok(Assessment::Refuted);
+    }
+    let undecided = node.layout.diagonals().filter(|&line| node.status[line] == Status::Undecided);
+    Ok(Assessment::Fits { doubt: undecided.map(|line| fractions.doubt(line)).sum() })
+}

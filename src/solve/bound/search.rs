@@ -1,0 +1,130 @@
+//! The complete search under the bound, a node at a time.
+//!
+//! A node is propagated, priced and tightened, and then branches. Like the splitter, this search
+//! never reports a board: a node that is small enough becomes a cube for lookahead and varisat.
+
+use super::branching::{self, Choice};
+use super::descent::{Limits, descend};
+use super::node::{Node, Refuted, Status};
+use super::relaxation::Fractions;
+use super::slack;
+use crate::encode::cube::{Cube, Line};
+use crate::{Result, Stop};
+use fearless_simd::Level;
+use std::sync::Arc;
+
+pub(in crate::solve) use super::branching::Order;
+
+/// A node that has not converged by then is branched on, and its children go on from its prices.
+/// The slack is a little below 0, so that rounding does not undo a refutation.
+pub(super) const LIMITS: Limits = Limits { sweeps: 100, misfit: 0.02, slack: -0.01 };
+/// With no more open squares, lookahead is the quicker search.
+pub(in crate::solve) const CUBE_SQUARES: usize = 180;
+/// The work of a node apart from its sweeps, and more for each open square.
+const WORK_A_NODE: u64 = 2_000;
+const WORK_A_SQUARE: u64 = 15;
+
+/// A subtree that is still to do.
+#[derive(Clone)]
+pub(in crate::solve) struct Task {
+    start: Start,
+    order: Order,
+    /// A node with no more open squares, and no diagonal to decide, becomes a cube.
+    cube_squares: usize,
+}
+
+#[derive(Clone)]
+enum Start {
+    Root(Arc<Cube>),
+    Child(Arc<Node>, Choice),
+}
+
+/// What became of a node.
+pub(in crate::solve) enum Outcome {
+    Refuted,
+    Cube(Cube),
+    Children(Vec<Task>),
+}
+
+impl Task {
+    pub(in crate::solve) fn new(cube: Cube, order: Order, cube_squares: usize) -> Task {
+        Task { start: Start::Root(Arc::new(cube)), order, cube_squares }
+    }
+
+    /// Visits the subtree's first node, and gives the work that it took.
+    pub(in crate::solve) fn expand(&self, stop: &Stop) -> Result<(Outcome, u64)> {
+        let mut node = match &self.start {
+            Start::Root(cube) if cube.starves(Line::Row) || cube.starves(Line::Column) => {
+                return Ok((Outcome::Refuted, WORK_A_NODE));
+            }
+            Start::Root(cube) => Node::root(cube),
+            Start::Child(parent, choice) => {
+                let mut node = Node::clone(parent);
+                choice.apply(&mut node);
+                node
+            }
+        };
+        let chosen = node.queens.len();
+        let work = WORK_A_NODE + WORK_A_SQUARE * node.open_count() as u64;
+        let Ok(lengths) = self.propagate(&mut node) else { return Ok((Outcome::Refuted, work)) };
+        if self.is_leaf(&node) {
+            return Ok((Outcome::Cube(cube_of(&node, chosen)), work));
+        }
+        let (fractions, descent_work) = descend(&mut node, LIMITS, Level::new(), stop)?;
+        let outcome = self.branch(node, chosen, lengths, &fractions).unwrap_or(Outcome::Refuted);
+        Ok((outcome, work + descent_work))
+    }
+
+    fn propagate(&self, node: &mut Node) -> Result<Vec<u32>, Refuted> {
+        let lengths = node.propagate()?;
+        if is_decided(node) {
+            node.check_sums()?;
+        }
+        Ok(lengths)
+    }
+
+    /// A cube knows nothing of colours or needed diagonals, so it is only this node's own once every
+    /// diagonal is decided: there are then just enough for its queens.
+    fn is_leaf(&self, node: &Node) -> bool {
+        node.open_count() <= self.cube_squares && (node.colours.is_none() || is_decided(node))
+    }
+
+    /// `chosen` queens of the priced `node` were there before it forced any.
+    fn branch(
+        &self,
+        mut node: Node,
+        chosen: usize,
+        mut lengths: Vec<u32>,
+        fractions: &Fractions,
+    ) -> Result<Outcome, Refuted> {
+        if slack::tighten(&mut node)? {
+            lengths = self.propagate(&mut node)?;
+            if self.is_leaf(&node) {
+                return Ok(Outcome::Cube(cube_of(&node, chosen)));
+            }
+        }
+        let squares = || branching::squares(&node, fractions, &lengths);
+        let choices = match self.order {
+            Order::SquaresFirst => squares(),
+            Order::DiagonalsFirst if node.colours.is_none() => branching::colours(&node, fractions),
+            Order::DiagonalsFirst => branching::diagonal(&node, fractions).unwrap_or_else(squares),
+        };
+        let parent = Arc::new(node);
+        let child = |choice| Task { start: Start::Child(Arc::clone(&parent), choice), ..*self };
+        Ok(Outcome::Children(choices.into_iter().map(child).collect()))
+    }
+}
+
+fn is_decided(node: &Node) -> bool {
+    !node.status.contains(&Status::Undecided)
+}
+
+/// The queens after the first `chosen` were forced, and stay open squares for varisat to decide.
+fn cube_of(node: &Node, chosen: usize) -> Cube {
+    let (queens, forced) = node.queens.split_at(chosen);
+    let mut open = forced.to_vec();
+    open.extend(node.open_spots().map(|spot| node.layout.square(spot)));
+    open.sort_unstable();
+    let rows = forced.len() + node.lines(Line::Row, Status::Needed).count();
+    Cube { size: node.layout.size, queens: queens.to_vec(), rows, open }
+}

@@ -1,0 +1,1 @@
+//! Holds the search under the bound to the oracle.

@@ -53,6 +53,7 @@ impl std::ops::AddAssign for Stats {
 pub struct Monitor {
     stats: Mutex<Stats>,
     done_bits: AtomicU64,
+    sorted_row: Mutex<Option<u32>>,
     pub(crate) wants_conflicts: bool,
 }
 
@@ -75,6 +76,16 @@ impl Monitor {
     /// The estimated fraction of the work that is done, from 0 to 1.
     pub fn done(&self) -> f64 {
         f64::from_bits(self.done_bits.load(Relaxed)).min(1.0)
+    }
+
+    /// The row whose queen a sorted search with a limit is settling. Such a search cannot foresee
+    /// its work, so this is all the progress that it shows.
+    pub fn sorted_row(&self) -> Option<u32> {
+        *self.sorted_row.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn set_sorted_row(&self, row: u32) {
+        *self.sorted_row.lock().unwrap_or_else(PoisonError::into_inner) = Some(row);
     }
 }
 

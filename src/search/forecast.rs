@@ -7,15 +7,15 @@ use crate::run::limits;
 
 /// How far the estimate may be above the truth on a constrained board.
 const MARGIN: f64 = 30.0;
-/// The least board of an empty 34 takes seconds to find, and that of 36 is past any patience.
-const LEAST_ROWS: usize = 34;
+/// The least board of an empty 40 takes under a second to find, and that of 56 half a minute.
+const LEAST_ROWS: usize = 40;
 /// With no more open squares a row, lookahead finds the least board of a larger problem too.
 const SPARSE_SQUARES_A_ROW: usize = 14;
 
 impl Problem {
     /// Whether a sorted search with a limit is likely to find its boards soon.
     pub fn least_boards_are_in_reach(&self) -> bool {
-        let cube = Board::new(self).cube_within(limits::LEAST_SQUARES);
+        let cube = Board::new(self).cube_within(LEAST_ROWS * LEAST_ROWS);
         cube.is_some_and(|cube| {
             cube.rows <= LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_A_ROW * cube.rows
         })

@@ -5,6 +5,7 @@ mod estimate;
 pub(crate) mod forecast;
 mod heat;
 mod iterator;
+mod least;
 pub(crate) mod reference;
 mod sample;
 pub(crate) mod sorted;
@@ -168,7 +169,8 @@ impl Search {
                 // The problem is taken apart, and its parts have other symmetries than the whole.
                 let each = self.aside().unique(false);
                 self.engine.method().filtered(self, problem, &mut judge, &mut |sink| {
-                    sorted::least(&|problem, sink| each.list(problem, sink), problem, limit, sink)
+                    let list = |problem: &Problem, sink: &mut Sink| each.list(problem, sink);
+                    least::list(&list, problem, limit, &self.control, sink)
                 })
             }
         }

@@ -1,14 +1,9 @@
 //! Puts any engine's solutions in lexicographic order.
 
 use super::forecast::at_least_about;
-use crate::encode::board::Board;
 use crate::problem::{Sink, board_list::BoardList};
 use crate::run::{Flow, limits};
 use crate::{Error, Problem, Remedy, Result};
-
-/// The fewest and the most boards that are sorted at once in search of the least. Fewer would
-/// mean too many small searches, and more too long a wait for the first.
-const SORTED_AT_ONCE: [usize; 2] = [16, 1 << 20];
 
 /// An engine, as sorting sees it.
 pub(crate) type List<'a> = dyn Fn(&Problem, &mut Sink) -> Result<Flow> + 'a;
@@ -29,29 +24,6 @@ pub(super) fn all(list: &List, problem: &Problem, unique: bool, sink: &mut Sink)
     emit(&collect(list, problem, room)?.ok_or_else(refusal)?, sink)
 }
 
-/// The least boards first, for a `sink` that wants about `wanted` of them.
-pub(super) fn least(list: &List, problem: &Problem, wanted: u64, sink: &mut Sink) -> Result<Flow> {
-    let open = Board::new(problem)
-        .cube(
-            limits::LEAST_SQUARES,
-            "finding the lexicographically first boards",
-            Remedy::Unsorted,
-        )?
-        .open;
-    let most =
-        usize::try_from(wanted).unwrap_or(usize::MAX).clamp(SORTED_AT_ONCE[0], SORTED_AT_ONCE[1]);
-    if let Some(boards) = collect(list, problem, most)? {
-        return emit(&boards, sink);
-    }
-    // There are many, so the first open row's squares are tried from the left.
-    for &queen in open.iter().take_while(|square| square.row() == open[0].row()) {
-        if least(list, &problem.to_builder().queen(queen).build()?, wanted, sink)?.is_break() {
-            return Ok(Flow::Break(()));
-        }
-    }
-    Ok(Flow::Continue(()))
-}
-
 /// Every board that `list` gives, sorted, unless there are more than `most`.
 pub(crate) fn collect(list: &List, problem: &Problem, most: usize) -> Result<Option<BoardList>> {
     let mut boards = BoardList::new(problem.size());
@@ -66,7 +38,7 @@ pub(crate) fn collect(list: &List, problem: &Problem, most: usize) -> Result<Opt
     }))
 }
 
-fn emit(boards: &BoardList, sink: &mut Sink) -> Result<Flow> {
+pub(super) fn emit(boards: &BoardList, sink: &mut Sink) -> Result<Flow> {
     for columns in boards.iter() {
         if sink(&columns)?.is_break() {
             return Ok(Flow::Break(()));

@@ -139,19 +139,27 @@ fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool, tip: &Mutex<Opt
             let _no_write_under_way = output::abandon();
             std::process::exit(Exit::from(error).report().into());
         }
-        let (elapsed, done) = (started.elapsed(), monitor.done());
-        terminal::lock(tip).take_if(|_| elapsed > LONG_RUN).into_iter().for_each(terminal::note);
+        let elapsed = started.elapsed();
+        if let Some(tip) = terminal::lock(tip).take_if(|_| elapsed > LONG_RUN) {
+            terminal::note(tip);
+        }
         if elapsed > QUIET_START {
-            let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done);
-            terminal::show_progress(
-                done,
-                match left {
-                    Ok(left) if left.as_secs() < FORESEEABLE_SECONDS => {
-                        format!("about {} left", HumanDuration(left))
-                    }
-                    _ => format!("running for {}", HumanDuration(elapsed)),
-                },
-            );
+            show_progress(monitor, elapsed);
         }
     }
+}
+
+fn show_progress(monitor: &Monitor, elapsed: Duration) {
+    let running = format!("running for {}", HumanDuration(elapsed));
+    if let Some(row) = monitor.sorted_row() {
+        return terminal::show_activity(format!("settling row {row}, counted from 0; {running}"));
+    }
+    let done = monitor.done();
+    let message = match Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done) {
+        Ok(left) if left.as_secs() < FORESEEABLE_SECONDS => {
+            format!("about {} left", HumanDuration(left))
+        }
+        _ => running,
+    };
+    terminal::show_progress(done, message);
 }

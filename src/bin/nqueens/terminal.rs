@@ -16,11 +16,18 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Shows that a fraction of the work is `done`. Nothing shows unless standard error is a terminal.
 pub fn show_progress(done: f64, message: String) {
+    show("{wide_bar} {percent:>3}%  {msg}", done, message);
+}
+
+/// The same for work whose size nobody can foresee.
+pub fn show_activity(message: String) {
+    show("{spinner} {msg}", 0.0, message);
+}
+
+fn show(template: &str, done: f64, message: String) {
     let mut bar = lock(&BAR);
-    let bar = bar.get_or_insert_with(|| {
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}");
-        ProgressBar::new(STEPS).with_style(style.expect("the template is valid"))
-    });
+    let bar = bar.get_or_insert_with(|| ProgressBar::new(STEPS));
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
     bar.set_position((STEPS as f64 * done) as u64);
     bar.set_message(message);
 }

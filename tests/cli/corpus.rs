@@ -1,5 +1,5 @@
 //! CSPLib's published instances, from the folder named by `NQUEENS_CORPUS`.
-//! The quick rows run unless `NQUEENS_CORPUS_ALL` is set.
+//! The `sat` engine gets them all, and the backtracker those that it can finish soon.
 
 use crate::ok;
 use itertools::Itertools;
@@ -21,10 +21,6 @@ fn answers(family: &str) -> Vec<Vec<String>> {
     rows
 }
 
-fn everything() -> bool {
-    std::env::var_os("NQUEENS_CORPUS_ALL").is_some()
-}
-
 fn assert_solvable(problem: &str, expected: &str, engines: &[&str]) {
     for engine in engines {
         let boards = ok(&format!("solve {problem} --limit 1 --format columns --engine {engine}"));
@@ -38,7 +34,7 @@ fn blocked_answers_match() {
     for row in answers("blocked") {
         if row[0].contains("queens.28.") {
             assert_solvable(&row[0], &row[1], &["sat", "backtrack"]);
-        } else if everything() {
+        } else {
             assert_solvable(&row[0], &row[1], &["sat"]);
         }
     }
@@ -48,13 +44,9 @@ fn blocked_answers_match() {
 #[ignore = "needs the CSPLib corpus"]
 fn diagonals_answers_match() {
     for row in answers("diagonals") {
-        if everything() || row[0].contains("diag-10-") || row[0].contains("diag-14-") {
-            assert_solvable(
-                &format!("{} --first-diagonals {}", row[0], row[1]),
-                &row[2],
-                &["sat", "backtrack"],
-            );
-        }
+        let is_small = row[0].contains("diag-10-") || row[0].contains("diag-14-");
+        let engines: &[&str] = if is_small { &["sat", "backtrack"] } else { &["sat"] };
+        assert_solvable(&format!("{} --first-diagonals {}", row[0], row[1]), &row[2], engines);
     }
 }
 

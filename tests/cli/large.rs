@@ -8,6 +8,11 @@ fn blocked(n: u32, mut closed: impl FnMut(u32, u32) -> bool) -> String {
     serde_json::json!({ "n": n, "blocks": blocks }).to_string()
 }
 
+fn with_top_rows(n: u32, columns: &str) -> String {
+    let queens = columns.split(' ').map(|column| column.parse::<u32>().unwrap()).enumerate();
+    serde_json::json!({ "n": n, "queens": queens.collect_vec() }).to_string()
+}
+
 fn json(line: &str) -> serde_json::Value {
     serde_json::from_str(&ok(line)).unwrap()
 }
@@ -24,6 +29,9 @@ fn structured_boards_are_settled_alike_on_any_number_of_threads() {
         (blocked(100, |row, column| row.max(column) < 45), 1),
         (blocked(120, |_, _| rng.u32(..120) >= 16), 1),
         (half_given.to_string(), 1),
+        (blocked(60, |row, column| row.max(column) < 28), 0),
+        (with_top_rows(45, "0 2 4 1 3 8 10 12 14 5 7 18 6 21 9 24"), 0),
+        (ok("generate diagonals 26 --constraints 25 --seed 2"), 0),
     ] {
         let [one, three] = [1, 3].map(|threads| {
             run_with(&format!("solve --limit 1 --format columns -j{threads}"), problem.clone())
@@ -32,6 +40,17 @@ fn structured_boards_are_settled_alike_on_any_number_of_threads() {
     }
     assert_eq!(run_with("count", blocked(30, |row, column| row.max(column) < 15)).out, "0\n");
     assert_eq!(ok("solve 36 --limit 1 --format leetcode").matches('Q').count(), 36);
+}
+
+/// The prototype of this search found the same board, and so did release 0.2.0.
+#[test]
+fn the_least_board_of_33_is_found() {
+    assert_eq!(
+        ok("solve 33 --sort --limit 1 --format columns"),
+        "0 2 4 1 3 8 10 12 14 5 7 24 26 32 30 22 27 25 28 31 29 15 17 11 9 16 6 13 20 18 23 21 19\n"
+    );
+    let stopped = run("solve 128 --sort --limit 1 --timeout 0.2");
+    assert_eq!((stopped.status, stopped.out.as_str()), (3, ""));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
-use crate::{against_release, beyond, structured};
+use crate::{against_release, beyond, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 18] = [
+pub const ALL: [(&str, Group); 19] = [
     ("enumerate", enumerate),
     ("export", export),
     ("judge", judge),
@@ -23,7 +23,8 @@ pub const ALL: [(&str, Group); 18] = [
     ("structured", structured::boards),
     ("join", against_release::join),
     ("sat", against_release::sat),
-    ("open", against_release::larger_diagonals),
+    ("tight", tight::boards),
+    ("least", tight::least_boards),
 ];
 
 const TUNED: &str = "--no-lookback --heuristic=none --lookahead=no";

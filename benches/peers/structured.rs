@@ -1,5 +1,7 @@
-//! The first solution of structured boards, or the proof that there is none, against CaDiCaL.
+//! The first solution of structured boards, or the proof that there is none, against CaDiCaL
+//! and release 0.2.0.
 
+use crate::against_release::RELEASE;
 use crate::timing::{Bench, report};
 use itertools::{Itertools, iproduct};
 
@@ -69,7 +71,10 @@ pub fn boards(bench: &Bench) {
     {
         bench.write("p.json", &problem.to_string());
         bench.run("nqueens encode p.json --implied -o f.cnf");
-        let [ours] = bench.time(["nqueens solve p.json --limit 1 --format columns -j2"], "");
+        let solve =
+            |program: &str| format!("{program} solve p.json --limit 1 --format columns -j1");
+        let [ours, release] = bench.time([&solve("nqueens"), &solve(RELEASE)], "");
+        report(&name, ours, "0.2.0", release);
         report(
             &name,
             ours,

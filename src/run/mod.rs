@@ -1,9 +1,11 @@
-//! What every job needs, whatever it computes: errors, limits, stopping, progress and threads.
+//! What every job needs, whatever it computes: errors, limits, stopping, progress, threads
+//! and other programs.
 
 pub(crate) mod control;
 pub(crate) mod error;
 pub(crate) mod limits;
 pub(crate) mod pool;
+pub(crate) mod program;
 pub(crate) mod remedy;
 pub(crate) mod staging;
 pub(crate) mod stop;

@@ -1,14 +1,13 @@
 //! Every engine behind one interface. [`Engine::method`] is the one place that names them all.
 
-use super::{Search, reference};
+use super::{Search, outside};
 use crate::encode::{Encoding, board::Board, symmetry};
 use crate::oracle::kernel::Kernel;
 use crate::oracle::position::Position;
 use crate::oracle::{self, counter, join, parallel, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
-use crate::run::{Control, Flow, counted};
-use crate::solve::external::{self, Program};
+use crate::run::{Control, Flow};
 use crate::solve::{blocking, engine::SatEngine};
 use crate::{Error, Problem, Remedy, Result};
 
@@ -145,29 +144,10 @@ impl Method for Textbook {
 struct OtherSolver<'a>(&'a str);
 
 impl Method for OtherSolver<'_> {
-    /// Trusts nothing: the solver's final "unsatisfiable" is put to the oracle.
     fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
-        let (program, encoding, mut found) =
-            (Program::solver(self.0)?, Encoding::implied(search.tuning.amo), 0);
-        let flow = self.filtered(search, problem, sink, &mut |sink| {
-            external::list(problem, &program, encoding, &search.control, &mut |columns| {
-                found += 1;
-                sink(columns)
-            })
-        })?;
-        if flow.is_break() {
-            return Ok(flow);
-        }
-        let claim = format!("says unsatisfiable after {}", counted(found, "board"));
-        match reference::count(problem, false, &search.control)? {
-            Some(count) if count == found => Ok(flow),
-            Some(count) => Err(Error::Wrong(format!(
-                "the solver is wrong: it {claim}, but the oracle counts {count}"
-            ))),
-            None => Err(Error::Incomplete(format!(
-                "the solver {claim}; that is unverified, as the oracle would take too long"
-            ))),
-        }
+        self.filtered(search, problem, sink, &mut |sink| {
+            outside::list(self.0, search, problem, sink)
+        })
     }
 }
 

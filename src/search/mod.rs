@@ -6,6 +6,7 @@ pub(crate) mod forecast;
 mod heat;
 mod iterator;
 mod least;
+pub(crate) mod outside;
 pub(crate) mod reference;
 mod sample;
 pub(crate) mod sorted;

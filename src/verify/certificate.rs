@@ -6,15 +6,13 @@ use super::judge::Judge;
 use super::verdict::{Outcome, Verdict};
 use crate::encode::{clauses::Clauses, export::Writer};
 use crate::read::{answer::Form, text};
-use crate::run::{IoContext, counted, printable};
-use crate::solve::external::Program;
+use crate::run::program::{Call, Program};
+use crate::run::{IoContext, counted, limits, printable};
 use crate::{Error, ProblemFile, Remedy, Result, Stop};
 use std::{fs::File, io, path::Path, time::Duration};
 
 /// The checkers that are looked for on the path, in this order.
 const CHECKERS: [&str; 2] = ["rate", "drat-trim"];
-/// A large proof rightly takes hours, so a checker has no time limit but the caller's.
-const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
 /// Verifies the certificate in `folder`. The DRAT `checker` is a command that gets the formula's
 /// and the proof's files as `{cnf}` and `{proof}`, or else at its end; by default it is `rate` or
@@ -113,10 +111,15 @@ enum Checked {
 }
 
 fn run_checker(named: Option<&str>, formula: &Path, proof: &Path, stop: &Stop) -> Result<Checked> {
-    let stop = stop.within(CENTURY);
+    let proof = std::path::absolute(proof).context("cannot find the current folder")?;
+    let values = &[("{cnf}", formula.as_os_str()), ("{proof}", proof.as_os_str())];
+    // A large proof rightly takes hours, so a checker has no time limit but the caller's.
+    let call =
+        Call { values, input: "", time_limit: Duration::MAX, most_bytes: limits::INPUT_BYTES };
     for command in named.map_or(CHECKERS.to_vec(), |named| vec![named]) {
-        let program = Program::on_files(command, [("{cnf}", formula), ("{proof}", proof)])?;
-        let mut process = match program.start(&stop) {
+        let mut program = Program::new("checker", command)?;
+        values.iter().for_each(|(placeholder, _)| program.ensure(placeholder));
+        let mut process = match program.start(call, stop) {
             Err(Error::Io { source, .. })
                 if named.is_none() && source.kind() == io::ErrorKind::NotFound =>
             {

@@ -50,6 +50,8 @@ pub(crate) struct Ending {
     pub(crate) exhausted: bool,
     /// Why it has no verdict. Nothing else that it claims holds then.
     pub(crate) cut_off: Option<String>,
+    /// It has no model, no status and no count.
+    pub(crate) is_silent: bool,
     /// The number of models that it claims the formula has.
     pub(crate) count: Option<Count>,
     /// The first line with data that no form accounts for.
@@ -347,6 +349,9 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         {
             self.count(estimate, CountKind::Estimated)?;
         }
+        let state = &mut self.state;
+        state.ending.is_silent =
+            !state.any_status && state.model.line == 0 && state.ending.cut_off.is_none();
         let state = &self.state;
         if state.model_lines > 0 {
             self.give_up(&format!(

@@ -2,11 +2,10 @@
 
 mod random;
 
-use crate::encode::{Encoding, board::Board};
+use crate::encode::board::Board;
 use crate::problem::{Sink, board_list::BoardList, difficulty, published, rules};
 use crate::run::Flow;
-use crate::search::{forecast, sorted};
-use crate::solve::external::{self, Program};
+use crate::search::{forecast, outside, sorted};
 use crate::{Engine, Error, Problem, Result, Search};
 use itertools::{EitherOrBoth, Itertools};
 pub use random::{RandomCheck, crosscheck_random};
@@ -66,13 +65,8 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     )?;
     if let Engine::External(command) = &given.engine {
         check.compare("solver", true, |sink| {
-            external::list(
-                problem,
-                &Program::solver(command)?,
-                Encoding::implied(given.tuning.amo),
-                control,
-                sink,
-            )
+            let ended = outside::list_unchecked(command, given, problem, sink)?;
+            Ok(if ended.is_some() { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
     }
     let boards = check.oracle.len() as u128;

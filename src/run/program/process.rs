@@ -1,0 +1,266 @@
+//! One run of a program, which leaves no process or file behind however it ends.
+//!
+//! Its streams are files and not pipes. So it never blocks on us, what it writes takes none of our
+//! memory, and a child that keeps a stream open holds nothing up.
+
+use super::Call;
+use crate::run::{IoContext, printable, quoted};
+use crate::{Error, Result, Stop};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+/// A run is looked at again after a small fraction of its age, within these bounds.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+/// What a program last said is looked for in so many bytes at the end of a stream.
+const TAIL_BYTES: u64 = 4096;
+/// A line of that is cut to so many characters.
+const LINE_LENGTH: usize = 200;
+/// Words that mark a line as a complaint.
+const ALARMS: [&str; 5] = ["error", "fail", "cannot", "could not", "invalid"];
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum End {
+    Exited(ExitStatus),
+    TimedOut,
+    /// It wrote more than it may.
+    Flooded,
+}
+
+/// A running program. Reading follows its reply as it grows, and dropping kills its process group.
+pub(crate) struct Process<'a> {
+    child: Child,
+    role: &'static str,
+    name: String,
+    files: Files,
+    /// Whether its command names the file `out`.
+    has_out: bool,
+    time_limit: Duration,
+    most_bytes: u64,
+    stop: &'a Stop,
+    started: Instant,
+    /// How it ended, and how long it had run.
+    ended: Option<(End, Duration)>,
+    reply: Option<File>,
+}
+
+struct Files {
+    stdin: PathBuf,
+    stdout: PathBuf,
+    stderr: PathBuf,
+    out: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Files {
+    fn new() -> io::Result<Files> {
+        let folder = tempfile::Builder::new().prefix("nqueens-").tempdir()?;
+        let [stdin, stdout, stderr, out] =
+            ["stdin", "stdout", "stderr", "result"].map(|name| folder.path().join(name));
+        Ok(Files { stdin, stdout, stderr, out, _folder: folder })
+    }
+
+    fn attach(&self, command: &mut Command, input: &str) -> io::Result<()> {
+        fs::write(&self.stdin, input)?;
+        command.stdin(File::open(&self.stdin)?);
+        command.stdout(File::create(&self.stdout)?).stderr(File::create(&self.stderr)?);
+        Ok(())
+    }
+}
+
+impl<'a> Process<'a> {
+    /// `words` gives the command line for a path of the file `out`.
+    pub(super) fn start(
+        role: &'static str,
+        words: impl FnOnce(&OsStr) -> Vec<OsString>,
+        has_out: bool,
+        call: Call,
+        stop: &'a Stop,
+    ) -> Result<Process<'a>> {
+        let files = Files::new().context("cannot make a temporary folder")?;
+        let words = words(files.out.as_os_str());
+        let name = quoted(&words[0].to_string_lossy());
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        files.attach(&mut command, call.input).context("cannot write a temporary file")?;
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let started = Instant::now();
+        let child = command.spawn().context(format!("cannot run the {role} {name}"))?;
+        let Call { time_limit, most_bytes, .. } = call;
+        Ok(Process {
+            child,
+            role,
+            name,
+            files,
+            has_out,
+            time_limit,
+            most_bytes,
+            stop,
+            started,
+            ended: None,
+            reply: None,
+        })
+    }
+
+    /// How long it ran, or has run so far.
+    pub(crate) fn time(&self) -> Duration {
+        self.ended.map_or_else(|| self.started.elapsed(), |(_, time)| time)
+    }
+
+    /// How it had ended when it was last looked at.
+    pub(crate) fn end(&self) -> Option<End> {
+        self.ended.map(|(end, _)| end)
+    }
+
+    /// The file that it was to write its answer to, which may not exist.
+    pub(crate) fn answer(&self) -> &Path {
+        if self.has_out { &self.files.out } else { &self.files.stdout }
+    }
+
+    pub(crate) fn wait(&mut self) -> Result<End> {
+        loop {
+            if let Some(end) = self.poll()? {
+                return Ok(end);
+            }
+            self.pause();
+        }
+    }
+
+    fn poll(&mut self) -> Result<Option<End>> {
+        self.stop.check()?;
+        if self.ended.is_none() {
+            let status =
+                self.child.try_wait().context(format_args!("cannot wait for {}", self.name))?;
+            let time = self.started.elapsed();
+            let Files { stdout, stderr, out, .. } = &self.files;
+            let end = match status {
+                _ if [stdout, stderr, out].iter().any(|it| length(it) > self.most_bytes) => {
+                    End::Flooded
+                }
+                Some(status) => End::Exited(status),
+                None if time > self.time_limit => End::TimedOut,
+                None => return Ok(None),
+            };
+            self.kill();
+            self.ended = Some((end, time));
+        }
+        Ok(self.end())
+    }
+
+    fn pause(&self) {
+        std::thread::sleep((self.started.elapsed() / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+    }
+
+    fn kill(&mut self) {
+        // Each of these fails only if there is nothing left to end.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    /// Refuses a run that was stopped or crashed, whatever its reply says.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.stop.check()?;
+        match self.end() {
+            Some(End::TimedOut) => Err(Error::TimedOut),
+            Some(End::Flooded) => Err(Error::Incomplete(format!(
+                "{} wrote more than {} MiB and gave no verdict",
+                self.name,
+                self.most_bytes >> 20
+            ))),
+            Some(End::Exited(status)) if status.code().is_none() => {
+                Err(self.no_verdict("it crashed"))
+            }
+            Some(End::Exited(_)) | None => Ok(()),
+        }
+    }
+
+    /// The last lines of its standard error, fit to print.
+    pub(crate) fn last_errors(&self) -> Vec<String> {
+        last_lines(&self.files.stderr)
+    }
+
+    /// The line of its standard error, or else of its output, that best says what went wrong.
+    pub(crate) fn complaint(&self) -> Option<String> {
+        let errors = self.last_errors();
+        let output = last_lines(&self.files.stdout);
+        let is_alarming = |line: &&String| ALARMS.iter().any(|it| line.to_lowercase().contains(it));
+        let is_remark =
+            |line: &&String| line.len() > 2 && !matches!(line.get(..2), Some("s " | "v "));
+        let alarm = errors.iter().chain(&output).find(is_alarming);
+        let remark = errors.iter().find(is_remark).or(output.iter().rfind(is_remark));
+        alarm.or(remark).map(|line| format!("`{}`", line.trim()))
+    }
+
+    pub(crate) fn no_verdict(&self, why: &str) -> Error {
+        let Process { role, name, .. } = self;
+        let said = self.complaint().map_or(String::new(), |line| format!(" and said {line}"));
+        let ended = match self.end() {
+            Some(End::Exited(status)) => format!("ended with {status}"),
+            _ => "was still running".into(),
+        };
+        Error::Incomplete(format!("the {role} gave no verdict: {why} ({name} {ended}{said})"))
+    }
+}
+
+/// The reply is the file `out` if the program writes to it, and otherwise its standard output.
+/// After a failure, [`Process::check`] says why.
+impl Read for Process<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            // Polled before reading, so that nothing written before the end is missed.
+            let has_exited = match self.poll() {
+                Ok(None) => false,
+                Ok(Some(End::Exited(_))) => true,
+                _ => return Err(io::Error::other("the run was given up")),
+            };
+            if self.reply.is_none() && length(&self.files.out) > 0 {
+                self.reply = Some(File::open(&self.files.out)?);
+            } else if self.reply.is_none() && (has_exited || !self.has_out) {
+                self.reply = Some(File::open(&self.files.stdout)?);
+            }
+            let length = self.reply.as_mut().map_or(Ok(0), |reply| reply.read(buffer))?;
+            if length > 0 || has_exited {
+                return Ok(length);
+            }
+            self.pause();
+        }
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        if self.ended.is_none() {
+            self.kill();
+        }
+    }
+}
+
+fn length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+/// The last lines of a file that are not blank, or none if it cannot be read.
+fn last_lines(path: &Path) -> Vec<String> {
+    let mut bytes = Vec::new();
+    let _optional = File::open(path).and_then(|mut file| {
+        file.seek(io::SeekFrom::Start(length(path).saturating_sub(TAIL_BYTES)))?;
+        file.take(TAIL_BYTES).read_to_end(&mut bytes)
+    });
+    let fit_to_print = |line: &str| {
+        let uncoloured = anstream::adapter::strip_str(line).to_string().replace('\t', "    ");
+        printable(&uncoloured.trim_end().chars().take(LINE_LENGTH).collect::<String>())
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    text.split(['\n', '\r']).map(fit_to_print).filter(|line| !line.is_empty()).collect()
+}

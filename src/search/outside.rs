@@ -1,0 +1,54 @@
+//! An external solver as an engine. Nothing that it claims is trusted.
+
+use super::reference;
+use crate::encode::Encoding;
+use crate::problem::Sink;
+use crate::run::{Flow, counted};
+use crate::solve::external::{Claim, ExternalSolver};
+use crate::{Error, Problem, Result, Search};
+
+/// The solver's boards, and how many they were if it says that there are no more.
+pub(crate) fn list_unchecked(
+    command: &str,
+    search: &Search,
+    problem: &Problem,
+    sink: &mut Sink,
+) -> Result<Option<u128>> {
+    let encoding = Encoding::implied(search.tuning.amo);
+    let mut found = 0;
+    let claim =
+        ExternalSolver::new(command)?.list(problem, encoding, &search.control, &mut |it| {
+            found += 1;
+            sink(it)
+        })?;
+    match claim {
+        Claim::Nothing | Claim::Count(_) => Ok(None),
+        Claim::Exhausted => Ok(Some(found)),
+        Claim::Silence(failure) => {
+            let is_true = reference::count(problem, false, &search.control)? == Some(found);
+            if is_true { Ok(Some(found)) } else { Err(failure) }
+        }
+    }
+}
+
+/// The solver's boards. Its final "unsatisfiable" is put to the oracle.
+pub(super) fn list(
+    command: &str,
+    search: &Search,
+    problem: &Problem,
+    sink: &mut Sink,
+) -> Result<Flow> {
+    let Some(found) = list_unchecked(command, search, problem, sink)? else {
+        return Ok(Flow::Break(()));
+    };
+    let claim = format!("says unsatisfiable after {}", counted(found, "board"));
+    match reference::count(problem, false, &search.control)? {
+        Some(count) if count == found => Ok(Flow::Continue(())),
+        Some(count) => Err(Error::Wrong(format!(
+            "the solver is wrong: it {claim}, but the oracle counts {count}"
+        ))),
+        None => Err(Error::Incomplete(format!(
+            "the solver {claim}; that is unverified, as the oracle would take too long"
+        ))),
+    }
+}

@@ -81,6 +81,32 @@ fn a_contest_marks_wrong_answers_and_outlives_crashes() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_counter_is_judged_by_its_count() {
+    for (reply, flags, result, status) in [
+        ("s SATISFIABLE\\nc Models : 4", "--all", "sat", 0),
+        ("s mc 4", "", "sat", 0),
+        ("s mc 5", "--all", "WRONG", 1),
+        ("s mc 0", "", "WRONG", 1),
+        ("s mc 9", "--all --lean", "unverified", 3),
+        ("c s approx arb int 4", "--all", "unverified", 3),
+    ] {
+        let ran = script(&format!(
+            "printf '{reply}\\n' > reply; nqueens compare 6 {flags} --format csv --solver 'sh -c \"cat reply\"'"
+        ));
+        assert!(ran.status == status && ran.out.contains(&format!(",{result},")), "{ran:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_solver_is_not_charged_for_the_writing_of_its_formula() {
+    // Writing these 5 million clauses takes longer than the limit, and `true` ends at once.
+    let table = ok("compare 150 --amo pairwise --solver true --timeout 0.2 --format csv");
+    assert!(table.contains(",crash,"), "{table}");
+}
+
+#[test]
 fn every_solution_is_in_exactly_one_cube() {
     for (n, wanted) in [(1, 2), (3, 5), (4, 40), (9, 1), (9, 30), (9, 2000)] {
         let icnf = ok(&format!("encode {n} --cubes {wanted}"));

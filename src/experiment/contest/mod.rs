@@ -1,27 +1,25 @@
 //! Times solvers and encodings on many problems, and judges what each run says.
 
+mod entrant;
+mod report;
+
 use super::encodings::Comparison;
-use crate::encode::Encoding;
-use crate::render::lines::{Panel, Series, plot};
-use crate::render::{Table, TableFormat};
-use crate::run::{Flow, counted};
-use crate::search::reference;
-use crate::solve::external::{self, Program};
-use crate::{Amo, Error, Problem, Result, Search};
+use crate::{Amo, Problem, Result, Search};
+use entrant::{Entrant, Umpire};
 use itertools::{Itertools, iproduct};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finish {
-    /// It gave a valid board, or all of them.
+    /// It gave a valid board, all of them, or their true count.
     Satisfiable,
     /// It said that there is none, which is so.
     Unsatisfiable,
-    /// It said that there is none, or no other, and that would take too long to check.
+    /// What it claims would take too long to check, or is only an approximate count.
     Unverified,
-    /// It gave an invalid board, or a false "unsatisfiable".
+    /// It gave an invalid board, a false "unsatisfiable" or a false count.
     Wrong,
     /// It ran out of time.
     TimedOut,
@@ -60,8 +58,7 @@ impl Run {
 #[derive(Clone, Debug)]
 pub struct Contest {
     comparison: Comparison,
-    /// A command, or none for varisat, and an encoding.
-    entrants: Vec<(Option<String>, Amo)>,
+    entrants: Vec<Entrant>,
     limit: Duration,
     runs: Vec<Run>,
 }
@@ -75,14 +72,18 @@ impl Contest {
         encodings: &[Amo],
         limit: Duration,
     ) -> Contest {
-        let usual = if solvers.is_empty() { &Amo::CONCRETE[..] } else { &[Amo::Auto] };
-        let solvers = solvers.iter().cloned().map(Some).pad_using(1, |_| None);
-        let entrants = iproduct!(
-            solvers,
-            if encodings.is_empty() { usual } else { encodings }.iter().copied()
-        )
-        .collect();
-        Contest { comparison, entrants, limit, runs: vec![] }
+        let encodings = match (solvers, encodings) {
+            ([], []) => &Amo::CONCRETE[..],
+            (_, []) => &[Amo::Auto],
+            _ => encodings,
+        };
+        let commands = match solvers {
+            [] => vec![None],
+            _ => solvers.iter().cloned().map(Some).collect(),
+        };
+        let entrants =
+            iproduct!(commands, encodings).map(|(command, &amo)| Entrant { command, amo });
+        Contest { comparison, entrants: entrants.collect(), limit, runs: vec![] }
     }
 
     /// The runs so far.
@@ -97,193 +98,34 @@ impl Contest {
         name: &str,
         problem: Result<&Problem, &str>,
     ) -> Result<()> {
-        let mut outcomes = Vec::new();
-        for (solver, amo) in &self.entrants {
-            outcomes.push(problem.map_or_else(
-                |cause| (Err(Error::Input(cause.into())), Duration::ZERO),
-                |problem| self.run(search, problem, solver.as_deref(), *amo),
-            ));
-            search.control.stop.check()?;
-        }
-        let most_boards =
-            outcomes.iter().filter_map(|(boards, _)| boards.as_ref().ok().copied()).max();
-        let truth = problem
-            .ok()
-            .zip(most_boards)
-            .map(|(problem, boards)| self.truth(search, problem, boards))
-            .transpose()?
-            .flatten();
-        for (entrant, (boards, time)) in outcomes.into_iter().enumerate() {
-            let (finish, cause) = match boards {
-                Ok(boards) if boards < truth.or(most_boards).unwrap_or(0) => (
-                    Finish::Wrong,
-                    format!(
-                        "it says unsatisfiable after {}, and there are more",
-                        counted(boards, "board")
-                    ),
-                ),
-                Ok(_) if truth.is_none() => (
-                    Finish::Unverified,
-                    "checking its \"unsatisfiable\" would take too long".into(),
-                ),
-                Ok(boards) => (
-                    if boards > 0 { Finish::Satisfiable } else { Finish::Unsatisfiable },
-                    String::new(),
-                ),
-                Err(Error::TimedOut) => (Finish::TimedOut, String::new()),
-                Err(error @ (Error::Interrupted | Error::Internal(_))) => return Err(error),
-                Err(Error::Wrong(cause)) => (Finish::Wrong, cause),
-                Err(Error::Incomplete(cause)) => (Finish::Crashed, cause),
-                Err(error) => (Finish::Error, error.to_string()),
-            };
-            let (solver, amo) = self.entrants[entrant].clone();
-            self.runs.push(Run {
-                problem: name.into(),
-                solver: solver.unwrap_or("varisat".into()),
-                amo,
-                finish,
-                time,
-                cause,
-                entrant,
-            });
+        let results = match problem {
+            Ok(problem) => self.run_all(search, problem)?,
+            Err(cause) => vec![(Finish::Error, cause.into(), Duration::ZERO); self.entrants.len()],
+        };
+        for (entrant, (finish, cause, time)) in results.into_iter().enumerate() {
+            let Entrant { command, amo } = self.entrants[entrant].clone();
+            let solver = command.unwrap_or("varisat".into());
+            self.runs.push(Run { problem: name.into(), solver, amo, finish, time, cause, entrant });
         }
         Ok(())
     }
 
-    /// The valid boards that a run gave before it stopped or said "unsatisfiable", and its time.
-    fn run(
+    /// For each entrant: how it finished, what went wrong, and its time.
+    fn run_all(
         &self,
         search: &Search,
         problem: &Problem,
-        solver: Option<&str>,
-        amo: Amo,
-    ) -> (Result<u128>, Duration) {
-        let (control, mut started) =
-            (search.control.aside(&search.control.stop.within(self.limit)), Instant::now());
-        let mut boards = 0;
-        let ended = match solver {
-            None => self
-                .comparison
-                .measure(&Search::under(&control), problem, amo)
-                .map(|measured| boards = measured.stats.models.into()),
-            Some(command) => Program::solver(command).and_then(|program| {
-                let encoding = Encoding { amo, implied: true, lean: self.comparison.lean };
-                let listed = external::list(problem, &program, encoding, &control, &mut |_| {
-                    boards += 1;
-                    Ok(if self.comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
-                });
-                // Writing the formula is our work, not the solver's.
-                started = program.first_started().unwrap_or(started);
-                listed.map(drop)
-            }),
-        };
-        (ended.map(|()| boards), started.elapsed())
-    }
-
-    /// The boards that a right run gives, where the best has given `found`.
-    fn truth(&self, search: &Search, problem: &Problem, found: u128) -> Result<Option<u128>> {
-        if self.comparison.all {
-            return reference::count(problem, false, &search.control);
+    ) -> Result<Vec<(Finish, String, Duration)>> {
+        let mut attempts = Vec::new();
+        for entrant in &self.entrants {
+            attempts.push(entrant.attempt(self.comparison, self.limit, search, problem));
+            search.control.stop.check()?;
         }
-        if found > 0 {
-            return Ok(Some(found));
-        }
-        let mut first = None;
-        let saw_all = reference::search(problem, 0, &search.control, |_| {
-            first = Some(1);
-            Flow::Break(())
-        })?;
-        Ok(first.or(saw_all.map(|_| 0)))
-    }
-
-    /// A row for each run.
-    pub fn table(&self) -> Table {
-        let mut table =
-            Table::new(&["problem", "solver", "encoding", "result", "time (s)", "note"]);
-        for run in &self.runs {
-            let result = ["sat", "unsat", "unverified", "WRONG", "timeout", "crash", "error"]
-                [run.finish as usize];
-            let time = format!("{:.3}", run.time.as_secs_f64());
-            table.rows.push(
-                [&run.problem, &run.solver, &run.amo.to_string(), result, &time, &run.cause]
-                    .map(String::from)
-                    .into(),
-            );
-        }
-        table
-    }
-
-    /// A row for each entrant: what it solved, and its PAR-2 score. That is its mean time, with
-    /// twice the limit for each run that solved nothing.
-    pub fn scores(&self) -> Table {
-        let mut table = Table::new(&["solver", "encoding", "runs", "solved", "wrong", "PAR-2 (s)"]);
-        for runs in self.by_entrant() {
-            let cost = |run: &&Run| {
-                if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
-            };
-            let score = format!("{:.3}", runs.iter().map(cost).sum::<f64>() / runs.len() as f64);
-            let counts = [
-                runs.len(),
-                runs.iter().filter(|run| run.solved()).count(),
-                runs.iter().filter(|run| run.finish == Finish::Wrong).count(),
-            ];
-            table.rows.push(
-                [runs[0].solver.clone(), runs[0].amo.to_string()]
-                    .into_iter()
-                    .chain(counts.map(|count| count.to_string()))
-                    .chain([score])
-                    .collect(),
-            );
-        }
-        table
-    }
-
-    /// The runs and then the scores; as CSV, the runs alone; as SVG, a cactus plot.
-    pub fn render(&self, format: TableFormat) -> String {
-        match format {
-            TableFormat::Svg => self.cactus(),
-            TableFormat::Csv => self.table().render(format, ""),
-            _ => self.table().render(format, "") + "\n" + &self.scores().render(format, ""),
-        }
-    }
-
-    fn by_entrant(&self) -> impl Iterator<Item = Vec<&Run>> {
-        self.runs
-            .iter()
-            .into_group_map_by(|run| run.entrant)
-            .into_iter()
-            .sorted_by_key(|(entrant, _)| *entrant)
-            .map(|(_, runs)| runs)
-    }
-
-    fn cactus(&self) -> String {
-        let line = |runs: Vec<&Run>| {
-            let times = runs.iter().filter(|run| run.solved()).map(|run| run.time).sorted();
-            let wrong =
-                if runs.iter().any(|run| run.finish == Finish::Wrong) { ", WRONG" } else { "" };
-            let points = (1..)
-                .zip(times)
-                .map(|(solved, time): (u32, Duration)| {
-                    (solved.into(), time.as_secs_f64().max(1e-6))
-                })
-                .collect_vec();
-            Series {
-                name: format!(
-                    "{} ({}): {} solved{wrong}",
-                    runs[0].solver,
-                    runs[0].amo,
-                    points.len()
-                ),
-                points,
-            }
-        };
-        let problems = counted(self.runs.len() / self.entrants.len(), "problem");
-        let panel = Panel {
-            x_label: "problems solved",
-            y_label: "time for each (s, log scale)",
-            logarithmic: true,
-            series: &self.by_entrant().map(line).collect_vec(),
-        };
-        plot(&format!("{problems}, at most {} s a run", self.limit.as_secs_f64()), &[panel])
+        let umpire = Umpire::new(self.comparison, search, problem, &attempts)?;
+        let results = attempts.into_iter().map(|attempt| {
+            let time = attempt.time;
+            umpire.rule(attempt).map(|(finish, cause)| (finish, cause, time))
+        });
+        results.try_collect()
     }
 }

@@ -77,6 +77,7 @@ fn real_solvers_serve_as_engines() {
         "clasp 0 --quiet=1",
         "z3",
         "glucose",
+        "glucose-syrup",
         "kissat",
         "z3 -dimacs",
     ] {
@@ -95,4 +96,45 @@ fn an_enumerating_solver_is_stopped_once_there_are_enough_boards() {
         "sleep 60 & echo $! > pid; echo v 2 8 9 15 0; wait",
     );
     assert_eq!((ran.status, ran.out.as_str()), (0, "1 3 0 2\n"));
+}
+
+/// Runs `script` beside a stand-in for bc_minisat_all, which writes bare models and never a status.
+fn beside_a_silent_enumerator(script: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let enumerator = r#"#!/bin/sh
+echo 'SAT (full) : 0'
+: > "$2"
+grep -q -e '^-2 -8 -9 -15 0' "$1" || printf "$MODELS" > "$2""#;
+    std::fs::write(folder.path().join("bc_minisat_all"), enumerator).unwrap();
+    shell(folder.path(), &format!("chmod +x bc_minisat_all; PATH=$PATH:$PWD; {script}"))
+}
+
+#[test]
+#[cfg(unix)]
+fn silence_means_no_more_models_only_where_that_is_true() {
+    let run = |models: &str, command: &str| {
+        beside_a_silent_enumerator(&format!(
+            "MODELS='{models}' nqueens {command} --solver bc_minisat_all"
+        ))
+    };
+    let both = r"2 8 9 15 0\n3 5 12 14 0\n";
+    assert_eq!(run(both, "count 4").out, "2\n");
+    assert_eq!(run("", "count 3").out, "0\n");
+    assert!(run(both, "crosscheck 4").out.contains("agree"));
+    assert!(run(both, "compare 4 --all --format csv").out.contains(",sat,"));
+    for models in ["", r"2 8 9 15 0\n"] {
+        let ran = run(models, "count 4");
+        assert!(ran.status == 3 && ran.err.contains("no verdict"), "{ran:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("hang-up"), "kill -HUP $PPID; sleep 0.3; echo UNSAT")
+        .unwrap();
+    let count = "nqueens count 3 --solver 'sh hang-up'";
+    assert_eq!(shell(folder.path(), &format!("nohup {count}")).out, "0\n");
+    assert_eq!(shell(folder.path(), &format!("env --default-signal=HUP {count}")).status, 130);
 }

@@ -119,12 +119,23 @@ fn catch_signals() -> Arc<AtomicBool> {
         #[cfg(unix)]
         signal::SIGHUP,
     ] {
-        let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
+        if !is_ignored(signal) {
+            let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
+        }
     }
     // Caught and ignored, a file-size limit is an error from `write`, and staged files are removed.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal::SIGXFSZ, Arc::default());
     signalled
+}
+
+/// Whether whoever started us wants `signal` ignored, as `nohup` does. Only Linux tells that
+/// without unsafe code.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
+    mask.is_some_and(|mask| (mask >> (signal - 1)) & 1 == 1)
 }
 
 fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool, tip: &Mutex<Option<&str>>) {

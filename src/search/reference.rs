@@ -2,7 +2,7 @@
 //! answers. It comes from the oracle wherever that can, and says so where it does not.
 
 use crate::oracle::{backtrack, counter, join, kernel::Kernel, position::Position};
-use crate::problem::{difficulty, published, rules};
+use crate::problem::{difficulty, rules};
 use crate::problem::{division::Assignment, shard::Shard};
 use crate::run::{Control, Flow, limits};
 use crate::solve::engine::SatEngine;
@@ -29,22 +29,10 @@ pub(crate) enum Source {
     SatEngine,
 }
 
+#[derive(Debug)]
 pub(crate) struct Truth<T> {
     pub(crate) value: T,
     pub(crate) source: Source,
-}
-
-/// The oracle's [`count`], or else the published one.
-pub(crate) fn known_count(
-    problem: &Problem,
-    unique: bool,
-    control: &Control,
-) -> Result<Option<Truth<u128>>> {
-    if let Some(value) = count(problem, unique, control)? {
-        return Ok(Some(Truth { value, source: Source::Oracle }));
-    }
-    let source = Source::Published(published::sequence(unique));
-    Ok(published::count(problem, unique).map(|value| Truth { value, source }))
 }
 
 /// The number of boards, or of classes if `unique`. `None` if that would take too much work.

@@ -16,13 +16,10 @@ use crate::search::reference;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Clause, Fault};
+use crate::verify::judge::truths::SAMPLED_SOLUTIONS;
 use crate::{Error, Result, Square};
 use itertools::Itertools;
 
-/// Every solution is tried while there are at most so many: those of the empty board of 13.
-const TRIED_SOLUTIONS: u128 = 100_000;
-/// Past that, so many random ones are.
-const SAMPLED_SOLUTIONS: u64 = 200;
 /// The oracle is asked about no more clauses once the formula is known to be wrong.
 const CLAUSES_FOR_DETAIL: usize = 200;
 /// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
@@ -150,14 +147,7 @@ impl Audit<'_> {
 
     /// One board of each class, or each board: all of them if they are few, and else a sample.
     fn solutions(&mut self) -> Result<Vec<Vec<u32>>> {
-        let (problem, control) = (self.judge.problem(), &self.judge.control);
-        let truth = reference::solutions(
-            problem,
-            self.judge.unique,
-            TRIED_SOLUTIONS,
-            SAMPLED_SOLUTIONS,
-            control,
-        )?;
+        let truth = self.judge.tried_solutions()?;
         if truth.source == reference::Source::SatEngine
             && truth.value.len() as u64 == SAMPLED_SOLUTIONS
         {
@@ -167,8 +157,7 @@ impl Audit<'_> {
         } else {
             self.findings.rest_on(truth.source);
         }
-        let solutions = truth.value;
-        Ok(solutions.iter().map(|solution| solution.columns().to_vec()).collect())
+        Ok(truth.value.iter().map(|solution| solution.columns().to_vec()).collect())
     }
 
     fn try_solutions(&mut self) -> Result<()> {

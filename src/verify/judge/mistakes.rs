@@ -45,7 +45,7 @@ pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option
         }
     }
     let other = match published::count(judge.problem(), !judge.unique) {
-        None => reference::count(judge.problem(), !judge.unique, &judge.control)?,
+        None => judge.count(!judge.unique)?,
         known => known,
     };
     let size = judge.problem().size();
@@ -143,23 +143,18 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
     let group = symmetry::of_problem(judge.problem())?;
     let mut classes = boards.iter().map(|board| symmetry::least(&group, &columns(board)));
     let listed = boards.len() as u128;
-    Ok(
-        if classes.all_unique()
-            && reference::count(judge.problem(), true, &judge.control)? == Some(listed)
-        {
-            Some(format!(
-                "this is one board from each class of rotations and reflections; {}",
-                Remedy::ByClass
-            ))
-        } else if left && total <= Some(2 * listed) {
-            Some(
-                "every first queen is in the left half, as when the mirror images are not added"
-                    .into(),
-            )
-        } else {
-            None
-        },
-    )
+    Ok(if classes.all_unique() && judge.count(true)? == Some(listed) {
+        Some(format!(
+            "this is one board from each class of rotations and reflections; {}",
+            Remedy::ByClass
+        ))
+    } else if left && total <= Some(2 * listed) {
+        Some(
+            "every first queen is in the left half, as when the mirror images are not added".into(),
+        )
+    } else {
+        None
+    })
 }
 
 /// The mistaken attack test that allows exactly these boards.

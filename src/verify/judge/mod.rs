@@ -10,6 +10,7 @@ mod standing;
 mod tally;
 #[cfg(test)]
 mod tests;
+pub(super) mod truths;
 
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::Form;
@@ -17,11 +18,13 @@ use crate::read::square_map::SquareMap;
 use crate::run::{Control, counted, quoted};
 use crate::{Error, Problem, ProblemFile, Result, Stop};
 use regex_lite::Regex;
+use std::sync::Arc;
+use truths::Truths;
 
 /// Judges answers to one problem: lists and counts, solvers' replies, and formulas.
 ///
 /// Each judgement is a [`Verdict`](super::Verdict), even on input that cannot be read. It is an
-/// error only if the judge is interrupted.
+/// error only if the judge is interrupted. A judge and its clones work out the truth only once.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Judge {
@@ -36,14 +39,14 @@ pub struct Judge {
     map: Option<SquareMap>,
     pub(super) examples: usize,
     pub(super) control: Control,
+    truths: Arc<Truths>,
 }
 
 impl Judge {
     /// A judge of a [`Problem`] or a [`ProblemFile`]. If that is one of our CNFs, its options apply.
     pub fn new(file: impl Into<ProblemFile>) -> Judge {
-        let (file, control) = (file.into(), Control::default());
         Judge {
-            file,
+            file: file.into(),
             unique: false,
             partial: false,
             one: false,
@@ -53,7 +56,8 @@ impl Judge {
             numbering: None,
             map: None,
             examples: 5,
-            control,
+            control: Control::default(),
+            truths: Arc::default(),
         }
         .unique(false)
     }
@@ -104,6 +108,12 @@ impl Judge {
     /// Gives at most this many examples of each kind of fault, and counts the rest. The default is 5.
     pub fn examples(self, examples: usize) -> Judge {
         Judge { examples, ..self }
+    }
+
+    /// Sets the number of threads that work out the truth, from 1 to 1024. The default is all cores.
+    pub fn threads(mut self, threads: usize) -> Judge {
+        self.control.threads = threads;
+        self
     }
 
     /// Lets `stop` end the judging.

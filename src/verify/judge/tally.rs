@@ -4,7 +4,6 @@ use super::{Judge, mistakes};
 use crate::oracle::symmetry::{self, Motion};
 use crate::problem::rules;
 use crate::run::{Flow, counted, limits};
-use crate::search::reference;
 use crate::verify::fault::{Fault, Place};
 use crate::verify::findings::Findings;
 use crate::verify::verdict::Verdict;
@@ -136,7 +135,7 @@ impl<'a> Tally<'a> {
 
     /// The true count of classes or of boards, if it is known.
     pub(super) fn total(&mut self, unique: bool) -> Result<Option<u128>> {
-        let truth = reference::known_count(self.judge.problem(), unique, &self.judge.control)?;
+        let truth = self.judge.known_count(unique)?;
         let Some(truth) = truth else { return Ok(None) };
         self.findings.rest_on(truth.source);
         Ok(Some(truth.value))
@@ -211,14 +210,13 @@ impl<'a> Tally<'a> {
     fn find_unseen(&mut self, wanted: u128) -> Result<Unseen> {
         let mut unseen = BTreeSet::new();
         let known = self.distinct() * self.group.len().max(1);
-        let saw_all =
-            reference::search(self.judge.problem(), known, &self.judge.control, |columns| {
-                let least = self.least(columns);
-                if !self.seen.contains_key(&least) {
-                    unseen.insert(least);
-                }
-                if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }
-            })?;
+        let saw_all = self.judge.search(known, |columns| {
+            let least = self.least(columns);
+            if !self.seen.contains_key(&least) {
+                unseen.insert(least);
+            }
+            if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }
+        })?;
         if let Some(source) = saw_all {
             self.findings.rest_on(source);
         }

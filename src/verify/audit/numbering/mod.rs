@@ -16,7 +16,6 @@ use super::solver::{Found, Solver};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::problem::{Lit, rules};
 use crate::run::{Flow, counted};
-use crate::search::reference;
 use crate::verify::findings::Findings;
 use crate::verify::judge::Judge;
 use crate::verify::verdict::Verdict;
@@ -186,7 +185,7 @@ impl Inquiry<'_> {
     /// of them is right. Where the solutions are too many to count so, the links have to suffice.
     fn may_be_right_if_renamed(&self, reading: &Reading) -> Result<bool> {
         let Judge { unique, control, .. } = self.judge;
-        let solutions = reference::count(self.judge.problem(), *unique, control)?;
+        let solutions = self.judge.count(*unique)?;
         let Some(solutions) = solutions.filter(|&count| count <= COUNTED_SOLUTIONS) else {
             return Ok(false);
         };
@@ -236,7 +235,7 @@ impl Inquiry<'_> {
     /// `None` if that would take too long to find out.
     fn is_solvable(&self, findings: &mut Findings) -> Result<Option<bool>> {
         let mut has_solution = false;
-        let saw_all = reference::search(self.judge.problem(), 0, &self.judge.control, |_| {
+        let saw_all = self.judge.search(0, |_| {
             has_solution = true;
             Flow::Break(())
         })?;

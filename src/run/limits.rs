@@ -24,6 +24,8 @@ pub const LEAST_SQUARES: usize = 40_000;
 pub const CERTIFIED_BOARDS: f64 = 5e6;
 /// A problem file, a board list, a journal, or one line of a reply.
 pub const INPUT_BYTES: u64 = 512 << 20;
+/// What a marked program may write in one run.
+pub const SUBMISSION_BYTES: u64 = 64 << 20;
 /// Brackets inside brackets in any file.
 pub const NESTING: usize = 64;
 /// Shares of one count.

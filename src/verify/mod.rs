@@ -19,6 +19,7 @@ mod explain;
 mod fault;
 mod findings;
 mod judge;
+mod marking;
 mod verdict;
 
 pub use crate::encode::numbering::Numbering;
@@ -32,4 +33,5 @@ pub use direction::Direction;
 pub use explain::{Explanation, explain};
 pub use fault::{Clause, Fault, Gap, Place};
 pub use judge::Judge;
+pub use marking::{Mark, Marking};
 pub use verdict::{Exhibit, Note, Outcome, Verdict};

@@ -89,6 +89,12 @@ impl Verdict {
             .filter(|fault| fault.is_example())
             .map(|fault| fault.describe(self.notation))
     }
+
+    /// The first fault in words. A pattern goes before the faults that it sums up.
+    pub fn first_fault(&self) -> Option<String> {
+        let pattern = self.faults.iter().find(|fault| matches!(fault, Fault::Pattern { .. }));
+        pattern.or(self.faults.first()).map(|fault| fault.describe(self.notation))
+    }
 }
 
 /// The verdict on an answer whose judging ended in this error. An interruption or a bug says

@@ -39,11 +39,7 @@ impl ProblemsArgs {
     pub fn several(&self) -> Result<Option<Vec<PathBuf>>> {
         let mut sources = Vec::new();
         for path in &self.problems {
-            sources.extend(if path.is_dir() && !is_meant_as_size(path) {
-                problem_files(path)?
-            } else {
-                sizes_or(path)?
-            });
+            sources.extend(problems_in(path)?);
         }
         Ok((sources.len() > 1 || sources != self.problems).then_some(sources))
     }
@@ -51,6 +47,15 @@ impl ProblemsArgs {
     pub fn only(&self) -> Option<&Path> {
         self.problems.first().map(PathBuf::as_path)
     }
+}
+
+/// The problems of a folder, the sizes of a range, or else `path` itself.
+pub fn problems_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if path.is_dir() && !is_meant_as_size(path) { problem_files(path) } else { sizes_or(path) }
+}
+
+pub fn names_several(path: &Path) -> bool {
+    problems_in(path).is_ok_and(|problems| problems != [path])
 }
 
 /// The sizes of a range `A..B`, with both ends, or else `path` itself.
@@ -178,7 +183,7 @@ impl Constraints {
 }
 
 /// Digits are a size even if a file has that name; other numbers are bad sizes unless one has.
-fn is_meant_as_size(path: &Path) -> bool {
+pub fn is_meant_as_size(path: &Path) -> bool {
     let text = path.to_string_lossy();
     text.bytes().all(|byte| byte.is_ascii_digit())
         || (text.parse::<f64>().is_ok() && !path.exists())

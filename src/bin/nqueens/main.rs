@@ -16,7 +16,7 @@ mod args;
 
 mod session;
 
-mod verdict;
+mod judges;
 
 mod commands;
 

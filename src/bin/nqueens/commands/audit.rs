@@ -2,14 +2,13 @@
 
 use crate::exit::Result;
 use crate::input::ProblemArgs;
-use crate::verdict::{JudgeArgs, NumberingArgs};
-use nqueens_sat::render::Format;
+use crate::judges::{BatchArgs, Subject, args::NumberingArgs};
 use std::path::PathBuf;
 
 /// Judge somebody's CNF: are its models exactly the solutions?
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens audit 8 mine.cnf\n  nqueens audit 8 submissions/\n  nqueens audit 8 mine.cnf --numbering 101,100,1 --format svg > witness.svg\n\nBy default the numbering is found from the formula's name comments, or from its clauses.\n\nExit status: 0 right, 1 wrong, 2 not DIMACS or an unknown numbering, 3 unverified."
+    after_help = "Examples:\n  nqueens audit 8 mine.cnf\n  nqueens audit 8 submissions/\n  nqueens audit 8 mine.cnf --numbering 101,100,1 --format svg > witness.svg\n  nqueens audit 1..10 --run 'python3 {file} {n} {out}' submissions/ --format csv\n\nBy default the numbering is found from the formula's name comments, or from its clauses.\n\nExit status: 0 right, 1 wrong or a program's crash or time-out, 2 not DIMACS or an unknown numbering, 3 unverified."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -19,15 +18,11 @@ pub struct Args {
     formulas: Vec<PathBuf>,
     #[command(flatten)]
     numbering: NumberingArgs,
-    /// How to draw the first witness; svg and tikz go to standard output
-    #[arg(long, value_enum, value_name = "F", default_value = "board")]
-    format: Format,
     #[command(flatten)]
-    judging: JudgeArgs,
+    batch: BatchArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (_session, judge) = args.judging.start(&args.problem, &args.formulas)?;
-    let judge = args.numbering.apply(judge)?;
-    args.judging.judge_all(judge.problem(), &args.formulas, args.format, |input| judge.audit(input))
+    let with_numbering = args.numbering.load()?;
+    args.batch.judge(Subject::Formulas, &args.problem, &args.formulas, |it| Ok(with_numbering(it)))
 }

@@ -2,15 +2,14 @@
 
 use crate::exit::Result;
 use crate::input::ProblemArgs;
-use crate::verdict::JudgeArgs;
-use nqueens_sat::render::Format;
+use crate::judges::{BatchArgs, Subject};
 use nqueens_sat::verify::Form;
 use std::path::PathBuf;
 
-/// Judge a list of boards, or a count
+/// Judge a list of boards or a count, or the programs that print them
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --one --origin 1\n  nqueens check 8 run.log --ignore '^(Presolve|node)'\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 cut off or unverified."
+    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --one --origin 1\n  nqueens check 8 run.log --ignore '^(Presolve|node)'\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n  nqueens check 1..9 --run 'python3 queens.py {n}'\n  nqueens check 1..9 --run 'python3 {file}' submissions/ --format csv\n\nExit status: 0 right, 1 wrong or a program's crash or time-out, 2 unreadable, 3 cut off or unverified."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -32,21 +31,19 @@ pub struct Args {
     /// The number of the answer's first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
     origin: u8,
-    /// How to draw the first conflict; svg and tikz go to standard output
-    #[arg(long, value_enum, value_name = "F", default_value = "board")]
-    format: Format,
     #[command(flatten)]
-    judging: JudgeArgs,
+    batch: BatchArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (_session, judge) = args.judging.start(&args.problem, &args.boards)?;
-    let mut judge = judge.partial(args.partial).one(args.one).from_one(args.origin == 1);
-    for pattern in &args.ignore {
-        judge = judge.ignore(pattern)?;
-    }
-    if let Some(form) = args.form {
-        judge = judge.form(form);
-    }
-    args.judging.judge_all(judge.problem(), &args.boards, args.format, |input| judge.check(input))
+    args.batch.judge(Subject::Answers, &args.problem, &args.boards, |judge| {
+        let mut judge = judge.partial(args.partial).one(args.one).from_one(args.origin == 1);
+        for pattern in &args.ignore {
+            judge = judge.ignore(pattern)?;
+        }
+        if let Some(form) = args.form {
+            judge = judge.form(form);
+        }
+        Ok(judge)
+    })
 }

@@ -2,10 +2,11 @@
 
 use crate::exit::{Exit, Result};
 use crate::input::{ProblemArgs, input_name, open};
+use crate::judges::args::{JudgeArgs, NumberingArgs};
+use crate::judges::{files, verdict::announce};
 use crate::output::Output;
-use crate::verdict::{JudgeArgs, NumberingArgs, announce};
 use nqueens_sat::Solution;
-use nqueens_sat::render::{Format, Renderer};
+use nqueens_sat::render::{Format, Renderer, TableFormat};
 use nqueens_sat::verify::{Judge, Outcome};
 use std::path::{Path, PathBuf};
 
@@ -31,12 +32,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (_session, judge) = args.judging.start(&args.problem, &args.replies)?;
-    let judge = args.numbering.apply(judge)?;
-    if args.judging.json || args.replies.len() > 1 || args.replies.iter().any(|path| path.is_dir())
-    {
-        return args.judging.judge_all(judge.problem(), &args.replies, args.format, |input| {
-            judge.decode(input, drop)
-        });
+    let judge = args.numbering.load()?(judge);
+    let files = files::named_by(&args.replies, args.format.is_picture(), args.judging.json)?;
+    if args.judging.json || files.len() > 1 || files != args.replies {
+        let table = (!args.judging.json).then_some(TableFormat::Table);
+        return files::judge_each(&files, table, |input| judge.decode(input, drop));
     }
     print_and_judge(&judge, args.replies.first().map(PathBuf::as_path), args.format)
 }

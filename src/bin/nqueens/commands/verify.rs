@@ -2,8 +2,8 @@
 
 use crate::args::{RunArgs, parse_seconds};
 use crate::exit::Result;
+use crate::judges::verdict::{announce, announce_json};
 use crate::session::Session;
-use crate::verdict::{announce, announce_json};
 use nqueens_sat::{render::Format, verify::verify};
 use std::{path::PathBuf, time::Duration};
 

@@ -1,0 +1,123 @@
+//! The options that the judges share.
+
+use crate::args::{RunArgs, parse_seconds};
+use crate::exit::{Exit, Result};
+use crate::input::{self, Constraints, ProblemArgs, input_name, is_standard_stream};
+use crate::session::Session;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use nqueens_sat::render::{Format, TableFormat};
+use nqueens_sat::verify::{Judge, Numbering, SquareMap};
+use std::path::{Path, PathBuf};
+use std::{sync::LazyLock, time::Duration};
+
+#[derive(clap::Args)]
+pub struct JudgeArgs {
+    /// Expect one board for each class under the problem's symmetries
+    #[arg(long)]
+    unique: bool,
+    /// Give at most K examples of each kind of fault, and count the rest
+    #[arg(long, value_name = "K", default_value_t = 5)]
+    show: usize,
+    /// Print each verdict as a JSON object on a line
+    #[arg(long)]
+    pub json: bool,
+    /// Give up after this long, with status 3
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+impl JudgeArgs {
+    /// Starts the session, and loads the problem that `answers` are to.
+    pub fn start(&self, problem: &ProblemArgs, answers: &[PathBuf]) -> Result<(Session, Judge)> {
+        let session = Session::start(&RunArgs { timeout: self.timeout, ..RunArgs::default() });
+        let reads_stdin =
+            answers.is_empty() || answers.iter().any(|path| is_standard_stream(Some(path)));
+        if is_standard_stream(problem.problem.as_deref()) && reads_stdin {
+            return Err(Exit::usage(
+                "the problem and the answer cannot both be on standard input: give a board size or a problem file first",
+            ));
+        }
+        let judge = self.judge_of(problem.problem.as_deref(), &problem.constraints)?;
+        let judge = judge.stop(session.stop.clone());
+        Ok((session, judge))
+    }
+
+    /// A judge of the problem that `source` names.
+    pub fn judge_of(&self, source: Option<&Path>, constraints: &Constraints) -> Result<Judge> {
+        let file = constraints.load(source)?;
+        if file.encoding().is_some() && constraints.any_added() {
+            return Err(Exit::usage(
+                "a formula records its whole problem: leave out --queen, --block and --exclude-diagonal",
+            ));
+        }
+        Ok(Judge::new(file).unique(self.unique).examples(self.show))
+    }
+}
+
+/// What `--format` asks of `check` and `audit`.
+#[derive(Clone, Copy)]
+pub enum Report {
+    /// The board at fault, drawn so.
+    Drawing(Format),
+    Table(TableFormat),
+}
+
+impl Report {
+    pub fn is_picture(self) -> bool {
+        matches!(self, Report::Drawing(format) if format.is_picture())
+    }
+
+    pub fn table_format(self) -> TableFormat {
+        match self {
+            Report::Table(format) => format,
+            Report::Drawing(_) => TableFormat::Table,
+        }
+    }
+}
+
+impl ValueEnum for Report {
+    fn value_variants<'a>() -> &'a [Report] {
+        static ALL: LazyLock<Vec<Report>> = LazyLock::new(|| {
+            let drawings = Format::value_variants().iter().copied().map(Report::Drawing);
+            let tables = TableFormat::value_variants().iter().filter(|&&it| it != TableFormat::Svg);
+            drawings.chain(tables.copied().map(Report::Table)).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Report::Drawing(format) => format.to_possible_value(),
+            Report::Table(format) => format.to_possible_value(),
+        }
+    }
+}
+
+/// Which variable is which square.
+#[derive(clap::Args)]
+pub struct NumberingArgs {
+    /// Square (r, c) is variable FIRST + r * ROW + c * COLUMN; `open` and `open-by-column` count the open squares from 1
+    #[arg(long, value_name = "FIRST,ROW,COLUMN")]
+    numbering: Option<Numbering>,
+    /// A file with a line `VARIABLE ROW COLUMN` for each square, or a CNF that names its variables
+    #[arg(long, value_name = "FILE", conflicts_with = "numbering")]
+    map: Option<PathBuf>,
+}
+
+impl NumberingArgs {
+    /// Reads the map, and gives what states the numbering to a judge.
+    pub fn load(&self) -> Result<impl Fn(Judge) -> Judge + use<>> {
+        let read = |path: &Path| {
+            SquareMap::read(input::open(Some(path))?)
+                .map_err(|error| Exit::from(error).about(&input_name(Some(path))))
+        };
+        let map = self.map.as_deref().map(read).transpose()?;
+        let numbering = self.numbering;
+        Ok(move |judge: Judge| match (numbering, &map) {
+            (Some(numbering), _) => judge.numbering(numbering),
+            (None, Some(map)) => judge.map(map.clone()),
+            (None, None) => judge,
+        })
+    }
+}

@@ -17,6 +17,8 @@ mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod marking;
 #[cfg(target_os = "linux")]
 mod output;
 mod solve;

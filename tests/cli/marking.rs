@@ -121,7 +121,7 @@ fn encoders_are_audited_at_every_size() {
 #[test]
 fn an_unruly_program_costs_only_its_own_cells() {
     let class = [
-        ("1 floods", "[ $1 = 4 ] && exec yes; echo 10"),
+        ("1 floods", "[ $1 = 4 ] && exec yes; [ $1 = 6 ] && yes 4 | head -c 9000000; echo 10"),
         ("2 leaves a child", "sleep 60 & echo $! >> pids; nqueens count $1"),
         ("3 sleeps", "[ $1 = 5 ] && exec sleep 60; nqueens count $1"),
         ("4 waits for input", "read line || exit 1"),
@@ -130,7 +130,7 @@ fn an_unruly_program_costs_only_its_own_cells() {
         sleep 0.2; for pid in $(cat pids); do grep -s '^State:.[^Z]' /proc/$pid/status >&2; done";
     let ran = in_class(&class, script);
     let expected = [
-        "4:unreadable 5:right 6:wrong",
+        "4:unreadable 5:right 6:unreadable",
         "4:right 5:right 6:right",
         "4:right 5:timeout 6:skipped",
         "4:crash 5:crash 6:crash",
@@ -158,4 +158,18 @@ fn a_command_that_cannot_mean_what_it_says_is_refused() {
         verdicts(&unrunnable) == "4:crash" && unrunnable.out.contains("`./a`"),
         "{unrunnable:?}"
     );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_manuals_wrapper_runs_a_leetcode_solution() {
+    let manual = include_str!("../../docs/marking.md");
+    let wrapper = manual.split("```python").nth(1).unwrap().split("```").next().unwrap();
+    let solution = "class Solution:
+    def solveNQueens(self, n: int) -> List[List[str]]:
+        return [['.Q..', '...Q', 'Q...', '..Q.'], ['..Q.', 'Q...', '...Q', '.Q..']] if n == 4 else []";
+    let check =
+        "cd class; nqueens check 3..5 --as leetcode --json --run 'python3 wrap.py {file} {n}' a.py";
+    let ran = in_class(&[("wrap.py", wrapper), ("a.py", solution)], check);
+    assert_eq!(verdicts(&ran), "3:right 4:right 5:wrong");
 }

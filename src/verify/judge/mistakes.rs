@@ -117,8 +117,9 @@ pub(super) fn in_list(
     }) {
         "the boards are upside down: row 0 is at the top".into()
     } else {
-        return Ok(wrong_test(judge, boards)?.map(|cause| {
-            format!("these are exactly the {} boards found when {cause}", boards.len())
+        return Ok(wrong_test(judge, boards)?.map(|cause| match boards.len() {
+            1 => format!("this is the one board found when {cause}"),
+            found => format!("these are exactly the {found} boards found when {cause}"),
         }));
     };
     Ok(Some(cause))

@@ -18,6 +18,10 @@ const USUAL_TIME_LIMIT: Duration = Duration::from_secs(10);
 const NORMAL_STATUSES: [i32; 4] = [0, 10, 20, 30];
 /// The lines of standard error that a crash keeps.
 const KEPT_LINES: usize = 12;
+/// An answer may have so many bytes for titles and logs, and more for each square of each solution:
+/// enough for boxes, colours and labels.
+const SPARE_BYTES: u128 = 2 << 20;
+const BYTES_A_SQUARE: u128 = 16;
 
 /// What became of one submission on one problem.
 #[derive(Clone, Debug)]
@@ -85,7 +89,7 @@ impl Marking {
     /// Marks programs that write boards or a count. Gives a row for each submission, with a mark
     /// for each judge's problem. `search` lends its threads, its switch and its monitor.
     pub fn check(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
-        self.mark_all(search, judges, |judge, answer| judge.check(answer))
+        self.mark_all(search, judges, check_unless_bloated)
     }
 
     /// The same for programs that write a formula.
@@ -175,4 +179,19 @@ impl Marking {
         stop.check()?;
         Ok(Mark::Judged(verdict))
     }
+}
+
+/// Reading junk can take a hundred times its size in memory, so far too much of it is not read.
+fn check_unless_bloated(judge: &Judge, answer: File) -> Result<Verdict> {
+    let bytes = u128::from(answer.metadata().context("cannot read what it wrote")?.len());
+    let squares = u128::from(judge.problem().size()).pow(2);
+    if bytes > SPARE_BYTES
+        && let Some(boards) = judge.count(false)?
+        && bytes > SPARE_BYTES + boards * squares * BYTES_A_SQUARE
+    {
+        let cause =
+            format!("it wrote {} MiB, far more than an answer to this problem needs", bytes >> 20);
+        return Err(Error::Limit(cause));
+    }
+    judge.check(answer)
 }

@@ -1,11 +1,11 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
-use crate::{against_release, beyond, structured, tight};
+use crate::{against_release, beyond, marking, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 19] = [
+pub const ALL: [(&str, Group); 20] = [
     ("enumerate", enumerate),
     ("export", export),
     ("judge", judge),
@@ -18,6 +18,7 @@ pub const ALL: [(&str, Group); 19] = [
     ("shards", shards),
     ("certify", certify),
     ("audit", beyond::audit),
+    ("marking", marking::class),
     ("estimate", beyond::estimate),
     ("sweep", beyond::sweep),
     ("structured", structured::boards),

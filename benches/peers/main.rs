@@ -6,6 +6,7 @@ mod against_release;
 mod baselines;
 mod beyond;
 mod groups;
+mod marking;
 mod structured;
 mod tight;
 mod timing;

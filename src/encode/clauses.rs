@@ -1,10 +1,17 @@
 //! Somewhere to put clauses, and the auxiliary variables that they need.
 
+use super::notes::{Group, Role};
 use crate::problem::Lit;
 
 /// Receives clauses one at a time, so that no formula has to be held in memory.
 pub(crate) trait Clauses {
     fn add(&mut self, clause: &[Lit]);
+
+    /// Hears what the next clauses are for. There may turn out to be none.
+    fn begin(&mut self, _group: Group) {}
+
+    /// Hears of an auxiliary variable before its first clause.
+    fn introduce(&mut self, _variable: Lit, _role: Role) {}
 }
 
 impl<F: FnMut(&[Lit])> Clauses for F {
@@ -42,8 +49,13 @@ impl<'a, C: Clauses> Builder<'a, C> {
         Builder { out, lean, variables: variables as Lit, clauses: 0 }
     }
 
-    pub(crate) fn fresh(&mut self) -> Lit {
+    pub(crate) fn begin(&mut self, group: Group) {
+        self.out.begin(group);
+    }
+
+    pub(crate) fn fresh(&mut self, role: Role) -> Lit {
         self.variables += 1;
+        self.out.introduce(self.variables, role);
         self.variables
     }
 
@@ -53,14 +65,18 @@ impl<'a, C: Clauses> Builder<'a, C> {
     }
 
     /// A new variable that each of `inputs` implies, and that is false without them unless lean.
-    pub(crate) fn any_of(&mut self, inputs: impl IntoIterator<Item = Lit>) -> Lit {
-        let any = self.fresh();
-        let mut definition = vec![-any];
-        for input in inputs {
+    pub(crate) fn any_of(
+        &mut self,
+        name: &'static str,
+        inputs: impl IntoIterator<Item = Lit>,
+    ) -> Lit {
+        let mut definition: Vec<Lit> = inputs.into_iter().collect();
+        let any = self.fresh(Role::AnyOf { name, inputs: &definition });
+        for &input in &definition {
             self.add(&[-input, any]);
-            definition.push(input);
         }
         if !self.lean {
+            definition.insert(0, -any);
             self.add(&definition);
         }
         any

@@ -1,8 +1,8 @@
 //! Writes a problem as DIMACS CNF, streamed.
 
-use super::clauses::Clauses;
-use super::{Encoding, Formula, amo::Amo};
-use crate::problem::{Lit, published};
+use super::writer::{CANNOT_WRITE, Writer};
+use super::{Encoding, Formula, amo::Amo, annotation};
+use crate::problem::published;
 use crate::read::header::{self, Recorded};
 use crate::run::IoContext;
 use crate::{Problem, Result, Stop};
@@ -35,6 +35,7 @@ pub enum Projection {
 pub struct Export {
     encoding: Encoding,
     unique: bool,
+    annotate: bool,
     projection: Option<Projection>,
     stop: Stop,
 }
@@ -66,6 +67,12 @@ impl Export {
     /// Adds clauses that leave only the least board of each symmetry class.
     pub fn unique(self, unique: bool) -> Export {
         Export { unique, ..self }
+    }
+
+    /// Adds comments: each variable's square, each auxiliary's role, and a heading for each group of
+    /// clauses. The clauses stay the same.
+    pub fn annotate(self, annotate: bool) -> Export {
+        Export { annotate, ..self }
     }
 
     /// Adds a projection line for the square variables.
@@ -111,8 +118,16 @@ impl Export {
         };
         let mut writer = Writer::new(out);
         self.write_preamble(formula, &recorded, &mut writer.text).context(CANNOT_WRITE)?;
-        formula.clauses(|clause| writer.add(clause))?;
+        self.write_clauses(formula, &mut writer)?;
         Ok(writer)
+    }
+
+    pub(crate) fn write_clauses(
+        &self,
+        formula: &Formula,
+        writer: &mut Writer<impl Write>,
+    ) -> Result<()> {
+        if self.annotate { annotation::write(formula, writer) } else { formula.write(writer) }
     }
 
     fn write_preamble(
@@ -160,54 +175,5 @@ impl crate::ProblemFile {
     pub fn encoding(&self) -> Option<Amo> {
         let recorded = self.recorded.as_ref()?;
         Amo::CONCRETE.into_iter().find(|amo| amo.to_string() == recorded.amo)
-    }
-}
-
-const CANNOT_WRITE: &str = "cannot write the formula";
-
-/// Appends a clause as DIMACS and DRAT spell it.
-pub(crate) fn append_clause(text: &mut Vec<u8>, clause: impl IntoIterator<Item = Lit>) {
-    let mut digits = itoa::Buffer::new();
-    for lit in clause {
-        text.extend_from_slice(digits.format(lit).as_bytes());
-        text.push(b' ');
-    }
-    text.extend_from_slice(b"0\n");
-}
-
-/// Buffers clauses, and keeps the first failure for [`Writer::finish`].
-pub(crate) struct Writer<W> {
-    out: W,
-    text: Vec<u8>,
-    failure: Option<io::Error>,
-}
-
-impl<W: Write> Writer<W> {
-    pub(crate) fn new(out: W) -> Writer<W> {
-        Writer { out, text: Vec::new(), failure: None }
-    }
-
-    /// Adds text before the next clause.
-    pub(crate) fn prefix(&mut self, text: &str) {
-        self.text.extend_from_slice(text.as_bytes());
-    }
-
-    pub(crate) fn finish(mut self) -> Result<()> {
-        let written = self.failure.map_or_else(|| self.out.write_all(&self.text), Err);
-        written.and_then(|()| self.out.flush()).context(CANNOT_WRITE)
-    }
-}
-
-impl<W: Write> Clauses for Writer<W> {
-    #[inline]
-    fn add(&mut self, clause: &[Lit]) {
-        if self.failure.is_some() {
-            return;
-        }
-        append_clause(&mut self.text, clause.iter().copied());
-        if self.text.len() >= 1 << 16 {
-            self.failure = self.out.write_all(&self.text).err();
-            self.text.clear();
-        }
     }
 }

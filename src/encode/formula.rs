@@ -1,8 +1,10 @@
 //! A problem's formula, for any solver: its clauses, and which variable is which square.
 
-use super::clauses::Size;
+use super::clauses::{Clauses, Size};
+use super::notes::{Group, Role};
 use super::symmetry::{self, Symmetry};
 use super::{Encoding, board::Board, cube::Cube};
+use crate::problem::Lit;
 use crate::run::limits;
 use crate::{Error, Problem, Remedy, Result, Square, Stop};
 
@@ -57,14 +59,16 @@ impl Formula {
 
     /// Passes each clause to `sink`.
     pub fn clauses(&self, mut sink: impl FnMut(&[i32])) -> Result<()> {
+        self.write(&mut sink)
+    }
+
+    pub(crate) fn write(&self, out: &mut impl Clauses) -> Result<()> {
         // Empty clauses go first: rate 0.3 panics on one that follows a unit clause.
-        (0..self.encoding.empty_clauses(&self.cube)).for_each(|_| sink(&[]));
-        let mut others = |clause: &[i32]| {
-            if !clause.is_empty() {
-                sink(clause);
-            }
-        };
-        if self.encoding.write(&self.cube, &self.broken, &mut others, &self.stop)? != self.size {
+        out.begin(Group::Impossible);
+        (0..self.encoding.empty_clauses(&self.cube)).for_each(|_| out.add(&[]));
+        if self.encoding.write(&self.cube, &self.broken, &mut NotEmpty(out), &self.stop)?
+            != self.size
+        {
             return Err(Error::Internal("the formula is not the size that was foreseen".into()));
         }
         Ok(())
@@ -76,5 +80,25 @@ impl Formula {
         crate::problem::rules::squares(columns)
             .filter_map(|queen| Some(-self.variable(queen)?))
             .collect()
+    }
+}
+
+/// Passes on all but the empty clauses.
+struct NotEmpty<'a, C>(&'a mut C);
+
+impl<C: Clauses> Clauses for NotEmpty<'_, C> {
+    #[inline]
+    fn add(&mut self, clause: &[Lit]) {
+        if !clause.is_empty() {
+            self.0.add(clause);
+        }
+    }
+
+    fn begin(&mut self, group: Group) {
+        self.0.begin(group);
+    }
+
+    fn introduce(&mut self, variable: Lit, role: Role) {
+        self.0.introduce(variable, role);
     }
 }

@@ -5,19 +5,23 @@
 //! [`amo`] spells "at most one", and [`export`] writes DIMACS.
 
 pub(crate) mod amo;
+mod annotation;
 pub(crate) mod board;
 pub(crate) mod clauses;
 pub(crate) mod cube;
 pub(crate) mod export;
 mod formula;
+pub(crate) mod notes;
 pub(crate) mod numbering;
 mod size;
 pub(crate) mod symmetry;
+pub(crate) mod writer;
 
 use crate::{Result, Stop};
 use amo::Amo;
 use clauses::{Builder, Clauses, Size};
 use cube::{Cube, Line};
+use notes::Group;
 use symmetry::Symmetry;
 pub use {export::Export, formula::Formula};
 
@@ -68,9 +72,12 @@ impl Encoding {
         let mut cnf = Builder::new(out, cube.open.len(), self.lean);
         for kind in Line::ALL {
             let lines = cube.each_line(kind, |line| {
+                let square = cube.open[line[0] as usize - 1];
                 if self.needs_queen(kind) {
+                    cnf.begin(Group::AtLeastOne(kind, square));
                     cnf.add(line);
                 }
+                cnf.begin(Group::AtMostOne(kind, square, amo.for_length(line.len())));
                 amo::at_most_one(amo, line, &mut cnf);
                 if cube.open.len() > QUICK_SQUARES { stop.check() } else { Ok(()) }
             })?;

@@ -1,6 +1,7 @@
 //! The symmetries that a problem has, and a search that visits one board of each class.
 
 use super::clauses::{Builder, Clauses};
+use super::notes::{Group, Role};
 use super::{board::Board, cube::Cube};
 use crate::Square;
 use crate::problem::Lit;
@@ -21,10 +22,23 @@ impl Symmetry {
         Square::new(flip(row, 2), flip(column, 1))
     }
 
+    fn description(self) -> &'static str {
+        match self.0 {
+            1 => "mirrored left to right",
+            2 => "mirrored top to bottom",
+            3 => "turned half round",
+            4 => "mirrored in the diagonal from the top left",
+            5 => "turned a quarter clockwise",
+            6 => "turned a quarter anticlockwise",
+            _ => "mirrored in the diagonal from the top right",
+        }
+    }
+
     /// The lex-leader constraint (Crawford, Ginsberg, Luks and Roy, KR 1996): at the first square where
     /// a board and its image differ, the board has the queen, so its columns come first. The "equal so
     /// far" variables are always fully defined, to keep one model a board.
     pub(super) fn keep_the_lesser(self, cube: &Cube, cnf: &mut Builder<impl Clauses>) {
+        cnf.begin(Group::Symmetry(self.description()));
         let mut equal_before: Option<Lit> = None;
         for (own, &square) in (1..).zip(&cube.open) {
             let Some(image) =
@@ -32,7 +46,7 @@ impl Symmetry {
             else {
                 continue;
             };
-            let equal = cnf.fresh();
+            let equal = cnf.fresh(Role::EqualUpTo(own));
             for clause in [[own, -image], [own, equal], [-image, equal]] {
                 match equal_before {
                     Some(before) => cnf.add(&[-before, clause[0], clause[1]]),

@@ -2,7 +2,7 @@
 
 use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
-use crate::encode::{Encoding, Export, board::Board, export::append_clause};
+use crate::encode::{Encoding, Export, board::Board, writer::append_clause};
 use crate::problem::{Lit, Sink};
 use crate::read::reply::{self, Count, Ending};
 use crate::run::program::{Call, End, OUT, Process, Program};

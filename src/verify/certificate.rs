@@ -4,7 +4,7 @@ use super::certify::NAMES;
 use super::fault::Fault;
 use super::judge::Judge;
 use super::verdict::{Outcome, Verdict};
-use crate::encode::{clauses::Clauses, export::Writer};
+use crate::encode::{clauses::Clauses, writer::Writer};
 use crate::read::{answer::Form, text};
 use crate::run::program::{Call, Program};
 use crate::run::{IoContext, counted, limits, printable};

@@ -89,3 +89,68 @@ fn real_solvers_count_one_model_a_board() {
         assert_eq!(shell(folder.path(), &script).out, "4\n4\ns SATISFIABLE\n", "{amo}");
     }
 }
+
+const ANNOTATED: [&str; 7] = [
+    "0",
+    "4",
+    "6 --amo sequential --implied --projection project",
+    "7 --amo commander --unique",
+    "8 --amo product --queen b4 --block 0,0",
+    "5 --amo bimander --exclude-diagonal sum:4",
+    "4 --queen 0,0 --queen 1,1",
+];
+
+#[test]
+fn annotations_add_only_comments_and_serve_as_problem_and_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.cnf");
+    let without_comments = |cnf: &str| {
+        cnf.lines().filter(|line| !line.starts_with('c')).collect::<Vec<_>>().join("\n")
+    };
+    for arguments in ANNOTATED {
+        let plain = ok(&format!("encode {arguments}"));
+        let annotated = ok(&format!("encode {arguments} --annotate"));
+        assert_eq!(without_comments(&annotated), without_comments(&plain));
+        assert_eq!(
+            crate::run_with("count", annotated.clone()).out,
+            crate::run_with("count", plain).out
+        );
+        std::fs::write(&path, &annotated).unwrap();
+        let map = if annotated.contains("c 1 q_") {
+            format!("--map {}", path.display())
+        } else {
+            String::new()
+        };
+        ok(&format!("audit {0} {0} {map}", path.display()));
+    }
+    let annotated = ok("encode 4 --amo sequential --annotate");
+    for part in [
+        "c 7 q_1_2\n",
+        "c row 0: at least one queen\n1 2 3 4 0\n",
+        "c auxiliary 18: a counter, true if 17 or 2 is\n-17 18 0\n",
+        "c diagonal sum:3: at most one, by the sequential counter\n",
+    ] {
+        assert!(annotated.contains(part), "{part}");
+    }
+    assert!(!annotated.contains("diagonal sum:0"));
+    assert_eq!(annotated.matches("c auxiliary").count(), 58 - 16);
+}
+
+#[test]
+#[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp, z3, glucose and kissat"]
+fn real_solvers_read_annotated_formulas() {
+    let folder = tempfile::tempdir().unwrap();
+    let to_file = ["minisat", "glucose"].map(|solver| format!("{solver} a.cnf reply"));
+    let to_output =
+        ["cadical --strict", "kissat", "picosat --all", "cryptominisat5", "clasp 0", "z3 -dimacs"]
+            .map(|solver| format!("{solver} a.cnf > reply"));
+    for (arguments, solve) in
+        itertools::iproduct!(&ANNOTATED[1..6], to_file.iter().chain(&to_output))
+    {
+        let script = format!(
+            "nqueens encode {arguments} --annotate -o a.cnf; {solve}; nqueens decode a.cnf reply"
+        );
+        let ran = crate::shell(folder.path(), &script);
+        assert_eq!(ran.status, 0, "{script}: {ran:?}");
+    }
+}

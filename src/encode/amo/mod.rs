@@ -40,6 +40,27 @@ impl Amo {
             chosen => chosen,
         }
     }
+
+    /// The encoding that this one comes to on so many literals.
+    pub(crate) fn for_length(self, literals: usize) -> Amo {
+        match self {
+            _ if literals < 2 => Amo::Pairwise,
+            Amo::Commander | Amo::Product if literals <= RECURSION_BASE => Amo::Pairwise,
+            chosen => chosen,
+        }
+    }
+
+    /// How it says "at most one", in words.
+    pub(crate) fn method(self) -> &'static str {
+        match self {
+            Amo::Pairwise | Amo::Auto => "by a clause for each pair",
+            Amo::Sequential => "by the sequential counter",
+            Amo::Commander => "by commander variables",
+            Amo::Product => "by the product encoding",
+            Amo::Binary => "by a binary code",
+            Amo::Bimander => "by the bimander code",
+        }
+    }
 }
 
 /// It displays as its name in lower case.

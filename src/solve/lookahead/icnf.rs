@@ -2,7 +2,7 @@
 
 use super::split::Task;
 use crate::encode::clauses::Clauses;
-use crate::encode::export::Writer;
+use crate::encode::writer::Writer;
 use crate::encode::{Export, Formula};
 use crate::problem::Lit;
 use crate::run::{counted, limits};
@@ -35,7 +35,7 @@ impl Export {
             "c n = {}; the first {squares} variables are the open squares, row by row.\np inccnf\n",
             problem.size()
         ));
-        formula.clauses(|clause| writer.add(clause))?;
+        self.write_clauses(&formula, &mut writer)?;
         for cube in &cubes {
             writer.prefix("a ");
             writer.add(cube);

@@ -7,7 +7,7 @@
 
 use super::split::{Task, Visitor};
 use crate::decode::Decoder;
-use crate::encode::export::append_clause;
+use crate::encode::writer::append_clause;
 use crate::encode::{Encoding, board::Board, cube::Cube};
 use crate::problem::Lit;
 use crate::run::pool::{self, Outbox};

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 /// Write the problem as DIMACS CNF
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 8 --amo sequential --lean --projection show\n  nqueens encode 30 --implied --cubes 1000 -o queens30.icnf"
+    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 4 --annotate\n  nqueens encode 8 --amo sequential --lean --projection show\n  nqueens encode 30 --implied --cubes 1000 -o queens30.icnf"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -29,6 +29,9 @@ pub struct Args {
     /// Add symmetry-breaking clauses: one board a class
     #[arg(long)]
     unique: bool,
+    /// Add comments: each variable's meaning, and a heading for each group of clauses
+    #[arg(long)]
+    annotate: bool,
     /// Name the square variables in this dialect of projection line
     #[arg(long, value_enum, value_name = "DIALECT")]
     projection: Option<Projection>,
@@ -48,6 +51,7 @@ pub fn run(args: Args) -> Result<()> {
         .implied(args.implied)
         .lean(args.lean)
         .unique(args.unique)
+        .annotate(args.annotate)
         .stop(session.stop.clone());
     match args.projection {
         Some(projection) => export = export.projection(projection),

@@ -70,7 +70,7 @@ pub use read::problem_file::ProblemFile;
 pub use run::control::{Monitor, Stats};
 pub use run::error::{Error, Result};
 pub use run::{remedy::Remedy, staging::StagedFile, stop::Stop};
-pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions};
+pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

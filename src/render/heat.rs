@@ -1,6 +1,6 @@
 //! A heat map as a table, as CSV or as an SVG picture.
 
-use super::picture::{self, INK};
+use super::picture::{Axes, INK};
 use super::table::{Table, TableFormat};
 use crate::{HeatMap, Square};
 use itertools::Itertools;
@@ -38,12 +38,10 @@ impl HeatMap {
             _ => Table {
                 header: [String::new()]
                     .into_iter()
-                    .chain((0..size).map(|column| picture::column_label(column, size)))
+                    .chain((0..size).map(|column| Axes::usual(size).column(column)))
                     .collect(),
                 rows: (0..size)
-                    .map(|row| {
-                        [picture::row_label(row, size)].into_iter().chain(cells(row)).collect()
-                    })
+                    .map(|row| [Axes::usual(size).row(row)].into_iter().chain(cells(row)).collect())
                     .collect(),
             },
         };
@@ -102,7 +100,8 @@ impl HeatMap {
         }
         let step = [1, 2, 5, 10, 20, 50].into_iter().find(|step| step * side >= 28).unwrap_or(100);
         for line in (0..size).step_by(step as usize) {
-            let (row, column) = (picture::row_label(line, size), picture::column_label(line, size));
+            let row = Axes::usual(size).row(line);
+            let column = Axes::usual(size).column(line);
             svg += &format!(
                 "<text x=\"-6\" y=\"{}\" text-anchor=\"end\">{row}</text>",
                 middle(line) + 4

@@ -23,6 +23,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tikz;
+mod trace;
 mod unicode;
 
 use crate::problem::rules;
@@ -32,6 +33,7 @@ use crate::{Error, Problem, Remedy, Result, Search, Solution, Square};
 use columns::Columns;
 use scene::{Backdrop, Scene};
 pub use table::{Table, TableFormat};
+pub use trace::{TraceFormat, tell};
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

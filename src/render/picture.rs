@@ -1,5 +1,7 @@
 //! The shapes, colours and sheet layout that the pictures share.
 
+use crate::Notation;
+
 /// The side of a square, in the units of the shapes below. `y` grows downwards.
 pub(super) const SIDE: u32 = 40;
 /// The outline of a queen.
@@ -74,18 +76,38 @@ impl Layout {
     }
 }
 
-/// Boards up to this size have chess coordinates. Larger ones count from 0 at the top left.
-pub(super) const LETTERS: u32 = 26;
+/// No larger board can have chess coordinates.
+const LETTERS: u32 = 26;
 
-pub(super) fn row_label(row: u32, size: u32) -> String {
-    (if size <= LETTERS { size - row } else { row }).to_string()
+/// The coordinates beside a board.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axes {
+    size: u32,
+    /// Otherwise they count from 0 at the top left.
+    pub is_chess: bool,
 }
 
-pub(super) fn column_label(column: u32, size: u32) -> String {
-    if size <= LETTERS { char::from(b'a' + column as u8).into() } else { column.to_string() }
+impl Axes {
+    /// Those of chess, where the letters suffice.
+    pub(super) fn usual(size: u32) -> Axes {
+        Axes { size, is_chess: size <= LETTERS }
+    }
+
+    /// For a drawing beside words that name squares in `notation`.
+    pub(super) fn matching(notation: Notation, size: u32) -> Axes {
+        Axes { size, is_chess: size <= LETTERS && matches!(notation, Notation::Chess(_)) }
+    }
+
+    pub(super) fn row(self, row: u32) -> String {
+        (if self.is_chess { self.size - row } else { row }).to_string()
+    }
+
+    pub(super) fn column(self, column: u32) -> String {
+        if self.is_chess { char::from(b'a' + column as u8).into() } else { column.to_string() }
+    }
 }
 
-/// Text as it stands in SVG.
+/// Text as it stands in SVG or HTML.
 pub(super) fn escape(text: &str) -> String {
     // XML has no way to write the two non-characters.
     text.replace('&', "&amp;")

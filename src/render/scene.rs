@@ -1,6 +1,7 @@
 //! What a drawing shows, whatever its format.
 
-use crate::{Problem, Square};
+use super::picture::Axes;
+use crate::{Notation, Problem, Square};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
@@ -11,6 +12,7 @@ pub(super) struct Backdrop {
     pub given: Vec<Square>,
     /// Row by row, with the squares of excluded diagonals.
     blocked: FixedBitSet,
+    pub axes: Axes,
 }
 
 impl Backdrop {
@@ -21,7 +23,12 @@ impl Backdrop {
         for square in problem.blocks().iter().copied().chain(excluded) {
             blocked.insert((square.row() * size + square.column()) as usize);
         }
-        Backdrop { size, given: problem.queens().to_vec(), blocked }
+        Backdrop { size, given: problem.queens().to_vec(), blocked, axes: Axes::usual(size) }
+    }
+
+    /// For a drawing beside words that name squares in `notation`.
+    pub(super) fn labelled_in(self, notation: Notation) -> Backdrop {
+        Backdrop { axes: Axes::matching(notation, self.size), ..self }
     }
 
     pub(super) fn is_given(&self, square: Square) -> bool {

@@ -14,6 +14,47 @@ const LEGIBLE: u32 = 6;
 const SHOWN: u32 = 1600;
 
 pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
+    sheet_with(backdrop, scenes, "")
+}
+
+/// The board with a number from 1 on each `open` square, and the lines of its given queens.
+pub(super) fn numbered(backdrop: &Backdrop, open: &[Square]) -> String {
+    let mut drawn = String::new();
+    for queen in &backdrop.given {
+        let [x, y] = centre(*queen);
+        for (down, right) in itertools::iproduct!(-1..=1, -1..=1) {
+            let along = |line: u32, step: i32| match step {
+                -1 => line,
+                1 => backdrop.size - 1 - line,
+                _ => u32::MAX,
+            };
+            let squares = along(queen.row(), down).min(along(queen.column(), right));
+            if (1..u32::MAX).contains(&squares) {
+                let length = (squares * SIDE + SIDE / 4) as i32;
+                drawn += &format!(
+                    "<path d=\"M{x} {y}l{} {}\" stroke=\"#{MARK}\" stroke-width=\"3\"/>\n",
+                    right * length,
+                    down * length
+                );
+            }
+        }
+    }
+    for (variable, &square) in (1..).zip(open) {
+        let [x, y] = centre(square);
+        drawn += &format!(
+            "<text x=\"{x}\" y=\"{y}\" dy=\"6\" font-size=\"17\" font-weight=\"bold\" text-anchor=\"middle\" fill=\"#{INK}\">{variable}</text>\n"
+        );
+    }
+    sheet_with(backdrop, &[Scene::new(backdrop.size, backdrop.given.iter().copied(), &[])], &drawn)
+}
+
+/// The `x` and `y` of a square's centre.
+fn centre(square: Square) -> [u32; 2] {
+    [square.column(), square.row()].map(|line| line * SIDE + SIDE / 2)
+}
+
+/// `under_queens` is drawn on each board, below its queens.
+fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> String {
     let size = backdrop.size;
     let layout = Layout::new(size, scenes.len());
     let margin = layout.margin * SIDE;
@@ -21,8 +62,11 @@ pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
     let [shown_width, shown_height] =
         [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
     let font = margin / 2;
-    let coordinates =
-        if font * shown_width >= LEGIBLE * width { coordinates(size, font) } else { String::new() };
+    let coordinates = if font * shown_width >= LEGIBLE * width {
+        coordinates(backdrop, font)
+    } else {
+        String::new()
+    };
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font}" role="img">
 <title>{size} queens: {}</title>
@@ -48,10 +92,9 @@ pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
                 index + 1
             );
         }
+        svg += under_queens;
         if let Some(pair) = scene.attack() {
-            let ends = pair.map(|at| {
-                format!("{} {}", at.column() * SIDE + SIDE / 2, at.row() * SIDE + SIDE / 2)
-            });
+            let ends = pair.map(|square| centre(square).iter().join(" "));
             svg += &format!(
                 "<path class=\"attack\" d=\"M{}\" stroke=\"#{MARK}\" stroke-width=\"{}\"/>\n",
                 ends.join("L"),
@@ -75,13 +118,12 @@ fn place(shape: &str, square: Square) -> String {
     )
 }
 
-fn coordinates(size: u32, font: u32) -> String {
+fn coordinates(backdrop: &Backdrop, font: u32) -> String {
+    let size = backdrop.size;
     let label = |line: u32| {
-        let (middle, row, column) = (
-            line * SIDE + SIDE / 2,
-            picture::row_label(line, size),
-            picture::column_label(line, size),
-        );
+        let middle = line * SIDE + SIDE / 2;
+        let row = backdrop.axes.row(line);
+        let column = backdrop.axes.column(line);
         let left = format!(
             "<text x=\"-{}\" y=\"{}\" text-anchor=\"end\">{row}</text>",
             font / 3,

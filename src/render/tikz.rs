@@ -55,7 +55,8 @@ fn preamble(backdrop: &Backdrop) -> String {
     let down =
         (1..size).step_by(2).map(|column| format!("\n({column},0) rectangle +(1,{size})")).join("");
     let label = |line: u32| {
-        let (row, column) = (picture::row_label(line, size), picture::column_label(line, size));
+        let row = backdrop.axes.row(line);
+        let column = backdrop.axes.column(line);
         format!(
             "\\node[left] at (0,{line}.5) {{{row}}};\\node[below] at ({line}.5,{size}) {{\\vphantom{{b}}{column}}};\n"
         )

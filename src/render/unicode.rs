@@ -1,6 +1,5 @@
 //! The `unicode` format: a chequered board for the terminal.
 
-use super::picture::{self, LETTERS};
 use super::scene::{Backdrop, Scene};
 use crate::Square;
 
@@ -17,7 +16,7 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
     let margin = size.to_string().len();
     let mut text = String::new();
     for row in 0..size {
-        text += &format!("{:>margin$} ", picture::row_label(row, size));
+        text += &format!("{:>margin$} ", backdrop.axes.row(row));
         for column in 0..size {
             cell(backdrop, scene, Square::new(row, column), colour, &mut text);
         }
@@ -26,7 +25,7 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
     }
     let labels: String = (0..size)
         .map(|column| match column {
-            _ if size <= LETTERS => format!(" {} ", picture::column_label(column, size)),
+            _ if backdrop.axes.is_chess => format!(" {} ", backdrop.axes.column(column)),
             // Three digits fill a cell, so neighbouring labels would run together.
             99.. if column % 2 == 1 => "   ".into(),
             _ => format!("{column:>2}{}", if column < 100 { " " } else { "" }),

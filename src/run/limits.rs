@@ -42,6 +42,9 @@ pub const TIKZ_BLOCKS: usize = 4_000;
 pub const AUDITED_VARIABLES: usize = 2_000_000;
 /// Open squares of a problem that is estimated or sampled.
 pub const DIVED_SQUARES: usize = 4_000_000;
+/// Rows of a traced board, and rounds of its trace.
+pub const TRACED_SIZE: u32 = 20;
+pub const TRACED_ROUNDS: usize = 3_000;
 /// Rows of a heat map.
 pub const HEAT_MAP_SIZE: u32 = 1_000;
 /// Rows of a generated problem, and of a puzzle with one solution.

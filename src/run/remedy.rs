@@ -49,6 +49,7 @@ remedies! {
     Decode = "decode the solver's reply",
     IgnoreLines = "if such lines are no part of the answer, ignore them",
     AcceptOne = "judge the answer as one that must give a solution",
+    FirstRounds = "trace only the first rounds",
 }
 
 impl Remedy {

@@ -10,6 +10,7 @@ pub(crate) mod outside;
 pub(crate) mod reference;
 mod sample;
 pub(crate) mod sorted;
+pub(crate) mod trace;
 
 use crate::problem::Sink;
 use crate::run::{Control, Flow};
@@ -21,6 +22,7 @@ pub use heat::HeatMap;
 pub use iterator::Solutions;
 pub use sample::Sample;
 use std::{ops::ControlFlow, sync::Arc};
+pub use trace::Trace;
 
 /// How to search. The options apply to any number of problems.
 ///

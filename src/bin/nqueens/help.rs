@@ -2,8 +2,9 @@
 
 use clap::error::{ContextKind, ContextValue};
 
-const JOBS: [(&str, &[&str]); 5] = [
+const JOBS: [(&str, &[&str]); 6] = [
     ("Find solutions", &["solve", "count", "merge"]),
+    ("Learn and teach", &["trace"]),
     ("Use other solvers", &["encode", "decode"]),
     ("Judge and prove", &["check", "audit", "crosscheck", "certify", "verify"]),
     ("Run experiments", &["generate", "sweep", "compare"]),

@@ -25,7 +25,7 @@ mod help;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
     audit, certify, check, compare, count, crosscheck, decode, encode, generate, manual, merge,
-    solve, sweep, verify,
+    solve, sweep, trace, verify,
 };
 use std::process::ExitCode;
 
@@ -58,6 +58,7 @@ enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Merge(merge::Args),
+    Trace(trace::Args),
     Encode(encode::Args),
     Decode(decode::Args),
     Check(check::Args),
@@ -83,6 +84,7 @@ fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Count(args) => count::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Trace(args) => trace::run(args),
         Command::Encode(args) => encode::run(args),
         Command::Decode(args) => decode::run(args),
         Command::Check(args) => check::run(args),

@@ -40,18 +40,19 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Says so if a file's name promises another format than the one that is `written`.
 pub fn note_ending(path: Option<&Path>, written: &str) {
-    let ending = path.and_then(Path::extension).map(|ending| ending.to_ascii_lowercase());
-    let promised = [("svg", "svg"), ("tex", if written == "table" { "latex" } else { "tikz" })];
-    if let Some((_, format)) = promised
-        .into_iter()
-        .find(|(known, _)| ending.as_ref().is_some_and(|ending| ending == known))
-        && matches!(written, "board" | "table")
-    {
-        terminal::note(format_args!(
-            "note: {} is written as text; add --format {format} for what its name says",
-            path.map(name_of).unwrap_or_default()
-        ));
-    }
+    let Some(path) = path else { return };
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let promised = match (ending.as_str(), written) {
+        ("svg", "board" | "table" | "text") => "svg",
+        ("tex", "board") => "tikz",
+        ("tex", "table") => "latex",
+        ("html", "text") => "html",
+        _ => return,
+    };
+    terminal::note(format_args!(
+        "note: {} is written as text; add --format {promised} for what its name says",
+        name_of(path)
+    ));
 }
 
 struct Stream {

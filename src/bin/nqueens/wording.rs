@@ -56,6 +56,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::Audit => "judge the formula with `nqueens audit PROBLEM FILE`",
         Remedy::Decode => "judge it with `nqueens decode PROBLEM FILE`",
         Remedy::AcceptOne => "--one asks for a board",
+        Remedy::FirstRounds => "add --limit K for the first K rounds",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
         _ => return None,
     })

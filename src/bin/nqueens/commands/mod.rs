@@ -13,4 +13,5 @@ pub mod manual;
 pub mod merge;
 pub mod solve;
 pub mod sweep;
+pub mod trace;
 pub mod verify;

@@ -1,0 +1,72 @@
+//! `nqueens trace`
+
+use crate::args::{RunArgs, parse_seconds};
+use crate::exit::{Exit, Result};
+use crate::input::{ProblemArgs, is_meant_as_size, is_standard_stream};
+use crate::output::{Output, note_ending};
+use crate::session::Session;
+use crate::wording::counted;
+use nqueens_sat::render::{TraceFormat, tell};
+use nqueens_sat::{Amo, Problem};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Run the textbook loop, and tell each step: encode, solve, decode, block
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  nqueens trace 4\n  nqueens trace 3\n  nqueens trace 8 --queen b4 --format html -o lecture.html\n  nqueens trace 12 --amo sequential --limit 2"
+)]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// The at-most-one encoding
+    #[arg(long, value_enum, value_name = "E", default_value = "auto")]
+    amo: Amo,
+    /// Stop after K rounds
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u64>,
+    /// How to tell it
+    #[arg(long, value_enum, value_name = "F", default_value = "text")]
+    format: TraceFormat,
+    /// Write to this file, which appears only when it is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Give up after this long, with status 3
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let session = Session::start(&RunArgs { timeout: args.timeout, ..RunArgs::default() });
+    let file = args.problem.load()?;
+    let mut search = session.search().amo(args.amo);
+    if args.format == TraceFormat::Svg {
+        if args.limit.is_some() || args.amo != Amo::Auto {
+            return Err(Exit::usage(
+                "the picture has no rounds and no clauses: leave out --limit and --amo",
+            ));
+        }
+        search = search.limit(0);
+    } else if let Some(limit) = args.limit {
+        search = search.limit(limit);
+    }
+    let output = Output::open(args.output.as_deref())?;
+    let trace = search.trace(&file.problem)?;
+    let title = title(args.problem.problem.as_deref(), &file.problem);
+    output.finish(tell(&trace, args.format, &title, file.notation))?;
+    note_ending(args.output.as_deref(), &format!("{:?}", args.format).to_lowercase());
+    Ok(())
+}
+
+/// As in `nauck.json: 8 queens, 2 given`.
+fn title(source: Option<&Path>, problem: &Problem) -> String {
+    let mut title = counted(problem.size(), "queen");
+    if !problem.queens().is_empty() {
+        title += &format!(", {} given", problem.queens().len());
+    }
+    let file = source.filter(|&path| !is_meant_as_size(path) && !is_standard_stream(Some(path)));
+    match file.and_then(Path::file_name) {
+        Some(name) => format!("{}: {title}", name.to_string_lossy()),
+        None => title,
+    }
+}

@@ -22,6 +22,7 @@ mod marking;
 #[cfg(target_os = "linux")]
 mod output;
 mod solve;
+mod trace;
 
 use assert_cmd::Command;
 

@@ -1,13 +1,14 @@
-//! The README's examples, and the help.
+//! The manual's examples, and the help.
 
 use crate::{ok, shell};
 
-/// Runs each `$ ` line of the README's console blocks, and compares what it prints.
+/// Runs each `$ ` line of the console blocks of the README and the tutorial, and compares what it prints.
 #[test]
 #[cfg(unix)]
-fn readme_examples_print_what_they_show() {
+fn console_examples_print_what_they_show() {
     let folder = tempfile::tempdir().unwrap();
-    let blocks = include_str!("../../README.md").split("```console").skip(1);
+    let pages = [include_str!("../../README.md"), include_str!("../../docs/tutorial.md")];
+    let blocks = pages.into_iter().flat_map(|page| page.split("```console").skip(1));
     let examples: Vec<&str> = blocks
         .flat_map(|block| block.split("\n```").next().unwrap().split("\n$ ").skip(1))
         .collect();

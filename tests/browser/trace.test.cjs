@@ -1,0 +1,161 @@
+// Tries the page of `trace --format html` in Chromium. It needs playwright-core, the binary in
+// NQUEENS and the browser in CHROMIUM; `.ci/run` provides them. With SCREENSHOTS set to a folder,
+// it leaves pictures there to look at.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { after, before, test } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "nqueens-page-"));
+let browser;
+
+before(async () => {
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  fs.rmSync(folder, { recursive: true });
+});
+
+/** Opens the trace of `problem`, and fails if the page throws or asks for anything but itself. */
+async function withPage(problem, options, use) {
+  const file = path.join(folder, "trace.html");
+  execFileSync(process.env.NQUEENS, ["trace", ...problem, "--format", "html", "-o", file]);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
+  const trouble = [];
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  await page.goto(pathToFileURL(file).href);
+  await use(page);
+  assert.deepEqual(trouble, []);
+  await page.close();
+}
+
+/** The names of the squares that match `selector`. */
+function squares(page, selector) {
+  const names = (buttons) => buttons.map((button) => button.ariaLabel.split(", ")[0]).join(" ");
+  return page.locator(`.square${selector}`).evaluateAll(names);
+}
+
+const queens = (page) => squares(page, '[aria-label$=", a queen"]');
+const square = (page, name) => page.locator(`.square[aria-label^="${name}, "]`);
+const heading = (page) => page.textContent("#story h2");
+
+async function screenshot(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+test("buttons and keys step through the rounds", () =>
+  withPage(["4"], {}, async (page) => {
+    assert.equal(await heading(page), "The formula");
+    await page.click("#next");
+    const first = await queens(page);
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual([first, await queens(page)].sort(), ["0,1 1,3 2,0 3,2", "0,2 1,0 2,3 3,1"]);
+    await page.keyboard.press("b");
+    assert.equal(await queens(page), first);
+    await page.click("#story .clause");
+    assert.equal(await squares(page, ".lit"), first);
+    await screenshot(page, "four");
+    await page.click("#last");
+    await page.keyboard.press("n");
+    assert.equal(await heading(page), "Round 3: unsatisfiable");
+    assert.match(await page.textContent("#story"), /the same 2 boards/);
+  }));
+
+test("a square shows its variable, lines and clauses, and a clause its squares", () =>
+  withPage(["8"], {}, async (page) => {
+    await page.click("#next");
+    await square(page, "3,4").click();
+    assert.equal(await page.textContent("#choice h2"), "Square 3,4 is variable 29");
+    assert.equal(await page.locator(".square[data-line]").count(), 27);
+    assert.equal(await squares(page, '[data-line="2"]'), "0,7 1,6 2,5 4,3 5,2 6,1 7,0");
+    assert.equal(await page.locator("#choice .clause", { hasText: /^\(-\d+ -\d+\)$/ }).count(), 27);
+    await page.locator("#choice .clause", { hasText: "(-13 -29)" }).click();
+    assert.equal(await squares(page, ".lit"), "1,4 3,4");
+    assert.match(await page.textContent("#meaning"), /no queen on 1,4, or no queen on 3,4/);
+    await screenshot(page, "eight");
+    await page.locator("summary", { hasText: "row 7: at least one" }).click();
+    await page.locator("details[open] .clause").click();
+    assert.equal(await squares(page, ".lit"), "7,0 7,1 7,2 7,3 7,4 7,5 7,6 7,7");
+  }));
+
+for (const amo of ["pairwise", "sequential", "binary"]) {
+  test(`placed queens propagate and make clauses false, in the ${amo} encoding`, () =>
+    withPage(["4", "--amo", amo], {}, async (page) => {
+      await page.check("#place");
+      await square(page, "0,0").click();
+      assert.equal(await squares(page, '[aria-label$="closed"]'), "0,1 0,2 0,3 1,0 1,1 2,0 2,2 3,0 3,3");
+      assert.match(await page.textContent("#story"), /No clause is false/);
+      await square(page, "1,2").click();
+      assert.equal(await page.textContent("#story .clause"), "(9 10 11 12) is false");
+      await page.click("#clear");
+      await square(page, "0,1").click();
+      assert.equal(await squares(page, '[aria-label$="forced queen"]'), "1,3 2,0 3,2");
+      assert.match(await page.textContent("#story"), /This is a solution/);
+      await square(page, "0,2").click();
+      assert.ok((await page.locator("#story .clause.false").count()) > 0);
+      await square(page, "0,2").click();
+      assert.equal(await page.locator("#story .clause.false").count(), 0);
+    }));
+}
+
+test("the keyboard alone reaches the board and places a queen", () =>
+  withPage(["4"], {}, async (page) => {
+    for (const key of ["Tab", "ArrowRight", "Tab", "Tab", "ArrowDown", "ArrowRight", "Enter", "ArrowRight", "Space"]) {
+      await page.keyboard.press(key);
+    }
+    assert.equal(await queens(page), "1,1 1,2");
+    await page.keyboard.press("Tab");
+    assert.equal(await page.textContent(":focus"), "(-6 -7) is false");
+  }));
+
+test("a refutation is shown on the board", () =>
+  withPage(["3"], {}, async (page) => {
+    for (let step = 0; step < 3; step++) await page.click("#next");
+    assert.equal(await queens(page), "0,0 1,2");
+    assert.equal(await squares(page, ".lit.false"), "2,0 2,1 2,2");
+  }));
+
+test("given queens fit a phone, in the dark", () => {
+  const phone = { viewport: { width: 360, height: 780 }, hasTouch: true, colorScheme: "dark" };
+  return withPage(["8", "--queen", "b4", "--block", "h8", "--block", "g8"], phone, async (page) => {
+    await page.tap("#place");
+    await square(page, "d5").tap();
+    assert.equal(await squares(page, ".given"), "b4");
+    assert.match(await page.textContent("#choice"), /rank 5, file d, diagonal g8-a2/);
+    const measured = await page.locator("body").evaluate((body) => ({
+      width: body.ownerDocument.documentElement.scrollWidth,
+      paper: body.ownerDocument.defaultView.getComputedStyle(body).backgroundColor,
+    }));
+    assert.deepEqual(measured, { width: 360, paper: "rgb(20, 23, 31)" });
+    await screenshot(page, "given");
+  });
+});
+
+test("a file's name stays text", () => {
+  const name = "<img src=x onerror=alert(1)>&amp;{{data}}.json";
+  fs.writeFileSync(path.join(folder, name), '{"n": 5, "comment": "</script><img src=x>"}');
+  return withPage([path.join(folder, name)], {}, async (page) => {
+    assert.equal(await page.textContent("h1"), `${name}: 5 queens, as SAT`);
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+for (const problem of [["0"], ["4", "--queen", "0,0", "--queen", "1,1"], ["20", "--limit", "1"]]) {
+  test(`the page of ${problem.join(" ")} works to its end`, () =>
+    withPage(problem, {}, async (page) => {
+      await page.click("#last");
+      assert.match(await heading(page), /unsatisfiable|no solution|Stopped early/);
+      await page.check("#place");
+      assert.equal(await heading(page), "Your queens");
+    }));
+}

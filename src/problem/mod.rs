@@ -132,12 +132,22 @@ impl ProblemBuilder {
         self
     }
 
-    pub(crate) fn queens(self, squares: impl IntoIterator<Item = Square>) -> ProblemBuilder {
+    /// Gives several queens.
+    pub fn queens(self, squares: impl IntoIterator<Item = Square>) -> ProblemBuilder {
         squares.into_iter().fold(self, ProblemBuilder::queen)
     }
 
-    pub(crate) fn blocks(self, squares: impl IntoIterator<Item = Square>) -> ProblemBuilder {
+    /// Blocks several squares.
+    pub fn blocks(self, squares: impl IntoIterator<Item = Square>) -> ProblemBuilder {
         squares.into_iter().fold(self, ProblemBuilder::block)
+    }
+
+    /// Excludes several diagonals.
+    pub fn exclude_diagonals(
+        self,
+        diagonals: impl IntoIterator<Item = Diagonal>,
+    ) -> ProblemBuilder {
+        diagonals.into_iter().fold(self, ProblemBuilder::exclude_diagonal)
     }
 
     /// Checks that the size is within the limit and that everything is on the board.

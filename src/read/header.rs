@@ -3,7 +3,7 @@
 use super::dimacs::{self, Item};
 use crate::problem::{Lit, parse_size};
 use crate::run::{counted, quoted};
-use crate::{Diagonal, Error, Problem, ProblemBuilder, Remedy, Result, Square};
+use crate::{Diagonal, Error, Problem, Remedy, Result, Square};
 use std::io::{self, BufRead, Write};
 
 /// The version of the comments below.
@@ -192,8 +192,7 @@ impl Reader {
         let encoding = self.encoding.ok_or_else(|| missing("encoding"))?;
         let (variables, clauses) = self.formula.ok_or_else(|| missing("formula"))?;
         let builder = Problem::builder(size).queens(self.queens).blocks(self.blocks);
-        let problem =
-            self.diagonals.into_iter().fold(builder, ProblemBuilder::exclude_diagonal).build()?;
+        let problem = builder.exclude_diagonals(self.diagonals).build()?;
         Ok((problem, Recorded { variables, clauses, ..encoding }))
     }
 }

@@ -7,7 +7,7 @@ use super::token::Tokens;
 use super::{dimacs, facts, problem_grid, text};
 use crate::problem::parse_size;
 use crate::run::{IoContext, counted, quoted};
-use crate::{Error, Notation, Problem, ProblemBuilder, Result};
+use crate::{Error, Notation, Problem, Result};
 use std::{io::Read, str::FromStr};
 
 /// How much of a file decides whether it is a CNF, which is streamed and has no size limit.
@@ -103,11 +103,7 @@ fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> 
         }
         stated.diagonals.truncate(first);
     }
-    let problem = stated
-        .diagonals
-        .into_iter()
-        .fold(stated.builder, ProblemBuilder::exclude_diagonal)
-        .build()?;
+    let problem = stated.builder.exclude_diagonals(stated.diagonals).build()?;
     let warnings = (1..first_line)
         .zip(text.lines())
         .filter(|(_, title)| {

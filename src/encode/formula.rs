@@ -47,6 +47,11 @@ impl Formula {
         self.size.variables as u64
     }
 
+    /// How many clauses there are.
+    pub fn clause_count(&self) -> u64 {
+        self.size.clauses as u64
+    }
+
     /// The variable of an open square.
     pub fn variable(&self, square: Square) -> Option<i32> {
         self.cube.variable(square)

@@ -1,6 +1,7 @@
 //! The things that can be wrong with an answer, a formula or a certificate.
 
 use super::direction::Direction;
+use crate::read::answer::Entry;
 use crate::run::counted;
 use crate::{Breach, Notation, Square};
 use itertools::Itertools;
@@ -18,13 +19,16 @@ pub struct Place {
     pub(super) noun: &'static str,
     /// Which board or model it is, from 1.
     pub number: usize,
-    /// The line where it starts.
+    /// The line where it starts, or 0 if the answer is not a text.
     pub line: usize,
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} (line {})", self.noun, self.number, self.line)
+        match self.line {
+            Entry::NO_LINE => write!(f, "{} {}", self.noun, self.number),
+            line => write!(f, "{} {} (line {line})", self.noun, self.number),
+        }
     }
 }
 

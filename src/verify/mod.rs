@@ -23,7 +23,7 @@ mod marking;
 mod verdict;
 
 pub use crate::encode::numbering::Numbering;
-pub use crate::read::answer::Form;
+pub use crate::read::answer::{Candidate, Form};
 pub use crate::read::square_map::SquareMap;
 pub use certificate::verify;
 pub use certify::{Certificate, certify};

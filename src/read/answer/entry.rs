@@ -37,6 +37,9 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// The line of a board that is not from a text.
+    pub(crate) const NO_LINE: usize = 0;
+
     pub(crate) fn new(
         line: usize,
         shape: Shape,

@@ -16,11 +16,13 @@ mod parser;
 mod pictures;
 mod places;
 mod runs;
+mod values;
 
 use crate::{Error, Problem, Remedy};
 pub(crate) use entry::{Entry, Shape, Style};
 pub use exact::Form;
 use itertools::Itertools;
+pub use values::Candidate;
 
 /// A line of an answer.
 #[derive(Clone, Copy)]

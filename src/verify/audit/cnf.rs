@@ -87,6 +87,20 @@ impl Cnf {
         Ok(cnf)
     }
 
+    pub(super) fn of_clauses(clauses: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Result<Cnf> {
+        let mut cnf = Cnf::default();
+        for (position, clause) in (1..).zip(clauses) {
+            if clause.as_ref().contains(&0) {
+                return Err(Error::Input(format!(
+                    "clause {position} has a 0, which is no literal: number the variables from 1, and leave out the 0 that ends a clause in a file"
+                )));
+            }
+            cnf.add(position, clause.as_ref())?;
+        }
+        cnf.declared = cnf.highest() as u128;
+        Ok(cnf)
+    }
+
     fn add(&mut self, line: usize, clause: &[Lit]) -> Result<()> {
         for variable in clause.iter().map(|literal| literal.unsigned_abs() as usize) {
             if variable > limits::AUDITED_VARIABLES {

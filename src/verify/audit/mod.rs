@@ -35,6 +35,23 @@ impl Judge {
         Cnf::read(cnf).and_then(|cnf| self.audit_cnf(&cnf)).or_else(Verdict::try_from)
     }
 
+    /// The same for clauses that a program holds as values. Where a fault names a clause's line,
+    /// that is its position, from 1.
+    ///
+    /// ```
+    /// use nqueens_sat::Problem;
+    /// use nqueens_sat::verify::{Judge, Outcome};
+    /// let only_rows = [[1, 2], [3, 4]];
+    /// assert_eq!(Judge::new(Problem::new(2)?).audit_clauses(only_rows)?.outcome, Outcome::Wrong);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn audit_clauses(
+        &self,
+        clauses: impl IntoIterator<Item = impl AsRef<[i32]>>,
+    ) -> Result<Verdict> {
+        Cnf::of_clauses(clauses).and_then(|cnf| self.audit_cnf(&cnf)).or_else(Verdict::try_from)
+    }
+
     fn audit_cnf(&self, cnf: &Cnf) -> Result<Verdict> {
         if let [Fault::VariableZero { .. }] = cnf.faults[..] {
             let mut findings = findings_on_the_file(self, cnf);

@@ -3,7 +3,7 @@
 use super::report::{FORMS, Report};
 use super::tally::Tally;
 use super::{Judge, edits, ignoring, mistakes};
-use crate::read::answer::{Line, Listing, Refusal, Shape};
+use crate::read::answer::{Candidate, Line, Listing, Refusal, Shape};
 use crate::read::text;
 use crate::run::counted;
 use crate::verify::fault::{Fault, Place};
@@ -18,6 +18,36 @@ impl Judge {
         text::read_all(text::stream(answer))
             .and_then(|text| self.check_text(&text))
             .or_else(Verdict::try_from)
+    }
+
+    /// Judges boards that a program holds as values.
+    ///
+    /// ```
+    /// use nqueens_sat::Problem;
+    /// use nqueens_sat::verify::{Candidate, Judge, Outcome};
+    /// let boards = [Candidate::Columns(vec![1, 3, 0, 2]), Candidate::Columns(vec![2, 0, 3, 1])];
+    /// assert_eq!(Judge::new(Problem::new(4)?).check_boards(boards)?.outcome, Outcome::Right);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn check_boards(&self, boards: impl IntoIterator<Item = Candidate>) -> Result<Verdict> {
+        let size = self.problem().size() as usize;
+        let entries =
+            (1..).zip(boards).map(|(number, board)| board.entry(number, self.origin, size));
+        match entries.try_collect() {
+            Ok(boards) => {
+                self.check_listing(Listing { boards, is_list: true, ..Listing::default() })
+            }
+            Err(error) => Verdict::try_from(error),
+        }
+    }
+
+    /// Judges the claim that there are `count` solutions.
+    pub fn check_count(&self, count: u128) -> Result<Verdict> {
+        self.check_listing(Listing { count: Some(count), has_total: true, ..Listing::default() })
+    }
+
+    fn check_listing(&self, answer: Listing) -> Result<Verdict> {
+        self.check_report(Report { answer, conflict: None }).or_else(Verdict::try_from)
     }
 
     fn check_text(&self, text: &str) -> Result<Verdict> {

@@ -85,7 +85,7 @@ impl Table {
         let sides: String =
             self.numeric().iter().map(|&right| if right { 'r' } else { 'l' }).collect();
         let lines =
-            self.aligned(latex_cell).iter().map(|row| row.join(" & ") + " \\\\\n").collect_vec();
+            self.aligned(latex_text).iter().map(|row| row.join(" & ") + " \\\\\n").collect_vec();
         format!(
             "\\begin{{tabular}}{{{sides}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
             lines[0],
@@ -151,19 +151,29 @@ fn markdown_cell(cell: &str) -> String {
         .collect()
 }
 
-fn latex_cell(cell: &str) -> String {
-    cell.chars()
-        .map(|c| match c {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-            '\\' => r"\textbackslash{}".into(),
-            '~' => r"\textasciitilde{}".into(),
-            '^' => r"\textasciicircum{}".into(),
-            '<' => r"\textless{}".into(),
-            '>' => r"\textgreater{}".into(),
-            '|' => r"\textbar{}".into(),
-            // At the start of a row, these would be an argument of the `\\` before them.
-            '[' | '*' => format!("{{{c}}}"),
-            _ => c.into(),
-        })
-        .collect()
+/// Text that pdflatex prints as it is, with no package.
+pub(super) fn latex_text(text: &str) -> String {
+    let escape = |(c, next): (char, char)| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => r"\textbackslash{}".into(),
+        '~' => r"\textasciitilde{}".into(),
+        '^' => r"\textasciicircum{}".into(),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '|' => r"\textbar{}".into(),
+        '`' => r"\textasciigrave{}".into(),
+        '\'' => r"\textquotesingle{}".into(),
+        '"' => r#"\texttt{"}"#.into(),
+        // At the start of a row, these would be an argument of the `\\` before them.
+        '[' | '*' => format!("{{{c}}}"),
+        // TeX joins two of these into a dash.
+        '-' if next == '-' => "-{}".into(),
+        _ if c.is_ascii() || LATEX_LETTERS.contains(c) => c.into(),
+        _ => format!("{{[}}U+{:04X}]", u32::from(c)),
+    };
+    text.chars().chain([' ']).tuple_windows().map(escape).collect()
 }
+
+/// The letters beyond ASCII that LaTeX's default font can make. Any other character stops pdflatex,
+/// so it is written as its code point.
+const LATEX_LETTERS: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĂăĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž";

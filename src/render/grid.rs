@@ -1,7 +1,7 @@
 //! The `board` and `leetcode` formats: rows of `Q` and `.`.
 
 use super::scene::{Backdrop, Scene};
-use crate::Square;
+use crate::{Notation, Square};
 use itertools::Itertools;
 
 pub(super) fn board(columns: &[u32], out: &mut Vec<u8>) {
@@ -29,7 +29,7 @@ fn row(size: usize, column: u32, out: &mut Vec<u8>) {
 }
 
 /// A grid that reads back as a problem file, with the marked squares named beside their rows.
-pub(super) fn scene(backdrop: &Backdrop, scene: &Scene) -> String {
+pub(super) fn scene(backdrop: &Backdrop, scene: &Scene, notation: Notation) -> String {
     let mut text = String::new();
     for row in 0..backdrop.size {
         text.extend((0..backdrop.size).map(|column| match Square::new(row, column) {
@@ -37,7 +37,8 @@ pub(super) fn scene(backdrop: &Backdrop, scene: &Scene) -> String {
             square if backdrop.is_blocked(square) => 'x',
             _ => '.',
         }));
-        let marked = scene.marked.iter().filter(|square| square.row() == row).join(" ");
+        let marked = scene.marked.iter().filter(|square| square.row() == row);
+        let marked = marked.map(|&square| notation.name(square)).join(" ");
         if !marked.is_empty() {
             text += &format!("  <- {marked}");
         }

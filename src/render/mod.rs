@@ -27,9 +27,9 @@ mod trace;
 mod unicode;
 
 use crate::problem::rules;
-use crate::run::limits;
+use crate::run::{limits, printable};
 use crate::search::forecast;
-use crate::{Error, Problem, Remedy, Result, Search, Solution, Square};
+use crate::{Error, Notation, Problem, Remedy, Result, Search, Solution, Square};
 use columns::Columns;
 use scene::{Backdrop, Scene};
 pub use table::{Table, TableFormat};
@@ -179,17 +179,67 @@ pub fn draw(
     marked: &[Square],
     colour: bool,
 ) -> Result<String> {
-    let backdrop = backdrop(format, problem)?;
-    let queens = if queens.is_empty() { problem.queens() } else { queens };
-    let scene = Scene::new(problem.size(), queens.iter().copied(), marked);
-    Ok(match format {
-        Format::Unicode => unicode::board(&backdrop, &scene, colour),
-        Format::Svg => svg::sheet(&backdrop, &[scene]),
-        Format::Tikz => tikz::document(&backdrop, &[scene]),
-        Format::Board | Format::Leetcode | Format::Columns | Format::Jsonl => {
-            grid::scene(&backdrop, &scene)
+    Figure::new(problem).queens(queens).marked(marked).draw(format, colour)
+}
+
+/// What [`draw`] draws, and more for a board that stands beside a message.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Figure<'a> {
+    problem: &'a Problem,
+    queens: &'a [Square],
+    marked: &'a [Square],
+    notation: Option<Notation>,
+    caption: &'a str,
+}
+
+impl<'a> Figure<'a> {
+    /// The problem with its given queens.
+    pub fn new(problem: &'a Problem) -> Figure<'a> {
+        Figure { problem, queens: &[], marked: &[], notation: None, caption: "" }
+    }
+
+    /// Shows these queens in place of the given ones, unless there are none.
+    pub fn queens(self, queens: &'a [Square]) -> Figure<'a> {
+        Figure { queens, ..self }
+    }
+
+    /// Marks the squares of a conflict.
+    pub fn marked(self, marked: &'a [Square]) -> Figure<'a> {
+        Figure { marked, ..self }
+    }
+
+    /// Labels the board, and names its marked squares, as the message does.
+    pub fn notation(self, notation: Notation) -> Figure<'a> {
+        Figure { notation: Some(notation), ..self }
+    }
+
+    /// Puts a line of text above the board.
+    pub fn caption(self, caption: &'a str) -> Figure<'a> {
+        Figure { caption, ..self }
+    }
+
+    /// The drawing. Only `unicode` uses `colour`.
+    pub fn draw(self, format: Format, colour: bool) -> Result<String> {
+        let Figure { problem, queens, marked, notation, caption } = self;
+        let mut backdrop = backdrop(format, problem)?;
+        backdrop.caption = printable(caption);
+        if let Some(notation) = notation {
+            backdrop = backdrop.labelled_in(notation);
         }
-    })
+        let queens = if queens.is_empty() { problem.queens() } else { queens };
+        let scene = Scene::new(problem.size(), queens.iter().copied(), marked);
+        let heading =
+            if caption.is_empty() { String::new() } else { format!("{}\n", backdrop.caption) };
+        Ok(match format {
+            Format::Svg => svg::sheet(&backdrop, &[scene]),
+            Format::Tikz => tikz::document(&backdrop, &[scene]),
+            Format::Unicode => heading + &unicode::board(&backdrop, &scene, colour),
+            Format::Board | Format::Leetcode | Format::Columns | Format::Jsonl => {
+                heading + &grid::scene(&backdrop, &scene, notation.unwrap_or_default())
+            }
+        })
+    }
 }
 
 fn backdrop(format: Format, problem: &Problem) -> Result<Backdrop> {

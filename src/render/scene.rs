@@ -13,6 +13,8 @@ pub(super) struct Backdrop {
     /// Row by row, with the squares of excluded diagonals.
     blocked: FixedBitSet,
     pub axes: Axes,
+    /// What a picture says above its boards. It may be empty.
+    pub caption: String,
 }
 
 impl Backdrop {
@@ -23,7 +25,13 @@ impl Backdrop {
         for square in problem.blocks().iter().copied().chain(excluded) {
             blocked.insert((square.row() * size + square.column()) as usize);
         }
-        Backdrop { size, given: problem.queens().to_vec(), blocked, axes: Axes::usual(size) }
+        Backdrop {
+            size,
+            given: problem.queens().to_vec(),
+            blocked,
+            axes: Axes::usual(size),
+            caption: String::new(),
+        }
     }
 
     /// For a drawing beside words that name squares in `notation`.

@@ -58,10 +58,14 @@ fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> Stri
     let size = backdrop.size;
     let layout = Layout::new(size, scenes.len());
     let margin = layout.margin * SIDE;
-    let [width, height] = [layout.width, layout.height].map(|side| side * SIDE + 2 * margin);
+    let font = margin / 2;
+    let caption = backdrop.caption.trim_end_matches(':');
+    // A character is a little over half as wide as the font is high.
+    let caption_width = caption.chars().count() as u32 * font * 3 / 5;
+    let width = (layout.width * SIDE).max(caption_width) + 2 * margin;
+    let height = layout.height * SIDE + 2 * margin;
     let [shown_width, shown_height] =
         [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
-    let font = margin / 2;
     let coordinates = if font * shown_width >= LEGIBLE * width {
         coordinates(backdrop, font)
     } else {
@@ -77,6 +81,13 @@ fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> Stri
         counted(scenes.len(), "board"),
         definitions(backdrop, &coordinates)
     );
+    if !caption.is_empty() {
+        let y = margin - font / 2;
+        svg += &format!(
+            "<text class=\"caption\" x=\"{margin}\" y=\"{y}\">{}</text>\n",
+            picture::escape(caption)
+        );
+    }
     for (index, scene) in (0..).zip(scenes) {
         let (x, y) = layout.corner(index);
         svg += &format!(

@@ -4,6 +4,7 @@ use super::picture::{
     self, BLOCK, CROWN, CROWNED_SIZE, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE,
 };
 use super::scene::{Backdrop, Scene};
+use super::table::latex_text;
 use crate::{Square, run::limits};
 use itertools::Itertools;
 
@@ -22,6 +23,12 @@ pub(super) fn document(backdrop: &Backdrop, scenes: &[Scene]) -> String {
             latex += &format!("\\begin{{scope}}[shift={{({x},{y})}}]\\board\n");
             if scenes.len() > 1 {
                 latex += &format!("\\ordinal{{{}}}\n", before + index + 1);
+            }
+            if !backdrop.caption.is_empty() {
+                latex += &format!(
+                    "\\ordinal{{{}}}\n",
+                    latex_text(backdrop.caption.trim_end_matches(':'))
+                );
             }
             if let Some(pair) = scene.attack() {
                 latex += &format!(

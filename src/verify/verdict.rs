@@ -1,7 +1,8 @@
 //! What a judge concludes, as data.
 
 use super::fault::Fault;
-use crate::{Error, Notation, Square};
+use crate::render::Figure;
+use crate::{Error, Notation, Problem, Square};
 use serde::Serialize;
 
 /// Whether an answer is right.
@@ -16,6 +17,18 @@ pub enum Outcome {
     Unreadable,
     /// It is cut off or inconclusive, or checking it would take too long.
     Unverified,
+}
+
+/// It displays as its name in lower case.
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Outcome::Right => "right",
+            Outcome::Wrong => "wrong",
+            Outcome::Unreadable => "unreadable",
+            Outcome::Unverified => "unverified",
+        })
+    }
 }
 
 /// What a judge found. It serialises with the keys `verdict`, `summary`, `faults` and `notes`.
@@ -88,6 +101,18 @@ impl Verdict {
             .iter()
             .filter(|fault| fault.is_example())
             .map(|fault| fault.describe(self.notation))
+    }
+
+    /// The board that shows the first fault, if there is one, for an answer to `problem`.
+    pub fn figure<'a>(&'a self, problem: &'a Problem) -> Option<Figure<'a>> {
+        let Exhibit { caption, queens, marked } = self.exhibit.as_ref()?;
+        Some(
+            Figure::new(problem)
+                .queens(queens)
+                .marked(marked)
+                .notation(self.notation)
+                .caption(caption),
+        )
     }
 
     /// The first fault in words. A pattern goes before the faults that it sums up.

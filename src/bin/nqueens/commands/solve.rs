@@ -7,7 +7,7 @@ use crate::output::{Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note};
 use crate::wording::{constraint_flags, counted, no_solutions};
-use nqueens_sat::render::{Format, Renderer, draw};
+use nqueens_sat::render::{Figure, Format, Renderer};
 use nqueens_sat::verify::explain;
 use nqueens_sat::{ProblemFile, Search, Solution};
 use std::{ops::ControlFlow, path::PathBuf};
@@ -156,8 +156,8 @@ fn show_explanation(search: &Search, file: &ProblemFile, format: Format) -> Resu
     if let Some(stopped) = explanation.stopped {
         return Err(Exit::from(stopped));
     }
-    let drawing =
-        draw(format, &explanation.core, &[], &explanation.marked, colour_on(&std::io::stderr()));
+    let figure = Figure::new(&explanation.core).marked(&explanation.marked).notation(file.notation);
+    let drawing = figure.draw(format, colour_on(&std::io::stderr()));
     if format.is_picture() {
         return Ok(Some(drawing?));
     }

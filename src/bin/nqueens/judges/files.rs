@@ -45,7 +45,7 @@ pub fn judge_each(
         }
         table.rows.push(vec![
             file.to_string(),
-            verdict::word(verdict.outcome).into(),
+            verdict.outcome.to_string(),
             verdict::bare_summary(verdict).into(),
             verdict::first_fault(verdict).unwrap_or_default(),
         ]);

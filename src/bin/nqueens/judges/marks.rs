@@ -85,7 +85,7 @@ impl Sheet {
         table.header.extend(["right".into(), "first fault".into()]);
         for (submission, marks) in self.submissions.iter().zip(&self.marks) {
             let mut row = vec![submission.clone()];
-            row.extend(marks.iter().map(|mark| word(mark).into()));
+            row.extend(marks.iter().map(word));
             row.push(marks.iter().filter(|mark| status(mark) == 0).count().to_string());
             if let Some((column, mark)) = self.first_failure(marks) {
                 row.push(format!("{}: {}", column.heading, first_fault(mark)));
@@ -103,7 +103,7 @@ impl Sheet {
                     file,
                     n: column.problem.size(),
                     problem: &column.source.to_string_lossy(),
-                    verdict: word(mark),
+                    verdict: &word(mark),
                     summary: &summary(mark),
                     faults: &[],
                     notes: &[],
@@ -131,7 +131,7 @@ impl Sheet {
         let marks = &self.marks[0];
         let mut table = Table::new(&["problem", "verdict", "summary"]);
         for (column, mark) in self.problems.iter().zip(marks) {
-            table.rows.push(vec![column.heading.clone(), word(mark).into(), summary(mark)]);
+            table.rows.push(vec![column.heading.clone(), word(mark), summary(mark)]);
         }
         let mut lines = vec![table.render(TableFormat::Table, "").trim_end().to_owned()];
         if let Some((column, mark)) = self.first_failure(marks) {
@@ -158,12 +158,12 @@ impl Sheet {
     }
 }
 
-fn word(mark: &Mark) -> &'static str {
+fn word(mark: &Mark) -> String {
     match mark {
-        Mark::Judged(verdict) => verdict::word(verdict.outcome),
-        Mark::Crashed { .. } => "crash",
-        Mark::TimedOut => "timeout",
-        _ => "skipped",
+        Mark::Judged(verdict) => verdict.outcome.to_string(),
+        Mark::Crashed { .. } => "crash".into(),
+        Mark::TimedOut => "timeout".into(),
+        _ => "skipped".into(),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::output::{print, print_json};
 use crate::terminal::{colour_on, note};
 use crate::wording::worded_with;
 use nqueens_sat::Problem;
-use nqueens_sat::render::{Format, draw};
+use nqueens_sat::render::Format;
 use nqueens_sat::verify::{Outcome, Verdict};
 use std::path::Path;
 
@@ -42,18 +42,9 @@ pub(super) fn status(outcome: Outcome) -> u8 {
     }
 }
 
-pub(super) fn word(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Right => "right",
-        Outcome::Wrong => "wrong",
-        Outcome::Unreadable => "unreadable",
-        Outcome::Unverified => "unverified",
-    }
-}
-
 /// The summary for a table that has the outcome's word beside it.
 pub(super) fn bare_summary(verdict: &Verdict) -> &str {
-    let prefix = format!("{}: ", word(verdict.outcome));
+    let prefix = format!("{}: ", verdict.outcome);
     verdict.summary.strip_prefix(&prefix).unwrap_or(&verdict.summary)
 }
 
@@ -76,13 +67,13 @@ pub(super) fn findings(
 ) -> Vec<String> {
     let mut lines: Vec<String> = verdict.details().collect();
     lines.extend(verdict.notes.iter().map(|note| format!("{}: {}", note.kind, note.text)));
-    let Some((exhibit, problem)) = verdict.exhibit.as_ref().zip(problem) else { return lines };
+    let Some(problem) = problem else { return lines };
+    let Some(figure) = verdict.figure(problem) else { return lines };
     let mut show = || -> Result<()> {
-        let drawing = || draw(format, problem, &exhibit.queens, &exhibit.marked, colour);
         if format.is_picture() {
-            print(drawing()?)?;
+            print(figure.draw(format, colour)?)?;
         } else if (1..=DRAWN_SIZE).contains(&problem.size()) {
-            lines.push(format!("{}\n{}", exhibit.caption, drawing()?.trim_end()));
+            lines.push(figure.draw(format, colour)?.trim_end().into());
         }
         Ok(())
     };

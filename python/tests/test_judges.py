@@ -1,0 +1,82 @@
+"""`check` and `audit` on the values that Python programs hold."""
+
+import numpy as np
+import pytest
+from pysat.formula import CNF, CNFPlus
+
+import nqueens_sat as nq
+
+SIX = [list(board) for board in nq.solve(6)]
+GRIDS = np.eye(6, dtype=int)[np.array(SIX)]
+STRINGS = [board.rows for board in nq.solve(6)]
+FORMS = {
+    "lists": SIX,
+    "tuples": [tuple(board) for board in SIX],
+    "boards": list(nq.solve(6)),
+    "array": np.array(SIX),
+    "grids": GRIDS,
+    "masks": GRIDS.astype(bool),
+    "leetcode": STRINGS,
+    "characters": [[list(row) for row in board] for board in STRINGS],
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_right_only_when_whole(form):
+    boards = FORMS[form]
+    assert nq.check(6, boards) and nq.check(6, iter(boards))
+    assert nq.check(6, boards[1:]).verdict == "wrong"
+    assert nq.check(6, [*boards, boards[0]]).verdict == "wrong"
+    assert nq.check(6, boards[1:], partial=True) and nq.check(6, boards[:1], one=True)
+
+
+def test_counts_and_text():
+    assert nq.check(8, 92) and nq.check(8, np.int32(12), unique=True) and nq.check(3, 0)
+    assert not nq.check(8, 91)
+    assert nq.check(6, str(SIX)) and nq.check(6, f"took 3 s\n{SIX}".encode(), ignore="^took")
+
+
+def test_no_board_is_right_only_where_there_is_none():
+    assert nq.check(3, []) and nq.check(3, None, one=True)
+    assert not nq.check(4, []) and not nq.check(4, None, one=True)
+
+
+def test_a_generator_may_reuse_its_board():
+    def boards():
+        board = [0] * 6
+        for board[:] in SIX:
+            yield board
+
+    assert nq.check(6, boards())
+
+
+def test_a_failure_says_why_in_terms_of_keywords():
+    from_one = np.array(SIX) + 1
+    assert "origin=1" in repr(nq.check(6, from_one))
+    assert nq.check(6, from_one, origin=1)
+    verdict = nq.check(4, [[0, 1, 2, 3]])
+    assert "0,0 and 1,1" in repr(verdict)
+    assert "Q..." in str(verdict)
+
+
+def test_what_cannot_be_read_or_confirmed_is_not_true():
+    unreadable = nq.check(4, [["-X--", "---X", "X---", "--X-"]], one=True)
+    assert (bool(unreadable), unreadable.verdict) == (False, "unreadable")
+    unverified = nq.check(40, 10**30)
+    assert (bool(unverified), unverified.verdict) == (False, "unverified")
+
+
+def test_a_formula_is_judged_under_its_map():
+    renamed = [[37 - abs(it) if it > 0 else abs(it) - 37 for it in c] for c in nq.encode(6).clauses]
+    variables = {(r, c): 36 - 6 * r - c for r in range(6) for c in range(6)}
+    assert nq.audit(6, renamed, variables) and nq.audit(6, CNF(from_clauses=renamed))
+    assert nq.audit(6, [np.array(clause) for clause in renamed], variables)
+    assert nq.audit(6, [it for it in renamed if len(it) > 2], variables).verdict == "wrong"
+
+
+def test_constraints_that_are_no_clauses_are_not_passed_over():
+    formula = CNFPlus()
+    formula.extend(nq.encode(4).clauses)
+    formula.append([[1, 2, 3], 0], is_atmost=True)
+    with pytest.raises(ValueError, match="atmosts"):
+        nq.audit(4, formula)

@@ -1,0 +1,67 @@
+"""Long work can be ended, and lets other threads run."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+
+import pytest
+
+import nqueens_sat as nq
+
+ENDLESS = {
+    "count": lambda **limits: nq.count(30, **limits),
+    "join": lambda **limits: nq.count(30, engine="join", **limits),
+    "listing": lambda **limits: deque(nq.solve(30, **limits), maxlen=1),
+    "least": lambda **limits: next(nq.solve(100, 1, sort=True, **limits)),
+    "estimate": lambda **limits: nq.estimate(100, error=1e-5, **limits),
+    "sample": lambda **limits: nq.sample(500, k=100_000, **limits),
+    "heat map": lambda **limits: nq.heat_map(30, **limits),
+}
+
+
+def wait_until_idle():
+    """Returns once no thread uses the processor, and fails if that never happens."""
+    for _ in range(200):
+        before = time.process_time()
+        time.sleep(0.05)
+        if time.process_time() - before < 0.005:
+            return
+    pytest.fail("the workers still run")
+
+
+@pytest.mark.parametrize("job", ENDLESS)
+def test_a_time_limit_ends_the_work(job):
+    with pytest.raises(TimeoutError):
+        ENDLESS[job](timeout=0.1)
+    wait_until_idle()
+
+
+@pytest.mark.parametrize("job", ENDLESS)
+def test_ctrl_c_from_another_thread_ends_the_work(job):
+    # The timer can run only while the job has let go of the interpreter lock.
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        ENDLESS[job](timeout=60)
+    wait_until_idle()
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="it counts threads as Linux does")
+def test_a_dropped_iterator_stops_its_workers():
+    def threads():
+        wait_until_idle()
+        return len(os.listdir("/proc/self/task"))
+
+    before = threads()
+    boards = nq.solve(20, threads=2)
+    next(boards)
+    assert threads() > before
+    del boards
+    assert threads() == before
+
+
+def test_a_closed_iterator_is_at_its_end():
+    boards = nq.solve(20)
+    boards.close()
+    assert list(boards) == []

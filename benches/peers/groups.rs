@@ -5,8 +5,9 @@ use crate::{against_release, beyond, marking, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 20] = [
+pub const ALL: [(&str, Group); 21] = [
     ("enumerate", enumerate),
+    ("python", python),
     ("export", export),
     ("judge", judge),
     ("blocked48", |bench| blocked(bench, 48)),
@@ -48,6 +49,15 @@ fn enumerate(bench: &Bench) {
     report("`solve 15 --format columns -o FILE`", file, "`count 15`", count);
     let slow = bench.once(&format!("{solve} | (sleep 4; wc -l)"), "2279184");
     report("the same, to a reader that waits 4 s", slow, "`count 15`", count);
+}
+
+/// Each time is a whole process's, so Python's include the interpreter's start and its imports.
+fn python(bench: &Bench) {
+    let list = |with: &str| format!("python3 -B \"$HERE/list_boards.py\" {with} 12");
+    let binary = "nqueens solve 12 --format columns | wc -l";
+    let [ours, binary, pysat] = bench.time([&list("nqueens"), binary, &list("pysat")], "14200");
+    report("n=12 as Python tuples", ours, "`solve 12 --format columns`", binary);
+    report("n=12 as Python tuples", ours, "PySAT's MiniSat with blocking clauses", pysat);
 }
 
 fn export(bench: &Bench) {

@@ -2,16 +2,22 @@
 
 import sys
 from collections import defaultdict
+from typing import Any
 
 from pysat.card import CardEnc, EncType  # type: ignore[import-untyped]
 from pysat.formula import CNF  # type: ignore[import-untyped]
 
 
-def main(n: int, path: str) -> None:
+def pairwise_formula(n: int) -> Any:
     lines: dict[tuple[str, int], list[int]] = defaultdict(list)
     for row in range(n):
         for column in range(n):
-            for line in ("row", row), ("column", column), ("sum", row + column), ("diff", row - column):
+            for line in (
+                ("row", row),
+                ("column", column),
+                ("sum", row + column),
+                ("diff", row - column),
+            ):
                 lines[line].append(row * n + column + 1)
     formula = CNF()
     formula.nv = n * n
@@ -20,8 +26,8 @@ def main(n: int, path: str) -> None:
             formula.clauses.append(squares)
         if len(squares) > 1:
             formula.clauses += CardEnc.atmost(squares, encoding=EncType.pairwise).clauses
-    formula.to_file(path)
+    return formula
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
+    pairwise_formula(int(sys.argv[1])).to_file(sys.argv[2])

@@ -127,6 +127,12 @@ fn limits_are_refused_with_a_way_out() {
 }
 
 #[test]
+fn latex_keeps_hyphens_apart_and_spells_out_what_its_font_lacks() {
+    let latex = Table::new(&["--unique ♕ é"]).render(TableFormat::Latex, "");
+    assert!(latex.contains("-{}-unique {[}U+2655] é"), "{latex}");
+}
+
+#[test]
 fn tables_keep_their_cells_as_text() {
     let table = table();
     assert_eq!(

@@ -173,3 +173,16 @@ fn the_manuals_wrapper_runs_a_leetcode_solution() {
     let ran = in_class(&[("wrap.py", wrapper), ("a.py", solution)], check);
     assert_eq!(verdicts(&ran), "3:right 4:right 5:wrong");
 }
+
+#[test]
+fn the_help_shows_the_size_placeholder() {
+    for line in ["check --help", "check -h", "audit --help", "man"] {
+        let help = crate::ok(line);
+        assert!(
+            help.contains("{n} is the size")
+                && help.contains("{n} {out}'") == !line.starts_with("check"),
+            "{help}"
+        );
+        assert!(!help.contains('\x1b'), "{help}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The overview of the commands, and tips for what a mistaken command line meant.
 
+use clap::builder::StyledStr;
 use clap::error::{ContextKind, ContextValue};
 
 const JOBS: [(&str, &[&str]); 6] = [
@@ -27,6 +28,19 @@ pub fn grouped(cli: clap::Command) -> clap::Command {
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{groups}{header}Options:{header:#}\n{{options}}{{after-help}}"
     );
     cli.help_template(template)
+}
+
+/// clap prints `{n}` in a help text as a line break, and has no escape for it. A style reset
+/// between the brace and the letter hides it from clap, and shows nowhere.
+pub fn keep_size_placeholder(mut command: clap::Command) -> clap::Command {
+    let escaped = |text: &StyledStr| text.to_string().replace("{n}", "{\x1b[0mn}");
+    if let Some(examples) = command.get_after_help().map(escaped) {
+        command = command.after_help(examples);
+    }
+    command.mut_args(|arg| match arg.get_help().map(escaped) {
+        Some(help) => arg.help(help),
+        None => arg,
+    })
 }
 
 /// Replaces clap's guess at a misspelling, where we know what people mean.

@@ -75,6 +75,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let parsed = help::grouped(Cli::command())
+        .mut_subcommands(help::keep_size_placeholder)
         .try_get_matches()
         .and_then(|matches| Cli::from_arg_matches(&matches));
     let ended = match parsed

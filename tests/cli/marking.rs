@@ -176,13 +176,14 @@ fn the_manuals_wrapper_runs_a_leetcode_solution() {
 
 #[test]
 fn the_help_shows_the_size_placeholder() {
-    for line in ["check --help", "check -h", "audit --help", "man"] {
-        let help = crate::ok(line);
-        assert!(
-            help.contains("{n} is the size")
-                && help.contains("{n} {out}'") == !line.starts_with("check"),
-            "{help}"
-        );
+    for (line, example) in [
+        ("check --help", "queens.py {n}"),
+        ("check -h", "queens.py {n}"),
+        ("audit --help", "{file} {n} {out}"),
+        ("man", "{file} {n} {out}"),
+    ] {
+        let help = crate::ok(line).split_whitespace().join(" ");
+        assert!(help.contains("{n} is the size") && help.contains(example), "{help}");
         assert!(!help.contains('\x1b'), "{help}");
     }
 }

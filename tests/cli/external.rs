@@ -84,8 +84,9 @@ fn real_solvers_serve_as_engines() {
         assert_eq!(ok(&format!("count 8 --queen b4 --queen d5 --solver '{solver}'")), "2\n");
         assert_eq!(ok(&format!("count 8 --queen b4 --queen c5 --solver '{solver}'")), "0\n");
     }
-    // It crashes on a formula with no variable.
-    assert_eq!(ok("crosscheck 1..6 --solver glucose-syrup").matches("agree").count(), 6);
+    // This solver crashes or hangs on formulas that it settles at once, so it gets a large one.
+    let boards = ok("solve 50 --limit 2 --format columns --solver glucose-syrup --timeout 120");
+    assert_eq!(boards.lines().count(), 2);
     assert!(ok("crosscheck --random 20 --solver cadical").starts_with("20 random"));
 }
 

@@ -38,6 +38,15 @@ def test_a_time_limit_ends_the_work(job):
     wait_until_idle()
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell starts its background jobs with Ctrl-C ignored, and Python leaves it so."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 @pytest.mark.parametrize("job", ENDLESS)
 def test_ctrl_c_from_another_thread_ends_the_work(job):
     # The timer can run only while the job has let go of the interpreter lock.

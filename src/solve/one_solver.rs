@@ -34,18 +34,23 @@ impl<'a> OneSolver<'a> {
         let run = std::mem::take(&mut self.saved);
         self.next_run = run.saturating_mul(2);
 
-        let Job { board, tuning, control, .. } = self.job;
-        let watch = Watch::of(control).within(run / WORK_A_BYTE);
-        let mut solver = Varisat::load(self.cube, Encoding::implied(tuning.amo), watch)?;
-        let turn = match solver.solve(&[])? {
-            Answer::Model(model) => {
-                let columns = Decoder::new(board).columns(self.cube, model)?.to_vec();
-                Turn::Settled(First::Board(columns))
-            }
-            Answer::Unsatisfiable => Turn::Settled(First::Impossible),
-            Answer::OutOfBudget => Turn::Worked(work),
-        };
-        control.record(solver.stats());
-        Ok(turn)
+        let first = solve_once(self.job, self.cube, run / WORK_A_BYTE)?;
+        Ok(first.map_or(Turn::Worked(work), Turn::Settled))
     }
+}
+
+/// Has one solver look for a board. `cube` has the open squares of the job's board. `None` if the
+/// solver writes more than `budget` bytes of proof.
+pub(super) fn solve_once(job: Job, cube: &Cube, budget: u64) -> Result<Option<First>> {
+    let watch = Watch::of(job.control).within(budget);
+    let mut solver = Varisat::load(cube, Encoding::implied(job.tuning.amo), watch)?;
+    let first = match solver.solve(&[])? {
+        Answer::Model(model) => {
+            Some(First::Board(Decoder::new(job.board).columns(cube, model)?.to_vec()))
+        }
+        Answer::Unsatisfiable => Some(First::Impossible),
+        Answer::OutOfBudget => None,
+    };
+    job.control.record(solver.stats());
+    Ok(first)
 }

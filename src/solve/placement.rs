@@ -3,12 +3,12 @@
 //! It never lists the board's open squares, so it takes time and memory linear in the rows.
 
 use super::job::{First, Job};
+use super::one_solver::solve_once;
 use super::schedule::Turn;
 use super::varisat::{Answer, Varisat, Watch};
-use crate::decode::Decoder;
 use crate::encode::clauses::{Builder, Clauses};
 use crate::encode::cube::{Cube, Line};
-use crate::encode::{Encoding, amo, board::Board};
+use crate::encode::{amo, board::Board};
 use crate::run::limits;
 use crate::{Amo, Result, Square};
 use fastrand::Rng;
@@ -98,8 +98,10 @@ impl<'a> Placement<'a> {
             return Ok(Turn::Retired);
         };
         let starved = starved_lines(&board, &cube);
+        let last_rows = Job { board: &board, ..self.job };
+        // If they have no solution, that rules out only these random queens.
         if starved.is_empty()
-            && let Some(columns) = self.finish(&board, &cube)?
+            && let Some(First::Board(columns)) = solve_once(last_rows, &cube, budget(&cube))?
         {
             return Ok(Turn::Settled(First::Board(columns)));
         }
@@ -107,18 +109,6 @@ impl<'a> Placement<'a> {
         let rows = self.job.board.free_rows();
         self.left_open = (self.left_open + self.left_open / 4 + 1).min(rows).min(MOST_LEFT_OPEN);
         Ok(Turn::Worked(WORK_A_ROW * rows as u64))
-    }
-
-    /// Has varisat fill the last rows of `board`, whose open squares `cube` has.
-    fn finish(&self, board: &Board, cube: &Cube) -> Result<Option<Vec<u32>>> {
-        let watch = Watch::of(self.job.control).within(budget(cube));
-        let mut solver = Varisat::load(cube, Encoding::implied(self.job.tuning.amo), watch)?;
-        let found = match solver.solve(&[])? {
-            Answer::Model(model) => Some(Decoder::new(board).columns(cube, model)?.to_vec()),
-            Answer::Unsatisfiable | Answer::OutOfBudget => None,
-        };
-        self.job.control.record(solver.stats());
-        Ok(found)
     }
 
     /// Gives a queen to each line that an earlier attempt starved.

@@ -97,6 +97,15 @@ impl Entry {
         entry
     }
 
+    /// A board from rows of `Q` and dots. The error is the index of the first row with anything else.
+    pub(super) fn plain_grid(line: usize, rows: &[&str], size: usize) -> Result<Entry, usize> {
+        if let Some(index) = rows.iter().position(|row| row.contains(|c| c != 'Q' && c != '.')) {
+            return Err(index);
+        }
+        let cells = rows.iter().map(|row| row.chars().collect_vec()).collect_vec();
+        Ok(Entry::grid(line, &cells.iter().map(Vec::as_slice).collect_vec(), &['Q'], size))
+    }
+
     /// The queens, moved so that they count from 0 whether they counted from 0 or from 1.
     pub(crate) fn queens_from_zero(&self) -> Vec<Square> {
         let top = self.queens.iter().all(|queen| queen.row() > 0) as u32;

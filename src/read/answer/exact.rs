@@ -75,12 +75,9 @@ fn refusal(line: &Line, wanted: &str) -> Refusal {
 }
 
 fn grid(rows: &[Line], size: usize) -> Result<Entry> {
-    if let Some(row) = rows.iter().find(|row| row.text.contains(|c| c != 'Q' && c != '.')) {
-        return Err(refusal(row, "a row of Q and dots"));
-    }
-    let cells = rows.iter().map(|row| row.text.chars().collect_vec()).collect_vec();
     let line = rows.first().map_or(1, |row| row.number);
-    Ok(Entry::grid(line, &cells.iter().map(Vec::as_slice).collect_vec(), &['Q'], size))
+    let texts = rows.iter().map(|row| row.text).collect_vec();
+    Entry::plain_grid(line, &texts, size).map_err(|row| refusal(&rows[row], "a row of Q and dots"))
 }
 
 fn leetcode(lines: &[Line], size: usize) -> Result<Vec<Entry>> {

@@ -30,14 +30,11 @@ impl Candidate {
                 Ok(Entry::columns(Entry::NO_LINE, &columns, origin.into(), size))
             }
             Candidate::Rows(rows) => {
-                if let Some(row) = rows.iter().find(|row| row.contains(|c| c != 'Q' && c != '.')) {
-                    let cause =
-                        format!("board {number}: {} is not a row of Q and dots", quoted(row));
-                    return Err(Error::Input(cause));
-                }
-                let cells = rows.iter().map(|row| row.chars().collect_vec()).collect_vec();
-                let rows = cells.iter().map(Vec::as_slice).collect_vec();
-                Ok(Entry::grid(Entry::NO_LINE, &rows, &['Q'], size))
+                let rows = rows.iter().map(String::as_str).collect_vec();
+                Entry::plain_grid(Entry::NO_LINE, &rows, size).map_err(|row| {
+                    let row = quoted(rows[row]);
+                    Error::Input(format!("board {number}: {row} is not a row of Q and dots"))
+                })
             }
         }
     }

@@ -85,7 +85,8 @@ fn variable_sets(cnf: &Cnf, choices: &[Vec<Lit>], size: u32) -> Vec<Vec<Lit>> {
 /// A square for each of `variables`, such that linked ones attack each other.
 fn lay(variables: &[Lit], mut links: Links, squares: &[Square]) -> Option<Vec<Square>> {
     let mut neighbours: Vec<Vec<usize>> = vec![vec![]; variables.len()];
-    let most_attacks = most_attacked_first(squares).first()?.0;
+    let squares = most_attacked_first(squares);
+    let most_attacks = squares.first()?.0;
     for (at, &variable) in variables.iter().enumerate() {
         let linked = links.of(variable);
         if linked.len() > most_attacks {
@@ -100,7 +101,7 @@ fn lay(variables: &[Lit], mut links: Links, squares: &[Square]) -> Option<Vec<Sq
         list.sort_unstable();
         list.dedup();
     }
-    embed(&neighbours, &most_attacked_first(squares))
+    embed(&neighbours, &squares)
 }
 
 /// Each of `squares` with the number of the others that it attacks.

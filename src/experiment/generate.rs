@@ -73,7 +73,8 @@ impl Generator {
                 &mut stream,
             );
             let is_unique = |length: usize| {
-                let two = Search::under(&search.control.aside(&search.control.stop)).limit(2);
+                let two =
+                    Search::under(&search.control.without_progress(&search.control.stop)).limit(2);
                 Ok::<bool, Error>(two.solutions(&assemble(size, &drawn[..length])?)?.len() == 1)
             };
             if drawn.len() < constraints || (one_solution && !is_unique(drawn.len())?) {

@@ -59,10 +59,11 @@ impl Generator {
         // An impossible request shows before any slow work.
         constraints.iter().max().map(|&most| self.instance(search, most, 0)).transpose()?;
         let solve = |(constraints, index): (usize, u64), stop: &Stop| {
-            let problem =
-                self.instance(&Search::under(&control.aside(stop)), constraints, index)?.problem;
+            let problem = self
+                .instance(&Search::under(&control.without_progress(stop)), constraints, index)?
+                .problem;
             let (mut one, started) = (search.clone().limit(1), Instant::now());
-            one.control = control.apart(&stop.within(limit.unwrap_or(Duration::MAX)));
+            one.control = control.with_own_monitor(&stop.within(limit.unwrap_or(Duration::MAX)));
             let found = match one.solutions(&problem) {
                 Err(Error::TimedOut) => stop.check().map(|()| None)?,
                 solutions => Some(!solutions?.is_empty()),

@@ -23,7 +23,7 @@ pub(crate) fn count_units(
     let counter = || {
         let mut kernel = kernel();
         move |orbit: Orbit, stop: &Stop| {
-            let control = &control.aside(stop);
+            let control = &control.without_progress(stop);
             let boards = if dense {
                 kernel.count(&orbit.position, control)?
             } else {
@@ -219,8 +219,8 @@ mod tests {
     #[test]
     fn a_hopeless_count_stops_promptly_and_an_absurd_one_is_refused() {
         for size in [24, 32, 33, 100] {
-            let control =
-                Control::default().aside(&Stop::after(std::time::Duration::from_millis(100)));
+            let control = Control::default()
+                .without_progress(&Stop::after(std::time::Duration::from_millis(100)));
             let started = std::time::Instant::now();
             assert!(matches!(
                 count(&Problem::new(size).unwrap(), false, &control),

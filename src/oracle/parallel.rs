@@ -32,12 +32,13 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
             let each = fraction / choices.len() as f64;
             return Ok(choices.into_iter().map(|queen| (position.with(queen), each)).collect());
         }
-        let (mut boards, aside) = (Vec::new(), control.aside(outbox.stop));
+        let mut boards = Vec::new();
+        let quiet = control.without_progress(outbox.stop);
         let mut pass_on = |boards: &mut Vec<u32>| {
             outbox.send(std::mem::take(boards), size_of::<u32>() * BATCH_COLUMNS)
         };
         let mut found = 0_usize;
-        let _never_breaks = backtrack::list(&position, &aside, &mut |columns| {
+        let _never_breaks = backtrack::list(&position, &quiet, &mut |columns| {
             boards.extend_from_slice(columns);
             found += 1;
             // The first board goes at once, since it may be the only one that is wanted.

@@ -94,8 +94,8 @@ pub(crate) struct Control {
     pub(crate) threads: usize,
     pub(crate) stop: Stop,
     pub(crate) monitor: Arc<Monitor>,
-    /// A side job's progress says nothing about the whole.
-    is_aside: bool,
+    /// False for a job within a job, whose progress says nothing about the whole.
+    reports_progress: bool,
 }
 
 impl Default for Control {
@@ -103,24 +103,29 @@ impl Default for Control {
         static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
             std::thread::available_parallelism().map_or(1, usize::from)
         });
-        Control { threads: *CORES, stop: Stop::new(), monitor: Arc::default(), is_aside: false }
+        Control {
+            threads: *CORES,
+            stop: Stop::new(),
+            monitor: Arc::default(),
+            reports_progress: true,
+        }
     }
 }
 
 impl Control {
-    /// For a side job under `stop`: its work is counted, but not its progress.
-    pub(crate) fn aside(&self, stop: &Stop) -> Control {
-        Control { stop: stop.clone(), is_aside: true, ..self.clone() }
+    /// For a job within this one, under `stop`. Its work adds to the statistics.
+    pub(crate) fn without_progress(&self, stop: &Stop) -> Control {
+        Control { stop: stop.clone(), reports_progress: false, ..self.clone() }
     }
 
-    /// For a side job under `stop` whose work is counted apart.
-    pub(crate) fn apart(&self, stop: &Stop) -> Control {
-        Control { monitor: Arc::default(), ..self.aside(stop) }
+    /// For a job within this one, under `stop`, whose work stays out of the statistics too.
+    pub(crate) fn with_own_monitor(&self, stop: &Stop) -> Control {
+        Control { monitor: Arc::default(), ..self.without_progress(stop) }
     }
 
     /// Notes that another `fraction` of the job is done.
     pub(crate) fn advance(&self, fraction: f64) {
-        if !self.is_aside {
+        if self.reports_progress {
             let add = |bits: u64| Some((f64::from_bits(bits) + fraction).to_bits());
             let _always_set = self.monitor.done_bits.fetch_update(Relaxed, Relaxed, add);
         }

@@ -121,9 +121,9 @@ impl Search {
         Search { control: control.clone(), ..Search::default() }
     }
 
-    /// The same search for a side job, whose progress is not the whole run's.
-    fn aside(&self) -> Search {
-        Search { control: self.control.aside(&self.control.stop), ..self.clone() }
+    /// The same search for a job within a job, whose progress is not the whole run's.
+    fn without_progress(&self) -> Search {
+        Search { control: self.control.without_progress(&self.control.stop), ..self.clone() }
     }
 
     /// Counts the solutions.
@@ -160,24 +160,25 @@ impl Search {
             wanted -= 1;
             Ok(if wanted == 0 { ControlFlow::Break(()) } else { flow })
         };
-        match (self.sort, self.limit) {
-            (false, _) => self.list(problem, &mut judge),
-            (true, None) => sorted::all(
-                &|problem, sink| self.list(problem, sink),
-                problem,
-                self.unique,
-                &mut judge,
-            ),
-            (true, Some(limit)) => {
-                // The problem is taken apart, and its parts have other symmetries than the whole.
-                let each = self.aside().unique(false);
-                self.engine.method().filtered(self, problem, &mut judge, &mut |sink| {
-                    let list = |problem: &Problem, sink: &mut Sink| each.list(problem, sink);
-                    least::list(&list, problem, limit, &self.control, sink)
-                })
+        let _either_way = match (self.sort, self.limit) {
+            (false, _) => self.list(problem, &mut judge)?,
+            (true, None) => {
+                let list = |problem: &Problem, sink: &mut Sink| self.list(problem, sink);
+                sorted::all(&list, problem, self.unique, &mut judge)?
             }
-        }
-        .map(drop)
+            (true, Some(limit)) => self.list_least(problem, limit, &mut judge)?,
+        };
+        Ok(())
+    }
+
+    /// The boards in lexicographic order, for a `sink` that wants about `wanted` of them.
+    fn list_least(&self, problem: &Problem, wanted: u64, sink: &mut Sink) -> Result<Flow> {
+        // The problem is taken apart, and its parts have other symmetries than the whole.
+        let of_parts = self.without_progress().unique(false);
+        let list = |part: &Problem, sink: &mut Sink| of_parts.list(part, sink);
+        self.engine.method().filtered(self, problem, sink, &mut |sink| {
+            least::list(&list, problem, wanted, &self.control, sink)
+        })
     }
 
     /// Collects the solutions.

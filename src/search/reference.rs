@@ -95,7 +95,7 @@ pub(crate) fn solutions(
     sample: u64,
     control: &Control,
 ) -> Result<Truth<Vec<Solution>>> {
-    let search = |stop: &Stop| Search::under(&control.apart(stop)).unique(unique);
+    let search = |stop: &Stop| Search::under(&control.with_own_monitor(stop)).unique(unique);
     if count(problem, false, control)?.is_some_and(|boards| boards <= all_up_to) {
         let value = search(&control.stop).engine(Engine::Backtrack).solutions(problem)?;
         return Ok(Truth { value, source: Source::Oracle });
@@ -117,7 +117,7 @@ pub(crate) fn within<T>(
     control: &Control,
     job: impl FnOnce(&Control) -> Result<T>,
 ) -> Result<Option<T>> {
-    match job(&control.apart(&control.stop.allowing(work))) {
+    match job(&control.with_own_monitor(&control.stop.allowing(work))) {
         Err(Error::TimedOut | Error::Limit(_) | Error::Incomplete(_)) => {
             control.stop.check().map(|()| None)
         }

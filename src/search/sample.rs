@@ -114,8 +114,8 @@ impl Search {
         cube: &Cube,
         wanted: u64,
     ) -> Result<Option<Vec<Vec<u32>>>> {
-        let aside = self.aside();
-        let engine = aside.sat_engine(problem);
+        let quiet = self.without_progress();
+        let engine = quiet.sat_engine(problem);
         let symmetries =
             if self.unique { symmetry::symmetries(&Board::new(problem)) } else { vec![] };
         let mut sampler = Sampler::new(symmetries, !self.seed, wanted as usize);

@@ -120,7 +120,7 @@ impl<'a> SatEngine<'a> {
             return Ok(assignment.start);
         }
         let count = |cube: Cube, stop: &Stop| {
-            let job = Job { control: &self.control.aside(stop), ..self.job() };
+            let job = Job { control: &self.control.without_progress(stop), ..self.job() };
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
             counted(race::counting(job, vec![(search, Weight::of(1))]), stop)
         };

@@ -32,7 +32,7 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
     if report(known)?.is_break() {
         return Ok(Flow::Break(()));
     }
-    let control = &job.control.aside(&job.control.stop);
+    let control = &job.control.without_progress(&job.control.stop);
     let rows = || (0..job.board.size()).filter(|&row| !job.board.has_queen(Line::Row, row));
     let mut board = job.board.clone();
     for row in rows() {

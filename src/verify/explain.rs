@@ -63,7 +63,8 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
     let mut usual = Duration::from_millis(5);
     let shrunk = shrink(&mut kept, |kept, dropped| {
         let unsolvable = |broken: Option<Constraint>, limit: Duration| {
-            let first = Search::under(&control.apart(&control.stop.within(limit))).limit(1);
+            let first =
+                Search::under(&control.with_own_monitor(&control.stop.within(limit))).limit(1);
             Ok(first.solutions(&assemble(size, kept.iter().chain(&broken))?)?.is_empty())
         };
         let [alone] = *dropped else {

@@ -36,7 +36,7 @@ impl Entrant {
         let mut boards = 0;
         let Some(command) = &self.command else {
             let started = Instant::now();
-            let search = Search::under(&search.control.aside(&stop.within(limit)));
+            let search = Search::under(&search.control.without_progress(&stop.within(limit)));
             let claim = comparison.measure(&search, problem, self.amo).map(|measured| {
                 boards = measured.stats.models.into();
                 if comparison.all || boards == 0 { Claim::Exhausted } else { Claim::Nothing }
@@ -50,10 +50,11 @@ impl Entrant {
         solver.time_limit = Some(limit);
         solver.may_count = true;
         let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
-        let claim = solver.list(problem, encoding, &search.control.aside(stop), &mut |_| {
-            boards += 1;
-            Ok(if comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
-        });
+        let claim =
+            solver.list(problem, encoding, &search.control.without_progress(stop), &mut |_| {
+                boards += 1;
+                Ok(if comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
+            });
         Attempt { boards, claim, time: solver.time }
     }
 }

@@ -84,7 +84,8 @@ pub(crate) fn count_units(
             for index in unit << unit_bits..(unit + 1) << unit_bits {
                 let light_rows = lines.row_set(scatter(index as u32, bits));
                 let Some(images) = lines.images_if_least(light_rows) else { continue };
-                let boards = images * table.join(light_rows, unique, &control.aside(stop))?;
+                let boards =
+                    images * table.join(light_rows, unique, &control.without_progress(stop))?;
                 count += if unique { boards / lines.motions() } else { boards };
             }
             Ok(count)

@@ -40,8 +40,8 @@ impl Search {
         error: f64,
         sums: &mut Sums,
     ) -> Result<Estimate> {
-        let aside = self.aside();
-        let engine = aside.sat_engine(problem);
+        let quiet = self.without_progress();
+        let engine = quiet.sat_engine(problem);
         if engine.is_refuted(cube)? || (cube.rows > 0 && cube.open.is_empty()) {
             return Ok(Estimate::exactly(0));
         }

@@ -82,7 +82,7 @@ impl<'a> Diver<'a> {
     ) -> Result<Dive> {
         let mut dive = Dive { ln_weight: 0.0, work: LEAST_WORK, is_cut_short: false };
         let Some(cube) = self.descend(style, rng, stop, &mut dive)? else { return Ok(dive) };
-        let job = Job { control: &self.job.control.aside(stop), ..self.job };
+        let job = Job { control: &self.job.control.without_progress(stop), ..self.job };
         let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);
         let turn = search.advance(style.cube_work, &mut |batch: &Batch, _| {
             for columns in batch.iter() {

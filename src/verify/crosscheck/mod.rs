@@ -48,7 +48,7 @@ pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Compariso
 fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     let (cube, control) = (Board::new(problem).countable()?, &given.control);
     let search = |engine: Engine| {
-        Search::under(&control.apart(&control.stop)).amo(given.tuning.amo).engine(engine)
+        Search::under(&control.with_own_monitor(&control.stop)).amo(given.tuning.amo).engine(engine)
     };
     let mut check = Check::against(problem, |sink| search(Engine::Backtrack).list(problem, sink))?;
     let cubes = search(Engine::Sat);

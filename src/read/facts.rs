@@ -3,53 +3,131 @@
 use crate::run::{limits, quoted};
 use crate::{Error, Problem, ProblemBuilder, Result, Square};
 use itertools::Itertools;
+use std::borrow::Cow;
 
-/// The line's facts, without its `%` comment and its spaces.
-fn facts(line: &str) -> String {
-    line.split('%').next().unwrap_or(line).replace([' ', '\t'], "").to_lowercase()
+/// A text without its ASP comments. Every line keeps its number.
+pub(super) struct Uncommented<'a> {
+    pub(super) text: Cow<'a, str>,
+    /// The line of a `%*` that no `*%` closes.
+    unclosed: Option<usize>,
 }
 
-pub(super) fn opens(line: &str) -> bool {
-    line.trim_start().starts_with(['n', 'b', 'N', 'B'])
-        && facts(line).contains(").")
-        && ["num(", "block("].iter().any(|name| facts(line).starts_with(name))
+/// `num(FIRST..LAST).` or `num(K).`
+struct Numbers {
+    first: u32,
+    last: u32,
+    line: usize,
 }
 
-/// `lines` are numbered, and start at the first fact.
-pub(super) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<ProblemBuilder> {
-    let (mut ranges, mut blocks) = (Vec::new(), Vec::new());
-    for (line, content) in lines {
-        for fact in facts(content).split_inclusive(").") {
-            let arguments = |name: &str, between: &str| -> Option<Vec<u32>> {
-                let inside = fact.strip_prefix(name)?.strip_suffix(").")?;
-                inside.split(between).map(|number| number.parse().ok()).collect()
-            };
-            match (arguments("num(", "..").as_deref(), arguments("block(", ",").as_deref()) {
-                (Some(&[number]), _) => ranges.push((number, number, line)),
-                (Some(&[first, last]), _) => ranges.push((first, last, line)),
-                (_, Some(&[row, column])) => blocks.push((row, column, line)),
-                _ => {
-                    let cause =
-                        format!("{} is neither `num(K).` nor `block(ROW,COLUMN).`", quoted(fact));
-                    return Err(Error::at_line(line, cause));
+struct Block {
+    row: u32,
+    column: u32,
+    line: usize,
+}
+
+impl Uncommented<'_> {
+    /// `%` runs to the end of its line, and `%*` to its `*%`. As in clingo, the latter kind nests.
+    pub(super) fn new(text: &str) -> Uncommented<'_> {
+        if !text.contains('%') {
+            return Uncommented { text: text.into(), unclosed: None };
+        }
+        let mut kept = String::new();
+        let mut open_comments = Vec::new();
+        for (line, content) in (1..).zip(text.lines()) {
+            let mut characters = content.chars().peekable();
+            while let Some(c) = characters.next() {
+                let is_in_comment = !open_comments.is_empty();
+                match c {
+                    '%' if characters.next_if_eq(&'*').is_some() => open_comments.push(line),
+                    '*' if is_in_comment && characters.next_if_eq(&'%').is_some() => {
+                        open_comments.pop();
+                    }
+                    _ if is_in_comment => {}
+                    '%' => break,
+                    _ => kept.push(c),
+                }
+            }
+            kept.push('\n');
+        }
+        Uncommented { text: kept.into(), unclosed: open_comments.first().copied() }
+    }
+
+    /// The line of the first fact, if `original` is made of facts.
+    pub(super) fn first_fact(&self, original: &str) -> Option<usize> {
+        // An unclosed comment may have swallowed all the facts, and `read` then says so.
+        let text = if self.unclosed.is_some() { original } else { &self.text };
+        text.lines().position(opens_with_fact).map(|index| index + 1)
+    }
+
+    /// Reads the facts from `first_line` on.
+    pub(super) fn read(&self, first_line: usize) -> Result<ProblemBuilder> {
+        if let Some(line) = self.unclosed {
+            return Err(Error::at_line(line, "the comment that `%*` opens here has no `*%`"));
+        }
+        let mut numbers = Vec::new();
+        let mut blocks = Vec::new();
+        for (line, content) in (1..).zip(self.text.lines()).skip(first_line - 1) {
+            for fact in compact(content).split_inclusive(").") {
+                match (&arguments(fact, "num(", "..")[..], &arguments(fact, "block(", ",")[..]) {
+                    (&[only], _) => numbers.push(Numbers { first: only, last: only, line }),
+                    (&[first, last], _) => numbers.push(Numbers { first, last, line }),
+                    (_, &[row, column]) => blocks.push(Block { row, column, line }),
+                    _ => {
+                        let cause = "is neither `num(K).` nor `block(ROW,COLUMN).`";
+                        return Err(Error::at_line(line, format!("{} {cause}", quoted(fact))));
+                    }
                 }
             }
         }
+        let size = board_size(numbers)?;
+        let squares: Vec<Square> = blocks.iter().map(|block| block.square(size)).try_collect()?;
+        Ok(Problem::builder(size).blocks(squares))
     }
+}
+
+/// The line in lower case, without its spaces.
+fn compact(line: &str) -> String {
+    line.replace([' ', '\t'], "").to_lowercase()
+}
+
+fn opens_with_fact(line: &str) -> bool {
+    if !line.trim_start().starts_with(['n', 'b', 'N', 'B']) {
+        return false;
+    }
+    let line = compact(line);
+    line.contains(").") && (line.starts_with("num(") || line.starts_with("block("))
+}
+
+/// The numbers of a fact that starts with `opening`. Any other fact has none.
+fn arguments(fact: &str, opening: &str, separator: &str) -> Vec<u32> {
+    let Some(inside) = fact.strip_prefix(opening).and_then(|rest| rest.strip_suffix(").")) else {
+        return vec![];
+    };
+    inside.split(separator).map(str::parse).try_collect().unwrap_or_default()
+}
+
+fn board_size(mut numbers: Vec<Numbers>) -> Result<u32> {
+    numbers.sort_by_key(|numbers| (numbers.first, numbers.last));
     let mut size = 0;
-    for (first, last, line) in ranges.into_iter().sorted() {
+    for Numbers { first, last, line } in numbers {
         if !(1..=size + 1).contains(&first) || last > limits::BOARD_SIZE {
-            return Err(Error::at_line(
-                line,
-                "the `num` facts must run from 1 to the board's size, with no gap",
-            ));
+            let cause = "the `num` facts must run from 1 to the board's size, with no gap";
+            return Err(Error::at_line(line, cause));
         }
         size = size.max(last);
     }
-    let square = |(row, column, line): (u32, u32, usize)| {
+    Ok(size)
+}
+
+impl Block {
+    fn square(&self, size: u32) -> Result<Square> {
+        let Block { row, column, line } = *self;
         Square::on_board(i64::from(row) - 1, i64::from(column) - 1, size).ok_or_else(|| {
-            Error::at_line(line, format!("block({row},{column}) is off the {size}x{size} board that the `num` facts give: facts count from 1"))
+            let cause = format!(
+                "block({row},{column}) is off the {size}x{size} board that the `num` facts give: \
+                 facts count from 1"
+            );
+            Error::at_line(line, cause)
         })
-    };
-    Ok(Problem::builder(size).blocks(blocks.into_iter().map(square).collect::<Result<Vec<_>>>()?))
+    }
 }

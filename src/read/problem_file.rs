@@ -3,8 +3,7 @@
 use super::dimacs::ClauseList;
 use super::header::{self, Recorded};
 use super::keyed::{self, Stated};
-use super::token::Tokens;
-use super::{dimacs, facts, problem_grid, text};
+use super::{dimacs, facts, problem_grid, text, token};
 use crate::problem::parse_size;
 use crate::run::{IoContext, counted, quoted};
 use crate::{Error, Notation, Problem, Result};
@@ -47,7 +46,8 @@ impl From<Problem> for ProblemFile {
 impl ProblemFile {
     /// Reads a file of any format, keeping only its first so many diagonals if asked to.
     pub fn read(input: impl Read, first_diagonals: Option<usize>) -> Result<ProblemFile> {
-        let (mut input, mut start) = (text::stream(input), Vec::new());
+        let mut input = text::stream(input);
+        let mut start = Vec::new();
         input
             .by_ref()
             .take(SNIFFED_BYTES)
@@ -93,7 +93,7 @@ impl FromStr for Problem {
 }
 
 fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> {
-    let (first_line, mut stated) = statement(text)?;
+    let (title, mut stated) = title_and_problem(text)?;
     if let Some(first) = first_diagonals {
         if first > stated.diagonals.len() {
             let has = counted(stated.diagonals.len(), "diagonal");
@@ -104,47 +104,53 @@ fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> 
         stated.diagonals.truncate(first);
     }
     let problem = stated.builder.exclude_diagonals(stated.diagonals).build()?;
-    let warnings = (1..first_line)
-        .zip(text.lines())
-        .filter(|(_, title)| {
-            !super::token::is_comment(title.trim()) && names_square(title, problem.size())
-        })
-        .map(|(line, title)| {
-            format!(
-                "line {line} was read as a title, so the square in {} is no part of the problem",
-                quoted(title.trim())
-            )
-        })
-        .collect();
+    let warnings = warnings_about(&title, problem.size());
     let notation = if stated.chess { Notation::Chess(problem.size()) } else { Notation::RowColumn };
     Ok(ProblemFile { notation, warnings, ..problem.into() })
 }
 
-/// What the text states below its title, and the line where that starts.
-fn statement(text: &str) -> Result<(usize, Stated)> {
-    let (bare, lines) = (text.trim(), || (1..).zip(text.lines()));
-    let Some((opening_line, opening)) = lines().find(|(_, line)| !line.trim().is_empty()) else {
+/// The lines above the problem, and what the text states below them.
+fn title_and_problem(text: &str) -> Result<(Vec<String>, Stated)> {
+    let above = |text: &str, line: usize| text.lines().take(line - 1).map(String::from).collect();
+    let Some((opening_line, opening)) =
+        (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty())
+    else {
         return Err(Error::Input("the problem file is empty".into()));
     };
-    let has_keys = keyed::recognises(text);
-    if let Some((first, _)) = lines().find(|(_, line)| facts::opens(line)).filter(|_| !has_keys) {
-        return Ok((first, facts::read(lines().skip(first - 1))?.into()));
+    let asp = facts::Uncommented::new(text);
+    if let Some(line) = asp.first_fact(text)
+        && !keyed::recognises(&asp.text)
+    {
+        return Ok((above(&asp.text, line), asp.read(line)?.into()));
     }
-    let is_grid = !has_keys && problem_grid::recognises(text);
-    match keyed::start(text, is_grid)? {
-        Some(start @ Tokens { line, .. }) => Ok((line, keyed::read(start)?)),
-        None if is_grid => problem_grid::read(text).map(|(line, builder)| (line, builder.into())),
-        None if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Ok((1, Problem::builder(parse_size(bare)?).into()))
+    let is_grid = !keyed::recognises(text) && problem_grid::recognises(text);
+    if let Some(tokens) = keyed::start(text, is_grid)? {
+        return Ok((above(text, tokens.line), keyed::read(tokens)?));
+    }
+    if is_grid {
+        let (line, builder) = problem_grid::read(text)?;
+        return Ok((above(text, line), builder.into()));
+    }
+    if text.trim().bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok((vec![], Problem::builder(parse_size(text)?).into()));
+    }
+    let formats = "CSPLib parameters, JSON, ASP facts, a grid of Q . x, or a CNF from `encode`";
+    let cause = format!("{} does not start a problem: expected {formats}", quoted(opening.trim()));
+    Err(Error::at_line(opening_line, cause))
+}
+
+/// A warning for each line of a title that may have been meant as data.
+fn warnings_about(title: &[String], size: u32) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (line, text) in (1..).zip(title) {
+        if !token::is_comment(text.trim()) && names_square(text, size) {
+            warnings.push(format!(
+                "line {line} was read as a title, so the square in {} is no part of the problem",
+                quoted(text.trim())
+            ));
         }
-        None => Err(Error::at_line(
-            opening_line,
-            format!(
-                "{} does not start a problem: expected CSPLib parameters, JSON, ASP facts, a grid of Q . x, or a CNF from `encode`",
-                quoted(opening.trim())
-            ),
-        )),
     }
+    warnings
 }
 
 fn names_square(title: &str, size: u32) -> bool {

@@ -155,6 +155,8 @@ fn facts_count_from_one() {
     for text in [
         "% a\nnum(1..6).\nblock(1,2). block(3, 6).\nblock(6,1).",
         "block(1,2).block(3,6).block(6,1).\nNUM(2..6). num(1).",
+        "%* a1 *% num(1..6). %* b *% block(1,2).\nblock(3,6). block(6,1). % not %* opened",
+        "%* a1\nblock(2,2).\n{ q(X,Y) }.\n*%\nnum(1..6). block(1,2). %* %* nested *%\n block(4,4). *% block(3,6). block(6,1).",
     ] {
         assert_eq!(json(text), FIXTURES[3].1);
     }
@@ -162,6 +164,9 @@ fn facts_count_from_one() {
         ("num(1).\nnum(3).", "line 2: the `num`"),
         ("num(1).\nblock(0,1).", "line 2: block(0,1) is off"),
         ("num(1).\nqueen(1,1).", "line 2: `queen"),
+        ("%*\n*%\nnum(1).\nqueen(1,1).", "line 4: `queen"),
+        ("num(1).\n%* block(1,1).", "line 2: the comment that `%*` opens"),
+        ("%* title\nnum(1).", "line 1: the comment that `%*` opens"),
     ] {
         assert!(text.parse::<Problem>().unwrap_err().to_string().contains(cause), "{text}");
     }

@@ -1,6 +1,7 @@
 //! Reads what people and programs hand us: problem files, DIMACS, solvers' replies and answers.
 
 pub(crate) mod answer;
+pub(crate) mod compressed;
 pub(crate) mod dimacs;
 mod facts;
 mod grid;

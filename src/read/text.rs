@@ -4,6 +4,7 @@
 //! which is harmless in a title or a comment. No grammar takes it as data, and
 //! [`Error::at_line`] explains it when a message quotes it.
 
+use super::compressed::Uncompressed;
 use crate::run::{IoContext, limits};
 use crate::{Error, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -12,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The input as a stream of UTF-8, or of stray bytes that stand in for it.
 pub(crate) fn stream(input: impl Read) -> BufReader<impl Read> {
+    let input = Uncompressed::new(input);
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     BufReader::with_capacity(1 << 16, decoded)
 }

@@ -86,12 +86,15 @@ impl Error {
 
 /// Says what an I/O failure was about.
 pub(crate) trait IoContext<T> {
-    /// Wraps the failure in [`Error::Io`].
+    /// Wraps the failure in [`Error::Io`], unless it only carries one of our own errors.
     fn context(self, context: impl Display) -> Result<T>;
 }
 
 impl<T> IoContext<T> for io::Result<T> {
     fn context(self, context: impl Display) -> Result<T> {
-        self.map_err(|source| Error::Io { context: context.to_string(), source })
+        self.map_err(|failure| match failure.downcast::<Error>() {
+            Ok(own) => own,
+            Err(source) => Error::Io { context: context.to_string(), source },
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! A journal's text: a version line, a header, and records of how far the count has come.
 
 use crate::problem::{division::Prefix, shard::Shard};
+use crate::read::compressed::Uncompressed;
 use crate::run::{IoContext, limits, quoted};
 use crate::{Error, Result};
 use crc32fast::Hasher;
@@ -158,7 +159,7 @@ pub(super) enum Contents {
 
 /// Reads a journal. A last line with no line feed is torn, and counts for nothing.
 pub(super) fn read(input: impl Read) -> Result<Contents> {
-    let mut input = BufReader::new(input);
+    let mut input = BufReader::new(Uncompressed::new(input));
     let mut next_line = |most: u64| {
         let mut line = Vec::new();
         (&mut input)

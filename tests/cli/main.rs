@@ -10,6 +10,7 @@ mod decode;
 mod experiments;
 mod export;
 mod external;
+mod input;
 mod journal;
 mod large;
 mod layers;

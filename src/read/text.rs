@@ -8,6 +8,7 @@ use super::compressed::Uncompressed;
 use crate::run::{IoContext, limits};
 use crate::{Error, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use regex_lite::{Captures, Regex};
 use std::io::{BufReader, Read};
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,7 +19,7 @@ pub(crate) fn stream(input: impl Read) -> BufReader<impl Read> {
     BufReader::with_capacity(1 << 16, decoded)
 }
 
-/// Reads a [`stream`] to its end, as [`plain`] text.
+/// Reads a [`stream`] to its end, as [`plain`] text with no `\u` escapes.
 pub(crate) fn read_all(stream: impl Read) -> Result<String> {
     read_at_most(stream, limits::INPUT_BYTES)
 }
@@ -33,11 +34,27 @@ fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
         )));
     }
     if bytes.contains(&0) {
-        let line =
-            1 + bytes.iter().take_while(|&&byte| byte != 0).filter(|&&byte| byte == b'\n').count();
+        let before = bytes.iter().take_while(|&&byte| byte != 0);
+        let line = 1 + before.filter(|&&byte| byte == b'\n').count();
         return Err(Error::at_line(line, "the input is not text: save it as UTF-8 text or CSV"));
     }
-    Ok(plain(&bytes))
+    Ok(without_unicode_escapes(plain(&bytes)))
+}
+
+/// JSON may spell any character by its number, and Python writes `♛` as `\u265b`. Escapes of
+/// quotes and control characters stay, so that every string and line ends where it did.
+fn without_unicode_escapes(text: String) -> String {
+    if !text.contains("\\u") {
+        return text;
+    }
+    // An escaped backslash is matched too, so that it cannot open an escape.
+    let escapes = Regex::new(r"\\\\|(\\u[0-9a-fA-F]{4})+").expect("the pattern is valid");
+    let must_stay = |c: char| c.is_control() || "\"'\\".contains(c);
+    let resolve = |found: &Captures| match serde_json::from_str(&format!("\"{}\"", &found[0])) {
+        Ok::<String, _>(characters) if !characters.contains(must_stay) => characters,
+        _ => found[0].to_owned(),
+    };
+    escapes.replace_all(&text, resolve).into_owned()
 }
 
 /// Text with `\n` for every line end, no colour codes, and ASCII for typographic characters.
@@ -49,10 +66,10 @@ pub(crate) fn plain(bytes: &[u8]) -> String {
     let mut plain = String::with_capacity(text.len());
     // Line by line, so that an unfinished escape code cannot swallow the lines after it.
     for line in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
-        let (mut previous, mut in_string) = ('\n', false);
-        for c in
-            anstream::adapter::strip_str(line.trim_end_matches('\n')).flat_map(|piece| piece.nfkc())
-        {
+        let mut previous = '\n';
+        let mut in_string = false;
+        let uncoloured = anstream::adapter::strip_str(line.trim_end_matches('\n'));
+        for c in uncoloured.flat_map(|piece| piece.nfkc()) {
             in_string ^= c == '"' && previous != '\\';
             previous = c;
             // Unicode counts none of these as a compatibility form, yet word processors put them in.
@@ -65,7 +82,9 @@ pub(crate) fn plain(bytes: &[u8]) -> String {
                 _ => plain.push(c),
             }
         }
-        plain.extend(line.ends_with('\n').then_some('\n'));
+        if line.ends_with('\n') {
+            plain.push('\n');
+        }
     }
     plain
 }

@@ -18,3 +18,18 @@ fn a_compressed_file_is_refused_with_the_command_that_unpacks_it() {
         }
     }
 }
+
+#[test]
+fn json_may_spell_any_character_by_its_number() {
+    for (line, json, out) in [
+        ("count", r#"{"\u006e": 4}"#, "2\n"),
+        ("count", r#"{"n": 4, "q\u0075eens": ["\u00624"], "title": "\u0022\\u0022"}"#, "1\n"),
+        ("count", r#"{"n": 4, "diagonals": ["sum\u003a1"]}"#, "0\n"),
+        ("check 4 --one", r#"[[".\u0051..", "...Q", "Q...", "..Q."]]"#, ""),
+        ("check 4 --one", r#"[[".\u265b..", "...\u265b", "\u265b...", "..\u265b."]]"#, ""),
+        ("check 1", r#"[["\ud83d\udc51"]]"#, ""),
+    ] {
+        let ran = run_with(line, json);
+        assert_eq!((ran.status, &*ran.out), (0, out), "{json}: {}", ran.err);
+    }
+}

@@ -1,14 +1,16 @@
 //! Makes seeded random problems, and puzzles with one solution.
 
-use super::families::{Family, KEPT_OPEN, plant};
+use super::families::{Drawing, Family, KEPT_OPEN, plant};
 use super::stream::Stream;
-use crate::problem::constraint::assemble;
+use crate::problem::constraint::{Constraint, assemble};
 use crate::run::{counted, limits};
 use crate::{Error, Problem, Result, Search};
 
 /// A draw that runs out of room starts afresh, until about this many squares have been tried.
 const TRIED_SQUARES: usize = 20_000_000;
 const MOST_TRIES: usize = 20_000;
+/// Each try at a puzzle takes a search.
+const MOST_PUZZLE_TRIES: usize = 200;
 
 /// Random problems of one family and size. A seed gives the same ones in every release.
 ///
@@ -58,59 +60,70 @@ impl Generator {
 
     /// The seed's problem number `index`, with so many `constraints`. `search` tests for uniqueness.
     pub fn instance(&self, search: &Search, constraints: usize, index: u64) -> Result<Instance> {
-        let Generator { family, size, seed, one_solution } = *self;
         self.admit(constraints)?;
-        let (mut stream, squares) = (Stream::new(seed, index), (size as usize).pow(2).max(1));
-        let tries = (TRIED_SQUARES / squares)
-            .clamp(3, if one_solution { MOST_TRIES / 100 } else { MOST_TRIES });
+        let mut stream = Stream::new(self.seed, index);
+        let most_tries = if self.one_solution { MOST_PUZZLE_TRIES } else { MOST_TRIES };
+        let tries = (TRIED_SQUARES / (self.size as usize).pow(2).max(1)).clamp(3, most_tries);
         for _ in 0..tries {
             search.control.stop.check()?;
-            let planted = one_solution.then(|| plant(size, &mut stream));
-            let drawn = family.draw(
-                size,
-                if one_solution { usize::MAX } else { constraints },
-                planted.as_deref(),
-                &mut stream,
-            );
-            let is_unique = |length: usize| {
-                let two =
-                    Search::under(&search.control.without_progress(&search.control.stop)).limit(2);
-                Ok::<bool, Error>(two.solutions(&assemble(size, &drawn[..length])?)?.len() == 1)
-            };
-            if drawn.len() < constraints || (one_solution && !is_unique(drawn.len())?) {
-                continue;
+            if let Some(drawn) = self.draw(search, constraints, &mut stream)? {
+                let origin = self.origin(constraints, drawn.len(), index);
+                return Ok(Instance { problem: assemble(self.size, &drawn)?, origin });
             }
-            // More constraints never add a solution, so the fewest that leave one are found by halving.
-            let (mut fewest, mut enough) = (constraints, drawn.len());
-            while fewest < enough {
-                let middle = (fewest + enough) / 2;
-                if is_unique(middle)? { enough = middle } else { fewest = middle + 1 }
-            }
-            let unique = if one_solution {
-                format!(", extended to {enough} for exactly one solution")
-            } else {
-                String::new()
-            };
-            let origin = format!(
-                "generated: family {family}, n = {size}, {}{unique}, seed {seed}, instance {index}",
-                counted(constraints, "constraint")
-            );
-            return Ok(Instance { problem: assemble(size, &drawn[..enough])?, origin });
         }
-        let (wanted, goal) = (
-            counted(constraints, family.noun()),
-            if one_solution { " and exactly one solution" } else { "" },
-        );
+        let size = self.size;
+        let wanted = counted(constraints, self.family.noun());
+        let goal = if self.one_solution { " and exactly one solution" } else { "" };
         Err(Error::Input(format!(
             "none of {tries} random boards of {size} had room for {wanted}{goal}: ask for fewer, or for a larger board"
         )))
     }
 
+    /// One try. `None` if the board ran out of room, or a puzzle kept several solutions.
+    fn draw(
+        &self,
+        search: &Search,
+        constraints: usize,
+        stream: &mut Stream,
+    ) -> Result<Option<Vec<Constraint>>> {
+        let stop = &search.control.stop;
+        let planted = self.one_solution.then(|| plant(self.size, stream));
+        let wanted = if self.one_solution { usize::MAX } else { constraints };
+        let drawing = Drawing { size: self.size, wanted, planted: planted.as_deref(), stop };
+        let mut drawn = drawing.draw(self.family, stream)?;
+        let first_two = Search::under(&search.control.without_progress(stop)).limit(2);
+        let is_unique = |length: usize| -> Result<bool> {
+            Ok(first_two.solutions(&assemble(self.size, &drawn[..length])?)?.len() == 1)
+        };
+        if drawn.len() < constraints || (self.one_solution && !is_unique(drawn.len())?) {
+            return Ok(None);
+        }
+        // More constraints never add a solution, so the fewest that leave one are found by halving.
+        let mut fewest = constraints;
+        let mut enough = drawn.len();
+        while fewest < enough {
+            let middle = (fewest + enough) / 2;
+            if is_unique(middle)? { enough = middle } else { fewest = middle + 1 }
+        }
+        drawn.truncate(enough);
+        Ok(Some(drawn))
+    }
+
+    fn origin(&self, asked: usize, drawn: usize, index: u64) -> String {
+        let Generator { family, size, seed, one_solution } = *self;
+        let mut constraints = counted(asked, "constraint");
+        if one_solution {
+            constraints += &format!(", extended to {drawn} for exactly one solution");
+        }
+        format!(
+            "generated: family {family}, n = {size}, {constraints}, seed {seed}, instance {index}"
+        )
+    }
+
+    /// Refuses what no draw could give.
     fn admit(&self, constraints: usize) -> Result<()> {
-        let (n, largest) = (
-            self.size as usize,
-            if self.one_solution { limits::PUZZLE_SIZE } else { limits::GENERATED_SIZE },
-        );
+        let n = self.size as usize;
+        let largest = if self.one_solution { limits::PUZZLE_SIZE } else { limits::GENERATED_SIZE };
         if self.size > largest || constraints > limits::LISTED_SQUARES {
             return Err(Error::Limit(format!(
                 "such a generated problem has at most {largest} rows and {} constraints",

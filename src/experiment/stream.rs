@@ -15,9 +15,9 @@ impl Stream {
 
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let stirred = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)]
-            .into_iter()
-            .fold(self.0, |z, (shift, factor)| (z ^ (z >> shift)).wrapping_mul(factor));
+        let mut stirred = self.0;
+        stirred = (stirred ^ (stirred >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        stirred = (stirred ^ (stirred >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         stirred ^ (stirred >> 31)
     }
 
@@ -41,8 +41,8 @@ impl Deck {
 
     pub(super) fn draw(&mut self, stream: &mut Stream) -> Option<u32> {
         self.left = self.left.checked_sub(1)?;
-        let (place, last) =
-            (stream.below(self.left + 1), self.moved.get(&self.left).copied().unwrap_or(self.left));
+        let place = stream.below(self.left + 1);
+        let last = self.moved.get(&self.left).copied().unwrap_or(self.left);
         Some(self.moved.insert(place, last).unwrap_or(place))
     }
 }

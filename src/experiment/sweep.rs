@@ -5,6 +5,7 @@ use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::run::{Flow, pool};
 use crate::{Error, Result, Search, Stop};
+use itertools::iproduct;
 use std::time::{Duration, Instant};
 
 /// The figures at one number of constraints. Costs are of the instances that were decided.
@@ -30,10 +31,59 @@ impl Point {
         self.satisfiable + self.unsatisfiable + self.timed_out
     }
 
-    /// The share of all the instances that are known to be satisfiable, in per cent.
-    fn per_cent(&self, also: u64) -> f64 {
-        100.0 * (self.satisfiable + also) as f64 / self.instances() as f64
+    /// The fraction of the instances that are known to be satisfiable.
+    fn surely_satisfiable(&self) -> f64 {
+        self.satisfiable as f64 / self.instances() as f64
     }
+
+    /// The same if all that timed out are satisfiable too.
+    fn possibly_satisfiable(&self) -> f64 {
+        (self.satisfiable + self.timed_out) as f64 / self.instances() as f64
+    }
+
+    fn of(constraints: usize, trials: &[Trial]) -> Point {
+        let decided = trials.iter().flatten();
+        let satisfiable = decided.clone().filter(|it| it.is_satisfiable).count() as u64;
+        let undecided = trials.iter().filter(|trial| trial.is_none()).count() as u64;
+        Point {
+            constraints,
+            satisfiable,
+            unsatisfiable: trials.len() as u64 - satisfiable - undecided,
+            timed_out: undecided,
+            nodes: mean_and_median(decided.clone().map(|it| it.nodes as f64).collect()),
+            seconds: mean_and_median(decided.map(|it| it.time.as_secs_f64()).collect()),
+        }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        let mut cells = vec![
+            self.constraints.to_string(),
+            self.instances().to_string(),
+            self.satisfiable.to_string(),
+            self.unsatisfiable.to_string(),
+            self.timed_out.to_string(),
+        ];
+        // With instances undecided, any one figure would take some of them for unsatisfiable.
+        cells.push(match self.timed_out {
+            0 => format!("{:.3}", self.surely_satisfiable()),
+            _ => format!("{:.3} to {:.3}", self.surely_satisfiable(), self.possibly_satisfiable()),
+        });
+        if let (Some(nodes), Some(seconds)) = (self.nodes, self.seconds) {
+            cells.extend(nodes.map(|nodes| format!("{nodes:.1}")));
+            cells.extend(seconds.map(|seconds| format!("{:.3}", 1000.0 * seconds)));
+        }
+        cells
+    }
+}
+
+/// What became of one instance: `None` if it timed out.
+type Trial = Option<Decided>;
+
+struct Decided {
+    is_satisfiable: bool,
+    nodes: u64,
+    /// Of the search alone.
+    time: Duration,
 }
 
 /// The result of [`Generator::sweep`].
@@ -47,7 +97,7 @@ pub struct Sweep {
 
 impl Generator {
     /// Searches the first `instances` problems at each number of `constraints` for one solution,
-    /// each on one of the threads of `search`, and each for at most `limit`.
+    /// each on one of the threads of `search`, and each drawn and searched within `limit`.
     pub fn sweep(
         &self,
         search: &Search,
@@ -56,67 +106,68 @@ impl Generator {
         limit: Option<Duration>,
     ) -> Result<Sweep> {
         let control = &search.control;
+        let limit = limit.unwrap_or(Duration::MAX);
         // An impossible request shows before any slow work.
-        constraints.iter().max().map(|&most| self.instance(search, most, 0)).transpose()?;
-        let solve = |(constraints, index): (usize, u64), stop: &Stop| {
-            let problem = self
-                .instance(&Search::under(&control.without_progress(stop)), constraints, index)?
-                .problem;
-            let (mut one, started) = (search.clone().limit(1), Instant::now());
-            one.control = control.with_own_monitor(&stop.within(limit.unwrap_or(Duration::MAX)));
-            let found = match one.solutions(&problem) {
-                Err(Error::TimedOut) => stop.check().map(|()| None)?,
-                solutions => Some(!solutions?.is_empty()),
-            };
-            let stats = one.control.monitor.stats();
-            control.record(stats);
-            Ok((constraints, found, [stats.nodes as f64, started.elapsed().as_secs_f64()]))
+        if let Some(&most) = constraints.iter().max() {
+            let hurried = search.clone().stop(control.stop.within(limit));
+            unless_timed_out(self.instance(&hurried, most, 0), &control.stop)?;
+        }
+        let tasks = iproduct!(constraints.iter().copied(), 0..instances).map(Ok);
+        let try_one = |(constraints, index): (usize, u64), stop: &Stop| {
+            unless_timed_out(self.decide(search, constraints, index, &stop.within(limit)), stop)
         };
-        let tasks = constraints
-            .iter()
-            .flat_map(|&constraints| (0..instances).map(move |index| Ok((constraints, index))));
-        let (mut points, mut point, mut costs) = (Vec::new(), Point::default(), [vec![], vec![]]);
-        let step = 1.0 / (constraints.len() as f64 * instances as f64);
-        let _never_breaks = pool::map(
-            control,
-            tasks,
-            || solve,
-            |(constraints, found, cost)| {
-                *match found {
-                    Some(true) => &mut point.satisfiable,
-                    Some(false) => &mut point.unsatisfiable,
-                    None => &mut point.timed_out,
-                } += 1;
-                costs
-                    .iter_mut()
-                    .zip(cost)
-                    .filter(|_| found.is_some())
-                    .for_each(|(costs, cost)| costs.push(cost));
-                if point.instances() == instances {
-                    let [nodes, seconds] = std::mem::take(&mut costs).map(mean_and_median);
-                    points.push(Point {
-                        constraints,
-                        nodes,
-                        seconds,
-                        ..std::mem::take(&mut point)
-                    });
-                }
-                control.advance(step);
-                Ok(Flow::Continue(()))
-            },
-        )?;
+        let mut points = Vec::new();
+        let mut trials = Vec::new();
+        let collect = |trial: Trial| {
+            trials.push(trial);
+            if trials.len() as u64 == instances {
+                points.push(Point::of(constraints[points.len()], &trials));
+                trials.clear();
+            }
+            control.advance(1.0 / (constraints.len() as f64 * instances as f64));
+            Ok(Flow::Continue(()))
+        };
+        let _never_breaks = pool::map(control, tasks, || try_one, collect)?;
         Ok(Sweep { points, generator: *self })
+    }
+
+    fn decide(
+        &self,
+        search: &Search,
+        constraints: usize,
+        index: u64,
+        stop: &Stop,
+    ) -> Result<Decided> {
+        let drawing = Search::under(&search.control.without_progress(stop));
+        let problem = self.instance(&drawing, constraints, index)?.problem;
+        let mut first = search.clone().limit(1);
+        first.control = search.control.with_own_monitor(stop);
+        let started = Instant::now();
+        let solutions = first.solutions(&problem);
+        let time = started.elapsed();
+        let stats = first.control.monitor.stats();
+        search.control.record(stats);
+        Ok(Decided { is_satisfiable: !solutions?.is_empty(), nodes: stats.nodes, time })
+    }
+}
+
+/// `None` if only one instance's time ran out. The end of the whole sweep's `stop` is an error.
+fn unless_timed_out<T>(result: Result<T>, stop: &Stop) -> Result<Option<T>> {
+    match result {
+        Err(Error::TimedOut) => stop.check().map(|()| None),
+        other => other.map(Some),
     }
 }
 
 fn mean_and_median(mut values: Vec<f64>) -> Option<[f64; 2]> {
     values.sort_by(f64::total_cmp);
-    let (below, above) = (values.len().checked_sub(1)? / 2, values.len() / 2);
-    Some([values.iter().sum::<f64>() / values.len() as f64, (values[below] + values[above]) / 2.0])
+    let lower_middle = values.len().checked_sub(1)? / 2;
+    let median = (values[lower_middle] + values[values.len() / 2]) / 2.0;
+    Some([values.iter().sum::<f64>() / values.len() as f64, median])
 }
 
 impl Sweep {
-    /// A table, or a plot of the share that is satisfiable above one of the cost.
+    /// A table, or a plot of the fraction that is satisfiable above one of the cost.
     pub fn render(&self, format: TableFormat) -> String {
         if format == TableFormat::Svg {
             return self.plot();
@@ -133,68 +184,34 @@ impl Sweep {
             "mean_ms",
             "median_ms",
         ]);
-        for point in &self.points {
-            let counts = [
-                point.constraints as u64,
-                point.instances(),
-                point.satisfiable,
-                point.unsatisfiable,
-                point.timed_out,
-            ];
-            // With instances undecided, any one figure would take some of them for unsatisfiable.
-            let share = match point.timed_out {
-                0 => format!("{:.3}", point.per_cent(0) / 100.0),
-                open => format!(
-                    "{:.3} to {:.3}",
-                    point.per_cent(0) / 100.0,
-                    point.per_cent(open) / 100.0
-                ),
-            };
-            let nodes =
-                point.nodes.map(|pair| pair.map(|nodes| format!("{nodes:.1}"))).unwrap_or_default();
-            let times = point
-                .seconds
-                .map(|pair| pair.map(|seconds| format!("{:.3}", 1000.0 * seconds)))
-                .unwrap_or_default();
-            table.rows.push(
-                counts
-                    .iter()
-                    .map(u64::to_string)
-                    .chain([share])
-                    .chain(nodes)
-                    .chain(times)
-                    .collect(),
-            );
-        }
+        table.rows = self.points.iter().map(Point::cells).collect();
         table.render(format, "")
     }
 
     fn plot(&self) -> String {
         let Generator { family, size, seed, .. } = self.generator;
-        let series = |name: &str, value: &dyn Fn(&Point) -> Option<f64>| Series {
-            name: name.into(),
-            points: self
-                .points
-                .iter()
-                .filter_map(|point| Some((point.constraints as f64, value(point)?)))
-                .collect(),
+        let series = |name: &str, value: fn(&Point) -> Option<f64>| {
+            let place = |point: &Point| Some((point.constraints as f64, value(point)?));
+            Series { name: name.into(), points: self.points.iter().filter_map(place).collect() }
         };
-        let mut shares = vec![series("satisfiable", &|point| Some(point.per_cent(0)))];
+        let mut fractions = vec![series("satisfiable", |it| Some(100.0 * it.surely_satisfiable()))];
         if self.points.iter().any(|point| point.timed_out > 0) {
-            shares.push(series("satisfiable or timed out", &|point| {
-                Some(point.per_cent(point.timed_out))
-            }));
+            let name = "satisfiable or timed out";
+            fractions.push(series(name, |it| Some(100.0 * it.possibly_satisfiable())));
         }
-        let costs = [("mean", 0), ("median", 1)]
-            .map(|(name, at)| series(name, &|point| Some(point.nodes?[at].max(1.0))));
-        let (x_label, instances) =
-            (format!("{}s", family.noun()), self.points.first().map_or(0, Point::instances));
+        // A logarithmic axis has no place for 0 nodes.
+        let costs = [
+            series("mean", |point| point.nodes.map(|[mean, _]| mean.max(1.0))),
+            series("median", |point| point.nodes.map(|[_, median]| median.max(1.0))),
+        ];
+        let x_label = format!("{}s", family.noun());
+        let instances = self.points.first().map_or(0, Point::instances);
         let panels = [
             Panel {
                 x_label: &x_label,
                 y_label: "share of instances (%)",
                 logarithmic: false,
-                series: &shares,
+                series: &fractions,
             },
             Panel {
                 x_label: &x_label,
@@ -203,12 +220,10 @@ impl Sweep {
                 series: &costs,
             },
         ];
-        plot(
-            &format!(
-                "Random {family} problems at n = {size}: {instances} instances a point, seed {seed}"
-            ),
-            &panels,
-        )
+        let title = format!(
+            "Random {family} problems at n = {size}: {instances} instances a point, seed {seed}"
+        );
+        plot(&title, &panels)
     }
 }
 
@@ -219,7 +234,7 @@ mod tests {
 
     /// The paper's authors found so many of 1,000 instances satisfiable.
     #[test]
-    fn shares_match_the_papers_within_sampling_error() {
+    fn fractions_match_the_papers_within_sampling_error() {
         for (family, size, constraints, published) in [
             (Family::Diagonals, 14, 9, 798.0),
             (Family::Diagonals, 14, 12, 278.0),
@@ -228,7 +243,10 @@ mod tests {
             let sweep = Generator::new(family, size, 1)
                 .sweep(&Search::new(), &[constraints], 500, None)
                 .unwrap();
-            assert!((sweep.points[0].per_cent(0) - published / 10.0).abs() < 8.0, "{sweep:?}");
+            assert!(
+                (sweep.points[0].surely_satisfiable() - published / 1000.0).abs() < 0.08,
+                "{sweep:?}"
+            );
         }
     }
 
@@ -238,5 +256,13 @@ mod tests {
             .sweep(&Search::new(), &[18], 3, Some(Duration::ZERO))
             .unwrap();
         assert!(sweep.render(TableFormat::Csv).ends_with("\n18,3,0,0,3,0.000 to 1.000,,,,\n"));
+    }
+
+    #[test]
+    fn the_time_limit_covers_the_drawing_too() {
+        let generator = Generator::new(Family::Blocked, 10_000, 1);
+        let limit = Some(Duration::from_millis(20));
+        let sweep = generator.sweep(&Search::new(), &[10_000_000], 1, limit).unwrap();
+        assert_eq!(sweep.points[0].timed_out, 1);
     }
 }

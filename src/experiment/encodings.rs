@@ -40,10 +40,10 @@ impl Comparison {
         } else {
             board.cube(limits::COMPARED_SQUARES, "a comparison", Remedy::SmallerBoard)?
         };
-        let (started, watch) =
-            (Instant::now(), Watch { conflicts: true, ..Watch::of(&search.control) });
-        let mut solver =
-            Varisat::load(&cube, Encoding { amo, implied: self.implied, lean: self.lean }, watch)?;
+        let encoding = Encoding { amo, implied: self.implied, lean: self.lean };
+        let watch = Watch { conflicts: true, ..Watch::of(&search.control) };
+        let started = Instant::now();
+        let mut solver = Varisat::load(&cube, encoding, watch)?;
         let mut decoder = Decoder::new(&board);
         let _either_way = each_model(&mut solver, &mut |model| {
             rules::confirm(problem, decoder.columns(&cube, model)?)?;

@@ -59,6 +59,19 @@ impl Entrant {
     }
 }
 
+#[derive(Clone)]
+pub(super) struct Ruling {
+    pub(super) finish: Finish,
+    /// What went wrong, if anything did.
+    pub(super) cause: String,
+}
+
+impl Finish {
+    fn because(self, cause: impl Into<String>) -> Ruling {
+        Ruling { finish: self, cause: cause.into() }
+    }
+}
+
 /// What is known of a problem's solutions, as far as the attempts call for it.
 pub(super) struct Umpire {
     /// There are this many or more.
@@ -95,8 +108,7 @@ impl Umpire {
         Ok(umpire)
     }
 
-    /// How an attempt finished, and what went wrong if anything did.
-    pub(super) fn rule(&self, Attempt { boards, claim, .. }: Attempt) -> Result<(Finish, String)> {
+    pub(super) fn rule(&self, Attempt { boards, claim, .. }: Attempt) -> Result<Ruling> {
         Ok(match claim {
             Ok(Claim::Nothing) => solved(boards),
             Ok(Claim::Exhausted | Claim::Silence(_)) if self.count == Some(boards) => {
@@ -104,26 +116,28 @@ impl Umpire {
             }
             Ok(Claim::Exhausted) if boards < self.count.unwrap_or(self.at_least) => {
                 let boards = counted(boards, "board");
-                (Finish::Wrong, format!("it says unsatisfiable after {boards}, and there are more"))
+                Finish::Wrong
+                    .because(format!("it says unsatisfiable after {boards}, and there are more"))
             }
             Ok(Claim::Exhausted) => {
-                (Finish::Unverified, "checking its \"unsatisfiable\" would take too long".into())
+                Finish::Unverified.because("checking its \"unsatisfiable\" would take too long")
             }
             Ok(Claim::Count(count)) => self.rule_on_count(count),
             Ok(Claim::Silence(error)) | Err(error) => match error {
                 Error::Interrupted | Error::Internal(_) => return Err(error),
-                Error::TimedOut => (Finish::TimedOut, String::new()),
-                Error::Wrong(cause) => (Finish::Wrong, cause),
-                Error::Incomplete(cause) => (Finish::Crashed, cause),
-                _ => (Finish::Error, error.to_string()),
+                Error::TimedOut => Finish::TimedOut.because(""),
+                Error::Wrong(cause) => Finish::Wrong.because(cause),
+                Error::Incomplete(cause) => Finish::Crashed.because(cause),
+                _ => Finish::Error.because(error.to_string()),
             },
         })
     }
 
-    fn rule_on_count(&self, Count { value, kind }: Count) -> (Finish, String) {
-        let unverified = |why: &str| (Finish::Unverified, format!("it counts {value}, {why}"));
+    fn rule_on_count(&self, Count { value, kind }: Count) -> Ruling {
+        let unverified =
+            |why: &str| Finish::Unverified.because(format!("it counts {value}, {why}"));
         let wrong =
-            |has: String| (Finish::Wrong, format!("it counts {value}, but there are {has}"));
+            |has: String| Finish::Wrong.because(format!("it counts {value}, but there are {has}"));
         let leeway = match kind {
             CountKind::Estimated => return unverified("which is only an estimate"),
             CountKind::Rounded(leeway) => leeway,
@@ -146,6 +160,7 @@ impl Umpire {
     }
 }
 
-fn solved(boards: u128) -> (Finish, String) {
-    (if boards > 0 { Finish::Satisfiable } else { Finish::Unsatisfiable }, String::new())
+fn solved(boards: u128) -> Ruling {
+    let finish = if boards > 0 { Finish::Satisfiable } else { Finish::Unsatisfiable };
+    Ruling { finish, cause: String::new() }
 }

@@ -5,8 +5,8 @@ mod report;
 
 use super::encodings::Comparison;
 use crate::{Amo, Problem, Result, Search};
-use entrant::{Entrant, Umpire};
-use itertools::{Itertools, iproduct};
+use entrant::{Entrant, Ruling, Umpire};
+use itertools::iproduct;
 use std::time::Duration;
 
 /// How a run ended.
@@ -98,11 +98,14 @@ impl Contest {
         name: &str,
         problem: Result<&Problem, &str>,
     ) -> Result<()> {
-        let results = match problem {
+        let rulings = match problem {
             Ok(problem) => self.run_all(search, problem)?,
-            Err(cause) => vec![(Finish::Error, cause.into(), Duration::ZERO); self.entrants.len()],
+            Err(cause) => {
+                let unread = Ruling { finish: Finish::Error, cause: cause.into() };
+                vec![(unread, Duration::ZERO); self.entrants.len()]
+            }
         };
-        for (entrant, (finish, cause, time)) in results.into_iter().enumerate() {
+        for (entrant, (Ruling { finish, cause }, time)) in rulings.into_iter().enumerate() {
             let Entrant { command, amo } = self.entrants[entrant].clone();
             let solver = command.unwrap_or("varisat".into());
             self.runs.push(Run { problem: name.into(), solver, amo, finish, time, cause, entrant });
@@ -110,22 +113,19 @@ impl Contest {
         Ok(())
     }
 
-    /// For each entrant: how it finished, what went wrong, and its time.
-    fn run_all(
-        &self,
-        search: &Search,
-        problem: &Problem,
-    ) -> Result<Vec<(Finish, String, Duration)>> {
+    /// The ruling on each entrant, and its time.
+    fn run_all(&self, search: &Search, problem: &Problem) -> Result<Vec<(Ruling, Duration)>> {
         let mut attempts = Vec::new();
         for entrant in &self.entrants {
             attempts.push(entrant.attempt(self.comparison, self.limit, search, problem));
             search.control.stop.check()?;
         }
         let umpire = Umpire::new(self.comparison, search, problem, &attempts)?;
-        let results = attempts.into_iter().map(|attempt| {
+        let mut rulings = Vec::new();
+        for attempt in attempts {
             let time = attempt.time;
-            umpire.rule(attempt).map(|(finish, cause)| (finish, cause, time))
-        });
-        results.try_collect()
+            rulings.push((umpire.rule(attempt)?, time));
+        }
+        Ok(rulings)
     }
 }

@@ -5,7 +5,6 @@ use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::run::counted;
 use itertools::Itertools;
-use std::time::Duration;
 
 impl Contest {
     /// A row for each run.
@@ -22,12 +21,14 @@ impl Contest {
                 Finish::Crashed => "crash",
                 Finish::Error => "error",
             };
-            let time = format!("{:.3}", run.time.as_secs_f64());
-            table.rows.push(
-                [&run.problem, &run.solver, &run.amo.to_string(), result, &time, &run.cause]
-                    .map(String::from)
-                    .into(),
-            );
+            table.rows.push(vec![
+                run.problem.clone(),
+                run.solver.clone(),
+                run.amo.to_string(),
+                result.into(),
+                format!("{:.3}", run.time.as_secs_f64()),
+                run.cause.clone(),
+            ]);
         }
         table
     }
@@ -40,19 +41,14 @@ impl Contest {
             let cost = |run: &&Run| {
                 if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
             };
-            let score = format!("{:.3}", runs.iter().map(cost).sum::<f64>() / runs.len() as f64);
-            let counts = [
-                runs.len(),
-                runs.iter().filter(|run| run.solved()).count(),
-                runs.iter().filter(|run| run.finish == Finish::Wrong).count(),
-            ];
-            table.rows.push(
-                [runs[0].solver.clone(), runs[0].amo.to_string()]
-                    .into_iter()
-                    .chain(counts.map(|count| count.to_string()))
-                    .chain([score])
-                    .collect(),
-            );
+            table.rows.push(vec![
+                runs[0].solver.clone(),
+                runs[0].amo.to_string(),
+                runs.len().to_string(),
+                runs.iter().filter(|run| run.solved()).count().to_string(),
+                runs.iter().filter(|run| run.finish == Finish::Wrong).count().to_string(),
+                format!("{:.3}", runs.iter().map(cost).sum::<f64>() / runs.len() as f64),
+            ]);
         }
         table
     }
@@ -67,34 +63,22 @@ impl Contest {
     }
 
     fn by_entrant(&self) -> impl Iterator<Item = Vec<&Run>> {
-        self.runs
-            .iter()
-            .into_group_map_by(|run| run.entrant)
-            .into_iter()
-            .sorted_by_key(|(entrant, _)| *entrant)
-            .map(|(_, runs)| runs)
+        let runs_of = |entrant| self.runs.iter().filter(|run| run.entrant == entrant).collect_vec();
+        (0..self.entrants.len()).map(runs_of).filter(|runs| !runs.is_empty())
     }
 
+    /// Each entrant's times in rising order, so that a line further right solved more.
     fn cactus(&self) -> String {
         let line = |runs: Vec<&Run>| {
             let times = runs.iter().filter(|run| run.solved()).map(|run| run.time).sorted();
-            let wrong =
-                if runs.iter().any(|run| run.finish == Finish::Wrong) { ", WRONG" } else { "" };
-            let points = (1..)
-                .zip(times)
-                .map(|(solved, time): (u32, Duration)| {
-                    (solved.into(), time.as_secs_f64().max(1e-6))
-                })
-                .collect_vec();
-            Series {
-                name: format!(
-                    "{} ({}): {} solved{wrong}",
-                    runs[0].solver,
-                    runs[0].amo,
-                    points.len()
-                ),
-                points,
+            // A logarithmic axis has no place for 0.
+            let seconds = times.map(|time| time.as_secs_f64().max(1e-6));
+            let points = (1..).map(f64::from).zip(seconds).collect_vec();
+            let mut name = format!("{} ({}): {} solved", runs[0].solver, runs[0].amo, points.len());
+            if runs.iter().any(|run| run.finish == Finish::Wrong) {
+                name += ", WRONG";
             }
+            Series { name, points }
         };
         let problems = counted(self.runs.len() / self.entrants.len(), "problem");
         let panel = Panel {

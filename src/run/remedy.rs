@@ -50,6 +50,8 @@ remedies! {
     IgnoreLines = "if such lines are no part of the answer, ignore them",
     AcceptOne = "judge the answer as one that must give a solution",
     FirstRounds = "trace only the first rounds",
+    JoinEngine = "count with the join engine, which is far quicker here",
+    Estimate = "estimate the count, which is far quicker here",
 }
 
 impl Remedy {

@@ -151,3 +151,44 @@ fn a_heat_map_counts_each_square() {
     }
     roxmltree::Document::parse(&ok("count 8 --by-square --format svg")).unwrap();
 }
+
+#[test]
+fn several_problems_get_an_estimate_each() {
+    let csv = ok("count 8 27 --estimate --error 0.1 --seed 1 --format csv");
+    let [header, small, large] = csv.lines().collect_vec()[..] else { panic!("{csv}") };
+    assert_eq!(header, "problem,n,estimate,ln,ln_low,ln_high,dives,time (s)");
+    assert!(small.starts_with("8,8,exactly 92,4.5218,"), "{small}");
+    let alone = ok("count 27 --estimate --error 0.1 --seed 1");
+    assert!(large.starts_with(&format!("27,27,{},", alone.trim())), "{large}");
+    let lines = ok("count 26..27 --estimate --error 0.1 --seed 1 --json");
+    assert!(lines.matches("\"ln_low\"").count() == 2 && !lines.contains("\"count\""), "{lines}");
+    let hurried = run("count 8 400 --estimate --seed 1 --timeout 0.3");
+    assert!(hurried.status == 3 && hurried.out.contains("unfinished"), "{hurried:?}");
+}
+
+#[test]
+fn a_small_error_is_written_as_it_was_given() {
+    let ran = run("count 14 --estimate --dive --error 1e-6 --seed 1 --timeout 1.5");
+    assert!(ran.status == 3 && ran.err.contains("within 0.0001%"), "{ran:?}");
+}
+
+#[test]
+fn a_slow_count_gets_each_tip_once_and_only_where_it_applies() {
+    for (arguments, join, estimate) in [
+        ("10", 0, 0),
+        ("18", 1, 0),
+        ("17..19", 1, 0),
+        ("18 --engine join", 0, 0),
+        ("18 --by-square", 0, 0),
+        ("18 --shard 0/2", 0, 0),
+        ("22", 1, 1),
+        ("22 --unique", 1, 0),
+        ("22 --engine join", 0, 1),
+        ("40", 0, 1),
+        ("40 --estimate", 0, 0),
+    ] {
+        let said = run(&format!("count {arguments} --timeout 0.02")).err;
+        let tips = ["tip: --engine join", "tip: --estimate"].map(|tip| said.matches(tip).count());
+        assert_eq!(tips, [join, estimate], "{arguments}: {said}");
+    }
+}

@@ -49,7 +49,7 @@ impl TableArgs {
 
     pub fn finish(&self, output: Output, text: String) -> Result<()> {
         output.finish(text)?;
-        note_ending(self.output.as_deref(), &format!("{:?}", self.format()).to_lowercase());
+        note_ending(self.output.as_deref(), self.format());
         Ok(())
     }
 }

@@ -47,6 +47,11 @@ impl ProblemsArgs {
     pub fn only(&self) -> Option<&Path> {
         self.problems.first().map(PathBuf::as_path)
     }
+
+    /// The one problem as a list, for a table of one row.
+    pub fn only_as_list(&self) -> Vec<PathBuf> {
+        vec![self.only().unwrap_or(Path::new("-")).into()]
+    }
 }
 
 /// The problems of a folder, the sizes of a range, or else `path` itself.

@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Result};
 use crate::input::is_standard_stream;
 use crate::terminal::{self, colour_on, lock};
-use crate::wording::name_of;
+use crate::wording::{name_of, value_name};
 use nqueens_sat::StagedFile;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -34,15 +34,16 @@ pub fn print(text: impl Display) -> Result<()> {
     Output::open(None)?.finish(text)
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string(value).map_err(Exit::usage)? + "\n")
+/// A value as JSON, with a line end.
+pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value).map_err(Exit::usage)? + "\n")
 }
 
 /// Says so if a file's name promises another format than the one that is `written`.
-pub fn note_ending(path: Option<&Path>, written: &str) {
+pub fn note_ending(path: Option<&Path>, written: impl clap::ValueEnum) {
     let Some(path) = path else { return };
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let promised = match (ending.as_str(), written) {
+    let promised = match (ending.as_str(), value_name(written).as_str()) {
         ("svg", "board" | "table" | "text") => "svg",
         ("tex", "board") => "tikz",
         ("tex", "table") => "latex",
@@ -60,6 +61,7 @@ struct Stream {
     is_regular: bool,
     is_terminal: bool,
     pending: Vec<u8>,
+    /// What went wrong in a background flush, kept for the next write to report.
     failure: Option<io::Error>,
 }
 
@@ -73,7 +75,9 @@ impl Stream {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.failure.take().map_or(Ok(()), Err)?;
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
         let mut pending = std::mem::take(&mut self.pending);
         let written = if pending.is_empty() { Ok(()) } else { self.write(&pending) };
         pending.clear();
@@ -137,10 +141,12 @@ impl Output {
 
     /// Ends a complete result. Without this, a file of `-o` is left as it was.
     pub fn commit(mut self) -> Result<()> {
-        let flushed = lock(&self.stream).flush();
-        let committed =
-            flushed.and_then(|()| self.staged.take().map_or(Ok(()), StagedFile::commit));
-        committed.map_err(|error| Exit::io(&self.cannot_write, &error))
+        let failed = |error: io::Error| Exit::io(&self.cannot_write, &error);
+        lock(&self.stream).flush().map_err(failed)?;
+        match self.staged.take() {
+            Some(staged) => staged.commit().map_err(failed),
+            None => Ok(()),
+        }
     }
 
     /// Ends a complete result with `text`.

@@ -6,15 +6,14 @@ use crate::{output, terminal};
 use indicatif::HumanDuration;
 use nqueens_sat::{Monitor, Search, Stats, Stop};
 use signal_hook::consts::signal;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(20);
 /// Shorter runs show no progress bar.
 const QUIET_START: Duration = Duration::from_secs(1);
-/// A run that has lasted this long is worth a tip.
-const LONG_RUN: Duration = Duration::from_secs(3);
+
 /// How long a stopped command may take to end by itself. It cannot while it waits on a pipe.
 const GRACE: Duration = Duration::from_millis(600);
 /// Longer times are not worth foretelling: over two thousand years.
@@ -28,11 +27,10 @@ pub struct Session {
     pub shows_json_stats: bool,
     threads: Option<u16>,
     started: Instant,
-    tip: Arc<Mutex<Option<&'static str>>>,
 }
 
 /// Statistics as `--json` gives them.
-#[derive(serde::Serialize)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct TimedStats {
     #[serde(flatten)]
     pub stats: Stats,
@@ -44,34 +42,26 @@ impl Session {
     pub fn start(args: &RunArgs) -> Session {
         let session = Session {
             stop: args.timeout.map_or_else(Stop::new, Stop::after),
-            monitor: Arc::new(if args.stats {
-                Monitor::with_conflicts()
-            } else {
-                Monitor::default()
-            }),
+            monitor: monitor_for(args),
             shows_stats: args.stats,
             shows_json_stats: false,
             threads: args.threads,
             started: Instant::now(),
-            tip: Arc::default(),
         };
-        let (stop, monitor, tip) =
-            (session.stop.clone(), session.monitor.clone(), session.tip.clone());
+        let stop = session.stop.clone();
+        let monitor = session.monitor.clone();
         let signalled = catch_signals();
-        let _ = std::thread::Builder::new().spawn(move || watch(&stop, &monitor, &signalled, &tip));
+        let _ = std::thread::Builder::new().spawn(move || watch(&stop, &monitor, &signalled));
         session
     }
 
     /// A search on this session's threads, under its switch and its monitor.
     pub fn search(&self) -> Search {
         let search = Search::new().stop(self.stop.clone()).monitor(self.monitor.clone());
-        self.threads.into_iter().fold(search, |search, threads| search.threads(threads.into()))
-    }
-
-    /// Says `tip` once if the run turns out long, and only on a terminal.
-    pub fn tip_if_long(&self, tip: &'static str) {
-        *terminal::lock(&self.tip) =
-            Some(tip).filter(|_| std::io::IsTerminal::is_terminal(&std::io::stderr()));
+        match self.threads {
+            Some(threads) => search.threads(threads.into()),
+            None => search,
+        }
     }
 
     /// For a command that goes through many problems.
@@ -87,26 +77,33 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         terminal::end_progress();
-        let timed = self.stats();
-        let TimedStats {
-            stats:
-                Stats {
-                    variables, clauses, cubes, solver_calls, models, nodes, refuted, conflicts, ..
-                },
-            seconds,
-        } = timed;
-        if self.shows_stats {
-            terminal::note(format_args!(
-                "variables: {variables}\nclauses: {clauses}\ncubes: {cubes}\nsolver calls: {solver_calls}\nmodels: {models}"
-            ));
-            terminal::note(format_args!(
-                "search nodes: {nodes}\ncubes refuted without varisat: {refuted}\nconflicts: {conflicts}\ntime: {seconds:.3} s"
-            ));
+        if !self.shows_stats {
+            return;
         }
-        if self.shows_stats && self.shows_json_stats {
+        let timed = self.stats();
+        let stats = timed.stats;
+        for (name, number) in [
+            ("variables", stats.variables),
+            ("clauses", stats.clauses),
+            ("cubes", stats.cubes),
+            ("solver calls", stats.solver_calls),
+            ("models", stats.models),
+            ("search nodes", stats.nodes),
+            ("cubes refuted without varisat", stats.refuted),
+            ("conflicts", stats.conflicts),
+        ] {
+            terminal::note(format_args!("{name}: {number}"));
+        }
+        terminal::note(format_args!("time: {:.3} s", timed.seconds));
+        if self.shows_json_stats {
             terminal::note(serde_json::json!({ "stats": timed }));
         }
     }
+}
+
+/// Conflicts slow the solver to count, so they are counted only for `--stats`.
+pub fn monitor_for(args: &RunArgs) -> Arc<Monitor> {
+    Arc::new(if args.stats { Monitor::with_conflicts() } else { Monitor::default() })
 }
 
 /// A flag that is set by the signals that ask us to stop. Without a handler a signal still ends
@@ -138,7 +135,8 @@ fn is_ignored(signal: i32) -> bool {
     mask.is_some_and(|mask| (mask >> (signal - 1)) & 1 == 1)
 }
 
-fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool, tip: &Mutex<Option<&str>>) {
+/// Passes signals on, shows progress, and ends the process if a stopped command does not end it.
+fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool) {
     let started = Instant::now();
     loop {
         std::thread::sleep(TICK);
@@ -151,9 +149,7 @@ fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool, tip: &Mutex<Opt
             std::process::exit(Exit::from(error).report().into());
         }
         let elapsed = started.elapsed();
-        if let Some(tip) = terminal::lock(tip).take_if(|_| elapsed > LONG_RUN) {
-            terminal::note(tip);
-        }
+
         if elapsed > QUIET_START {
             show_progress(monitor, elapsed);
         }

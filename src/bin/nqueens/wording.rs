@@ -57,6 +57,8 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::Decode => "judge it with `nqueens decode PROBLEM FILE`",
         Remedy::AcceptOne => "--one asks for a board",
         Remedy::FirstRounds => "add --limit K for the first K rounds",
+        Remedy::JoinEngine => "--engine join counts this far more quickly, without SAT",
+        Remedy::Estimate => "--estimate gives this count to within 2% far more quickly",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
         _ => return None,
     })
@@ -83,6 +85,11 @@ pub fn constraint_flags(problem: &Problem, notation: Notation) -> Vec<String> {
     let diagonals =
         problem.diagonals().iter().map(|diagonal| format!("--exclude-diagonal {diagonal}"));
     queens.chain(blocks).chain(diagonals).collect()
+}
+
+/// What a value of an option is called on the command line.
+pub fn value_name(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }
 
 /// A number with its noun, which is plural unless the number is 1.

@@ -1,6 +1,6 @@
 //! `nqueens merge`
 
-use super::count::{Counted, Line};
+use super::count::line::{Counted, Line};
 use crate::exit::{Exit, INCOMPLETE, Result};
 use crate::input::{input_name, open};
 use crate::output::print;

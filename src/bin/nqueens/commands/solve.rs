@@ -120,7 +120,7 @@ pub fn run(args: Args) -> Result<()> {
     output.append(&text)?;
     let on_terminal = output.is_terminal();
     output.commit()?;
-    note_ending(args.output.as_deref(), &format!("{format:?}").to_lowercase());
+    note_ending(args.output.as_deref(), format);
     if on_terminal && found > 0 && !args.random {
         let boards = counted(found, if args.unique { "fundamental solution" } else { "solution" });
         note(if args.limit == Some(found) {

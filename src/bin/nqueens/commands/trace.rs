@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
     let trace = search.trace(&file.problem)?;
     let title = title(args.problem.problem.as_deref(), &file.problem);
     output.finish(tell(&trace, args.format, &title, file.notation))?;
-    note_ending(args.output.as_deref(), &format!("{:?}", args.format).to_lowercase());
+    note_ending(args.output.as_deref(), args.format);
     Ok(())
 }
 

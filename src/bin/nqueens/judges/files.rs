@@ -3,7 +3,7 @@
 use super::verdict::{self, Named, reworded};
 use crate::exit::{Exit, Result};
 use crate::input;
-use crate::output::{print, print_json};
+use crate::output::{json_line, print};
 use nqueens_sat::Error;
 use nqueens_sat::render::{Table, TableFormat};
 use nqueens_sat::verify::Verdict;
@@ -41,7 +41,7 @@ pub fn judge_each(
         let file = &path.to_string_lossy();
         statuses.push(verdict::status(verdict.outcome));
         if format.is_none() {
-            printing = printing.and_then(|()| print_json(&Named { file, verdict }));
+            printing = printing.and_then(|()| print(json_line(&Named { file, verdict })?));
         }
         table.rows.push(vec![
             file.to_string(),

@@ -1,9 +1,9 @@
 //! Shows the marks of programs that were run: as a table, as JSON, or for one program in full.
 
 use super::verdict::{self, reworded};
-use crate::exit::{self, Exit, Result};
+use crate::exit::{self, Result};
 use crate::input::{input_name, is_meant_as_size};
-use crate::output::{Output, print};
+use crate::output::{Output, json_line, print};
 use crate::terminal::{colour_on, note};
 use nqueens_sat::Problem;
 use nqueens_sat::render::{Format, Table, TableFormat};
@@ -118,9 +118,7 @@ impl Sheet {
                     Mark::Crashed { last_lines, .. } => line.stderr = Some(last_lines.join("\n")),
                     _ => {}
                 }
-                output.append(
-                    (serde_json::to_string(&line).map_err(Exit::usage)? + "\n").as_bytes(),
-                )?;
+                output.append(json_line(&line)?.as_bytes())?;
             }
         }
         output.commit()

@@ -1,7 +1,7 @@
 //! How a verdict is shown.
 
 use crate::exit::{self, Exit, Result};
-use crate::output::{print, print_json};
+use crate::output::{json_line, print};
 use crate::terminal::{colour_on, note};
 use crate::wording::worded_with;
 use nqueens_sat::Problem;
@@ -22,7 +22,7 @@ pub(super) struct Named<'a> {
 /// Prints the verdict on `file` as JSON, and ends with its status.
 pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
     let named = Named { file: &file.to_string_lossy(), verdict: &reworded(verdict) };
-    Exit::worst([status(named.verdict.outcome)], print_json(&named))
+    Exit::worst([status(named.verdict.outcome)], print(json_line(&named)?))
 }
 
 /// The verdict with its advice in terms of our flags.

@@ -1,10 +1,10 @@
-//! `nqueens count --estimate` and `--by-square`.
+//! `nqueens count --estimate` and `--by-square`, on one problem.
 
 use super::Args;
-use crate::args::seed_or_drawn;
+use super::line::EstimateLine;
 use crate::exit::{Exit, Result, status_of};
-use crate::output::Output;
-use crate::session::{Session, TimedStats};
+use crate::output::{Output, json_line};
+use crate::session::Session;
 use crate::terminal::note;
 use crate::wording::{counted, no_solutions};
 use itertools::Itertools;
@@ -13,120 +13,97 @@ use nqueens_sat::{Estimate, HeatMap, ProblemFile, Search, Square};
 /// Squares that a note names before it counts the rest.
 const NAMED_SQUARES: usize = 40;
 
-/// An estimate has no `count` key, so no script takes it for one.
-#[derive(serde::Serialize)]
-struct Line {
-    n: u32,
-    exact: bool,
-    #[serde(flatten)]
-    interval: Option<Interval>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<u128>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    by_square: Option<Vec<Vec<serde_json::Value>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<TimedStats>,
-}
-
-#[derive(serde::Serialize)]
-struct Interval {
-    ln: f64,
-    ln_low: f64,
-    ln_high: f64,
-    dives: u64,
-    effective_dives: f64,
-    converged: bool,
-}
-
-pub(super) fn run(
+pub(super) fn estimate(
     args: &Args,
     session: &Session,
-    search: Search,
+    search: &Search,
     file: &ProblemFile,
     output: Output,
 ) -> Result<()> {
-    let (problem, error) = (&file.problem, args.error.unwrap_or(0.02));
-    let seeded = || search.clone().seed(seed_or_drawn(args.seed)).always_dive(args.dive);
-    let (estimate, map) = match (args.estimate, args.by_square) {
-        (true, true) => seeded()
-            .estimate_by_square(problem, error)
-            .map(|(estimate, map)| (Some(estimate), Some(map)))?,
-        (true, false) => (Some(seeded().estimate(problem, error)?), None),
-        (false, _) => (None, Some(search.count_by_square(problem)?)),
+    let estimate = search.estimate(&file.problem, args.error())?;
+    let text = if args.json {
+        let mut line = EstimateLine::of_estimate(file.problem.size(), &estimate);
+        line.stats = args.run.stats.then(|| session.stats());
+        json_line(&line)?
+    } else {
+        format!("{estimate}\n")
     };
-    let text = match (&estimate, &map) {
-        _ if args.json => json(
-            args,
-            problem.size(),
-            estimate.as_ref(),
-            map.as_ref(),
-            args.run.stats.then(|| session.stats()),
-        )?,
-        (_, Some(map)) => map.render(args.table.format(), args.estimate),
-        (estimate, None) => estimate.iter().map(|estimate| format!("{estimate}\n")).collect(),
-    };
-    let Some(stopped) = estimate.as_ref().and_then(|estimate| estimate.stopped.as_ref()) else {
-        args.table.finish(output, text)?;
-        map.iter().for_each(|map| note(summary(map, estimate.as_ref(), file)));
-        return Ok(());
-    };
-    note(format_args!("the run ended before the interval was within {}%", 100.0 * error));
-    estimate.iter().filter(|_| map.is_some()).for_each(note);
-    Exit::worst([status_of(stopped)], args.table.finish(output, text))
+    let status = note_shortfall(args, &estimate);
+    Exit::worst([status], args.table.finish(output, text))
 }
 
-fn json(
+pub(super) fn by_square(
     args: &Args,
-    n: u32,
-    estimate: Option<&Estimate>,
-    map: Option<&HeatMap>,
-    stats: Option<TimedStats>,
-) -> Result<String> {
-    let count = estimate.map_or_else(|| map?.total().map(u128::from), |estimate| estimate.exact);
-    let interval = estimate.map(
-        |&Estimate { ln, ln_low, ln_high, dives, effective_dives, ref stopped, .. }| Interval {
-            ln,
-            ln_low,
-            ln_high,
-            dives,
-            effective_dives,
-            converged: stopped.is_none(),
-        },
-    );
-    let by_square = map.map(|map| {
-        let figure = |square: Square| {
-            map.count(square)
-                .filter(|_| !args.estimate)
-                .map_or(map.share(square).into(), Into::into)
+    session: &Session,
+    search: &Search,
+    file: &ProblemFile,
+    output: Output,
+) -> Result<()> {
+    let problem = &file.problem;
+    let (estimate, map) = if args.estimate {
+        let (estimate, map) = search.estimate_by_square(problem, args.error())?;
+        (Some(estimate), map)
+    } else {
+        (None, search.count_by_square(problem)?)
+    };
+    let text = if args.json {
+        let mut line = match &estimate {
+            Some(estimate) => EstimateLine::of_estimate(problem.size(), estimate),
+            None => EstimateLine::of_count(problem.size(), map.total().map(u128::from)),
         };
-        (0..n).map(|row| (0..n).map(|column| figure(Square::new(row, column))).collect()).collect()
-    });
-    let line = Line { n, exact: count.is_some(), interval, count, by_square, stats };
-    Ok(serde_json::to_string(&line).map_err(Exit::usage)? + "\n")
+        line.by_square = Some(figures(&map, args.estimate));
+        line.stats = args.run.stats.then(|| session.stats());
+        json_line(&line)?
+    } else {
+        map.render(args.table.format(), args.estimate)
+    };
+    if let Some(estimate) = estimate.as_ref().filter(|estimate| estimate.stopped.is_some()) {
+        let status = note_shortfall(args, estimate);
+        note(estimate);
+        return Exit::worst([status], args.table.finish(output, text));
+    }
+    args.table.finish(output, text)?;
+    note(summary(&map, estimate.as_ref(), file));
+    Ok(())
+}
+
+/// Says so if the run was stopped early, and gives the exit status.
+fn note_shortfall(args: &Args, estimate: &Estimate) -> u8 {
+    let Some(stopped) = &estimate.stopped else { return 0 };
+    note(args.shortfall());
+    status_of(stopped)
+}
+
+/// Row by row: each square's count, or its fraction of the solutions.
+fn figures(map: &HeatMap, as_fractions: bool) -> Vec<Vec<serde_json::Value>> {
+    let figure = |square: Square| match map.count(square) {
+        Some(count) if !as_fractions => count.into(),
+        _ => map.share(square).into(),
+    };
+    let row = |row: u32| (0..map.size()).map(|column| figure(Square::new(row, column))).collect();
+    (0..map.size()).map(row).collect()
 }
 
 /// The total, the squares that every solution uses, and how many none does.
 fn summary(map: &HeatMap, estimate: Option<&Estimate>, file: &ProblemFile) -> String {
-    let (total, board) = match (map.total(), estimate) {
+    let total = match (map.total(), estimate) {
         (Some(0), _) => return no_solutions(file),
-        (None, Some(estimate)) => {
-            (format!("estimated shares of {estimate} solutions"), "sampled solution")
-        }
-        (total, _) => {
-            (format!("exactly {}", counted(total.unwrap_or_default(), "solution")), "solution")
-        }
+        (None, Some(estimate)) => format!("estimated fractions of {estimate} solutions"),
+        (total, _) => format!("exactly {}", counted(total.unwrap_or_default(), "solution")),
     };
-    let is_always = |square: &Square| {
-        map.count(*square)
-            .map_or(map.share(*square) > 1.0 - 1e-9, |count| Some(count) == map.total())
+    let is_in_all = |&square: &Square| match map.count(square) {
+        Some(count) => Some(count) == map.total(),
+        None => map.share(square) > 1.0 - 1e-9,
     };
-    let always =
-        map.squares().filter(is_always).map(|square| file.notation.name(square)).collect_vec();
-    let named = match always.len() {
+    let in_all = map.squares().filter(is_in_all).map(|it| file.notation.name(it)).collect_vec();
+    let named = match in_all.len() {
         0 => "none".into(),
-        1..=NAMED_SQUARES => always.join(" "),
-        more => format!("{} and {} more", always[..NAMED_SQUARES].join(" "), more - NAMED_SQUARES),
+        1..=NAMED_SQUARES => in_all.join(" "),
+        more => format!("{} and {} more", in_all[..NAMED_SQUARES].join(" "), more - NAMED_SQUARES),
     };
-    let never = map.squares().filter(|&square| map.share(square) == 0.0).count();
-    format!("{total}\nsquares in every {board}: {named}\nnumber of squares in no {board}: {never}")
+    let in_none = map.squares().filter(|&square| map.share(square) == 0.0).count();
+    let board = if map.total().is_some() { "solution" } else { "sampled solution" };
+    format!(
+        "{total}\nsquares in every {board}: {named}\nnumber of squares in no {board}: {in_none}"
+    )
 }

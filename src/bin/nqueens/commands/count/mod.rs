@@ -1,20 +1,21 @@
 //! `nqueens count`
 
 mod beyond;
+pub mod line;
 mod several;
 
-use crate::args::{EngineArgs, RunArgs, TableArgs};
-use crate::exit::{Exit, Result};
+use crate::args::{EngineArgs, RunArgs, TableArgs, seed_or_drawn};
+use crate::exit::Result;
 use crate::input::ProblemsArgs;
-use crate::session::{Session, TimedStats};
+use crate::session::Session;
 use crate::terminal::note;
-use crate::wording::no_solutions;
-use nqueens_sat::Engine;
+use crate::wording::{no_solutions, worded};
+use line::{Counted, Line};
 use nqueens_sat::shard::{Shard, count_share};
+use nqueens_sat::{Problem, Remedy, Search};
 use std::path::PathBuf;
 
-/// The largest board that the join takes.
-const JOINED_SIZE: u32 = 32;
+const USUAL_ERROR: f64 = 0.02;
 
 /// Count the solutions, estimate their number, or count them by square
 ///
@@ -41,10 +42,10 @@ pub struct Args {
     /// The same seed gives the same estimate [default: drawn, and printed]
     #[arg(long, value_name = "S", requires = "estimate")]
     seed: Option<u64>,
-    /// Estimate by dives even where counting is quicker
+    /// Estimate by dives (random descents to a board) even where counting is quicker
     #[arg(long, requires = "estimate")]
     dive: bool,
-    /// For each square, count the solutions that use it; with --estimate, give their share
+    /// For each square, count the solutions that use it; with --estimate, give their fraction
     #[arg(long)]
     by_square: bool,
     /// Count only share I of K, with I from 0; `merge` sums the shares' journals
@@ -62,87 +63,96 @@ pub struct Args {
 }
 
 fn parse_error(text: &str) -> Result<f64, &'static str> {
-    let error = text
-        .strip_suffix('%')
-        .map_or(text.parse(), |per_cent| per_cent.parse().map(|error: f64| error / 100.0));
+    let error = match text.strip_suffix('%') {
+        Some(per_cent) => per_cent.parse().map(|per_cent: f64| per_cent / 100.0),
+        None => text.parse(),
+    };
     error
         .ok()
         .filter(|&error| error > 0.0 && error < 1.0)
         .ok_or("write a fraction between 0 and 1, such as 0.02, or 2%")
 }
 
+impl Args {
+    fn search(&self, session: &Session) -> Result<Search> {
+        let search = self.engine.apply(session.search())?.unique(self.unique);
+        if !self.estimate {
+            return Ok(search);
+        }
+        Ok(search.seed(seed_or_drawn(self.seed)).always_dive(self.dive))
+    }
+
+    fn error(&self) -> f64 {
+        self.error.unwrap_or(USUAL_ERROR)
+    }
+
+    /// What to say of an estimate that was stopped early.
+    fn shortfall(&self) -> String {
+        // Fewer digits hide the rounding in the product.
+        let per_cent = (100.0 * self.error()) as f32;
+        format!("the run ended before the interval was within {per_cent}%")
+    }
+}
+
+/// The tips that a run has given, so that each comes once.
+#[derive(Default)]
+struct Tips(Vec<Remedy>);
+
+impl Tips {
+    fn give(&mut self, args: &Args, search: &Search, problem: &Problem) {
+        // A journal or a share is bound to its engine.
+        if args.estimate || args.journal.is_some() || args.shard.is_some() {
+            return;
+        }
+        for remedy in search.quicker_counts(problem) {
+            // The join forms no boards, so it cannot count them by square.
+            let applies = !(args.by_square && remedy == Remedy::JoinEngine);
+            if applies && !self.0.contains(&remedy) {
+                note(format_args!("tip: {}", worded(&remedy.to_string())));
+                self.0.push(remedy);
+            }
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let one_row = (args.table.format.is_some() && !args.by_square)
-        .then(|| vec![args.problems.only().unwrap_or("-".as_ref()).into()]);
-    if let Some(sources) = args.problems.several()?.or(one_row) {
+    if let Some(sources) = args.problems.several()? {
         return several::run(&args, &sources);
+    }
+    if args.table.format.is_some() && !args.by_square {
+        return several::run(&args, &args.problems.only_as_list());
     }
     let session = Session::start(&args.run);
     let file = args.problems.constraints.load(args.problems.only())?;
     args.engine.note_reencoding(&file);
-    let (search, output) =
-        (args.engine.apply(session.search())?.unique(args.unique), args.table.open()?);
-    if args.estimate || args.by_square {
-        return beyond::run(&args, &session, search, &file, output);
+    let search = args.search(&session)?;
+    let output = args.table.open()?;
+    Tips::default().give(&args, &search, &file.problem);
+    if args.by_square {
+        return beyond::by_square(&args, &session, &search, &file, output);
     }
-    let problem = &file.problem;
-    if args.engine.engine()? == Engine::Sat && problem.size() <= JOINED_SIZE {
-        session.tip_if_long(
-            "tip: the native --engine join counts far more quickly than this SAT engine",
-        );
+    if args.estimate {
+        return beyond::estimate(&args, &session, &search, &file, output);
     }
-    let counted = match (
-        args.shard.as_deref().map(str::parse::<Shard>).transpose()?,
-        args.journal.as_deref(),
-    ) {
-        (None, None) => Counted::Whole { count: search.count(problem)? },
-        (None, journal) => {
-            Counted::Whole { count: count_share(&search, problem, Shard::WHOLE, journal)? }
-        }
-        (Some(shard), journal) => Counted::Share {
-            shard: shard.index(),
-            shards: shard.shares(),
-            share_count: count_share(&search, problem, shard, journal)?,
-        },
-    };
+    let counted = count(&args, &search, &file.problem)?;
     if output.is_terminal() && matches!(counted, Counted::Whole { count: 0 }) {
         note(no_solutions(&file));
     }
-    let line = Line {
-        n: problem.size(),
-        unique: args.unique,
-        counted,
-        stats: args.run.stats.then(|| session.stats()),
-    };
+    let stats = args.run.stats.then(|| session.stats());
+    let line = Line { n: file.problem.size(), unique: args.unique, counted, stats };
     args.table.finish(output, line.text(args.json)?)
 }
 
-/// A share is never a bare number and has no `count` key, so no script takes it for the whole.
-#[derive(serde::Serialize)]
-#[serde(untagged)]
-pub enum Counted {
-    Whole { count: u128 },
-    Share { shard: u32, shards: u32, share_count: u128 },
-}
-
-#[derive(serde::Serialize)]
-pub struct Line {
-    pub n: u32,
-    pub unique: bool,
-    #[serde(flatten)]
-    pub counted: Counted,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stats: Option<TimedStats>,
-}
-
-impl Line {
-    pub fn text(&self, json: bool) -> Result<String> {
-        Ok(match self.counted {
-            _ if json => serde_json::to_string(self).map_err(Exit::usage)? + "\n",
-            Counted::Whole { count } => format!("{count}\n"),
-            Counted::Share { shard, shards, share_count } => {
-                format!("share {shard}/{shards}: {share_count}\n")
-            }
-        })
+fn count(args: &Args, search: &Search, problem: &Problem) -> Result<Counted> {
+    let journal = args.journal.as_deref();
+    if let Some(shard) = &args.shard {
+        let shard: Shard = shard.parse()?;
+        let share_count = count_share(search, problem, shard, journal)?;
+        return Ok(Counted::Share { shard: shard.index(), shards: shard.shares(), share_count });
     }
+    let count = match journal {
+        Some(_) => count_share(search, problem, Shard::WHOLE, journal)?,
+        None => search.count(problem)?,
+    };
+    Ok(Counted::Whole { count })
 }

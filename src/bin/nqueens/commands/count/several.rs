@@ -1,104 +1,194 @@
 //! `nqueens count` on several problems: a row each.
 
-use super::{Args, Counted, Line};
-use crate::exit::{self, Exit, Result};
+use super::line::{Counted, EstimateLine, Line};
+use super::{Args, Tips};
+use crate::exit::{self, Exit, Result, status_of};
 use crate::input::input_name;
-use crate::session::{Session, TimedStats};
+use crate::output::json_line;
+use crate::session::{Session, TimedStats, monitor_for};
 use crate::terminal::note;
 use nqueens_sat::render::{Table, TableFormat};
-use nqueens_sat::{Monitor, Search};
+use nqueens_sat::{Estimate, Search};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-#[derive(serde::Serialize)]
+enum Answer {
+    Count(u128),
+    Estimate(Estimate),
+}
+
+struct Solved {
+    n: u32,
+    answer: Answer,
+    cost: TimedStats,
+}
+
 struct Row<'a> {
+    source: &'a Path,
+    solved: Option<Solved>,
+    /// Why there is no answer, or only a rougher estimate than was asked for.
+    fault: Option<Exit>,
+}
+
+#[derive(serde::Serialize)]
+struct JsonRow<'a, L> {
     problem: &'a str,
     #[serde(flatten)]
-    line: Option<&'a Line>,
+    line: Option<L>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
 
 pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
-    if args.estimate || args.by_square || args.shard.is_some() || args.journal.is_some() {
+    if args.by_square || args.shard.is_some() || args.journal.is_some() {
         return Err(Exit::usage(
-            "--estimate, --by-square, --shard and --journal take one problem; of them, only --by-square has a --format",
+            "--by-square, --shard and --journal take one problem; of them, only --by-square has a --format",
         ));
     }
     let mut session = Session::start(&args.run.without_timeout());
     session.shows_stats = false;
-    let (search, mut output) =
-        (args.engine.apply(session.search())?.unique(args.unique), args.table.open()?);
-    let (mut table, mut statuses) =
-        (Table::new(&["problem", "n", "count", "nodes", "cubes", "time (s)"]), Vec::new());
-    table.header.extend(
-        args.run.stats.then(|| ["refuted".into(), "conflicts".into()]).into_iter().flatten(),
-    );
-    let figures = table.header.len();
-    for (done, path) in sources.iter().enumerate() {
+    let search = args.search(&session)?;
+    let mut output = args.table.open()?;
+    let mut tips = Tips::default();
+    let mut rows = Vec::new();
+    for (done, source) in sources.iter().enumerate() {
         session.set_progress(done, sources.len());
-        let (problem, counted) = (input_name(Some(path)), count(args, &session, &search, path));
+        let row = Row::new(args, source, solve(args, &session, &search, source, &mut tips));
         session.stop.check()?;
-        let error = counted.as_ref().err().and_then(|exit| exit.message.as_deref());
-        statuses.push(counted.as_ref().map_or_else(|exit| exit.status, |_| 0));
         if args.json {
-            let row = Row { problem: &path.to_string_lossy(), line: counted.as_ref().ok(), error };
-            output.append((serde_json::to_string(&row).map_err(Exit::usage)? + "\n").as_bytes())?;
+            output.append(row.json(args)?.as_bytes())?;
         }
         // A plot has no room for the reason.
-        if let (Some(error), TableFormat::Svg) = (error, args.table.format()) {
-            note(format_args!("{problem}: {error}"));
+        if let (Some(cause), TableFormat::Svg) = (row.cause(), args.table.format()) {
+            note(format_args!("{}: {cause}", input_name(Some(source))));
         }
-        let mut cells = vec![problem];
-        match &counted {
-            Ok(Line {
-                n,
-                counted: Counted::Whole { count },
-                stats: Some(TimedStats { stats, seconds }),
-                ..
-            }) => {
-                cells.extend([
-                    n.to_string(),
-                    count.to_string(),
-                    stats.nodes.to_string(),
-                    stats.cubes.to_string(),
-                ]);
-                cells.extend([
-                    format!("{seconds:.3}"),
-                    stats.refuted.to_string(),
-                    stats.conflicts.to_string(),
-                ]);
-            }
-            Err(Exit { status: exit::INCOMPLETE, .. }) => {
-                cells.extend([String::new(), "unfinished".into()])
-            }
-            _ => cells.extend([String::new(), "error".into()]),
-        }
-        cells.resize(figures, String::new());
-        cells.extend(error.map(String::from));
-        table.rows.push(cells);
+        rows.push(row);
     }
-    table.header.extend(statuses.iter().any(|&status| status != 0).then(|| "note".into()));
-    let text =
-        if args.json { String::new() } else { table.render(args.table.format(), "Solutions") };
+    let text = if args.json { String::new() } else { render(args, &rows) };
+    let statuses = rows.iter().filter_map(|row| row.fault.as_ref()).map(|fault| fault.status);
     Exit::worst(statuses, args.table.finish(output, text))
 }
 
-fn count(args: &Args, session: &Session, search: &Search, path: &Path) -> Result<Line> {
-    let file = args.problems.constraints.load(Some(path))?;
+/// One problem, under its own time limit and with its own statistics.
+fn solve(
+    args: &Args,
+    session: &Session,
+    search: &Search,
+    source: &Path,
+    tips: &mut Tips,
+) -> Result<Solved> {
+    let file = args.problems.constraints.load(Some(source))?;
     args.engine.note_reencoding(&file);
-    let monitor =
-        Arc::new(if args.run.stats { Monitor::with_conflicts() } else { Monitor::default() });
-    let (stop, started) =
-        (session.stop.within(args.run.timeout.unwrap_or(Duration::MAX)), Instant::now());
-    let count = search.clone().stop(stop).monitor(monitor.clone()).count(&file.problem)?;
-    let stats =
-        Some(TimedStats { stats: monitor.stats(), seconds: started.elapsed().as_secs_f64() });
-    Ok(Line {
-        n: file.problem.size(),
-        unique: args.unique,
-        counted: Counted::Whole { count },
-        stats,
-    })
+    tips.give(args, search, &file.problem);
+    let monitor = monitor_for(&args.run);
+    let stop = session.stop.within(args.run.timeout.unwrap_or(Duration::MAX));
+    let search = search.clone().stop(stop).monitor(monitor.clone());
+    let started = Instant::now();
+    let answer = if args.estimate {
+        Answer::Estimate(search.estimate(&file.problem, args.error())?)
+    } else {
+        Answer::Count(search.count(&file.problem)?)
+    };
+    let cost = TimedStats { stats: monitor.stats(), seconds: started.elapsed().as_secs_f64() };
+    Ok(Solved { n: file.problem.size(), answer, cost })
+}
+
+fn render(args: &Args, rows: &[Row]) -> String {
+    let is_plot = args.table.format() == TableFormat::Svg;
+    // A plot has a panel for each column of numbers, so it gets only those that are worth one.
+    let mut columns = match (args.estimate, is_plot) {
+        (false, false) => vec!["problem", "n", "count", "nodes", "cubes", "time (s)"],
+        (false, true) => vec!["problem", "count", "nodes", "cubes", "time (s)"],
+        (true, false) => {
+            vec!["problem", "n", "estimate", "ln", "ln_low", "ln_high", "dives", "time (s)"]
+        }
+        (true, true) => vec!["problem", "ln", "dives", "time (s)"],
+    };
+    if args.run.stats {
+        columns.extend(["refuted", "conflicts"]);
+    }
+    if rows.iter().any(|row| row.fault.is_some()) {
+        columns.push("note");
+    }
+    let mut table = Table::new(&columns);
+    for row in rows {
+        table.rows.push(columns.iter().map(|column| row.cell(column)).collect());
+    }
+    let title =
+        if args.estimate { "Estimated solutions, as natural logarithms" } else { "Solutions" };
+    table.render(args.table.format(), title)
+}
+
+impl<'a> Row<'a> {
+    fn new(args: &Args, source: &'a Path, solved: Result<Solved>) -> Row<'a> {
+        let solved = match solved {
+            Ok(solved) => solved,
+            Err(fault) => return Row { source, solved: None, fault: Some(fault) },
+        };
+        let fault = match &solved.answer {
+            Answer::Estimate(Estimate { stopped: Some(stopped), .. }) => {
+                Some(Exit::new(status_of(stopped), args.shortfall()))
+            }
+            _ => None,
+        };
+        Row { source, solved: Some(solved), fault }
+    }
+
+    fn cause(&self) -> Option<&str> {
+        self.fault.as_ref()?.message.as_deref()
+    }
+
+    fn cell(&self, column: &str) -> String {
+        let is_unfinished = self.fault.as_ref().is_some_and(|it| it.status == exit::INCOMPLETE);
+        match (column, &self.solved) {
+            ("problem", _) => input_name(Some(self.source)),
+            ("note", _) => self.cause().unwrap_or_default().into(),
+            (_, Some(solved)) => solved.cell(column),
+            ("count" | "estimate", None) if is_unfinished => "unfinished".into(),
+            ("count" | "estimate", None) => "error".into(),
+            (_, None) => String::new(),
+        }
+    }
+
+    fn json(&self, args: &Args) -> Result<String> {
+        let problem = &self.source.to_string_lossy();
+        let error = self.cause();
+        let Some(Solved { n, answer, cost }) = &self.solved else {
+            return json_line(&JsonRow::<Line> { problem, line: None, error });
+        };
+        let stats = Some(*cost);
+        match *answer {
+            Answer::Count(count) => {
+                let line =
+                    Line { n: *n, unique: args.unique, counted: Counted::Whole { count }, stats };
+                json_line(&JsonRow { problem, line: Some(line), error })
+            }
+            Answer::Estimate(ref estimate) => {
+                let mut line = EstimateLine::of_estimate(*n, estimate);
+                line.stats = stats;
+                json_line(&JsonRow { problem, line: Some(line), error })
+            }
+        }
+    }
+}
+
+impl Solved {
+    fn cell(&self, column: &str) -> String {
+        let TimedStats { stats, seconds } = self.cost;
+        match (column, &self.answer) {
+            ("n", _) => self.n.to_string(),
+            ("nodes", _) => stats.nodes.to_string(),
+            ("cubes", _) => stats.cubes.to_string(),
+            ("refuted", _) => stats.refuted.to_string(),
+            ("conflicts", _) => stats.conflicts.to_string(),
+            ("time (s)", _) => format!("{seconds:.3}"),
+            ("count", Answer::Count(count)) => count.to_string(),
+            ("estimate", Answer::Estimate(estimate)) => estimate.to_string(),
+            ("ln", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln),
+            ("ln_low", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln_low),
+            ("ln_high", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln_high),
+            ("dives", Answer::Estimate(estimate)) => estimate.dives.to_string(),
+            _ => String::new(),
+        }
+    }
 }

@@ -10,53 +10,98 @@ const LINE: usize = 22;
 const BAR: usize = 180;
 const GAP: usize = 16;
 
+/// A column whose largest value is this many times its least gets a logarithmic scale, since its
+/// small bars would not show otherwise.
+const WIDE_RANGE: f64 = 100.0;
+const LOGARITHMIC: &str = " (log scale)";
+
 /// `rows` starts with the header, and each row has a cell for each of `numeric`.
 pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> String {
-    let plotted = (1..numeric.len()).filter(|&column| numeric[column]).collect_vec();
-    let widest = |rows: &[Vec<String>], columns: &[usize]| {
-        let cells = rows.iter().cartesian_product(columns).filter_map(|(row, &at)| row.get(at));
-        cells.map(|cell| cell.chars().count() * CHARACTER).max().unwrap_or(0)
-    };
-    let names = widest(&rows[1..], &[0]);
-    let panel_width =
-        names + (BAR + widest(&rows[1..], &plotted)).max(widest(&rows[..1], &plotted)) + 2 * GAP;
+    let plotted = (1..numeric.len()).filter(|&column| numeric[column]);
+    let panels = plotted.map(|column| Panel::new(rows, column)).collect_vec();
+    let names_width = widest(rows[1..].iter().filter_map(|row| row.first()));
+    let panel_width = names_width + panels.iter().map(Panel::width).max().unwrap_or(BAR) + 2 * GAP;
     let panel_height = rows.len() * LINE + GAP;
-    let across = if plotted.len() == 4 { 2 } else { plotted.len().clamp(1, PANELS_ACROSS) };
+    let across = if panels.len() == 4 { 2 } else { panels.len().clamp(1, PANELS_ACROSS) };
     let top = LINE + 2 * GAP;
     let width = (across * panel_width).max(title.chars().count() * CHARACTER + GAP) + GAP;
-    let (height, title) = (top + plotted.len().div_ceil(across) * panel_height, escape(title));
+    let height = top + panels.len().div_ceil(across) * panel_height;
+    let title = escape(title);
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#1F2430">
 <rect width="{width}" height="{height}" fill="#FFFFFF"/>
 <text x="{GAP}" y="{GAP}" dy="15" font-size="15" font-weight="bold">{title}</text>
 "##
     );
-    for (index, &column) in plotted.iter().enumerate() {
-        let (x, y) =
-            (GAP + index % across * panel_width + names, top + index / across * panel_height);
-        svg += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", panel(rows, column));
+    for (index, panel) in panels.iter().enumerate() {
+        let x = GAP + index % across * panel_width + names_width;
+        let y = top + index / across * panel_height;
+        svg += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", panel.draw());
     }
     svg + "</svg>\n"
 }
 
-/// Bars grow from `x` = 0, on a linear scale from zero.
-fn panel(rows: &[Vec<String>], column: usize) -> String {
-    let most =
-        rows[1..].iter().filter_map(|row| number(&row[column])).fold(f64::MIN_POSITIVE, f64::max);
-    let mut svg =
-        format!("<text y=\"13\" font-weight=\"bold\">{}</text>\n", escape(&rows[0][column]));
-    for (index, row) in rows.iter().enumerate().skip(1) {
-        let (top, baseline) = (index * LINE, index * LINE + 13);
-        let length = number(&row[column]).map_or(0.0, |value| value.max(0.0) / most * BAR as f64);
-        svg += &format!(
-            r##"<text x="-6" y="{baseline}" text-anchor="end">{}</text><rect y="{top}" width="{length:.1}" height="16" fill="#3B6EA5"/><text x="{:.1}" y="{baseline}">{}</text>
-"##,
-            escape(&row[0]),
-            length + 5.0,
-            escape(&row[column])
-        );
+fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
+    texts.into_iter().map(|text| text.chars().count() * CHARACTER).max().unwrap_or(0)
+}
+
+/// The bars of one column.
+struct Panel<'a> {
+    heading: String,
+    rows: &'a [Vec<String>],
+    column: usize,
+    most: f64,
+    /// On a logarithmic scale, the value at which a bar has no length.
+    base: Option<f64>,
+}
+
+impl Panel<'_> {
+    fn new(rows: &[Vec<String>], column: usize) -> Panel<'_> {
+        let values = rows[1..].iter().filter_map(|row| number(&row[column]));
+        let range = values.filter(|&value| value > 0.0).minmax();
+        let (least, most) = range.into_option().unwrap_or((1.0, 1.0));
+        let mut heading = rows[0][column].clone();
+        let mut base = None;
+        if most >= WIDE_RANGE * least {
+            heading += LOGARITHMIC;
+            // The power of ten below the least value, so that its bar shows too.
+            base = Some(10_f64.powf(least.log10().ceil() - 1.0));
+        }
+        Panel { heading, rows: &rows[1..], column, most, base }
     }
-    svg
+
+    fn width(&self) -> usize {
+        let figures = widest(self.rows.iter().map(|row| &row[self.column]));
+        widest([&self.heading]).max(BAR + figures)
+    }
+
+    fn length(&self, value: f64) -> f64 {
+        let fraction = match self.base {
+            _ if value <= 0.0 => 0.0,
+            Some(base) => (value / base).ln() / (self.most / base).ln(),
+            None => value / self.most,
+        };
+        fraction * BAR as f64
+    }
+
+    /// Bars grow from `x` = 0, and each has its figure at its end.
+    fn draw(&self) -> String {
+        let mut svg =
+            format!("<text y=\"13\" font-weight=\"bold\">{}</text>\n", escape(&self.heading));
+        for (index, row) in (1..).zip(self.rows) {
+            let top = index * LINE;
+            let baseline = top + 13;
+            let length = number(&row[self.column]).map_or(0.0, |value| self.length(value));
+            svg += &format!(
+                r##"<text x="-6" y="{baseline}" text-anchor="end">{}</text><rect y="{top}" width="{length:.1}" height="16" fill="#3B6EA5"/><text x="{:.1}" y="{baseline}">{}</text>
+"##,
+                escape(&row[0]),
+                length + 5.0,
+                escape(&row[self.column])
+            );
+        }
+        svg
+    }
 }
 
 pub(super) fn number(cell: &str) -> Option<f64> {

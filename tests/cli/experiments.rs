@@ -145,3 +145,13 @@ fn real_solvers_read_cubes_and_compete() {
     );
     assert_eq!((table.matches(",unsat,").count(), table.matches(",sat,").count()), (8, 8));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_suite_that_ended_early_does_not_stop_the_rerun() {
+    let generate = "nqueens generate blocked 8 --constraints 9 --seed 1 -o s --instances";
+    for ending in ["--timeout 0.2", "& until [ -d s ]; do sleep 0.01; done; kill -9 $!; wait"] {
+        let ran = script(&format!("{generate} 1000000 {ending}; ls s; {generate} 2; ls -A s"));
+        assert_eq!(ran.out, "answers.csv\nblocked-8-9-0.json\nblocked-8-9-1.json\n", "{ran:?}");
+    }
+}

@@ -26,6 +26,11 @@ pub fn abandon() -> MutexGuard<'static, ()> {
     if let Some(path) = lock(&STAGED).take() {
         let _ = fs::remove_file(path);
     }
+    writing()
+}
+
+/// While this is held, the process does not end abruptly.
+pub fn writing() -> MutexGuard<'static, ()> {
     lock(&WRITING)
 }
 
@@ -70,7 +75,7 @@ impl Stream {
         if self.is_terminal {
             terminal::end_progress();
         }
-        let _writing = self.is_regular.then(|| lock(&WRITING));
+        let _writing = self.is_regular.then(writing);
         self.file.write_all(bytes)
     }
 

@@ -10,6 +10,7 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
     std::fs::write(folder.path().join("problem"), format!("{{\"n\":8,\"queens\":{nested}"))
         .unwrap();
     std::fs::write(folder.path().join("wide"), "p cnf 1 1\n2000000000 0\n").unwrap();
+    std::fs::write(folder.path().join("empty"), "p cnf 0 0\n").unwrap();
     for (line, advice) in [
         ("count 5000", "solve --limit"),
         ("count 5000 --engine backtrack", "--limit"),
@@ -27,6 +28,9 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
         ("decode 8 /dev/zero", "too long"),
         ("audit 8 /dev/zero", "not text"),
         ("audit 8 wide", "variables up to"),
+        ("audit 3162 empty", "2000000 open squares"),
+        ("audit 3162 empty --numbering 1,3162,1", "2000000 open squares"),
+        ("audit 8 empty --numbering 9000000,8,1", "variables up to"),
         ("count 33 --engine join", "up to 32 rows"),
         ("count 5000 --estimate --seed 1", "open squares"),
         ("solve 5000 --random --seed 1 --format columns", "open squares"),

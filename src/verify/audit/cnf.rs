@@ -51,6 +51,14 @@ struct Break {
     literals: usize,
 }
 
+pub(super) fn admit_variable(variable: usize) -> Result<()> {
+    let most = limits::AUDITED_VARIABLES;
+    if variable > most {
+        return Err(Error::Limit(format!("an audit takes variables up to {most}")));
+    }
+    Ok(())
+}
+
 impl Cnf {
     pub(super) fn read(input: impl Read) -> Result<Cnf> {
         let mut cnf = Cnf::default();
@@ -103,10 +111,7 @@ impl Cnf {
 
     fn add(&mut self, line: usize, clause: &[Lit]) -> Result<()> {
         for variable in clause.iter().map(|literal| literal.unsigned_abs() as usize) {
-            if variable > limits::AUDITED_VARIABLES {
-                let most = limits::AUDITED_VARIABLES;
-                return Err(Error::Limit(format!("an audit takes variables up to {most}")));
-            }
+            admit_variable(variable)?;
             self.used.grow_and_insert(variable);
         }
         self.clauses.push(line, clause)

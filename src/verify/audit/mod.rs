@@ -17,9 +17,9 @@ use super::fault::Fault;
 use super::findings::Findings;
 use super::judge::Judge;
 use super::verdict::Verdict;
-use crate::encode::numbering::Variables;
+use crate::encode::{board::Board, numbering::Variables};
 use crate::problem::Lit;
-use crate::run::counted;
+use crate::run::{counted, limits};
 use crate::{Remedy, Result};
 use cnf::Cnf;
 use solver::Solver;
@@ -58,11 +58,17 @@ impl Judge {
             findings.charge("its variables count from 0, so its clauses cannot be judged");
             return Ok(findings.conclude(""));
         }
+        // Every open square needs a variable, whatever the formula has.
+        Board::new(self.problem()).cube(
+            limits::AUDITED_VARIABLES,
+            "an audit",
+            Remedy::SmallerBoard,
+        )?;
         let Some(variables) = self.stated_variables()? else {
             return numbering::find_and_judge(self, cnf);
         };
         let numbering = self.numbering.map_or("from the map".into(), |it| it.to_string());
-        Audit::new(self, cnf, &variables).run(&numbering)
+        Audit::new(self, cnf, &variables)?.run(&numbering)
     }
 }
 
@@ -91,9 +97,10 @@ struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
-    fn new(judge: &'a Judge, cnf: &'a Cnf, variables: &'a Variables) -> Audit<'a> {
+    fn new(judge: &'a Judge, cnf: &'a Cnf, variables: &'a Variables) -> Result<Audit<'a>> {
         let highest = cnf.highest().max(variables.highest());
-        Audit {
+        cnf::admit_variable(highest)?;
+        Ok(Audit {
             judge,
             cnf,
             variables,
@@ -103,7 +110,7 @@ impl<'a> Audit<'a> {
             too_loose: false,
             too_strict: false,
             findings: findings_on_the_file(judge, cnf),
-        }
+        })
     }
 
     fn run(mut self, numbering: &str) -> Result<Verdict> {

@@ -124,7 +124,7 @@ impl Inquiry<'_> {
 
     fn audit(&self, reading: &Reading) -> Result<Verdict> {
         let numbering = reading.describe(self.judge.problem());
-        let mut verdict = Audit::new(self.judge, self.cnf, &reading.variables).run(&numbering)?;
+        let mut verdict = Audit::new(self.judge, self.cnf, &reading.variables)?.run(&numbering)?;
         if reading.is_turned {
             verdict.note("warning", "the given queens and closed squares fit only after the board is turned or transposed: check which number is the row, and where the rows start");
         }

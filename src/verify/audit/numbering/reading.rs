@@ -3,6 +3,7 @@
 use crate::encode::numbering::{Numbering, Variables};
 use crate::oracle::symmetry::Motion;
 use crate::problem::{Lit, rules};
+use crate::run::limits;
 use crate::verify::audit::cnf::Cnf;
 use crate::{Problem, Result, Square};
 use itertools::Itertools;
@@ -42,7 +43,9 @@ impl Reading {
     pub(super) fn usual(cnf: &Cnf, problem: &Problem) -> Result<Vec<Reading>> {
         let size = problem.size() as i32;
         let mut numberings = Vec::from_iter(evenly_spaced_rows(cnf, size));
-        numberings.push(Numbering::Linear { first: 1, row: size, column: 1 });
+        if (size as usize).pow(2) <= limits::AUDITED_VARIABLES {
+            numberings.push(Numbering::Linear { first: 1, row: size, column: 1 });
+        }
         numberings.extend([Numbering::OpenByRow, Numbering::OpenByColumn]);
         if size <= 10 {
             numberings.push(Numbering::Linear { first: 11, row: 10, column: 1 });

@@ -114,23 +114,22 @@ impl<'a> Audit<'a> {
     }
 
     fn run(mut self, numbering: &str) -> Result<Verdict> {
-        let (cnf, unique) = (self.cnf, self.judge.unique);
-        self.findings.note(
-            "read",
-            format!("{}, numbering {numbering}", counted(cnf.clauses.len(), "clause")),
-        );
+        let clauses = counted(self.cnf.clauses.len(), "clause");
+        self.findings.note("read", format!("{clauses}, numbering {numbering}"));
         self.find_clash()?;
         if !self.too_loose {
             self.find_gaps()?;
         }
         self.find_rejections()?;
         self.warn_of_free_variables();
-        if self.too_strict && cnf.says_unique && !unique {
-            self.findings.note(
-                "hint",
-                format!("the formula says that it breaks symmetry; {}", Remedy::ByClass),
-            );
+        if self.too_strict && self.cnf.says_unique && !self.judge.unique {
+            let hint = format!("the formula says that it breaks symmetry; {}", Remedy::ByClass);
+            self.findings.note("hint", hint);
         }
+        Ok(self.conclude())
+    }
+
+    fn conclude(mut self) -> Verdict {
         for (holds, flaw) in [(self.too_loose, "loose"), (self.too_strict, "strict")] {
             let and = if self.findings.is_wrong() { "and " } else { "" };
             if holds {
@@ -141,11 +140,13 @@ impl<'a> Audit<'a> {
         if clauses_hold && self.findings.is_wrong() {
             self.findings.charge("though its clauses are right");
         }
-        let models =
-            if unique { "one board of each symmetry class" } else { "the problem's solutions" };
-        Ok(self
-            .findings
-            .conclude(&format!("on the squares, the formula's models are exactly {models}")))
+        let models = if self.judge.unique {
+            "one board of each symmetry class"
+        } else {
+            "the problem's solutions"
+        };
+        self.findings
+            .conclude(&format!("on the squares, the formula's models are exactly {models}"))
     }
 
     /// A variable that no clause has doubles a model count, unless a projection leaves it out.
@@ -154,22 +155,19 @@ impl<'a> Audit<'a> {
         let is_free = |&variable: &usize| {
             !cnf.used.contains(variable) && self.variables.square(variable as Lit).is_none()
         };
-        let (free, cure) = match &cnf.projection {
-            Some(projection) => (
-                projection.ones().filter(is_free).count() as u128,
-                "projected on the squares alone",
-            ),
+        let free = match &cnf.projection {
+            Some(projection) => projection.ones().filter(is_free).count() as u128,
             None => {
                 let past_the_last = cnf.declared.saturating_sub(self.highest as u128);
                 let last = cnf.declared.clamp(cnf.highest() as u128, self.highest as u128);
-                let between = (1..=last as usize).filter(is_free).count() as u128;
-                (between + past_the_last, "projected on the squares")
+                (1..=last as usize).filter(is_free).count() as u128 + past_the_last
             }
         };
         if free > 0 {
+            let alone = if cnf.projection.is_some() { " alone" } else { "" };
             let verb = if free == 1 { "is" } else { "are" };
             self.findings.note("warning", format!(
-                "{} {verb} in no clause, so a model count is 2^{free} times too high unless it is {cure}",
+                "{} {verb} in no clause, so a model count is 2^{free} times too high unless it is projected on the squares{alone}",
                 counted(free, "variable")
             ));
         }

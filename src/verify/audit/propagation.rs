@@ -41,7 +41,8 @@ impl Propagator {
             long: vec![],
             refuted: false,
         };
-        let (mut units, mut distinct) = (Vec::new(), Vec::new());
+        let mut units = Vec::new();
+        let mut distinct = Vec::new();
         for clause in clauses {
             distinct.clear();
             distinct.extend_from_slice(clause);
@@ -50,13 +51,13 @@ impl Propagator {
             match distinct[..] {
                 [] => it.refuted = true,
                 [unit] => units.push(unit),
-                [a, b] => [(a, b), (b, a)]
-                    .into_iter()
-                    .for_each(|(own, other)| it.partners[index(own)].push(other)),
-                _ => {
-                    distinct[..2]
-                        .iter()
-                        .for_each(|&literal| it.watches[index(literal)].push(it.long.len() as u32));
+                [a, b] => {
+                    it.partners[index(a)].push(b);
+                    it.partners[index(b)].push(a);
+                }
+                [a, b, ..] => {
+                    it.watches[index(a)].push(it.long.len() as u32);
+                    it.watches[index(b)].push(it.long.len() as u32);
                     it.long.push(distinct.clone());
                 }
             }
@@ -69,7 +70,8 @@ impl Propagator {
     /// Drops the last assumptions and propagates these. False on a conflict.
     pub(super) fn assume(&mut self, literals: &[Lit]) -> bool {
         for literal in self.trail.drain(self.fixed..) {
-            (self.values[index(literal)], self.values[index(-literal)]) = (0, 0);
+            self.values[index(literal)] = 0;
+            self.values[index(-literal)] = 0;
         }
         if self.refuted || !literals.iter().all(|&literal| self.set(literal)) {
             return false;
@@ -77,10 +79,12 @@ impl Propagator {
         let mut next = self.fixed;
         while let Some(&literal) = self.trail.get(next) {
             next += 1;
-            let partners = 0..self.partners[index(-literal)].len();
-            if !(partners.into_iter().all(|at| self.set(self.partners[index(-literal)][at]))
-                && self.rewatch(-literal))
-            {
+            for at in 0..self.partners[index(-literal)].len() {
+                if !self.set(self.partners[index(-literal)][at]) {
+                    return false;
+                }
+            }
+            if !self.rewatch(-literal) {
                 return false;
             }
         }
@@ -105,9 +109,11 @@ impl Propagator {
         &self.trail[..self.fixed]
     }
 
+    /// False on a conflict.
     fn set(&mut self, literal: Lit) -> bool {
         if self.is_open(literal) {
-            (self.values[index(literal)], self.values[index(-literal)]) = (1, -1);
+            self.values[index(literal)] = 1;
+            self.values[index(-literal)] = -1;
             self.trail.push(literal);
         }
         !self.is_false(literal)
@@ -117,14 +123,15 @@ impl Propagator {
     fn rewatch(&mut self, falsified: Lit) -> bool {
         let mut at = 0;
         while let Some(&number) = self.watches[index(falsified)].get(at) {
-            let (clause, values) = (&mut self.long[number as usize], &self.values);
+            let clause = &mut self.long[number as usize];
             if clause[0] == falsified {
                 clause.swap(0, 1);
             }
             let other = clause[0];
-            let spare = clause[2..].iter().find_position(|&&literal| {
-                values[index(other)] <= 0 && values[index(literal)] >= 0
-            });
+            let is_satisfied = self.values[index(other)] > 0;
+            let can_watch = |&&literal: &&Lit| self.values[index(literal)] >= 0;
+            let spare =
+                if is_satisfied { None } else { clause[2..].iter().find_position(can_watch) };
             if let Some((offset, &spare)) = spare {
                 clause.swap(1, 2 + offset);
                 self.watches[index(falsified)].swap_remove(at);

@@ -4,9 +4,10 @@
 //! literals and none on its positive ones, which is a question for the oracle. With auxiliary
 //! variables, or one board a class, there is no such question, so solutions are tried one by one.
 
+use super::Audit;
+use super::patterns::{self, Lines};
 use super::propagation::Propagator;
 use super::solver::Found;
-use super::{Audit, patterns};
 use crate::encode::clauses::Clauses;
 use crate::oracle::symmetry;
 use crate::problem::constraint::shrink;
@@ -25,6 +26,13 @@ const CLAUSES_FOR_DETAIL: usize = 200;
 /// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
 const EVALUATED_VALUES: usize = 1 << 20;
 
+/// What a board must have to make a clause false.
+struct Falsifier {
+    queens: Vec<Square>,
+    /// Squares with no queen.
+    blocks: Vec<Square>,
+}
+
 impl Audit<'_> {
     pub(super) fn find_rejections(&mut self) -> Result<()> {
         let has_auxiliaries =
@@ -40,36 +48,17 @@ impl Audit<'_> {
     }
 
     fn ask_about_clauses(&mut self) -> Result<()> {
-        let (problem, mut found, mut asked) = (self.judge.problem(), Vec::new(), 0);
-        let straight =
-            [Direction::Row, Direction::Column].map(|direction| (direction, self.lines(direction)));
+        let problem = self.judge.problem();
+        let straight = [Direction::Row, Direction::Column].map(|it| (it, self.lines(it)));
+        let mut found = Vec::new();
+        let mut asked = 0;
         for (index, clause) in self.cnf.clauses.iter().enumerate() {
-            let squares = |sign: Lit| {
-                clause
-                    .iter()
-                    .filter(|literal| literal.signum() == sign)
-                    .map(|literal| self.variables.square(literal.abs()))
-                    .collect::<Option<Vec<Square>>>()
-            };
-            let (Some(queens), Some(blocks)) = (squares(-1), squares(1)) else { continue };
+            let Some(falsifier) = self.falsifier(clause) else { continue };
             // Nearly every clause says one of the rules, which no solution can falsify.
-            let attack = queens
-                .iter()
-                .array_combinations()
-                .any(|[&a, &b]| a != b && Direction::between(a, b).is_some());
-            let covers_line = |&first: &Square| {
-                straight.iter().any(|(direction, lines)| {
-                    let line = direction.line(first);
-                    lines[&line].iter().all(|entry| blocks.contains(&entry.1))
-                        && self.variables.placed.iter().all(|&queen| direction.line(queen) != line)
-                })
-            };
-            if attack
-                || blocks.first().is_some_and(covers_line)
-                || rules::none_forbidden(problem, queens.iter().copied()).is_err()
-            {
+            if self.breaks_a_rule(&falsifier, &straight) {
                 continue;
             }
+            let Falsifier { queens, blocks } = falsifier;
             asked += 1;
             if !found.is_empty() && asked > CLAUSES_FOR_DETAIL {
                 break;
@@ -100,41 +89,61 @@ impl Audit<'_> {
         Ok(())
     }
 
+    /// `None` if the clause has an auxiliary variable.
+    fn falsifier(&self, clause: &[Lit]) -> Option<Falsifier> {
+        let mut falsifier = Falsifier { queens: vec![], blocks: vec![] };
+        for &literal in clause {
+            let square = self.variables.square(literal.abs())?;
+            if literal < 0 { falsifier.queens.push(square) } else { falsifier.blocks.push(square) }
+        }
+        Some(falsifier)
+    }
+
+    /// Whether no solution can look like this. `straight` has the rows and the columns.
+    fn breaks_a_rule(&self, falsifier: &Falsifier, straight: &[(Direction, Lines)]) -> bool {
+        let Falsifier { queens, blocks } = falsifier;
+        let attack = |[&a, &b]: [&Square; 2]| a != b && Direction::between(a, b).is_some();
+        let is_emptied = |(direction, lines): &(Direction, Lines)| {
+            let Some(line) = blocks.first().map(|&first| direction.line(first)) else {
+                return false;
+            };
+            lines[&line].iter().all(|(_, square)| blocks.contains(square))
+                && self.variables.placed.iter().all(|&queen| direction.line(queen) != line)
+        };
+        queens.iter().array_combinations().any(attack)
+            || straight.iter().any(is_emptied)
+            || rules::none_forbidden(self.judge.problem(), queens.iter().copied()).is_err()
+    }
+
+    /// The clause's line and its squares, if one clause against two queens is the whole `fault`.
+    fn forbidden_pair(&self, fault: &Fault) -> Option<(usize, [Square; 2])> {
+        let Fault::TooStrict { clauses, .. } = fault else { return None };
+        let [Clause { line, literals }] = &clauses[..] else { return None };
+        let &[a, b] = &literals[..] else { return None };
+        Some((*line, [self.variables.square(-a)?, self.variables.square(-b)?]))
+    }
+
     /// Names the slip behind `rejections` that each come from one clause against two queens.
     fn name_cause(&mut self, rejections: &[Fault]) {
-        let forbidden_pair = |fault: &Fault| {
-            let Fault::TooStrict { clauses, .. } = fault else { return None };
-            let [Clause { line, literals }] = &clauses[..] else { return None };
-            let &[a, b] = &literals[..] else { return None };
-            Some((*line, self.variables.square(-a)?, self.variables.square(-b)?))
-        };
-        let pairs = rejections.iter().map(forbidden_pair).collect_vec();
-        if let Some(&(line, square, _)) = pairs.iter().flatten().find(|(_, a, b)| a == b) {
+        let pairs = rejections.iter().filter_map(|fault| self.forbidden_pair(fault)).collect_vec();
+        if let Some(&(line, [square, _])) = pairs.iter().find(|(_, [a, b])| a == b) {
             return self.findings.fault(Fault::SelfPair { line, square });
         }
         let size = self.judge.problem().size();
-        let pairs = pairs.into_iter().map(|pair| {
-            let (_, a, b) = pair?;
-            Some((a, b, patterns::wrapped(a, b, size)?))
-        });
+        let wrapped =
+            pairs.iter().filter_map(|&(_, [a, b])| Some((patterns::wrapped(a, b, size)?, [a, b])));
         // Many a pair lies on some wrapped diagonal by chance, so all must.
-        let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return };
-        let name = |square| self.findings.notation().name(square);
-        let by_direction = pairs.iter().into_group_map_by(|pair| pair.2);
-        if let Some((&direction, pairs)) =
-            by_direction.iter().max_by_key(|(direction, pairs)| (pairs.len(), **direction))
-        {
-            let description = format!(
-                "one of the {direction} wraps around the board's edge: {} and {} exclude each other, but do not attack",
-                name(pairs[0].0),
-                name(pairs[0].1)
-            );
-            self.findings.fault(Fault::Pattern {
-                name: "wrapping_diagonal",
-                direction,
-                description,
-            });
+        if wrapped.clone().count() < rejections.len() {
+            return;
         }
+        let by_direction = wrapped.into_group_map().into_iter();
+        let commonest = by_direction.max_by_key(|(direction, pairs)| (pairs.len(), *direction));
+        let Some((direction, pairs)) = commonest else { return };
+        let [a, b] = pairs[0].map(|square| self.findings.notation().name(square));
+        let description = format!(
+            "one of the {direction} wraps around the board's edge: {a} and {b} exclude each other, but do not attack"
+        );
+        self.findings.fault(Fault::Pattern { name: "wrapping_diagonal", direction, description });
     }
 
     /// The literals that say what is on each square.
@@ -161,16 +170,19 @@ impl Audit<'_> {
     }
 
     fn try_solutions(&mut self) -> Result<()> {
-        let (problem, unique) = (self.judge.problem(), self.judge.unique);
-        let group = if unique { symmetry::of_problem(problem)? } else { vec![] };
+        let group =
+            if self.judge.unique { symmetry::of_problem(self.judge.problem())? } else { vec![] };
         let mut propagator = Propagator::new(self.highest, self.cnf.clauses.iter());
-        let (mut rejected, mut twins) = (Vec::new(), Vec::new());
+        let mut rejected = Vec::new();
+        let mut twins = Vec::new();
         for columns in self.solutions()? {
             self.judge.control.stop.check()?;
             let images = group.iter().map(|motion| motion.image(&columns)).chain([columns.clone()]);
             let mut accepted = Vec::new();
             for image in images.sorted().dedup() {
-                accepted.extend(self.accepts(&image, &mut propagator)?.then_some(image));
+                if self.accepts(&image, &mut propagator)? {
+                    accepted.push(image);
+                }
             }
             match &accepted[..] {
                 [] => rejected.push(columns),
@@ -181,7 +193,8 @@ impl Audit<'_> {
             }
         }
         // Finding the clauses takes many solves, so it is done for the examples alone.
-        let more = rejected.split_off(rejected.len().min(self.judge.examples.max(1))).len();
+        let total = rejected.len();
+        rejected.truncate(self.judge.examples.max(1));
         let mut found = Vec::new();
         for columns in rejected {
             let clauses = self.rejecting_clauses(&columns)?;
@@ -189,7 +202,7 @@ impl Audit<'_> {
         }
         self.too_loose |= !twins.is_empty();
         self.name_cause(&found);
-        let total = found.len() + more;
+
         self.findings.examples("too_strict", found, total as u128);
         self.report(twins, "same_class");
         Ok(())
@@ -197,17 +210,12 @@ impl Audit<'_> {
 
     /// Whether a board is a model. Notes an auxiliary variable that it leaves free.
     fn accepts(&mut self, columns: &[u32], propagator: &mut Propagator) -> Result<bool> {
-        let mut literals = self.literals(columns);
+        let literals = self.literals(columns);
         if !propagator.assume(&literals) {
             return Ok(false);
         }
-        let open = self
-            .cnf
-            .used
-            .ones()
-            .map(|variable| variable as Lit)
-            .filter(|&variable| propagator.is_open(variable))
-            .collect_vec();
+        let used = self.cnf.used.ones().map(|variable| variable as Lit);
+        let open = used.filter(|&variable| propagator.is_open(variable)).collect_vec();
         if open.is_empty() {
             return Ok(true);
         }
@@ -220,52 +228,52 @@ impl Audit<'_> {
                 return Ok(true);
             }
         };
-        let counted = open.into_iter().filter(|&variable| self.cnf.is_counted(variable));
+        self.probe(&open, &model, literals)?;
+        Ok(true)
+    }
+
+    /// Warns if the board of `literals` has a second model, in which one of the `open` auxiliary
+    /// variables differs from `model`.
+    fn probe(&mut self, open: &[Lit], model: &[Lit], mut literals: Vec<Lit>) -> Result<()> {
+        let counted = open.iter().copied().filter(|&variable| self.cnf.is_counted(variable));
         for variable in counted.take(self.probes_left).collect_vec() {
             self.probes_left -= 1;
-            literals.push(if model.binary_search(&variable).is_ok() {
-                -variable
-            } else {
-                variable
-            });
+            let is_true = model.binary_search(&variable).is_ok();
+            literals.push(if is_true { -variable } else { variable });
             if let Found::Model(_) = self.solver.ask(&literals)? {
-                self.findings.note("warning", format!("auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"));
+                let warning = format!(
+                    "auxiliary variable {variable} is not defined by the squares, so a board has several models and a model count is not the number of boards"
+                );
+                self.findings.note("warning", warning);
                 self.probes_left = 0;
                 break;
             }
             literals.pop();
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// What is left of each clause that the board does not satisfy, with its index.
-    fn residue(
-        &self,
-        columns: &[u32],
-        indices: impl Iterator<Item = usize>,
-    ) -> Vec<(usize, Vec<Lit>)> {
-        let value = |literal: Lit| {
-            self.variables
-                .square(literal.abs())
-                .map(|square| (columns[square.row() as usize] == square.column()) == (literal > 0))
-        };
-        let clauses = indices.map(|index| (index, self.cnf.clauses.clause(index)));
-        let unsatisfied = clauses
-            .filter(|(_, clause)| clause.iter().all(|&literal| value(literal) != Some(true)));
-        unsatisfied
-            .map(|(index, clause)| {
-                (
-                    index,
-                    clause.iter().copied().filter(|&literal| value(literal).is_none()).collect(),
-                )
-            })
-            .collect()
+    /// The auxiliary literals of clause `index`. `None` if the board's squares satisfy it.
+    fn residue(&self, columns: &[u32], index: usize) -> Option<Vec<Lit>> {
+        let mut auxiliaries = Vec::new();
+        for &literal in self.cnf.clauses.clause(index) {
+            let Some(square) = self.variables.square(literal.abs()) else {
+                auxiliaries.push(literal);
+                continue;
+            };
+            let has_queen = columns[square.row() as usize] == square.column();
+            if has_queen == (literal > 0) {
+                return None;
+            }
+        }
+        Some(auxiliaries)
     }
 
     /// A minimal set of clauses that rejects the board. It is found by deletion, with a fresh
     /// solver each time, because varisat's own cores cannot be trusted.
     fn rejecting_clauses(&self, columns: &[u32]) -> Result<Vec<usize>> {
-        let residue = self.residue(columns, 0..self.cnf.clauses.len());
+        let with_residue = |index: usize| Some((index, self.residue(columns, index)?));
+        let residue = (0..self.cnf.clauses.len()).filter_map(with_residue).collect_vec();
         let mut kept = residue.iter().collect_vec();
         shrink(&mut kept, |kept, _| {
             let mut solver = Varisat::new(0, Watch::of(&self.judge.control));
@@ -279,12 +287,9 @@ impl Audit<'_> {
     /// that no values of the auxiliaries satisfy these clauses.
     fn rejection(&mut self, columns: Vec<u32>, indices: &[usize]) -> Result<Fault> {
         rules::confirm(self.judge.problem(), &columns)?;
-        let residue = self
-            .residue(&columns, indices.iter().copied())
-            .into_iter()
-            .map(|(_, clause)| clause)
-            .collect();
-        match is_satisfiable(residue, &mut EVALUATED_VALUES.clone()) {
+        let residue = indices.iter().filter_map(|&index| self.residue(&columns, index)).collect();
+        let mut tries = EVALUATED_VALUES;
+        match is_satisfiable(residue, &mut tries) {
             Some(false) => {}
             Some(true) => return Err(Error::Internal("an audit's witness does not hold".into())),
             None => {
@@ -302,10 +307,8 @@ impl Audit<'_> {
             })
             .collect_vec();
         let queens = rules::squares(&columns).collect_vec();
-        let named = clauses
-            .iter()
-            .flat_map(|clause| &clause.literals)
-            .filter_map(|&literal| self.variables.square(-literal));
+        let literals = clauses.iter().flat_map(|clause| &clause.literals);
+        let named = literals.filter_map(|&literal| self.variables.square(-literal));
         let marked = named.filter(|square| queens.contains(square)).collect();
         self.findings.exhibit("a solution that the formula rejects:", &queens, marked);
         self.too_strict = true;
@@ -321,14 +324,9 @@ fn is_satisfiable(clauses: Vec<Vec<Lit>>, tries: &mut usize) -> Option<bool> {
     for &chosen in shortest {
         *tries = tries.checked_sub(1)?;
         let unsatisfied = clauses.iter().filter(|clause| !clause.contains(&chosen));
-        if is_satisfiable(
-            unsatisfied
-                .map(|clause| {
-                    clause.iter().copied().filter(|&literal| literal != -chosen).collect()
-                })
-                .collect(),
-            tries,
-        )? {
+        let shortened =
+            |clause: &Vec<Lit>| clause.iter().copied().filter(|&it| it != -chosen).collect();
+        if is_satisfiable(unsatisfied.map(shortened).collect(), tries)? {
             return Some(true);
         }
     }

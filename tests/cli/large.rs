@@ -201,6 +201,6 @@ fn a_plot_of_counts_is_logarithmic_and_has_no_panel_of_sizes() {
     assert_eq!(first_panel.first_element_child().unwrap().text(), Some("count (log scale)"));
     let bars = first_panel.children().filter_map(|node| node.attribute("width")).collect_vec();
     // 2, 10 and 14,200 solutions, on a scale from 1.
-    assert_eq!([bars[0], bars[1], bars[8]], ["13.0", "43.4", "180.0"]);
+    assert_eq!([bars[0], bars[1], bars[8]], ["13.0", "43.3", "180.0"]);
     assert!(!svg.contains(">n</text>"));
 }

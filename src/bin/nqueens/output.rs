@@ -4,7 +4,8 @@ use crate::exit::{Exit, Result};
 use crate::input::is_standard_stream;
 use crate::terminal::{self, colour_on, lock};
 use crate::wording::{name_of, value_name};
-use nqueens_sat::StagedFile;
+use nqueens_sat::render::{Format, Renderer};
+use nqueens_sat::{Problem, Solution, StagedFile};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
@@ -131,7 +132,7 @@ impl Output {
         Ok(Output { stream, staged, cannot_write })
     }
 
-    pub fn colour(&self) -> bool {
+    fn colour(&self) -> bool {
         colour_on(&lock(&self.stream).file)
     }
 
@@ -175,6 +176,46 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         lock(&self.stream).flush()
+    }
+}
+
+/// An [`Output`] for a list of boards in one format.
+pub struct BoardOutput {
+    output: Output,
+    renderer: Renderer,
+    /// One board's text. It is kept to spare an allocation a board.
+    text: Vec<u8>,
+    written: u64,
+}
+
+impl BoardOutput {
+    pub fn new(output: Output, format: Format, problem: &Problem) -> Result<BoardOutput> {
+        let renderer = Renderer::new(format, problem, output.colour())?;
+        Ok(BoardOutput { output, renderer, text: vec![], written: 0 })
+    }
+
+    pub fn write(&mut self, board: &Solution) -> Result<()> {
+        self.written += 1;
+        self.text.clear();
+        self.renderer.board(board, &mut self.text)?;
+        self.output.append(&self.text)
+    }
+
+    pub fn written(&self) -> u64 {
+        self.written
+    }
+
+    /// Ends a complete list.
+    pub fn finish(mut self) -> Result<()> {
+        self.text.clear();
+        self.renderer.finish(&mut self.text);
+        self.output.append(&self.text)?;
+        self.output.commit()
+    }
+
+    /// For something else in place of a list with no boards.
+    pub fn into_output(self) -> Output {
+        self.output
     }
 }
 

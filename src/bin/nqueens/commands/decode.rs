@@ -4,9 +4,9 @@ use crate::exit::{Exit, Result};
 use crate::input::{ProblemArgs, input_name, open};
 use crate::judges::args::{JudgeArgs, NumberingArgs};
 use crate::judges::{files, verdict::announce};
-use crate::output::Output;
+use crate::output::{BoardOutput, Output};
 use nqueens_sat::Solution;
-use nqueens_sat::render::{Format, Renderer, TableFormat};
+use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Judge, Outcome};
 use std::path::{Path, PathBuf};
 
@@ -42,29 +42,29 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn print_and_judge(judge: &Judge, path: Option<&Path>, format: Format) -> Result<()> {
-    let (input, mut output) = (open(path)?, Output::open(None)?);
-    let mut renderer = Renderer::new(format, judge.problem(), output.colour())?;
-    let (mut text, mut held, mut printing) = (Vec::new(), Vec::new(), Ok(()));
+    let input = open(path)?;
+    let mut boards = BoardOutput::new(Output::open(None)?, format, judge.problem())?;
     // A failure to print, such as a closed pipe, stops the printing and not the judging.
-    let mut write = |board: Solution| {
+    let mut printing = Ok(());
+    let mut write = |board: &Solution| {
         if printing.is_ok() {
-            text.clear();
-            printing = renderer
-                .board(&board, &mut text)
-                .map_err(Exit::from)
-                .and_then(|()| output.append(&text));
+            printing = boards.write(board);
         }
     };
-    let verdict = judge.decode(input, |board| {
-        if format == Format::Leetcode { held.push(board) } else { write(board) }
+    let mut to_sort = Vec::new();
+    let verdict = judge.decode(input, |board| match format {
+        Format::Leetcode => to_sort.push(board),
+        _ => write(&board),
     })?;
-    held.sort();
-    held.into_iter().for_each(write);
+    to_sort.sort();
+    to_sort.iter().for_each(write);
     // After a reply with no verdict, `[]` would pass for "no solutions".
-    if printing.is_ok() && (verdict.outcome == Outcome::Right || !text.is_empty()) {
-        text.clear();
-        renderer.finish(&mut text);
-        printing = output.append(&text).and_then(|()| output.commit());
+    let has_list = boards.written() > 0 && !format.is_picture();
+    if printing.is_ok() && (verdict.outcome == Outcome::Right || has_list) {
+        printing = boards.finish();
+    } else {
+        // What is still buffered must come before the verdict.
+        drop(boards);
     }
     let drawn = if format == Format::Unicode { format } else { Format::Board };
     let ended = announce(&verdict, Some(&input_name(path)), Some(judge.problem()), drawn);

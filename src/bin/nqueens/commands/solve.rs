@@ -3,13 +3,13 @@
 use crate::args::{EngineArgs, RunArgs, seed_or_drawn};
 use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
-use crate::output::{Output, note_ending};
+use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note};
 use crate::wording::{constraint_flags, counted, no_solutions};
-use nqueens_sat::render::{Figure, Format, Renderer};
-use nqueens_sat::verify::explain;
-use nqueens_sat::{ProblemFile, Search, Solution};
+use nqueens_sat::render::{Figure, Format};
+use nqueens_sat::verify::{Explanation, explain};
+use nqueens_sat::{Problem, ProblemFile, Search, Solution};
 use std::{ops::ControlFlow, path::PathBuf};
 
 /// A longer drawing of an explanation would only flood the terminal.
@@ -32,7 +32,7 @@ pub struct Args {
     /// The same seed gives the same random boards [default: drawn, and printed]
     #[arg(long, value_name = "S", requires = "random")]
     seed: Option<u64>,
-    /// Draw by dives even where listing every board is quicker
+    /// Draw by dives (random descents to a board) even where listing every board is quicker
     #[arg(long, requires = "random")]
     dive: bool,
     /// One board for each class under the problem's symmetries
@@ -59,111 +59,147 @@ pub struct Args {
     run: RunArgs,
 }
 
+impl Args {
+    fn format(&self) -> Format {
+        if self.json { Format::Jsonl } else { self.format }
+    }
+
+    fn search(&self, session: &Session) -> Result<Search> {
+        let search = self.engine.apply(session.search())?.unique(self.unique);
+        let search = search.sort(self.sort || self.format() == Format::Leetcode);
+        Ok(match self.limit {
+            Some(limit) => search.limit(limit),
+            None if self.random => search.limit(1),
+            None => search,
+        })
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let mut session = Session::start(&args.run);
     session.shows_json_stats = args.json;
     let file = args.problem.load()?;
     args.engine.note_reencoding(&file);
-    let (problem, format) = (&file.problem, if args.json { Format::Jsonl } else { args.format });
-    let limit = args.limit.or(args.random.then_some(1));
-    let search = limit
-        .into_iter()
-        .fold(args.engine.apply(session.search())?.unique(args.unique), Search::limit);
-    format.admit(&search, problem)?;
-    let mut output = Output::open(args.output.as_deref())?;
-    let mut renderer = Renderer::new(format, problem, output.colour())?;
-    let (mut text, mut found) = (Vec::new(), 0_u64);
-    let mut write = |solution: Solution| {
-        found += 1;
-        text.clear();
-        renderer.board(&solution, &mut text)?;
-        output.append(&text)
-    };
-    let sorted = args.sort || format == Format::Leetcode;
-    if args.random {
-        let sample = search
-            .clone()
-            .seed(seed_or_drawn(args.seed))
-            .always_dive(args.dive)
-            .sort(sorted)
-            .sample(problem)?;
-        let method = if sample.is_uniform {
-            "exactly uniform: drawn from all the solutions"
-        } else {
-            "nearly uniform: drawn by weighted dives"
-        };
-        sample.solutions.first().into_iter().for_each(|_| note(method));
-        sample.solutions.into_iter().try_for_each(write)?;
-    } else if sorted && !args.sort && args.limit.is_some() && !problem.least_boards_are_in_reach() {
-        // The first boards in sorted order are out of reach, so the ones found are sorted.
-        let mut solutions = search.solutions(problem)?;
-        solutions.sort();
-        solutions.into_iter().try_for_each(write)?;
-    } else {
-        let mut written: Result<()> = Ok(());
-        search.clone().sort(sorted).for_each(problem, |solution| {
-            written = write(solution);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        written?;
-    }
-    text.clear();
-    renderer.finish(&mut text);
-    if found == 0 && args.limit != Some(0) {
-        note(if args.explain { "no solutions".into() } else { no_solutions(&file) });
-        if args.explain
-            && let Some(picture) = show_explanation(&search, &file, format)?
-        {
-            text = picture.into_bytes();
-        }
-    }
-    output.append(&text)?;
+    let format = args.format();
+    let search = args.search(&session)?;
+    format.admit(&search, &file.problem)?;
+    let output = Output::open(args.output.as_deref())?;
     let on_terminal = output.is_terminal();
-    output.commit()?;
+    let mut boards = BoardOutput::new(output, format, &file.problem)?;
+    if args.random {
+        write_random(&args, &search, &file.problem, &mut boards)?;
+    } else {
+        write_found(&args, &search, &file.problem, &mut boards)?;
+    }
+
+    let found = boards.written();
+    let has_none = found == 0 && args.limit != Some(0);
+    if has_none && args.explain {
+        note("no solutions");
+        show_explanation(&search, &file, format, boards)?;
+    } else {
+        if has_none {
+            note(no_solutions(&file));
+        }
+        boards.finish()?;
+    }
     note_ending(args.output.as_deref(), format);
     if on_terminal && found > 0 && !args.random {
-        let boards = counted(found, if args.unique { "fundamental solution" } else { "solution" });
-        note(if args.limit == Some(found) {
-            format!("{boards}, as --limit asked")
-        } else {
-            boards
-        });
+        let noun = if args.unique { "fundamental solution" } else { "solution" };
+        let reason = if args.limit == Some(found) { ", as --limit asked" } else { "" };
+        note(format_args!("{}{reason}", counted(found, noun)));
     }
     Ok(())
 }
 
-/// Returns a picture for the output. A drawing in text goes with the words to standard error,
-/// where no script can take it for a solution.
-fn show_explanation(search: &Search, file: &ProblemFile, format: Format) -> Result<Option<String>> {
+fn write_random(
+    args: &Args,
+    search: &Search,
+    problem: &Problem,
+    boards: &mut BoardOutput,
+) -> Result<()> {
+    let search = search.clone().seed(seed_or_drawn(args.seed)).always_dive(args.dive);
+    let sample = search.sample(problem)?;
+    if sample.solutions.is_empty() {
+        return Ok(());
+    }
+    if sample.is_uniform {
+        note("exactly uniform: drawn from all the solutions");
+    } else {
+        note("nearly uniform: drawn by weighted dives");
+    }
+    sample.solutions.iter().try_for_each(|solution| boards.write(solution))
+}
+
+fn write_found(
+    args: &Args,
+    search: &Search,
+    problem: &Problem,
+    boards: &mut BoardOutput,
+) -> Result<()> {
+    let only_the_format_sorts = args.format() == Format::Leetcode && !args.sort;
+    if only_the_format_sorts && args.limit.is_some() && !problem.least_boards_are_in_reach() {
+        // The first boards in sorted order are out of reach, so the ones found are sorted.
+        let mut solutions = search.clone().sort(false).solutions(problem)?;
+        solutions.sort();
+        return solutions.iter().try_for_each(|solution| boards.write(solution));
+    }
+    let mut written = Ok(());
+    search.for_each(problem, |solution: Solution| {
+        written = boards.write(&solution);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    written
+}
+
+/// A picture takes the place of the empty list of `boards`. A drawing in text goes with the words
+/// to standard error, where no script can take it for a solution.
+fn show_explanation(
+    search: &Search,
+    file: &ProblemFile,
+    format: Format,
+    boards: BoardOutput,
+) -> Result<()> {
     let explanation = explain(search, &file.problem)?;
-    let (flags, size) = (constraint_flags(&explanation.core, file.notation), file.problem.size());
-    explanation.crowding.iter().for_each(note);
-    let set = counted(flags.len(), "constraint");
-    let heading = match explanation.clash {
-        Some(clash) => format!("among the given queens, {}:", clash.describe(file.notation)),
-        None if explanation.stopped.is_some() => format!(
-            "this set of {set} already has none, but the run ended before it was shown to be minimal:"
-        ),
-        None if !explanation.is_minimal => {
-            format!("that rests on this set of {set}, which may not be minimal:")
-        }
-        None if flags.is_empty() => format!("the empty {size}x{size} board already has none"),
-        None => format!(
-            "this minimal set of {set} already has none; without any one of them there is a solution:"
-        ),
-    };
-    note(format!("{heading}\n  {}", flags.join(" ")).trim_end());
+    if let Some(crowding) = &explanation.crowding {
+        note(crowding);
+    }
+    note(in_words(&explanation, file).trim_end());
     if let Some(stopped) = explanation.stopped {
         return Err(Exit::from(stopped));
     }
     let figure = Figure::new(&explanation.core).marked(&explanation.marked).notation(file.notation);
     let drawing = figure.draw(format, colour_on(&std::io::stderr()));
     if format.is_picture() {
-        return Ok(Some(drawing?));
+        return boards.into_output().finish(drawing?);
     }
-    drawing
-        .iter()
-        .filter(|drawing| drawing.len() < DRAWN_BYTES)
-        .for_each(|drawing| note(drawing.trim_end()));
-    Ok(None)
+    if let Ok(drawing) = drawing
+        && drawing.len() < DRAWN_BYTES
+    {
+        note(drawing.trim_end());
+    }
+    boards.finish()
+}
+
+/// A heading, and the flags that state the core.
+fn in_words(explanation: &Explanation, file: &ProblemFile) -> String {
+    let flags = constraint_flags(&explanation.core, file.notation);
+    let set = counted(flags.len(), "constraint");
+    let size = file.problem.size();
+    let heading = if let Some(clash) = explanation.clash {
+        format!("among the given queens, {}:", clash.describe(file.notation))
+    } else if explanation.stopped.is_some() {
+        format!(
+            "this set of {set} already has none, but the run ended before it was shown to be minimal:"
+        )
+    } else if !explanation.is_minimal {
+        format!("that rests on this set of {set}, which may not be minimal:")
+    } else if flags.is_empty() {
+        format!("the empty {size}x{size} board already has none")
+    } else {
+        format!(
+            "this minimal set of {set} already has none; without any one of them there is a solution:"
+        )
+    };
+    format!("{heading}\n  {}", flags.join(" "))
 }

@@ -3,6 +3,7 @@
 use crate::exit::{Exit, Result};
 use crate::output::{Output, note_ending};
 use crate::terminal;
+use clap::builder::RangedI64ValueParser;
 use nqueens_sat::experiment::{Family, Generator};
 use nqueens_sat::render::TableFormat;
 use nqueens_sat::{Amo, Engine, Problem, ProblemFile, Search};
@@ -10,8 +11,8 @@ use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args, Default)]
 pub struct RunArgs {
-    /// Worker threads [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
+    /// Use at most N worker threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count(), help_heading = "Running")]
     pub threads: Option<u16>,
     /// Give up after this long, with status 3
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true, help_heading = "Running")]
@@ -19,6 +20,24 @@ pub struct RunArgs {
     /// Print statistics to standard error
     #[arg(long, help_heading = "Running")]
     pub stats: bool,
+}
+
+pub fn thread_count() -> RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
+}
+
+/// For a command that takes a time limit, but neither threads nor statistics.
+#[derive(clap::Args)]
+pub struct TimeLimit {
+    /// Give up after this long, with status 3
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+impl TimeLimit {
+    pub fn run_args(&self) -> RunArgs {
+        RunArgs { timeout: self.timeout, ..RunArgs::default() }
+    }
 }
 
 impl RunArgs {
@@ -69,11 +88,8 @@ pub struct RandomArgs {
 
 impl RandomArgs {
     pub fn generator(&self) -> Result<Generator> {
-        Ok(Generator::new(
-            self.family,
-            Problem::from_size(&self.size)?.size(),
-            seed_or_drawn(self.seed),
-        ))
+        let size = Problem::from_size(&self.size)?.size();
+        Ok(Generator::new(self.family, size, seed_or_drawn(self.seed)))
     }
 }
 
@@ -86,20 +102,19 @@ pub fn seed_or_drawn(seed: Option<u64>) -> u64 {
     })
 }
 
-pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("write a number of seconds, such as 30 or 0.5")
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let advice = "write a number of seconds, such as 30 or 0.5";
+    let seconds = text.parse().map_err(|_| advice)?;
+    Duration::try_from_secs_f64(seconds).map_err(|_| advice)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum EngineName {
-    /// varisat, on cubes, with symmetry
+    /// The SAT solver varisat, on many small parts of the board (cubes)
     Sat,
     /// Native backtracking
     Backtrack,
-    /// The quickest count, by a join of the two colours; up to 32 rows, and it lists no boards
+    /// The quickest count, which pairs placements on dark and light squares; up to 32 rows, and it lists no boards
     Join,
     /// Every permutation, filtered; up to 11 open rows
     Permutation,
@@ -126,7 +141,7 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn engine(&self) -> Result<Engine> {
+    fn engine(&self) -> Result<Engine> {
         let for_sat = self.plain
             || self.solver.is_some()
             || self.amo.is_some()
@@ -148,7 +163,10 @@ impl EngineArgs {
 
     pub fn apply(&self, search: Search) -> Result<Search> {
         let search = search.engine(self.engine()?).amo(self.amo.unwrap_or_default());
-        Ok(self.cube_squares.into_iter().fold(search, Search::cube_squares))
+        Ok(match self.cube_squares {
+            Some(squares) => search.cube_squares(squares),
+            None => search,
+        })
     }
 
     /// A CNF gives only its problem, which may surprise whoever wants to time that formula.

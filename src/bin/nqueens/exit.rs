@@ -57,7 +57,9 @@ impl Exit {
     /// Prints the message and gives the status.
     pub fn report(self) -> u8 {
         terminal::end_progress();
-        self.message.iter().for_each(|message| terminal::note(format_args!("nqueens: {message}")));
+        if let Some(message) = self.message {
+            terminal::note(format_args!("nqueens: {message}"));
+        }
         self.status
     }
 }

@@ -1,7 +1,7 @@
 //! The overview of the commands, and tips for what a mistaken command line meant.
 
 use clap::builder::StyledStr;
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 const JOBS: [(&str, &[&str]); 6] = [
     ("Find solutions", &["solve", "count", "merge"]),
@@ -14,12 +14,14 @@ const JOBS: [(&str, &[&str]); 6] = [
 
 /// Lists the commands under their jobs, which clap cannot do by itself.
 pub fn grouped(cli: clap::Command) -> clap::Command {
-    let (header, literal) = (cli.get_styles().get_header(), cli.get_styles().get_literal());
+    let header = cli.get_styles().get_header();
+    let literal = cli.get_styles().get_literal();
     let mut groups = String::new();
     for (job, names) in JOBS {
         groups += &format!("{header}{job}:{header:#}\n");
         for command in names.iter().filter_map(|name| cli.find_subcommand(name)) {
-            let (name, about) = (command.get_name(), command.get_about().unwrap_or_default());
+            let name = command.get_name();
+            let about = command.get_about().unwrap_or_default();
             groups += &format!("  {literal}{name:<12}{literal:#} {about}\n");
         }
         groups.push('\n');
@@ -45,41 +47,47 @@ pub fn keep_size_placeholder(mut command: clap::Command) -> clap::Command {
 
 /// Replaces clap's guess at a misspelling, where we know what people mean.
 pub fn with_tip(mut error: clap::Error, cli: &clap::Command) -> clap::Error {
-    let is_size = |word: &str| word.parse::<u32>().is_ok();
-    let size =
-        std::env::args_os().filter_map(|word| word.into_string().ok()).find(|word| is_size(word));
-    let size = size.as_deref().unwrap_or("PROBLEM");
-    let word = [ContextKind::InvalidSubcommand, ContextKind::InvalidArg]
-        .into_iter()
-        .find_map(|kind| error.get(kind));
-    let is_unknown = matches!(
-        error.kind(),
-        clap::error::ErrorKind::UnknownArgument | clap::error::ErrorKind::InvalidSubcommand
-    );
-    let tip = match word.map(ToString::to_string).filter(|_| is_unknown).as_deref() {
-        Some(word) if is_size(word) && error.get(ContextKind::InvalidSubcommand).is_some() => {
-            format!(
-                "`nqueens solve {word}` lists the boards, and `nqueens count {word}` counts them"
-            )
+    let tip = match error.kind() {
+        ErrorKind::InvalidSubcommand => {
+            error.get(ContextKind::InvalidSubcommand).and_then(|it| tip_on_command(&it.to_string()))
         }
-        Some("--count" | "-c") => {
-            format!("counting is a command of its own: `nqueens count {size}`")
+        ErrorKind::UnknownArgument => {
+            error.get(ContextKind::InvalidArg).and_then(|it| tip_on_flag(&it.to_string(), cli))
         }
-        Some("--first" | "--one" | "-n") => {
-            format!("for the first board, write `nqueens solve {size} --limit 1`")
-        }
-        Some("--all") => format!("`nqueens solve {size}` lists every board"),
-        Some(word) => match owners(cli, word) {
-            owners if owners.is_empty() => return error,
-            owners => format!("`{word}` goes with {}", owners.join(", ")),
-        },
-        None => return error,
+        _ => None,
     };
+    let Some(tip) = tip else { return error };
     error.remove(ContextKind::Usage);
     error.remove(ContextKind::SuggestedArg);
     error.remove(ContextKind::SuggestedSubcommand);
     error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     error
+}
+
+fn is_size(word: &str) -> bool {
+    word.parse::<u32>().is_ok()
+}
+
+fn tip_on_command(word: &str) -> Option<String> {
+    let tip =
+        format!("`nqueens solve {word}` lists the boards, and `nqueens count {word}` counts them");
+    is_size(word).then_some(tip)
+}
+
+fn tip_on_flag(flag: &str, cli: &clap::Command) -> Option<String> {
+    let mut words = std::env::args_os().filter_map(|word| word.into_string().ok());
+    let size = words.find(|word| is_size(word)).unwrap_or("PROBLEM".into());
+    Some(match flag {
+        "--count" | "-c" => format!("counting is a command of its own: `nqueens count {size}`"),
+        "--first" | "--one" | "-n" => {
+            format!("for the first board, write `nqueens solve {size} --limit 1`")
+        }
+        "--all" => format!("`nqueens solve {size}` lists every board"),
+        _ => match &owners(cli, flag)[..] {
+            [] => return None,
+            owners => format!("`{flag}` goes with {}", owners.join(", ")),
+        },
+    })
 }
 
 /// The commands that take `flag`.

@@ -66,12 +66,12 @@ pub fn names_several(path: &Path) -> bool {
 /// The sizes of a range `A..B`, with both ends, or else `path` itself.
 pub fn sizes_or(path: &Path) -> Result<Vec<PathBuf>> {
     let text = path.to_string_lossy();
-    let range = text
-        .split_once("..")
-        .filter(|(from, to)| !from.is_empty() && !to.contains('/') && !path.exists());
-    let Some((from, to)) = range else { return Ok(vec![path.into()]) };
-    let (from, to) =
-        (Problem::from_size(from)?.size(), Problem::from_size(to.trim_start_matches('='))?.size());
+    let (from, to) = match text.split_once("..") {
+        Some((from, to)) if !from.is_empty() && !to.contains('/') && !path.exists() => (from, to),
+        _ => return Ok(vec![path.into()]),
+    };
+    let from = Problem::from_size(from)?.size();
+    let to = Problem::from_size(to.trim_start_matches('='))?.size();
     match to.checked_sub(from) {
         None => Err(Exit::usage(
             "the range of sizes is empty: write the smaller size first, as in 1..12",
@@ -85,10 +85,12 @@ pub fn sizes_or(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// The files in a folder, by name, without hidden ones and its README.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries
-        .map_err(|error| Exit::io(&format!("cannot read {}", wording::name_of(folder)), &error))?;
+    let cannot_read =
+        |error| Exit::io(&format!("cannot read {}", wording::name_of(folder)), &error);
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(cannot_read)? {
+        paths.push(entry.map_err(cannot_read)?.path());
+    }
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         !path.is_dir() && !name.starts_with('.') && !name.starts_with("readme")
@@ -134,33 +136,12 @@ pub struct Constraints {
 impl Constraints {
     /// The problem of a size or a file, with the flags applied.
     pub fn load(&self, path: Option<&Path>) -> Result<ProblemFile> {
-        let mut file = match path {
-            None if io::stdin().is_terminal() => {
-                return Err(Exit::usage(
-                    "give a board size or a problem file, as in `nqueens solve 8`",
-                ));
-            }
-            Some(size) if is_meant_as_size(size) && self.first_diagonals.is_some() => {
-                return Err(Exit::usage(
-                    "--first-diagonals applies to a problem file, not to a board size",
-                ));
-            }
-            Some(size) if is_meant_as_size(size) => {
-                Problem::from_size(&size.to_string_lossy())?.into()
-            }
-            Some(file) if !is_standard_stream(path) && matches!(file.try_exists(), Ok(false)) => {
-                return Err(Exit::usage(format_args!(
-                    "`{}` is neither a board size nor a file",
-                    input_name(path)
-                )));
-            }
-            _ => ProblemFile::read(open(path)?, self.first_diagonals)
-                .map_err(|error| Exit::from(error).about(&input_name(path)))?,
-        };
-        file.warnings
-            .iter()
-            .for_each(|warning| terminal::warn(format_args!("{}: {warning}", input_name(path))));
-        let (size, mut builder) = (file.problem.size(), file.problem.to_builder());
+        let mut file = self.read(path)?;
+        for warning in &file.warnings {
+            terminal::warn(format_args!("{}: {warning}", input_name(path)));
+        }
+        let size = file.problem.size();
+        let mut builder = file.problem.to_builder();
         let square = |text: &str, flag: &str| {
             Square::parse(text, size).map_err(|error| Exit::from(error).about(flag))
         };
@@ -174,12 +155,30 @@ impl Constraints {
             builder = builder.exclude_diagonal(text.parse()?);
         }
         file.problem = builder.build()?;
-        file.notation = self
-            .queen
-            .first()
-            .or(self.block.first())
-            .map_or(file.notation, |text| Notation::of(text, size));
+        if let Some(square) = self.queen.first().or(self.block.first()) {
+            file.notation = Notation::of(square, size);
+        }
         Ok(file)
+    }
+
+    fn read(&self, path: Option<&Path>) -> Result<ProblemFile> {
+        match path {
+            None if io::stdin().is_terminal() => {
+                Err(Exit::usage("give a board size or a problem file, as in `nqueens solve 8`"))
+            }
+            Some(size) if is_meant_as_size(size) && self.first_diagonals.is_some() => {
+                Err(Exit::usage("--first-diagonals applies to a problem file, not to a board size"))
+            }
+            Some(size) if is_meant_as_size(size) => {
+                Ok(Problem::from_size(&size.to_string_lossy())?.into())
+            }
+            Some(file) if !is_standard_stream(path) && matches!(file.try_exists(), Ok(false)) => {
+                let name = input_name(path);
+                Err(Exit::usage(format_args!("`{name}` is neither a board size nor a file")))
+            }
+            _ => ProblemFile::read(open(path)?, self.first_diagonals)
+                .map_err(|error| Exit::from(error).about(&input_name(path))),
+        }
     }
 
     pub fn any_added(&self) -> bool {
@@ -199,14 +198,19 @@ pub fn is_standard_stream(path: Option<&Path>) -> bool {
 }
 
 pub fn input_name(path: Option<&Path>) -> String {
-    path.filter(|_| !is_standard_stream(path)).map_or("standard input".into(), wording::name_of)
+    match path {
+        Some(file) if !is_standard_stream(path) => wording::name_of(file),
+        _ => "standard input".into(),
+    }
 }
 
 /// Opens a file, or standard input for none or `-`.
 pub fn open(path: Option<&Path>) -> Result<Box<dyn Read>> {
-    match path.filter(|_| !is_standard_stream(path)).map(fs::File::open) {
-        None => Ok(Box::new(io::stdin())),
-        Some(Ok(file)) => Ok(Box::new(file)),
-        Some(Err(error)) => Err(Exit::io(&format!("cannot read {}", input_name(path)), &error)),
+    match path {
+        Some(file) if !is_standard_stream(path) => match fs::File::open(file) {
+            Ok(file) => Ok(Box::new(file)),
+            Err(error) => Err(Exit::io(&format!("cannot read {}", input_name(path)), &error)),
+        },
+        _ => Ok(Box::new(io::stdin())),
     }
 }

@@ -78,10 +78,8 @@ fn main() -> ExitCode {
         .mut_subcommands(help::keep_size_placeholder)
         .try_get_matches()
         .and_then(|matches| Cli::from_arg_matches(&matches));
-    let ended = match parsed
-        .unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit())
-        .command
-    {
+    let cli = parsed.unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit());
+    let ended = match cli.command {
         Command::Solve(args) => solve::run(args),
         Command::Count(args) => count::run(args),
         Command::Merge(args) => merge::run(args),

@@ -34,7 +34,9 @@ fn show(template: &str, done: f64, message: String) {
 
 /// Removes the progress bar for good, because something else is about to use the terminal.
 pub fn end_progress() {
-    lock(&BAR).replace(ProgressBar::hidden()).iter().for_each(ProgressBar::finish_and_clear);
+    if let Some(bar) = lock(&BAR).replace(ProgressBar::hidden()) {
+        bar.finish_and_clear();
+    }
 }
 
 /// Prints a line to standard error. Unlike `eprintln!` it does not panic if that is closed.

@@ -7,9 +7,16 @@ use std::path::PathBuf;
 
 /// Judge somebody's CNF: are its models exactly the solutions?
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens audit 8 mine.cnf\n  nqueens audit 8 submissions/\n  nqueens audit 8 mine.cnf --numbering 101,100,1 --format svg > witness.svg\n  nqueens audit 1..10 --run 'python3 {file} {n} {out}' submissions/ --format csv\n\nBy default the numbering is found from the formula's name comments, or from its clauses.\n\nExit status: 0 right, 1 wrong or a program's crash or time-out, 2 not DIMACS or an unknown numbering, 3 unverified."
-)]
+#[command(after_help = "\
+Examples:
+  nqueens audit 8 mine.cnf
+  nqueens audit 8 submissions/
+  nqueens audit 8 mine.cnf --numbering 101,100,1 --format svg > witness.svg
+  nqueens audit 1..10 --run 'python3 {file} {n} {out}' submissions/ --format csv
+
+By default the numbering is found from the formula's name comments, or from its clauses.
+
+Exit status: 0 right, 1 wrong or a program's crash or time-out, 2 not DIMACS or an unknown numbering, 3 unverified.")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -12,7 +12,9 @@ use std::path::PathBuf;
 
 /// Write every solution, with a DRAT proof that there are no others
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqueens certify 8 -o proof8")]
+#[command(after_help = "\
+Example:
+  nqueens certify 8 -o proof8")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -8,9 +8,17 @@ use std::path::PathBuf;
 
 /// Judge a list of boards or a count, or the programs that print them
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  python3 queens.py | nqueens check 8\n  echo '[[2,4,1,3]]' | nqueens check 4 --one --origin 1\n  nqueens check 8 run.log --ignore '^(Presolve|node)'\n  nqueens check 8 submissions/ --as leetcode --json\n  nqueens check 6 answer.txt --format svg > conflict.svg\n  nqueens check 1..9 --run 'python3 queens.py {n}'\n  nqueens check 1..9 --run 'python3 {file}' submissions/ --format csv\n\nExit status: 0 right, 1 wrong or a program's crash or time-out, 2 unreadable, 3 cut off or unverified."
-)]
+#[command(after_help = "\
+Examples:
+  python3 queens.py | nqueens check 8
+  echo '[[2,4,1,3]]' | nqueens check 4 --one --origin 1
+  nqueens check 8 run.log --ignore '^(Presolve|node)'
+  nqueens check 8 submissions/ --as leetcode --json
+  nqueens check 6 answer.txt --format svg > conflict.svg
+  nqueens check 1..9 --run 'python3 queens.py {n}'
+  nqueens check 1..9 --run 'python3 {file}' submissions/ --format csv
+
+Exit status: 0 right, 1 wrong or a program's crash or time-out, 2 unreadable, 3 cut off or unverified.")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -16,9 +16,11 @@ use std::path::Path;
 ///
 /// PROBLEM may be a range of sizes A..B, with both ends included.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens crosscheck 1..12\n  nqueens crosscheck 6 --solver cadical\n  nqueens crosscheck --random 100 --seed 7"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens crosscheck 1..12
+  nqueens crosscheck 6 --solver cadical
+  nqueens crosscheck --random 100 --seed 7")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -40,16 +42,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let source = args.problem.problem.as_deref().or(args.random.map(|_| Path::new("4..14")));
-    let load = |path: Option<&Path>| Ok(args.problem.constraints.load(path)?.problem);
-    let problems: Vec<Problem> = match source {
-        Some(source) => {
-            sizes_or(source)?.iter().map(|path| load(Some(path))).collect::<Result<_>>()?
-        }
-        None => vec![load(None)?],
+    let sources = match (&args.problem.problem, args.random) {
+        (Some(source), _) => sizes_or(source)?,
+        (None, Some(_)) => sizes_or(Path::new("4..14"))?,
+        (None, None) => vec![],
     };
-    let search =
-        session.search().amo(args.amo).engine(args.solver.map_or(Engine::Sat, Engine::External));
+    let mut problems = Vec::new();
+    for source in &sources {
+        problems.push(args.problem.constraints.load(Some(source))?.problem);
+    }
+    if sources.is_empty() {
+        problems.push(args.problem.load()?.problem);
+    }
+    let engine = args.solver.map_or(Engine::Sat, Engine::External);
+    let search = session.search().amo(args.amo).engine(engine);
     let disagreements = match args.random {
         Some(cases) => random(&search, &problems, cases, args.seed)?,
         None => table(&search, &problems)?,
@@ -62,30 +68,27 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn table(search: &Search, problems: &[Problem]) -> Result<Vec<String>> {
-    let (mut table, mut disagreements) = (Table::default(), Vec::new());
+    let mut table = Table::default();
+    let mut disagreements = Vec::new();
     for (problem, comparison) in problems.iter().zip(crosscheck(search, problems)?) {
-        let names = comparison.counts.iter().map(|(name, _)| *name);
-        table.header =
-            ["n"].into_iter().chain(names).chain(["verdict"]).map(String::from).collect();
-        let counts = comparison
-            .counts
-            .iter()
-            .map(|(_, count)| count.map_or("-".into(), |count| count.to_string()));
-        let verdict = if comparison.disagreements.is_empty() { "agree" } else { "DISAGREE" };
-        table.rows.push(
-            [problem.size().to_string()]
-                .into_iter()
-                .chain(counts)
-                .chain([verdict.into()])
-                .collect(),
-        );
-        disagreements.extend(
-            comparison.disagreements.iter().map(|text| format!("n={}, {text}", problem.size())),
-        );
+        let size = problem.size();
+        table.header = vec!["n".into()];
+        let mut row = vec![size.to_string()];
+        for &(name, count) in &comparison.counts {
+            table.header.push(name.into());
+            row.push(count.map_or("-".into(), |count| count.to_string()));
+        }
+        table.header.push("verdict".into());
+        row.push(if comparison.disagreements.is_empty() { "agree" } else { "DISAGREE" }.into());
+        table.rows.push(row);
+        disagreements.extend(comparison.disagreements.iter().map(|it| format!("n={size}, {it}")));
     }
     let printed = print(table.render(TableFormat::Table, ""));
     // A closed pipe must not turn a disagreement into status 0.
-    if disagreements.is_empty() { printed.map(|()| disagreements) } else { Ok(disagreements) }
+    if disagreements.is_empty() {
+        printed?;
+    }
+    Ok(disagreements)
 }
 
 fn random(search: &Search, bases: &[Problem], cases: u64, seed: u64) -> Result<Vec<String>> {

@@ -12,9 +12,15 @@ use std::path::{Path, PathBuf};
 
 /// Print the boards in a SAT solver's reply, and judge what it claims
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens encode 8 | cadical | nqueens decode 8\n  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf\n  cadical mine.cnf | nqueens decode 8 --map mine.cnf\n\nBy default the variables are the open squares, row by row from 1.\n\nExit status: 0 right, 1 wrong, 2 unreadable, 3 unknown, approximate, cut off or unverified."
-)]
+#[command(after_help = "\
+Examples:
+  nqueens encode 8 | cadical | nqueens decode 8
+  nqueens encode 6 -o q.cnf && picosat --all q.cnf | nqueens decode q.cnf
+  cadical mine.cnf | nqueens decode 8 --map mine.cnf
+
+By default the variables are the open squares, row by row from 1.
+
+Exit status: 0 right, 1 wrong, 2 unreadable, 3 unknown, approximate, cut off or unverified.")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -11,9 +11,12 @@ use std::path::PathBuf;
 
 /// Write the problem as DIMACS CNF
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens encode 8 -o queens8.cnf\n  nqueens encode 4 --annotate\n  nqueens encode 8 --amo sequential --lean --projection show\n  nqueens encode 30 --implied --cubes 1000 -o queens30.icnf"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens encode 8 -o queens8.cnf
+  nqueens encode 4 --annotate
+  nqueens encode 8 --amo sequential --lean --projection show
+  nqueens encode 30 --implied --cubes 1000 -o queens30.icnf")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -16,9 +16,11 @@ const ANSWERS: &str = "answers.csv";
 
 /// Write a random problem, or a suite of them with their answers
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens generate diagonals 14 --constraints 10 --seed 1 | nqueens count\n  nqueens generate completion 8 --constraints 2 --one-solution\n  nqueens generate blocked 30 --constraints 690 --instances 20 --cnf -o suite"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens generate diagonals 14 --constraints 10 --seed 1 | nqueens count
+  nqueens generate completion 8 --constraints 2 --one-solution
+  nqueens generate blocked 30 --constraints 690 --instances 20 --cnf -o suite")]
 pub struct Args {
     #[command(flatten)]
     random: RandomArgs,

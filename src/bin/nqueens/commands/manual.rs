@@ -7,9 +7,9 @@ use std::io::{self, Write};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nqueens completions bash > ~/.local/share/bash-completion/completions/nqueens"
-)]
+#[command(after_help = "\
+Example:
+  nqueens completions bash > ~/.local/share/bash-completion/completions/nqueens")]
 pub struct CompletionsArgs {
     /// The shell
     #[arg(value_enum)]
@@ -18,7 +18,9 @@ pub struct CompletionsArgs {
 
 /// Print the manual page
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqueens man | man -l -")]
+#[command(after_help = "\
+Example:
+  nqueens man | man -l -")]
 pub struct ManArgs {}
 
 pub fn completions(args: CompletionsArgs, mut cli: clap::Command) -> Result<()> {
@@ -48,7 +50,8 @@ fn one_page(cli: clap::Command) -> io::Result<String> {
         section(&overview, &mut page)?;
     }
     for command in cli.get_subcommands() {
-        let (man, mut text) = (Man::new(command.clone()), Vec::new());
+        let man = Man::new(command.clone());
+        let mut text = Vec::new();
         for section in [
             Man::render_description_section,
             Man::render_synopsis_section,

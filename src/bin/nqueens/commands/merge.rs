@@ -17,9 +17,11 @@ const ARRAY_SHARES: u32 = 1000;
 
 /// Sum the journals of a count's shares
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nqueens count 12 --shard 0/2 --journal 0.journal\n  nqueens count 12 --shard 1/2 --journal 1.journal\n  nqueens merge 0.journal 1.journal"
-)]
+#[command(after_help = "\
+Example:
+  nqueens count 12 --shard 0/2 --journal 0.journal
+  nqueens count 12 --shard 1/2 --journal 1.journal
+  nqueens merge 0.journal 1.journal")]
 pub struct Args {
     /// Files that `count --journal` wrote, in any order
     #[arg(value_name = "JOURNAL", required = true)]

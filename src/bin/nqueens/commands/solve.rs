@@ -17,9 +17,13 @@ const DRAWN_BYTES: usize = 1 << 17;
 
 /// List the solutions
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens solve 8\n  nqueens solve 4 --format leetcode\n  nqueens solve 100 --random --limit 10 --format columns\n  nqueens solve 1000000 --limit 1 --format columns\n  nqueens solve 6 --queen a1 --block c3 --explain"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens solve 8
+  nqueens solve 4 --format leetcode
+  nqueens solve 100 --random --limit 10 --format columns
+  nqueens solve 1000000 --limit 1 --format columns
+  nqueens solve 6 --queen a1 --block c3 --explain")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

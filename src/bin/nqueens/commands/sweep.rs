@@ -9,13 +9,13 @@ use std::ops::RangeInclusive;
 /// The most numbers of constraints in one sweep: each is a row of its table.
 const POINTS: usize = 100_000;
 
-/// Solve random problems at each number of constraints: the share satisfiable, and the cost
+/// Solve random problems at each number of constraints: the fraction satisfiable, and the cost
 ///
 /// --timeout is for each instance. Those that time out are counted apart, and make the status 3.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nqueens sweep diagonals 14 --constraints 1..20 --instances 200 --format svg -o sweep.svg"
-)]
+#[command(after_help = "\
+Example:
+  nqueens sweep diagonals 14 --constraints 1..20 --instances 200 --format svg -o sweep.svg")]
 pub struct Args {
     #[command(flatten)]
     random: RandomArgs,
@@ -36,9 +36,10 @@ pub struct Args {
 
 fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (from, to) = text.split_once("..").unwrap_or((text, text));
-    let range =
-        from.parse().ok().zip(to.trim_start_matches('=').parse().ok()).map(|(from, to)| from..=to);
-    range.filter(|range| !range.is_empty()).ok_or("write the smaller number first, as in 1..20")
+    match (from.parse(), to.trim_start_matches('=').parse()) {
+        (Ok(from), Ok(to)) if from <= to => Ok(from..=to),
+        _ => Err("write the smaller number first, as in 1..20"),
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `nqueens trace`
 
-use crate::args::{RunArgs, parse_seconds};
+use crate::args::TimeLimit;
 use crate::exit::{Exit, Result};
 use crate::input::{ProblemArgs, is_meant_as_size, is_standard_stream};
 use crate::output::{Output, note_ending};
@@ -9,13 +9,15 @@ use crate::wording::counted;
 use nqueens_sat::render::{TraceFormat, tell};
 use nqueens_sat::{Amo, Problem};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// Run the textbook loop, and tell each step: encode, solve, decode, block
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens trace 4\n  nqueens trace 3\n  nqueens trace 8 --queen b4 --format html -o lecture.html\n  nqueens trace 12 --amo sequential --limit 2"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens trace 4
+  nqueens trace 3
+  nqueens trace 8 --queen b4 --format html -o lecture.html
+  nqueens trace 12 --amo sequential --limit 2")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -31,13 +33,12 @@ pub struct Args {
     /// Write to this file, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Give up after this long, with status 3
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    time: TimeLimit,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&RunArgs { timeout: args.timeout, ..RunArgs::default() });
+    let session = Session::start(&args.time.run_args());
     let file = args.problem.load()?;
     let mut search = session.search().amo(args.amo);
     if args.format == TraceFormat::Svg {

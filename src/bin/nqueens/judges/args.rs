@@ -1,6 +1,6 @@
 //! The options that the judges share.
 
-use crate::args::{RunArgs, parse_seconds};
+use crate::args::TimeLimit;
 use crate::exit::{Exit, Result};
 use crate::input::{self, Constraints, ProblemArgs, input_name, is_standard_stream};
 use crate::session::Session;
@@ -9,7 +9,7 @@ use clap::builder::PossibleValue;
 use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Judge, Numbering, SquareMap};
 use std::path::{Path, PathBuf};
-use std::{sync::LazyLock, time::Duration};
+use std::sync::LazyLock;
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -22,15 +22,14 @@ pub struct JudgeArgs {
     /// Print each verdict as a JSON object on a line
     #[arg(long)]
     pub json: bool,
-    /// Give up after this long, with status 3
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    pub timeout: Option<Duration>,
+    #[command(flatten)]
+    pub time: TimeLimit,
 }
 
 impl JudgeArgs {
     /// Starts the session, and loads the problem that `answers` are to.
     pub fn start(&self, problem: &ProblemArgs, answers: &[PathBuf]) -> Result<(Session, Judge)> {
-        let session = Session::start(&RunArgs { timeout: self.timeout, ..RunArgs::default() });
+        let session = Session::start(&self.time.run_args());
         let reads_stdin =
             answers.is_empty() || answers.iter().any(|path| is_standard_stream(Some(path)));
         if is_standard_stream(problem.problem.as_deref()) && reads_stdin {

@@ -5,7 +5,7 @@ pub mod files;
 mod marks;
 pub mod verdict;
 
-use crate::args::RunArgs;
+use crate::args::{RunArgs, thread_count};
 use crate::exit::{Exit, Result};
 use crate::input::{self, ProblemArgs, input_name};
 use crate::output::print;
@@ -37,7 +37,7 @@ pub struct BatchArgs {
     #[arg(long, value_name = "CMD", help_heading = "Running")]
     run: Option<String>,
     /// Programs to run at once, or threads that find the truth [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count(), help_heading = "Running")]
     threads: Option<u16>,
 }
 
@@ -95,7 +95,7 @@ impl BatchArgs {
     ) -> Result<()> {
         let session = Session::start(&RunArgs { threads: self.threads, ..RunArgs::default() });
         let mut marking = Marking::new(command, submissions.to_vec())?;
-        if let Some(limit) = self.judging.timeout {
+        if let Some(limit) = self.judging.time.timeout {
             marking = marking.time_limit(limit);
         }
         let mut sheet = Sheet::new(command, submissions);

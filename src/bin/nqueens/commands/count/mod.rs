@@ -21,9 +21,14 @@ const USUAL_ERROR: f64 = 0.02;
 ///
 /// Several problems, a range A..B or a folder give a row each, and --timeout is then for each.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  nqueens count 12\n  nqueens count 4..12\n  nqueens count 18 --engine join --unique\n  nqueens count 100 --estimate\n  nqueens count 8 --by-square --format svg -o heat.svg\n  nqueens count 22 --engine join --shard 3/64 --journal 3.journal"
-)]
+#[command(after_help = "\
+Examples:
+  nqueens count 12
+  nqueens count 4..12
+  nqueens count 18 --engine join --unique
+  nqueens count 100 --estimate
+  nqueens count 8 --by-square --format svg -o heat.svg
+  nqueens count 22 --engine join --shard 3/64 --journal 3.journal")]
 pub struct Args {
     #[command(flatten)]
     problems: ProblemsArgs,

@@ -10,6 +10,8 @@ mod decode;
 mod experiments;
 mod export;
 mod external;
+#[cfg(unix)]
+mod flags;
 mod input;
 mod journal;
 mod large;

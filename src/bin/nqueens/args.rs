@@ -169,6 +169,20 @@ impl EngineArgs {
         })
     }
 
+    /// Dives are the sat engine's, and choose the size of their cubes themselves.
+    pub fn warn_of_flags_that_dives_ignore(&self) {
+        for (is_given, flag) in [
+            (self.engine != EngineName::Sat, "--engine"),
+            (self.solver.is_some(), "--solver"),
+            (self.plain, "--plain"),
+            (self.cube_squares.is_some(), "--cube-squares"),
+        ] {
+            if is_given {
+                terminal::warn_unused(flag, "on dives, which always run on the default engine");
+            }
+        }
+    }
+
     /// A CNF gives only its problem, which may surprise whoever wants to time that formula.
     pub fn note_reencoding(&self, file: &ProblemFile) {
         let used = self.amo.unwrap_or_default();

@@ -52,6 +52,11 @@ pub fn warn(text: impl Display) {
     note(format_args!("nqueens: warning: {text}"));
 }
 
+/// No flag is ignored in silence. The `reason` completes "it has no effect".
+pub fn warn_unused(flag: impl Display, reason: &str) {
+    warn(format_args!("{flag} has no effect {reason}"));
+}
+
 /// Whether to use colour on a stream.
 pub fn colour_on(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())

@@ -3,6 +3,7 @@
 use crate::exit::Result;
 use crate::input::ProblemArgs;
 use crate::judges::{BatchArgs, Subject};
+use crate::terminal::warn_unused;
 use nqueens_sat::verify::Form;
 use std::path::PathBuf;
 
@@ -44,6 +45,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if args.origin == 1 && matches!(args.form, Some(Form::Board | Form::Leetcode | Form::Count)) {
+        warn_unused("--origin", "on a form that has no numbers for rows or columns");
+    }
     args.batch.judge(Subject::Answers, &args.problem, &args.boards, |judge| {
         let mut judge = judge.partial(args.partial).one(args.one).from_one(args.origin == 1);
         for pattern in &args.ignore {

@@ -41,6 +41,7 @@ pub fn run(args: Args) -> Result<()> {
     let judge = args.numbering.load()?(judge);
     let files = files::named_by(&args.replies, args.format.is_picture(), args.judging.json)?;
     if args.judging.json || files.len() > 1 || files != args.replies {
+        args.judging.warn_of_flags_for_one_verdict(args.format);
         let table = (!args.judging.json).then_some(TableFormat::Table);
         return files::judge_each(&files, table, |input| judge.decode(input, drop));
     }

@@ -5,7 +5,7 @@ use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
 use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
-use crate::terminal::{colour_on, note};
+use crate::terminal::{colour_on, note, warn_unused};
 use crate::wording::{constraint_flags, counted, no_solutions};
 use nqueens_sat::render::{Figure, Format};
 use nqueens_sat::verify::{Explanation, explain};
@@ -108,6 +108,9 @@ pub fn run(args: Args) -> Result<()> {
         boards.finish()?;
     }
     note_ending(args.output.as_deref(), format);
+    if args.explain && !has_none {
+        warn_unused("--explain", "unless the search shows that there is no solution");
+    }
     if on_terminal && found > 0 && !args.random {
         let noun = if args.unique { "fundamental solution" } else { "solution" };
         let reason = if args.limit == Some(found) { ", as --limit asked" } else { "" };
@@ -131,6 +134,7 @@ fn write_random(
         note("exactly uniform: drawn from all the solutions");
     } else {
         note("nearly uniform: drawn by weighted dives");
+        args.engine.warn_of_flags_that_dives_ignore();
     }
     sample.solutions.iter().try_for_each(|solution| boards.write(solution))
 }

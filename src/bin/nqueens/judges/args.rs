@@ -4,6 +4,8 @@ use crate::args::TimeLimit;
 use crate::exit::{Exit, Result};
 use crate::input::{self, Constraints, ProblemArgs, input_name, is_standard_stream};
 use crate::session::Session;
+use crate::terminal::warn_unused;
+use crate::wording::value_name;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use nqueens_sat::render::{Format, TableFormat};
@@ -16,9 +18,9 @@ pub struct JudgeArgs {
     /// Expect one board for each class under the problem's symmetries
     #[arg(long)]
     unique: bool,
-    /// Give at most K examples of each kind of fault, and count the rest
-    #[arg(long, value_name = "K", default_value_t = 5)]
-    show: usize,
+    /// Give at most K examples of each kind of fault, and count the rest [default: 5]
+    #[arg(long, value_name = "K")]
+    show: Option<usize>,
     /// Print each verdict as a JSON object on a line
     #[arg(long)]
     pub json: bool,
@@ -50,7 +52,22 @@ impl JudgeArgs {
                 "a formula records its whole problem: leave out --queen, --block and --exclude-diagonal",
             ));
         }
-        Ok(Judge::new(file).unique(self.unique).examples(self.show))
+        let judge = Judge::new(file).unique(self.unique);
+        Ok(match self.show {
+            Some(examples) => judge.examples(examples),
+            None => judge,
+        })
+    }
+
+    /// For verdicts that go into a table or JSON, where no board is written in `format`.
+    pub fn warn_of_flags_for_one_verdict(&self, format: Format) {
+        let output = if self.json { "with --json" } else { "on a table of verdicts" };
+        if format != Format::Board {
+            warn_unused(format_args!("--format {}", value_name(format)), output);
+        }
+        if self.show.is_some() && !self.json {
+            warn_unused("--show", output);
+        }
     }
 }
 
@@ -63,16 +80,17 @@ pub enum Report {
 }
 
 impl Report {
-    pub fn is_picture(self) -> bool {
-        matches!(self, Report::Drawing(format) if format.is_picture())
-    }
-
-    pub fn table_format(self) -> TableFormat {
+    pub fn drawing_format(self) -> Format {
         match self {
-            Report::Table(format) => format,
-            Report::Drawing(_) => TableFormat::Table,
+            Report::Drawing(format) => format,
+            Report::Table(_) => Format::Board,
         }
     }
+}
+
+/// The formats for lists of solutions have no way to write a board with a fault.
+pub fn draws_faults(format: Format) -> bool {
+    !matches!(format, Format::Leetcode | Format::Columns | Format::Jsonl)
 }
 
 impl ValueEnum for Report {
@@ -87,7 +105,10 @@ impl ValueEnum for Report {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         match self {
-            Report::Drawing(format) => format.to_possible_value(),
+            // These are still accepted, with a warning, but there is no reason to offer them.
+            Report::Drawing(format) => {
+                Some(format.to_possible_value()?.hide(!draws_faults(*format)))
+            }
             Report::Table(format) => format.to_possible_value(),
         }
     }

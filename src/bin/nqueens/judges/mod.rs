@@ -10,8 +10,11 @@ use crate::exit::{Exit, Result};
 use crate::input::{self, ProblemArgs, input_name};
 use crate::output::print;
 use crate::session::Session;
-use args::{JudgeArgs, Report};
+use crate::terminal::warn_unused;
+use crate::wording::value_name;
+use args::{JudgeArgs, Report, draws_faults};
 use marks::Sheet;
+use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Judge, Marking, Verdict};
 use std::path::{Path, PathBuf};
 use verdict::announce;
@@ -21,6 +24,15 @@ use verdict::announce;
 pub enum Subject {
     Answers,
     Formulas,
+}
+
+/// How the verdicts are shown.
+#[derive(Clone, Copy)]
+enum Presentation {
+    /// All the findings on one file or program, with the board at fault drawn in this format.
+    InFull(Format),
+    Table(TableFormat),
+    Json,
 }
 
 #[derive(clap::Args)]
@@ -51,14 +63,12 @@ impl BatchArgs {
         paths: &[PathBuf],
         configure: impl Fn(Judge) -> Result<Judge>,
     ) -> Result<()> {
-        let files = files::named_by(paths, self.format.is_picture(), self.judging.json)?;
-        if self.judging.json && matches!(self.format, Report::Table(_)) {
-            return Err(Exit::usage("choose either --json or a table's --format"));
-        }
-        // One file that is named by itself gets its findings in full, and anything else a table.
-        let is_one = files.len() <= 1 && (files == paths || self.format.is_picture());
+        let wants_picture = self.format.drawing_format().is_picture();
+        let files = files::named_by(paths, wants_picture, self.judging.json)?;
+        let is_one = files.len() <= 1 && (files == paths || wants_picture);
+        let presentation = self.presentation(subject, is_one)?;
         if let Some(command) = &self.run {
-            return self.mark(subject, problem, command, &files, is_one, configure);
+            return self.mark(subject, problem, command, &files, presentation, configure);
         }
         if problem.problem.as_deref().is_some_and(input::names_several) {
             return Err(Exit::usage(
@@ -70,17 +80,41 @@ impl BatchArgs {
             judge = judge.threads(threads.into());
         }
         let judge = configure(judge)?;
-        match self.format {
-            Report::Drawing(format) if is_one && !self.judging.json => {
+        let judge_one = |input| subject.judge(&judge, input);
+        match presentation {
+            Presentation::InFull(format) => {
                 let path = files.first().map(PathBuf::as_path);
-                let verdict = subject.judge(&judge, input::open(path)?)?;
+                let verdict = judge_one(input::open(path)?)?;
                 announce(&verdict, Some(&input_name(path)), Some(judge.problem()), format)
             }
-            report => {
-                let table = (!self.judging.json).then_some(report.table_format());
-                files::judge_each(&files, table, |input| subject.judge(&judge, input))
-            }
+            Presentation::Table(format) => files::judge_each(&files, Some(format), judge_one),
+            Presentation::Json => files::judge_each(&files, None, judge_one),
         }
+    }
+
+    /// One file that is named by itself gets its findings in full, and anything else a table.
+    fn presentation(&self, subject: Subject, is_one: bool) -> Result<Presentation> {
+        let presentation = match self.format {
+            Report::Table(_) if self.judging.json => {
+                return Err(Exit::usage("choose either --json or a table's --format"));
+            }
+            Report::Table(format) => Presentation::Table(format),
+            Report::Drawing(_) if self.judging.json => Presentation::Json,
+            Report::Drawing(format) if is_one => Presentation::InFull(format),
+            Report::Drawing(_) => Presentation::Table(TableFormat::Table),
+        };
+        let format = self.format.drawing_format();
+        if !draws_faults(format) {
+            let name = value_name(format);
+            let mut reason = String::from("here: --format says how to show a fault");
+            if matches!(subject, Subject::Answers) {
+                reason += &format!(", and --as {name} says what form the answer must have");
+            }
+            warn_unused(format_args!("--format {name}"), &reason);
+        } else if !matches!(presentation, Presentation::InFull(_)) {
+            self.judging.warn_of_flags_for_one_verdict(format);
+        }
+        Ok(presentation)
     }
 
     /// Runs `command` for each submission and each problem.
@@ -90,7 +124,7 @@ impl BatchArgs {
         problems: &ProblemArgs,
         command: &str,
         submissions: &[PathBuf],
-        is_one: bool,
+        presentation: Presentation,
         configure: impl Fn(Judge) -> Result<Judge>,
     ) -> Result<()> {
         let session = Session::start(&RunArgs { threads: self.threads, ..RunArgs::default() });
@@ -114,10 +148,10 @@ impl BatchArgs {
             Subject::Formulas => marking.audit(&session.search(), judges)?,
         });
         drop(session);
-        let printing = match self.format {
-            _ if self.judging.json => sheet.print_json(),
-            Report::Drawing(format) if is_one => sheet.print_in_full(format),
-            report => print(sheet.table().render(report.table_format(), "")),
+        let printing = match presentation {
+            Presentation::InFull(format) => sheet.print_in_full(format),
+            Presentation::Table(format) => print(sheet.table().render(format, "")),
+            Presentation::Json => sheet.print_json(),
         };
         Exit::worst(sheet.statuses(), printing)
     }

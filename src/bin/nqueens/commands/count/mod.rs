@@ -84,6 +84,7 @@ impl Args {
         if !self.estimate {
             return Ok(search);
         }
+        self.engine.warn_of_flags_that_dives_ignore();
         Ok(search.seed(seed_or_drawn(self.seed)).always_dive(self.dive))
     }
 

@@ -13,6 +13,7 @@ pub(crate) struct Board<'a> {
     pub(crate) problem: &'a Problem,
     /// Each row's column, where the row has a queen.
     pub(crate) columns: Vec<u32>,
+    /// For each kind of [`Line`], those that have a queen or are excluded.
     closed: [FixedBitSet; 4],
     /// The given queens already break a rule.
     pub(crate) contradictory: bool,
@@ -25,11 +26,13 @@ impl<'a> Board<'a> {
         let mut board =
             Board { problem, columns: vec![0; n as usize], closed, contradictory: false };
         for &diagonal in problem.diagonals() {
-            match diagonal {
-                Diagonal::Sum(k) => board.closed[Line::Sum as usize].insert(k as usize),
-                Diagonal::Difference(k) => board.closed[Line::Difference as usize]
-                    .insert(n.saturating_add_signed(k) as usize),
-            }
+            let (kind, line) = match diagonal {
+                Diagonal::Sum(sum) => (Line::Sum, sum),
+                Diagonal::Difference(difference) => {
+                    (Line::Difference, n.saturating_add_signed(difference))
+                }
+            };
+            board.closed[kind as usize].insert(line as usize);
         }
         for &queen in problem.queens() {
             board.contradictory |= !board.is_open(queen);
@@ -89,8 +92,10 @@ impl<'a> Board<'a> {
     /// Lists the open squares, unless there are more than `most`.
     pub(crate) fn cube_within(&self, most: usize) -> Option<Cube> {
         let size = self.size();
+        // One queen to place, and no square for it.
+        let impossible = Cube { size, rows: 1, ..Cube::default() };
         if self.contradictory {
-            return Some(Cube { size, rows: 1, ..Cube::default() });
+            return Some(impossible);
         }
         let columns = self.free(Line::Column).collect_vec();
         let mut open = Vec::new();
@@ -105,7 +110,7 @@ impl<'a> Board<'a> {
             if open.len() == before
                 && columns.len().saturating_mul(columns.len()) > limits::LISTED_SQUARES
             {
-                return Some(Cube { size, rows: 1, ..Cube::default() });
+                return Some(impossible);
             }
             if open.len() > most {
                 return None;

@@ -39,12 +39,13 @@ pub(crate) struct Cube {
 }
 
 impl Cube {
-    /// Visits each line of one kind as its squares' variables, ascending.
+    /// Visits each line of one kind as its squares' variables, ascending, and counts the lines.
     pub(crate) fn each_line(
         &self,
         kind: Line,
         mut visit: impl FnMut(&[Lit]) -> Result<()>,
     ) -> Result<usize> {
+        // Each key has a square's line in its high half, and its variable in the low one.
         let mut keyed: Vec<u64> = (1..)
             .zip(&self.open)
             .map(|(variable, &square)| u64::from(kind.through(square, self.size)) << 32 | variable)

@@ -144,14 +144,11 @@ impl Export {
             "the squares: row * n + column + 1"
         };
         writeln!(out, "c The first {squares} variables are {numbering}.")?;
-        if let Some(count) =
-            published::count(problem, self.unique).filter(|_| !recorded.certificate)
+        if !recorded.certificate
+            && let Some(count) = published::count(problem, self.unique)
         {
-            writeln!(
-                out,
-                "c Published count of boards (OEIS {}): {count}",
-                published::sequence(self.unique)
-            )?;
+            let sequence = published::sequence(self.unique);
+            writeln!(out, "c Published count of boards (OEIS {sequence}): {count}")?;
         }
         if self.projection == Some(Projection::Show) {
             writeln!(out, "c t pmc")?;

@@ -16,6 +16,7 @@ pub struct Formula {
     pub(crate) cube: Cube,
     pub(crate) encoding: Encoding,
     pub(crate) size: Size,
+    /// The symmetries under which only the least board of a class is a model.
     broken: Vec<Symmetry>,
     pub(crate) stop: Stop,
 }
@@ -70,10 +71,12 @@ impl Formula {
     pub(crate) fn write(&self, out: &mut impl Clauses) -> Result<()> {
         // Empty clauses go first: rate 0.3 panics on one that follows a unit clause.
         out.begin(Group::Impossible);
-        (0..self.encoding.empty_clauses(&self.cube)).for_each(|_| out.add(&[]));
-        if self.encoding.write(&self.cube, &self.broken, &mut NotEmpty(out), &self.stop)?
-            != self.size
-        {
+        for _ in 0..self.encoding.empty_clauses(&self.cube) {
+            out.add(&[]);
+        }
+        let written =
+            self.encoding.write(&self.cube, &self.broken, &mut NotEmpty(out), &self.stop)?;
+        if written != self.size {
             return Err(Error::Internal("the formula is not the size that was foreseen".into()));
         }
         Ok(())

@@ -186,15 +186,14 @@ impl Variables {
     /// The square of a positive literal that is not auxiliary.
     pub(crate) fn square(&self, literal: Lit) -> Option<Square> {
         // Most numberings have no gap, and so need no search.
-        let guess =
-            usize::try_from(literal.checked_sub(1)?).ok().and_then(|at| self.squares.get(at));
-        let search = || {
-            self.squares
-                .binary_search_by_key(&literal, |entry| entry.0)
-                .ok()
-                .map(|at| &self.squares[at])
-        };
-        guess.filter(|entry| entry.0 == literal).or_else(search).map(|entry| entry.1)
+        let index = usize::try_from(literal.checked_sub(1)?).ok()?;
+        if let Some(&(variable, square)) = self.squares.get(index)
+            && variable == literal
+        {
+            return Some(square);
+        }
+        let index = self.squares.binary_search_by_key(&literal, |&(variable, _)| variable).ok()?;
+        Some(self.squares[index].1)
     }
 
     /// The last variable that stands for a square.

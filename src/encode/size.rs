@@ -18,9 +18,11 @@ impl Encoding {
             symmetry.keep_the_lesser(cube, &mut cnf);
         }
         let resolved = self.resolve(cube);
-        Line::ALL.into_iter().fold(cnf.size(), |size, kind| {
-            size + resolved.lines_size(kind, cube.line_lengths(kind).into_iter(), cube.rows)
-        })
+        let mut size = cnf.size();
+        for kind in Line::ALL {
+            size = size + resolved.lines_size(kind, cube.line_lengths(kind).into_iter(), cube.rows);
+        }
+        size
     }
 
     /// How many of those clauses are empty, because a row or a column has no open square.
@@ -33,6 +35,7 @@ impl Encoding {
         let resolved = Encoding { amo: self.amo.resolve(rows), ..self };
         let straight =
             |kind: Line| resolved.lines_size(kind, [rows].into_iter(), 1).clauses * rows as u128;
+        // Each direction of diagonal has one of full length, and two of every shorter length.
         let triangle = resolved.lines_size(Line::Sum, 1..rows, rows).clauses;
         straight(Line::Row)
             + straight(Line::Column)

@@ -7,19 +7,21 @@ use crate::Square;
 use crate::problem::Lit;
 use itertools::Itertools;
 
-/// One of the square's eight symmetries: an optional transposition, then optional flips.
+/// One of the square's eight symmetries, with a bit for each of these steps in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry(u8);
 
+const TRANSPOSE: u8 = 4;
+const FLIP_ROWS: u8 = 2;
+const FLIP_COLUMNS: u8 = 1;
+
 impl Symmetry {
     pub(crate) fn apply(self, square: Square, size: u32) -> Square {
-        let (row, column) = if self.0 & 4 == 0 {
-            (square.row(), square.column())
-        } else {
-            (square.column(), square.row())
-        };
-        let flip = |index: u32, bit: u8| if self.0 & bit == 0 { index } else { size - 1 - index };
-        Square::new(flip(row, 2), flip(column, 1))
+        let has = |step: u8| self.0 & step != 0;
+        let square =
+            if has(TRANSPOSE) { Square::new(square.column(), square.row()) } else { square };
+        let flip = |index: u32, step: u8| if has(step) { size - 1 - index } else { index };
+        Square::new(flip(square.row(), FLIP_ROWS), flip(square.column(), FLIP_COLUMNS))
     }
 
     fn description(self) -> &'static str {
@@ -41,10 +43,9 @@ impl Symmetry {
         cnf.begin(Group::Symmetry(self.description()));
         let mut equal_before: Option<Lit> = None;
         for (own, &square) in (1..).zip(&cube.open) {
-            let Some(image) =
-                cube.variable(self.apply(square, cube.size)).filter(|&image| image != own)
-            else {
-                continue;
+            let image = match cube.variable(self.apply(square, cube.size)) {
+                Some(image) if image != own => image,
+                _ => continue,
             };
             let equal = cnf.fresh(Role::EqualUpTo(own));
             for clause in [[own, -image], [own, equal], [-image, equal]] {
@@ -79,15 +80,10 @@ impl Symmetry {
 pub(crate) fn symmetries(board: &Board) -> Vec<Symmetry> {
     let (problem, n) = (board.problem, board.size());
     let keeps = |symmetry: &Symmetry| {
-        let mut closed = problem
-            .blocks()
-            .iter()
-            .copied()
-            .chain(problem.diagonals().iter().flat_map(|diagonal| diagonal.squares(n)));
-        problem
-            .queens()
-            .iter()
-            .all(|&queen| problem.queens().binary_search(&symmetry.apply(queen, n)).is_ok())
+        let excluded = problem.diagonals().iter().flat_map(|diagonal| diagonal.squares(n));
+        let mut closed = problem.blocks().iter().copied().chain(excluded);
+        let is_given = |square: Square| problem.queens().binary_search(&square).is_ok();
+        problem.queens().iter().all(|&queen| is_given(symmetry.apply(queen, n)))
             && closed.all(|square| !board.is_open(symmetry.apply(square, n)))
     };
     (1..8).map(Symmetry).filter(keeps).collect()
@@ -117,7 +113,8 @@ pub(crate) fn expand_class(symmetries: &[Symmetry], columns: &[u32], out: &mut V
             members = 0;
             break;
         }
-        members += usize::from((0..members).all(|member| earlier[member * n..][..n] != *image));
+        let is_new = (0..members).all(|member| earlier[member * n..][..n] != *image);
+        members += usize::from(is_new);
     }
     out.truncate(start + members * n);
     members
@@ -136,11 +133,11 @@ pub(crate) fn least_cubes(cube: Cube, symmetries: &[Symmetry]) -> Vec<Cube> {
 
 fn break_ties(cube: Cube, tied: &[Symmetry], cubes: &mut Vec<Cube>) {
     let size = cube.size;
-    let Some(first) = cube.open.first().filter(|_| !tied.is_empty() && cube.queens.len() < 2)
-    else {
+    if tied.is_empty() || cube.open.is_empty() || cube.queens.len() >= 2 {
         return cubes.push(cube);
-    };
-    for &queen in cube.open.iter().take_while(|square| square.row() == first.row()) {
+    }
+    let first_row = cube.open[0].row();
+    for &queen in cube.open.iter().take_while(|square| square.row() == first_row) {
         let beats = |square: Square| {
             tied.iter()
                 .map(|symmetry| symmetry.apply(square, size))
@@ -150,11 +147,8 @@ fn break_ties(cube: Cube, tied: &[Symmetry], cubes: &mut Vec<Cube>) {
             let mut child = cube.clone();
             child.place(queen);
             child.open.retain(|&square| !beats(square));
-            let still_tied = tied
-                .iter()
-                .copied()
-                .filter(|symmetry| symmetry.apply(queen, size) == queen)
-                .collect_vec();
+            let fixes_queen = |symmetry: &Symmetry| symmetry.apply(queen, size) == queen;
+            let still_tied = tied.iter().copied().filter(fixes_queen).collect_vec();
             break_ties(child, &still_tied, cubes);
         }
     }

@@ -46,7 +46,10 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn finish(mut self) -> Result<()> {
-        let written = self.failure.map_or_else(|| self.out.write_all(&self.text), Err);
+        let written = match self.failure {
+            Some(failure) => Err(failure),
+            None => self.out.write_all(&self.text),
+        };
         written.and_then(|()| self.out.flush()).context(CANNOT_WRITE)
     }
 }

@@ -61,6 +61,7 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
 
 struct Backtracker<'a, 'b> {
     columns: Vec<u32>,
+    /// Room to count the open squares of each row and column.
     tally: Vec<u32>,
     nodes: u64,
     unreported_work: u64,

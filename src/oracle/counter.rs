@@ -49,12 +49,8 @@ fn units(position: &Position, shard: Shard) -> Units<Orbit> {
         Some(choices) => choices.into_iter().filter_map(|queen| whole.child(queen)).collect(),
         None => vec![whole],
     };
-    Units::new(
-        cubes,
-        work,
-        if suits_kernel(position) { KERNEL_GRAIN } else { BACKTRACK_GRAIN },
-        shard,
-    )
+    let grain = if suits_kernel(position) { KERNEL_GRAIN } else { BACKTRACK_GRAIN };
+    Units::new(cubes, work, grain, shard)
 }
 
 /// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed gains.

@@ -62,10 +62,9 @@ impl Orbit {
         // A filling has a queen or less on each of four lines.
         let image = |motion: Motion| {
             let mut image = [None; 4];
-            image
-                .iter_mut()
-                .zip(filling)
-                .for_each(|(moved, &queen)| *moved = Some(motion.apply(queen, size)));
+            for (moved, &queen) in image.iter_mut().zip(filling) {
+                *moved = Some(motion.apply(queen, size));
+            }
             image.sort_unstable();
             image
         };
@@ -142,9 +141,11 @@ pub(super) fn each_kept_by(
         visit(&position.queens);
     }
     for first in tightest_line(&position.open, position.rows_left()) {
+        // Such a completion has every image of this queen, until the motion comes back to it.
         let (mut child, mut queen) = (position.with(first), motion.apply(first, position.size));
         while child.open.binary_search(&queen).is_ok() {
-            (child, queen) = (child.with(queen), motion.apply(queen, position.size));
+            child = child.with(queen);
+            queen = motion.apply(queen, position.size);
         }
         if queen == first {
             each_kept_by(motion, &child, stop, visit)?;

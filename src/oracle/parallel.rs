@@ -53,17 +53,13 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
         control.advance(fraction);
         Ok(vec![])
     };
-    pool::run(
-        control,
-        std::iter::once(Ok((position.clone(), 1.0))),
-        || work,
-        |boards: Vec<u32>| {
-            for columns in boards.chunks(position.size as usize) {
-                if sink(columns)?.is_break() {
-                    return Ok(Flow::Break(()));
-                }
+    let read = |boards: Vec<u32>| {
+        for columns in boards.chunks(position.size as usize) {
+            if sink(columns)?.is_break() {
+                return Ok(Flow::Break(()));
             }
-            Ok(Flow::Continue(()))
-        },
-    )
+        }
+        Ok(Flow::Continue(()))
+    };
+    pool::run(control, std::iter::once(Ok((position.clone(), 1.0))), || work, read)
 }

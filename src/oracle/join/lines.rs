@@ -12,6 +12,7 @@ use itertools::Itertools;
 
 const EVEN_ROWS: u32 = 0x5555_5555;
 
+/// The positions of a set's bits, ascending.
 pub(super) fn members(set: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)))
         .take_while(|&rest| rest != 0)
@@ -115,13 +116,14 @@ impl Lines {
             Lines::columns_taken(0, light_rows),
             Lines::columns_taken(1, self.free_rows ^ light_rows),
         );
-        if light[0] + dark[0] + 1 != self.halves[0].subsets.len() {
+        let free_even_columns = self.halves[0].subsets.len() - 1;
+        if light[0] + dark[0] != free_even_columns {
             return None;
         }
-        let level = self.group.iter().filter(|&&motion| !self.transposes(motion));
-        let images = level.map(|&motion| {
-            self.swapped(motion, 0)
-                ^ self.moved(motion, members(light_rows).map(|row| Square::new(row, 0)))
+        let keeping_rows = self.group.iter().filter(|&&motion| !self.transposes(motion));
+        let images = keeping_rows.map(|&motion| {
+            let squares = members(light_rows).map(|row| Square::new(row, 0));
+            self.swapped(motion, 0) ^ self.moved(motion, squares)
         });
         let images = images.sorted_unstable().dedup().collect_vec();
         (images[0] == light_rows).then_some(images.len() as u128)

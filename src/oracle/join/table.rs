@@ -25,22 +25,19 @@ impl Side {
     fn new(lines: &Lines, colour: usize, set: u32) -> Side {
         let (size, open) = (lines.size, &lines.open[colour]);
         // Queens in the middle rows attack most, so dead ends show soonest.
-        let mut numbers = members(set)
-            .sorted_unstable_by_key(|&row| {
-                (open[row as usize].count_ones() * 4 + (2 * row).abs_diff(size - 1), row)
-            })
-            .collect_vec();
+        let freedom = |row: u32| open[row as usize].count_ones() * 4 + (2 * row).abs_diff(size - 1);
+        let mut numbers =
+            members(set).sorted_unstable_by_key(|&row| (freedom(row), row)).collect_vec();
         let parity = |row: u32| (row + colour as u32) % 2;
         // A row that misses the middle column has no square that the mirror keeps.
         let halved =
             numbers.iter().position(|&row| lines.has_mirror && parity(row) != size / 2 % 2);
-        numbers[..halved.map_or(0, |at| at + 1)].rotate_right(usize::from(halved.is_some()));
+        if let Some(at) = halved {
+            numbers[..=at].rotate_right(1);
+        }
+        let left_half = (1 << (size / 2).div_ceil(2)) - 1;
         let row = |(at, &row): (usize, &u32)| {
-            let kept = if at == 0 && halved.is_some() {
-                (1 << (size / 2).div_ceil(2)) - 1
-            } else {
-                u32::MAX
-            };
+            let kept = if at == 0 && halved.is_some() { left_half } else { u32::MAX };
             Row::of_one_colour(row, parity(row), open[row as usize] & kept, size)
         };
         Side {
@@ -92,16 +89,14 @@ impl<'a> Table<'a> {
         for start in (0..length).step_by(ENTRIES) {
             let entries = &mut self.entries[..ENTRIES.min(length - start)];
             let index = Index { ranks: [&even.rank, &odd.rank], width, start };
-            let mirrored = tallied
-                .halved
-                .then_some(Index { ranks: [&even.mirror_rank, &odd.mirror_rank], ..index });
+            let mirrored = Index { ranks: [&even.mirror_rank, &odd.mirror_rank], ..index };
+            let indices = &[index, mirrored][..if tallied.halved { 2 } else { 1 }];
             let mut placements = 0;
             self.kernel.each_placement(&tallied.rows, control, &mut |batch| {
                 placements += batch.len();
-                [index]
-                    .into_iter()
-                    .chain(mirrored)
-                    .for_each(|index| index.update(entries, batch, |entry| entry + 1));
+                for index in indices {
+                    index.update(entries, batch, |entry| entry + 1);
+                }
             })?;
             if placements == 0 {
                 break;
@@ -121,10 +116,9 @@ impl<'a> Table<'a> {
             })?;
             if placements * ENTRIES_A_PLACEMENT < entries.len() {
                 self.kernel.each_placement(&tallied.rows, control, &mut |batch| {
-                    [index]
-                        .into_iter()
-                        .chain(mirrored)
-                        .for_each(|index| index.update(entries, batch, |_| 0));
+                    for index in indices {
+                        index.update(entries, batch, |_| 0);
+                    }
                 })?;
             } else {
                 entries.fill(0);
@@ -157,7 +151,9 @@ impl Index<'_> {
     #[inline(never)]
     fn update(self, entries: &mut [u32], batch: &[u32], change: impl Fn(u32) -> u32) {
         let mut update = |index: usize| {
-            entries.get_mut(index).into_iter().for_each(|entry| *entry = change(*entry))
+            if let Some(entry) = entries.get_mut(index) {
+                *entry = change(*entry);
+            }
         };
         // Indices are found four at a time, since a load may have to wait for the stores before it.
         let (groups, rest) = batch.as_chunks::<4>();
@@ -180,11 +176,9 @@ fn weigh(lines: &Lines, side: &Side, light_rows: u32, start: usize, entries: &mu
     let [even, odd] = [0, 1].map(|parity| {
         let images = |&subset: &u16| -> [u32; 4] {
             std::array::from_fn(|at| {
-                let (motion, columns) = (motions[at % motions.len()], members(subset.into()));
-                let moved = lines.moved(
-                    motion,
-                    columns.map(|column| Square::new(0, 2 * column + parity as u32)),
-                );
+                let motion = motions[at % motions.len()];
+                let columns = members(subset.into()).map(|bit| 2 * bit + parity as u32);
+                let moved = lines.moved(motion, columns.map(|column| Square::new(0, column)));
                 if parity == 0 { moved ^ lines.swapped(motion, side.colour) } else { moved }
             })
         };

@@ -153,7 +153,8 @@ fn finish<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, row: Row) {
         let untried = candidates.without(queen);
         kept += store::<V, false>(parents, kept, [columns, columns, columns, untried], untried);
         columns.or(queen.left(shift)).store(&mut children.masks[0][born % (2 * BATCH)..]);
-        (next, born) = (next + V::WIDTH, born + V::WIDTH);
+        next += V::WIDTH;
+        born += V::WIDTH;
     }
     parents.len = kept;
 }
@@ -168,7 +169,10 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
 ) {
     let (one, minus_one) = (V::splat(1), V::splat(u32::MAX));
     let (place, slide) = (splat::<V>(rows[0].offsets(rows[0])), splat::<V>(rows[0].slide(rows[1])));
-    let (mut later, mut needed) = ([(one, [one; 2], one); ROWS], V::splat(0));
+    // For each later row: its open squares, its diagonals' offsets and its columns' shift.
+    let mut later = [(one, [one; 2], one); ROWS];
+    // The columns that those rows have to fill.
+    let mut needed = V::splat(0);
     for (later, &row) in later.iter_mut().zip(&rows[1..=ROWS]) {
         *later = (V::splat(row.open), splat(rows[1].offsets(row)), V::splat(row.shift));
         needed = needed.or(later.0);
@@ -193,7 +197,11 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
             true => (columns.or(queen.left(shift)), rising, falling),
             false => (columns.or(queen), rising.right(slide[0]), falling.left(slide[1])),
         };
-        let (mut free, mut alive, mut reached) = (queen, queen, columns);
+        // The later rows are taken from the last, so `free` ends as the next row's candidates.
+        let mut free = queen;
+        // It is zero in a lane whose board is dead.
+        let mut alive = queen;
+        let mut reached = columns;
         for &(open, offsets, shift) in later.iter().rev() {
             let columns = if COLOUR { columns.right(shift) } else { columns };
             free = open.without(columns.or(rising.right(offsets[0])).or(falling.right(offsets[1])));

@@ -33,10 +33,9 @@ macro_rules! passes {
 pub(super) fn supported() -> impl Iterator<Item = Passes> {
     let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
     let has_avx512 = has_avx2 && is_x86_feature_detected!("avx512f");
-    has_avx2
-        .then_some(passes!(Avx2, "avx2,popcnt"))
-        .into_iter()
-        .chain(has_avx512.then_some(passes!(Avx512, "avx512f,popcnt")))
+    let all =
+        [(has_avx2, passes!(Avx2, "avx2,popcnt")), (has_avx512, passes!(Avx512, "avx512f,popcnt"))];
+    all.into_iter().filter_map(|(is_supported, passes)| is_supported.then_some(passes))
 }
 
 /// Defines the methods that are one instruction on two vectors.

@@ -35,15 +35,14 @@ pub(crate) fn assemble<'a>(
     size: u32,
     constraints: impl IntoIterator<Item = &'a Constraint>,
 ) -> Result<Problem> {
-    let builder =
-        constraints.into_iter().fold(
-            Problem::builder(size),
-            |builder, constraint| match *constraint {
-                Constraint::Queen(square) => builder.queen(square),
-                Constraint::Block(square) => builder.block(square),
-                Constraint::Diagonal(diagonal) => builder.exclude_diagonal(diagonal),
-            },
-        );
+    let mut builder = Problem::builder(size);
+    for constraint in constraints {
+        builder = match *constraint {
+            Constraint::Queen(square) => builder.queen(square),
+            Constraint::Block(square) => builder.block(square),
+            Constraint::Diagonal(diagonal) => builder.exclude_diagonal(diagonal),
+        };
+    }
     builder.build()
 }
 
@@ -53,12 +52,15 @@ pub(crate) fn shrink<T: Clone>(
     kept: &mut Vec<T>,
     mut holds: impl FnMut(&[T], &[T]) -> Result<bool>,
 ) -> Result<()> {
-    let (mut needed, mut run) = (0, 1);
+    // So many members at the front have been shown to be needed.
+    let mut needed = 0;
+    let mut run = 1;
     while needed < kept.len() {
         let end = kept.len().min(needed + run);
         let without = [&kept[..needed], &kept[end..]].concat();
         if holds(&without, &kept[needed..end])? {
-            (*kept, run) = (without, 2 * run);
+            *kept = without;
+            run *= 2;
         } else if end - needed > 1 {
             run = (end - needed) / 2;
         } else {

@@ -72,9 +72,8 @@ impl<P: Divisible> Units<P> {
         let total: f64 = cubes.iter().map(|cube| difficulty::work(cube.open())).sum();
         for cube in cubes.into_iter().rev() {
             let work = difficulty::work(cube.open());
-            let fraction = Some(f64::from(shares) * work / total)
-                .filter(|fraction| fraction.is_finite())
-                .unwrap_or(0.0);
+            let fraction = f64::from(shares) * work / total;
+            let fraction = if fraction.is_finite() { fraction } else { 0.0 };
             bundles.waiting.push(Unit { cube, fraction, work });
         }
         let units = Walk { bound: grain.most, waiting: Vec::new(), path: Vec::new() };
@@ -146,9 +145,10 @@ impl<P: Divisible> Walk<P> {
                 }
             };
             let too_large = unit.work > self.bound || unit.cube.must_be_cut();
-            let Some(choices) = too_large.then(|| unit.cube.choices()).flatten() else {
+            if !too_large {
                 return Ok(Some(unit));
-            };
+            }
+            let Some(choices) = unit.cube.choices() else { return Ok(Some(unit)) };
             unit.fraction /= choices.len().max(1) as f64;
             self.path.push((unit, choices.into_iter()));
         }
@@ -163,9 +163,10 @@ pub(crate) fn tightest_line(open: &[Square], rows_left: usize) -> Vec<Square> {
     let rows = open.chunk_by(|a, b| a.row() == b.row());
     let lines: Vec<&[Square]> =
         rows.chain(by_column.chunk_by(|a, b| a.column() == b.column())).collect();
-    let tightest =
-        lines.iter().min_by_key(|line| line.len()).filter(|_| lines.len() == 2 * rows_left);
-    tightest.map_or(Vec::new(), |line| line.to_vec())
+    match lines.iter().min_by_key(|line| line.len()) {
+        Some(tightest) if lines.len() == 2 * rows_left => tightest.to_vec(),
+        _ => Vec::new(),
+    }
 }
 
 /// The first `units` units hold `count` solutions.
@@ -202,7 +203,8 @@ impl Assignment<'_> {
             let overrun = || {
                 Error::Input("the journal records more units of work than this count has".into())
             };
-            left -= units.next().ok_or_else(overrun)??.1;
+            let (_, fraction) = units.next().ok_or_else(overrun)??;
+            left -= fraction;
         }
         let worker = || {
             let mut count = counter();
@@ -215,7 +217,10 @@ impl Assignment<'_> {
                 count: done.count.checked_add(found).ok_or_else(overflow)?,
             };
             control.advance(fraction / left.max(1e-3));
-            self.report.as_mut().map_or(Ok(()), |report| report(done)).map(Flow::Continue)
+            if let Some(report) = &mut self.report {
+                report(done)?;
+            }
+            Ok(Flow::Continue(()))
         })?;
         Ok(done)
     }

@@ -36,12 +36,12 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Shard> {
-        let numbers = text.split_once('/').and_then(|(index, shares)| {
-            index.parse::<u128>().ok().zip(shares.parse::<u128>().ok())
-        });
         let refuse =
             |cause: &str| Error::Input(format!("{} is not a share: {cause}", quoted(text)));
-        let (index, shares) = numbers.ok_or_else(|| refuse("write I/K, such as 0/64"))?;
+        let (index, shares) = text.split_once('/').unwrap_or_default();
+        let (Ok(index), Ok(shares)) = (index.parse::<u128>(), shares.parse::<u128>()) else {
+            return Err(refuse("write I/K, such as 0/64"));
+        };
         if !(1..=limits::SHARDS.into()).contains(&shares) {
             return Err(refuse(&format!("K is from 1 to {}", limits::SHARDS)));
         }

@@ -46,7 +46,11 @@ impl Square {
                 quoted(text)
             ))
         })?;
-        Square::on_board(row, column, size).ok_or_else(|| Error::Input(format!("the square {} is off the {size}x{size} board (row,column count from 0, chess ranks from 1)", quoted(text))))
+        Square::on_board(row, column, size).ok_or_else(|| {
+            let origins = "row,column count from 0, chess ranks from 1";
+            let square = quoted(text);
+            Error::Input(format!("the square {square} is off the {size}x{size} board ({origins})"))
+        })
     }
 
     pub(crate) fn on_board(row: i64, column: i64, size: u32) -> Option<Square> {
@@ -125,6 +129,7 @@ impl Diagonal {
 
     pub(crate) fn squares(self, size: u32) -> impl Iterator<Item = Square> {
         let n = i64::from(size);
+        // The diagonal's column in a row is `offset + slope * row`.
         let (rows, offset, slope) = match self {
             Diagonal::Sum(k) => (i64::from(k) - n + 1..i64::from(k) + 1, i64::from(k), -1),
             Diagonal::Difference(k) => (i64::from(k)..i64::from(k) + n, -i64::from(k), 1),

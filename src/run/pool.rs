@@ -108,6 +108,7 @@ type Work<'a, T, O> = dyn FnMut(T, &mut Outbox<O>) -> Result<Vec<T>> + 'a;
 type Reader<'a, O> = dyn FnMut(O) -> Result<Flow> + 'a;
 type Supply<'a, T> = dyn Iterator<Item = Result<T>> + Send + 'a;
 
+/// Runs the tasks one by one on this thread.
 fn run_here<T, O>(
     stop: &Stop,
     tasks: &mut Supply<T>,
@@ -120,8 +121,11 @@ fn run_here<T, O>(
         let mut ended = None;
         let mut send = |item: O, _: usize| {
             if ended.is_none() {
-                ended = Some(read(item)).filter(|flow| !matches!(flow, Ok(Flow::Continue(()))));
-                ended.iter().for_each(|_| stop.interrupt());
+                let flow = read(item);
+                if !matches!(flow, Ok(Flow::Continue(()))) {
+                    ended = Some(flow);
+                    stop.interrupt();
+                }
             }
         };
         let rest = work(task?, &mut Outbox { send: &mut send, stop });
@@ -133,8 +137,10 @@ fn run_here<T, O>(
     Ok(Flow::Continue(()))
 }
 
+/// A task's place in the order, and its output until the reader takes it.
 struct Slot<T, O> {
     id: u64,
+    /// The task, until a worker takes it.
     waiting: Option<T>,
     finished: bool,
     output: Vec<O>,
@@ -188,9 +194,10 @@ impl<T, O> Queue<'_, T, O> {
     }
 
     fn can_read(&self) -> bool {
-        self.slots
-            .front()
-            .map_or(self.supply.is_none(), |front| front.finished || !front.output.is_empty())
+        match self.slots.front() {
+            Some(front) => front.finished || !front.output.is_empty(),
+            None => self.supply.is_none(),
+        }
     }
 }
 
@@ -246,7 +253,9 @@ impl<'a, T, O> Pool<'a, T, O> {
             if !rest.is_empty() {
                 self.for_workers.notify_all();
             }
-            (at + 1..).zip(rest).for_each(|(at, task)| queue.insert(at, task));
+            for (at, task) in (at + 1..).zip(rest) {
+                queue.insert(at, task);
+            }
             self.wake_reader_if_due(&queue);
         }
         Ok(())

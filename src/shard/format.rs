@@ -53,15 +53,16 @@ impl Header {
                 self.division.engine, other.division.engine
             ))
         } else if self.unique != other.unique {
-            Some(format!(
-                "it counts {}",
-                if self.unique { "classes, not boards" } else { "boards, not classes" }
-            ))
+            Some(format!("it counts {}, not {}", self.things(), other.things()))
         } else if self.shard.shares != other.shard.shares {
             Some(format!("it is for share {}, of another number of shares", self.shard))
         } else {
             None
         }
+    }
+
+    fn things(&self) -> &'static str {
+        if self.unique { "classes" } else { "boards" }
     }
 
     fn parse(text: &str) -> Result<Header> {
@@ -103,25 +104,21 @@ impl State {
 
     /// The state and the text of a new journal.
     pub(super) fn begin(header: &Header) -> (State, String) {
-        let (mut state, things) = (State::new(), if header.unique { "classes" } else { "boards" });
-        let line = state.seal(&format!(
-            "count {} {things} {} {}",
-            header.division.name, header.shard, header.problem
-        ));
+        let Header { division, shard, problem, .. } = header;
+        let mut state = State::new();
+        let line =
+            state.seal(&format!("count {} {} {shard} {problem}", division.name, header.things()));
         (state, format!("{VERSION_LINE}{line}"))
     }
 
     /// Moves on to `done`, and gives the line that says so.
     pub(super) fn record(&mut self, done: Prefix, finished: bool) -> String {
         (self.done, self.finished) = (done, finished);
-        self.seal(&format!(
-            "{} {} {}",
-            if finished { "end" } else { "done" },
-            done.units,
-            done.count
-        ))
+        let kind = if finished { "end" } else { "done" };
+        self.seal(&format!("{kind} {} {}", done.units, done.count))
     }
 
+    /// The line for `text`: it ends with the checksum.
     fn seal(&mut self, text: &str) -> String {
         self.checksum.update(text.as_bytes());
         let line = format!("{text} {:08x}\n", self.checksum.clone().finalize());
@@ -135,6 +132,7 @@ impl State {
         (self.seal(text).as_bytes() == line).then_some(text)
     }
 
+    /// Moves on to the record in `line`. `None` if that is damaged, or goes backwards.
     fn accept(&mut self, line: &[u8]) -> Option<()> {
         let [kind @ ("done" | "end"), units, count] =
             self.unseal(line)?.split(' ').collect::<Vec<_>>()[..]
@@ -160,13 +158,14 @@ pub(super) enum Contents {
 /// Reads a journal. A last line with no line feed is torn, and counts for nothing.
 pub(super) fn read(input: impl Read) -> Result<Contents> {
     let mut input = BufReader::new(Uncompressed::new(input));
-    let mut next_line = |most: u64| {
+    let mut next_line = |most: u64| -> Result<Vec<u8>> {
         let mut line = Vec::new();
-        (&mut input)
+        input
+            .by_ref()
             .take(most)
             .read_until(b'\n', &mut line)
-            .context("cannot read the journal")
-            .map(|_| line)
+            .context("cannot read the journal")?;
+        Ok(line)
     };
     let damaged = |line: usize| {
         Error::at_line(line, "the journal is damaged; delete it and run its count again")
@@ -175,22 +174,23 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
     if !VERSION_LINE.as_bytes().starts_with(&first) {
         return Err(Error::Input(wrong_opening(&String::from_utf8_lossy(&first))));
     }
-    let (mut state, mut header) = (State::new(), None);
-    for number in 2.. {
+    let mut state = State::new();
+    let second = next_line(limits::INPUT_BYTES)?;
+    if !second.ends_with(b"\n") && (second.len() as u64) < limits::INPUT_BYTES {
+        return Ok(Contents::Unstarted([first, second].concat()));
+    }
+    let header = Header::parse(state.unseal(&second).ok_or_else(|| damaged(2))?)?;
+    for number in 3.. {
         let line = next_line(limits::INPUT_BYTES)?;
         if line.len() as u64 == limits::INPUT_BYTES || (state.finished && !line.is_empty()) {
             return Err(damaged(number));
         }
-        match (line.ends_with(b"\n"), &header) {
-            (false, None) => return Ok(Contents::Unstarted([first, line].concat())),
-            (false, Some(_)) => break,
-            (true, None) => {
-                header = Some(Header::parse(state.unseal(&line).ok_or_else(|| damaged(number))?)?)
-            }
-            (true, Some(_)) => state.accept(&line).ok_or_else(|| damaged(number))?,
+        if !line.ends_with(b"\n") {
+            break;
         }
+        state.accept(&line).ok_or_else(|| damaged(number))?;
     }
-    header.map(|header| Contents::Started(header, state)).ok_or_else(|| damaged(2))
+    Ok(Contents::Started(header, state))
 }
 
 /// Why a file whose first line is `first` is refused.

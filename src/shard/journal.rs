@@ -9,8 +9,8 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// Records are a thirtieth of a run's age apart, to keep the file small, within these bounds. The
-/// longer is also the time between waits for the disk.
+/// The pause between records is a thirtieth of the time that the run has lasted, which keeps the
+/// file small, but stays within these bounds. The file is synced once in the longest pause.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -47,9 +47,9 @@ impl Journal {
             }
         }
         let (fresh, opening) = State::begin(header);
-        let (state, kept, text) = match format::read(&file)
-            .map_err(|error| refuse(&error.to_string()))?
-        {
+        let contents = format::read(&file).map_err(|error| refuse(&error.to_string()))?;
+        // The file keeps so many bytes, which cuts off a torn line, and then gets the text.
+        let (state, kept, text) = match contents {
             Contents::Unstarted(bytes) if opening.as_bytes().starts_with(&bytes) => {
                 (fresh, 0, &opening[..])
             }
@@ -60,11 +60,13 @@ impl Journal {
             Contents::Started(found, _) => {
                 let other_share =
                     || format!("it is for share {}, not {}", found.shard, header.shard);
-                let cause =
-                    refuse(&found.difference(header).unwrap_or_else(other_share)).to_string();
-                let (engine, unique, shard) =
-                    (found.division.engine, found.unique, found.shard.to_string());
-                return Err(Error::OtherCount { cause, engine, unique, shard });
+                let difference = found.difference(header).unwrap_or_else(other_share);
+                return Err(Error::OtherCount {
+                    cause: refuse(&difference).to_string(),
+                    engine: found.division.engine,
+                    unique: found.unique,
+                    shard: found.shard.to_string(),
+                });
             }
         };
         let now = Instant::now();
@@ -89,9 +91,8 @@ impl Journal {
     }
 
     pub(super) fn record_if_due(&mut self, done: Prefix) -> Result<()> {
-        let due = self.written.elapsed()
-            >= (self.opened.elapsed() / 30).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        if due { self.record(done) } else { Ok(()) }
+        let pause = (self.opened.elapsed() / 30).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        if self.written.elapsed() >= pause { self.record(done) } else { Ok(()) }
     }
 
     pub(super) fn record(&mut self, done: Prefix) -> Result<()> {

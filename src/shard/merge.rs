@@ -37,10 +37,14 @@ impl Merge {
         if let Some(difference) = header.difference(first) {
             return Err(Error::Input(format!("does not match {first_name}: {difference}")));
         }
+        if !state.finished {
+            return Ok(());
+        }
         let count = state.done.count;
         match self.finished.get(&header.shard.index) {
-            _ if !state.finished => {}
-            None => drop(self.finished.insert(header.shard.index, (count, name.into()))),
+            None => {
+                self.finished.insert(header.shard.index, (count, name.into()));
+            }
             Some((earlier, _)) if *earlier == count => self.repeats += 1,
             Some((earlier, other)) => {
                 return Err(Error::Input(format!(

@@ -33,10 +33,8 @@ pub fn count_share(
     let Some(path) = journal else {
         return Ok(method.count_units(search, problem, Assignment::fresh(shard))?.count);
     };
-    let mut journal = Journal::open(
-        path,
-        &Header { division, unique: search.unique, shard, problem: problem.to_json() },
-    )?;
+    let header = Header { division, unique: search.unique, shard, problem: problem.to_json() };
+    let mut journal = Journal::open(path, &header)?;
     if let Some(count) = journal.finished() {
         return Ok(count);
     }

@@ -22,7 +22,8 @@ const TIGHT_SQUARES: usize = 256;
 /// The most rows that the first attempt leaves to varisat, and the most that any does.
 const FIRST_LEFT_OPEN: usize = 400;
 const MOST_LEFT_OPEN: usize = 1500;
-/// Starved lines of each kind that one attempt passes on to the next.
+/// A line is starved if it needs a queen and has no open square. One attempt passes so many of each
+/// kind on to the next.
 const STARVED_LINES: usize = 2_000;
 const MOST_ATTEMPTS: usize = 24;
 /// The work of an attempt, for each row of the board.
@@ -120,30 +121,9 @@ impl<'a> Placement<'a> {
             if squares.len() <= TIGHT_SQUARES { tight.push(squares) } else { loose.push(line) }
         }
         if !tight.is_empty() {
-            let open = tight.iter().flatten().copied().sorted().dedup().collect_vec();
-            let cube = Cube { size: board.size(), open, ..Cube::default() };
-            let mut solver =
-                Varisat::new(cube.open.len(), Watch::of(self.job.control).within(budget(&cube)));
-            let mut cnf = Builder::new(&mut solver, cube.open.len(), false);
-            for kind in Line::ALL {
-                cube.each_line(kind, |line| {
-                    amo::at_most_one(Amo::Product, line, &mut cnf);
-                    Ok(())
-                })?;
-            }
-            for squares in &mut tight {
-                self.rng.shuffle(squares);
-                solver
-                    .add(&squares.iter().filter_map(|&square| cube.variable(square)).collect_vec());
-            }
-
-            match solver.solve(&[])? {
-                Answer::Model(model) => {
-                    crate::decode::queens(&[], model, |variable| cube.square(variable))
-                        .for_each(|queen| board.place(queen))
-                }
-                Answer::Unsatisfiable => return Ok(Filling::Impossible),
-                Answer::OutOfBudget => return Ok(Filling::TooHard),
+            match self.fill_by_solver(board, tight)? {
+                Filling::Done => {}
+                failure => return Ok(failure),
             }
         }
         for line in loose {
@@ -153,6 +133,35 @@ impl<'a> Placement<'a> {
             }
         }
         Ok(Filling::Done)
+    }
+
+    /// Has varisat put a queen on each of `lines`, which are given as their open squares.
+    fn fill_by_solver(&mut self, board: &mut Board, lines: Vec<Vec<Square>>) -> Result<Filling> {
+        let open = lines.iter().flatten().copied().sorted().dedup().collect_vec();
+        let cube = Cube { size: board.size(), open, ..Cube::default() };
+        let watch = Watch::of(self.job.control).within(budget(&cube));
+        let mut solver = Varisat::new(cube.open.len(), watch);
+        let mut cnf = Builder::new(&mut solver, cube.open.len(), false);
+        for kind in Line::ALL {
+            cube.each_line(kind, |line| {
+                amo::at_most_one(Amo::Product, line, &mut cnf);
+                Ok(())
+            })?;
+        }
+        for mut squares in lines {
+            self.rng.shuffle(&mut squares);
+            solver.add(&squares.iter().filter_map(|&square| cube.variable(square)).collect_vec());
+        }
+        match solver.solve(&[])? {
+            Answer::Model(model) => {
+                for queen in crate::decode::queens(&[], model, |variable| cube.square(variable)) {
+                    board.place(queen);
+                }
+                Ok(Filling::Done)
+            }
+            Answer::Unsatisfiable => Ok(Filling::Impossible),
+            Answer::OutOfBudget => Ok(Filling::TooHard),
+        }
     }
 
     fn fill_randomly(&mut self, board: &mut Board) -> Result<()> {
@@ -192,12 +201,11 @@ fn open_on<'a>(
     (kind, line): Straight,
     from: u32,
 ) -> impl Iterator<Item = Square> + 'a {
-    let along = (from..board.size()).chain(0..from);
-    along
-        .map(
-            move |at| if kind == Line::Row { Square::new(line, at) } else { Square::new(at, line) },
-        )
-        .filter(|&square| board.is_open(square))
+    let square = move |at: u32| match kind {
+        Line::Row => Square::new(line, at),
+        _ => Square::new(at, line),
+    };
+    (from..board.size()).chain(0..from).map(square).filter(|&square| board.is_open(square))
 }
 
 /// The free rows and columns that have no open square.
@@ -205,13 +213,8 @@ fn starved_lines(board: &Board, cube: &Cube) -> Vec<Straight> {
     let mut starved = Vec::new();
     for kind in [Line::Row, Line::Column] {
         let squares = cube.open.iter().map(|&square| kind.through(square, cube.size)).counts();
-        starved.extend(
-            board
-                .free(kind)
-                .filter(|line| !squares.contains_key(line))
-                .take(STARVED_LINES)
-                .map(|line| (kind, line)),
-        );
+        let lines = board.free(kind).filter(|line| !squares.contains_key(line));
+        starved.extend(lines.take(STARVED_LINES).map(|line| (kind, line)));
     }
     starved
 }

@@ -59,6 +59,7 @@ struct Learnt {
     lemmas: Vec<Vec<Lit>>,
 }
 
+/// Takes the proof stream. It ends a solve by failing to write.
 struct Tap {
     stop: Stop,
     budget: u64,
@@ -78,8 +79,12 @@ impl io::Write for Tap {
         let Some(learnt) = &self.learnt else { return Ok(bytes.len()) };
         self.unread.extend_from_slice(bytes);
         let (mut learnt, mut parser) = (learnt.borrow_mut(), Parser::default());
-        let (mut rest, mut left) = (&self.unread[..], self.unread.len());
-        while let Some(Ok(step)) = (left > 0).then(|| parser.parse_step(&mut rest)) {
+        let mut rest = &self.unread[..];
+        // The bytes after the last whole step.
+        let mut left = rest.len();
+        while left > 0
+            && let Ok(step) = parser.parse_step(&mut rest)
+        {
             left = rest.len();
             // A step with one hash only shortens a clause; a conflict has more.
             if let ProofStep::AtClause { clause, propagation_hashes: [_, _, ..], .. } = step {
@@ -131,9 +136,17 @@ impl<'a> Varisat<'a> {
             };
             inner.write_proof(tap, ProofFormat::Varisat);
         }
-        let (stats, literals, model) =
-            (Stats::default(), Vec::with_capacity(16), Vec::with_capacity(16));
-        Varisat { inner, watch, learnt, reported, stats, assuming: false, sign: 1, literals, model }
+        Varisat {
+            inner,
+            watch,
+            learnt,
+            reported,
+            stats: Stats::default(),
+            assuming: false,
+            sign: 1,
+            literals: Vec::with_capacity(16),
+            model: Vec::with_capacity(16),
+        }
     }
 
     /// A fresh solver with the formula of `cube`.
@@ -143,11 +156,9 @@ impl<'a> Varisat<'a> {
             encoding.admit(encoding.size(cube, &[]).clauses)?;
         }
         let mut solver = Varisat::with_tap(squares, watch, squares > UNWATCHED_SQUARES);
-        solver.sign = if watch.places_queens && !watch.lemmas && squares <= UNWATCHED_SQUARES {
-            -1
-        } else {
-            1
-        };
+        if watch.places_queens && !watch.lemmas && squares <= UNWATCHED_SQUARES {
+            solver.sign = -1;
+        }
         let size = encoding.write(cube, &[], &mut solver, watch.stop)?;
         let (variables, clauses) = (size.variables as u64, size.clauses as u64);
         solver.stats = Stats { cubes: 1, variables, clauses, ..Stats::default() };
@@ -162,7 +173,8 @@ impl<'a> Varisat<'a> {
 
     /// After an error or [`Answer::OutOfBudget`] the solver must be dropped.
     pub(crate) fn solve(&mut self, assumptions: &[Lit]) -> Result<Answer<'_>> {
-        if std::mem::replace(&mut self.assuming, !assumptions.is_empty()) || self.assuming {
+        let was_assuming = std::mem::replace(&mut self.assuming, !assumptions.is_empty());
+        if was_assuming || self.assuming {
             self.convert(assumptions);
             self.inner.assume(&self.literals);
         }
@@ -171,10 +183,9 @@ impl<'a> Varisat<'a> {
             Ok(false) => Ok(Answer::Unsatisfiable),
             Ok(true) => {
                 // The model is gone once a clause is added, so it is read here.
-                let model = self
-                    .inner
-                    .model()
-                    .ok_or_else(|| Error::Internal("varisat gave no model".into()))?;
+                let Some(model) = self.inner.model() else {
+                    return Err(Error::Internal("varisat gave no model".into()));
+                };
                 let chosen = model.iter().filter(|lit| {
                     lit.is_positive() == (self.sign > 0) && lit.index() < self.reported
                 });

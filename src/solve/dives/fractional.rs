@@ -13,7 +13,7 @@ use crate::encode::cube::{Cube, Line};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// An open square, as the indices of its four lines.
+/// An open square, as the indices of its four lines in the order of [`Line::ALL`].
 pub(super) type Cell = [u32; 4];
 
 #[derive(Clone)]
@@ -29,6 +29,7 @@ pub(super) struct Fractional {
     taken: Vec<bool>,
     /// The open squares of each row and column at the last tidying.
     lengths: Vec<u32>,
+    /// The fractions of queens on each line, as the last sweep found them.
     loads: Vec<f64>,
     queens: Vec<Square>,
     rows: usize,
@@ -141,12 +142,8 @@ impl Fractional {
 
     /// What is left, for the splitter and varisat.
     pub(super) fn cube(&self) -> Cube {
-        let open = self
-            .cells
-            .iter()
-            .filter(|&&cell| self.is_open(cell))
-            .map(|&cell| self.square(cell))
-            .collect();
+        let cells = self.cells.iter().filter(|&&cell| self.is_open(cell));
+        let open = cells.map(|&cell| self.square(cell)).collect();
         Cube { size: self.size, queens: self.queens.clone(), rows: self.rows, open }
     }
 

@@ -1,6 +1,6 @@
 //! Writes a formula with the splitter's cubes, as iCNF, for cube-and-conquer with other solvers.
 
-use super::split::Task;
+use super::split::{Split, Task};
 use crate::encode::clauses::Clauses;
 use crate::encode::writer::Writer;
 use crate::encode::{Export, Formula};
@@ -29,7 +29,8 @@ impl Export {
             ));
         }
         let wanted = if problem.clash().is_some() { 1 } else { cubes };
-        let (cubes, mut writer) = (cut(&formula, wanted)?, Writer::new(out));
+        let cubes = cut_on_variables(&formula, cut_on_lines(&formula, wanted)?, wanted)?;
+        let mut writer = Writer::new(out);
         let squares = formula.cube.open.len();
         writer.prefix(&format!(
             "c n = {}; the first {squares} variables are the open squares, row by row.\np inccnf\n",
@@ -44,43 +45,51 @@ impl Export {
     }
 }
 
-fn cut(formula: &Formula, wanted: usize) -> Result<VecDeque<Vec<Lit>>> {
-    let (mut open, mut whole, mut refuted): (VecDeque<Vec<Square>>, Vec<_>, Vec<_>) =
-        ([vec![]].into(), vec![], vec![]);
-    while open.len() + whole.len() < wanted
+/// Follows the splitter's tree, level by level, until it has `wanted` live cubes or ends.
+fn cut_on_lines(formula: &Formula, wanted: usize) -> Result<VecDeque<Vec<Lit>>> {
+    // Each cube is the queens that lead to it.
+    let mut open: VecDeque<Vec<Square>> = [vec![]].into();
+    let mut leaves = Vec::new();
+    let mut refuted = Vec::new();
+    while open.len() + leaves.len() < wanted
         && let Some(queens) = open.pop_front()
     {
         formula.stop.check()?;
         let mut cube = formula.cube.clone();
-        queens.iter().for_each(|&queen| cube.place(queen));
-        match Task::choices(cube)? {
-            None => whole.push(queens),
-            Some(choices) if choices.is_empty() => refuted.push(queens),
-            Some(choices) => {
+        for &queen in &queens {
+            cube.place(queen);
+        }
+        match Task::first_split(cube)? {
+            Split::NothingToChoose => leaves.push(queens),
+            Split::Refuted => refuted.push(queens),
+            Split::Branches(choices) => {
                 open.extend(choices.into_iter().map(|queen| [&queens[..], &[queen]].concat()))
             }
         }
         refuted.truncate(wanted);
     }
-    // A small tree has too few live leaves, so dead ones stay, and then cubes are split on variables.
-    refuted.truncate(wanted.saturating_sub(open.len() + whole.len()));
+    // A small tree has too few live leaves, so dead ones make up the number.
+    refuted.truncate(wanted.saturating_sub(open.len() + leaves.len()));
     let literals = |queens: Vec<Square>| {
         queens.into_iter().filter_map(|queen| formula.variable(queen)).collect()
     };
-    let mut cubes: VecDeque<Vec<Lit>> =
-        open.into_iter().chain(whole).chain(refuted).map(literals).collect();
+    Ok(open.into_iter().chain(leaves).chain(refuted).map(literals).collect())
+}
+
+/// If `cubes` are still too few, splits them on one variable after another.
+fn cut_on_variables(
+    formula: &Formula,
+    mut cubes: VecDeque<Vec<Lit>>,
+    wanted: usize,
+) -> Result<VecDeque<Vec<Lit>>> {
     let mut full = Vec::new();
     while cubes.len() + full.len() < wanted {
-        let too_small = || {
-            Error::Input(format!(
-                "this formula is too small for more than {}",
-                counted(full.len(), "cube")
-            ))
+        let Some(cube) = cubes.pop_front() else {
+            let most = counted(full.len(), "cube");
+            return Err(Error::Input(format!("this formula is too small for more than {most}")));
         };
-        let cube = cubes.pop_front().ok_or_else(too_small)?;
-        match (1..=formula.cube.open.len() as Lit)
-            .find(|variable| cube.iter().all(|literal| literal.abs() != *variable))
-        {
+        let is_free = |&variable: &Lit| cube.iter().all(|literal| literal.abs() != variable);
+        match (1..=formula.cube.open.len() as Lit).find(is_free) {
             Some(variable) => {
                 cubes.extend([variable, -variable].map(|literal| [&cube[..], &[literal]].concat()))
             }

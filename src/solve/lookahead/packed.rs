@@ -41,6 +41,52 @@ pub(crate) struct Packing {
     pub(crate) starved: bool,
 }
 
+/// The bits of a field: its squares from `low` on, and then its `guard`.
+struct Extent {
+    low: usize,
+    guard: usize,
+    is_whole_line: bool,
+}
+
+/// Where a cube's rows and then its columns lie in a state. No field crosses a word's end.
+struct Layout {
+    places: Vec<[usize; 2]>,
+    fields: Vec<Extent>,
+    bits: usize,
+    row_words: usize,
+    starved: bool,
+}
+
+impl Layout {
+    fn of(cube: &Cube) -> Result<Layout> {
+        let places = vec![[0; 2]; cube.open.len()];
+        let mut layout = Layout { places, fields: vec![], bits: 0, row_words: 0, starved: false };
+        layout.add_lines(cube, Line::Row)?;
+        layout.row_words = layout.bits.div_ceil(64);
+        layout.bits = 64 * layout.row_words;
+        layout.add_lines(cube, Line::Column)?;
+        Ok(layout)
+    }
+
+    fn add_lines(&mut self, cube: &Cube, kind: Line) -> Result<()> {
+        let lines = cube.each_line(kind, |line| {
+            for part in line.chunks(FIELD_SQUARES) {
+                let fits = self.bits % 64 + part.len() < 64;
+                let low = if fits { self.bits } else { self.bits.next_multiple_of(64) };
+                for (bit, &variable) in (low..).zip(part) {
+                    self.places[variable as usize - 1][kind as usize] = bit;
+                }
+                let guard = low + part.len();
+                self.fields.push(Extent { low, guard, is_whole_line: part.len() == line.len() });
+                self.bits = guard + 1;
+            }
+            Ok(())
+        })?;
+        self.starved |= lines < cube.rows;
+        Ok(())
+    }
+}
+
 impl Packing {
     /// Whether `cube` is small enough to be packed, and so to be split.
     pub(crate) fn takes(cube: &Cube) -> bool {
@@ -53,39 +99,21 @@ impl Packing {
         if 2 * cube.open.len() > 64 * most_words {
             return Ok(None);
         }
-        let mut places = vec![[0; 2]; cube.open.len()];
-        // Each field as its first bit, its guard bit, and whether it is a whole line.
-        let mut fields: Vec<(usize, usize, bool)> = Vec::new();
-        let (mut next, mut row_words, mut starved) = (0_usize, 0, false);
-        for (half, kind) in [Line::Row, Line::Column].into_iter().enumerate() {
-            row_words = next.div_ceil(64);
-            next = 64 * row_words;
-            let lines = cube.each_line(kind, |line| {
-                for part in line.chunks(FIELD_SQUARES) {
-                    if next % 64 + part.len() >= 64 {
-                        next = next.next_multiple_of(64);
-                    }
-                    for (offset, &variable) in part.iter().enumerate() {
-                        places[variable as usize - 1][half] = next + offset;
-                    }
-                    // A line that needs two fields is left to the solver.
-                    fields.push((next, next + part.len(), part.len() == line.len()));
-                    next += part.len() + 1;
-                }
-                Ok(())
-            })?;
-            starved |= lines < cube.rows;
-        }
-        let Some(words) = WIDTHS.into_iter().find(|&words| 64 * words >= next) else {
+        let Layout { places, fields, bits, row_words, starved } = Layout::of(cube)?;
+        let Some(words) = WIDTHS.into_iter().find(|&words| 64 * words >= bits) else {
             return Ok(None);
         };
         let set = |bits: &mut [u64], bit: usize| bits[bit / 64] |= 1 << (bit % 64);
         let [mut start, mut guards, mut lows, mut square_bits] = [(); 4].map(|()| vec![0; words]);
         let (mut meaning, mut guard_of) = (vec![0; 64 * words], vec![0; 64 * words]);
-        for (low, guard, whole) in fields {
+        for Extent { low, guard, is_whole_line } in fields {
             set(&mut lows, low);
             set(&mut guards, guard);
-            (low..guard + usize::from(whole)).for_each(|bit| set(&mut start, bit));
+            (low..guard).for_each(|bit| set(&mut start, bit));
+            // A line that needs two fields is left to the solver.
+            if is_whole_line {
+                set(&mut start, guard);
+            }
             meaning[guard] = (low % 64) as u16;
             guard_of[low..guard].fill(guard);
         }

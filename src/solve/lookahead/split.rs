@@ -82,6 +82,13 @@ pub(crate) struct Task {
     fraction: f64,
 }
 
+pub(crate) enum Split {
+    /// A child for a queen on each of these squares.
+    Branches(Vec<Square>),
+    Refuted,
+    NothingToChoose,
+}
+
 /// What a task leaves behind.
 #[derive(Default)]
 pub(crate) struct Slice {
@@ -117,25 +124,28 @@ impl Task {
         ended.map(|()| slice)
     }
 
-    /// The squares that the splitter would branch on in `cube`: none if it refutes the cube, and
-    /// `None` if nothing is left to choose.
-    pub(crate) fn choices(cube: Cube) -> Result<Option<Vec<Square>>> {
+    /// What the splitter would do with `cube`.
+    pub(crate) fn first_split(cube: Cube) -> Result<Split> {
         /// Takes the one cube that is not branched on: a full board, or one too large to pack.
-        struct Unsplit(Option<Option<Vec<Square>>>);
-        impl Visitor for Unsplit {
+        struct Leaf(Option<Cube>);
+        impl Visitor for Leaf {
             fn cube(&mut self, _: &[Square], cube: &Cube, _: &mut Stats) -> Result<()> {
-                self.0 = Some(
-                    cube.choices().filter(|choices| choices.len() != 1 || !Packing::takes(cube)),
-                );
+                self.0 = Some(cube.clone());
                 Ok(())
             }
         }
         // A slice that is already used up hands back the children unvisited.
-        let (mut slice, mut unsplit) = (Slice { work: SLICE, ..Slice::default() }, Unsplit(None));
-        Task::new(cube, 0.0).walk(Some(0), &mut slice, &mut unsplit)?;
-        Ok(unsplit.0.unwrap_or_else(|| {
-            Some(slice.rest.iter().map(|child| child.path.decisions[0]).collect())
-        }))
+        let mut slice = Slice { work: SLICE, ..Slice::default() };
+        let mut leaf = Leaf(None);
+        Task::new(cube, 0.0).walk(Some(0), &mut slice, &mut leaf)?;
+        let choices = match leaf.0 {
+            None => slice.rest.iter().map(|child| child.path.decisions[0]).collect(),
+            Some(cube) => match cube.choices() {
+                Some(choices) if choices.len() != 1 || !Packing::takes(&cube) => choices,
+                _ => return Ok(Split::NothingToChoose),
+            },
+        };
+        Ok(if choices.is_empty() { Split::Refuted } else { Split::Branches(choices) })
     }
 
     fn walk(
@@ -203,10 +213,8 @@ impl<const W: usize> Walk<'_, W> {
     ) -> Result<()> {
         let squares = packing.cube.open.len();
         // Starting near the bottom of the range leaves room for the largest cubes.
-        let growth =
-            std::iter::successors(Some(1e-30_f32), |weight| Some((weight * GROWTH).min(1e30)))
-                .take(squares + 1)
-                .collect();
+        let grow = |weight: &f32| Some((weight * GROWTH).min(1e30));
+        let growth = std::iter::successors(Some(1e-30), grow).take(squares + 1).collect();
         let leaf = Cube { size: packing.cube.size, ..Cube::default() };
         let mut walk = Walk::<W> {
             packing,
@@ -259,9 +267,8 @@ impl<const W: usize> Walk<'_, W> {
         let mut refuted = true;
         self.slice.stats.nodes += 1;
         if self.propagate(&mut state) {
-            let cube_squares = self
-                .cube_squares
-                .unwrap_or(CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left()));
+            let usual = CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left());
+            let cube_squares = self.cube_squares.unwrap_or(usual);
             let small = self.view.open_count(&state) as usize <= cube_squares;
             if self.look_ahead(&mut state, &mut unforced, &mut tried) {
                 match self.lightest_line(&state).filter(|_| !small) {

@@ -209,7 +209,7 @@ impl Sweep {
         let panels = [
             Panel {
                 x_label: &x_label,
-                y_label: "share of instances (%)",
+                y_label: "instances (%)",
                 logarithmic: false,
                 series: &fractions,
             },

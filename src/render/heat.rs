@@ -4,6 +4,7 @@ use super::picture::{Axes, INK};
 use super::table::{Table, TableFormat};
 use crate::{HeatMap, Square};
 use itertools::Itertools;
+use std::iter::once;
 
 /// A scale from pale to dark whose lightness falls evenly, so that it survives printing in grey.
 const SCALE: [[f64; 3]; 4] =
@@ -15,130 +16,199 @@ const LARGEST_SQUARE: u32 = 56;
 const BOARD: u32 = 800;
 const MARGIN: u32 = 48;
 const LEGEND: u32 = 150;
+const LABEL_SPACING: u32 = 28;
 /// The width of a character in a square's figure.
 const CHARACTER: u32 = 8;
 
 impl HeatMap {
-    /// The map in `format`: its counts, or its shares if it is estimated or `as_shares`. CSV has
-    /// no labels, only a line of numbers for each row.
+    /// The map in `format`: its counts, or its fractions of the solutions if it is estimated or
+    /// `as_shares`. CSV has no labels, only a line of numbers for each row.
     pub fn render(&self, format: TableFormat, as_shares: bool) -> String {
-        let (size, decimals) = (self.size(), 3 + self.size().max(1).ilog10() as usize);
-        let figure = |square: Square| match self.count(square).filter(|_| !as_shares) {
-            Some(count) => count.to_string(),
-            None => format!("{:.decimals$}", self.share(square)),
-        };
-        let cells = |row: u32| (0..size).map(move |column| figure(Square::new(row, column)));
-        let table = match format {
-            TableFormat::Svg => return self.svg(self.total().filter(|_| !as_shares), &figure),
+        let size = self.size();
+        let figures = Figures { map: self, total: self.total().filter(|_| !as_shares) };
+        let cells = |row: u32| (0..size).map(move |column| figures.of(Square::new(row, column)));
+        let mut table = Table::default();
+        match format {
+            TableFormat::Svg => return Picture::new(figures).svg(),
             TableFormat::Csv if size == 0 => return String::new(),
-            TableFormat::Csv => Table {
-                header: cells(0).collect(),
-                rows: (1..size).map(|row| cells(row).collect()).collect(),
-            },
-            _ => Table {
-                header: [String::new()]
-                    .into_iter()
-                    .chain((0..size).map(|column| Axes::usual(size).column(column)))
-                    .collect(),
-                rows: (0..size)
-                    .map(|row| [Axes::usual(size).row(row)].into_iter().chain(cells(row)).collect())
-                    .collect(),
-            },
-        };
+            TableFormat::Csv => {
+                table.header = cells(0).collect();
+                table.rows = (1..size).map(|row| cells(row).collect()).collect();
+            }
+            _ => {
+                let axes = Axes::usual(size);
+                table.header.push(String::new());
+                table.header.extend((0..size).map(|column| axes.column(column)));
+                for row in 0..size {
+                    table.rows.push(once(axes.row(row)).chain(cells(row)).collect());
+                }
+            }
+        }
         table.render(format, "")
     }
+}
 
-    /// `total` is the number of solutions if the figures are counts.
-    fn svg(&self, total: Option<u64>, figure: &dyn Fn(Square) -> String) -> String {
-        let size = self.size();
-        let side = (BOARD / size.max(1)).clamp(2, LARGEST_SQUARE);
-        let used = self.squares().filter(|&square| self.share(square) > 0.0).collect_vec();
-        // Given queens are in every solution, and would leave the rest of the scale unused.
-        let varying =
-            used.iter().map(|&square| self.share(square)).filter(|&share| share < 1.0 - 1e-9);
-        let (least, most) = varying.minmax().into_option().unwrap_or((0.0, 1.0));
-        let (least, most) = if most > least { (least, most) } else { (0.0, most) };
-        let shade = |square: &Square| {
-            (((self.share(*square) - least) / (most - least)).min(1.0) * (SHADES - 1) as f64)
-                .round() as usize
-        };
-        let (board, kind) =
-            (size * side, if self.total().is_some() { "share" } else { "estimated share" });
-        let title = match total {
+/// A map's values as text.
+#[derive(Clone, Copy)]
+struct Figures<'a> {
+    map: &'a HeatMap,
+    /// The number of solutions if the figures are counts, and `None` if they are fractions.
+    total: Option<u64>,
+}
+
+impl Figures<'_> {
+    fn of(self, square: Square) -> String {
+        let decimals = 3 + self.map.size().max(1).ilog10() as usize;
+        match (self.total, self.map.count(square)) {
+            (Some(_), Some(count)) => count.to_string(),
+            _ => format!("{:.decimals$}", self.map.share(square)),
+        }
+    }
+
+    fn in_legend(self, fraction: f64) -> String {
+        match self.total {
+            Some(total) => format!("{:.0}", fraction * total as f64),
+            None => format!("{:.2}%", 100.0 * fraction),
+        }
+    }
+
+    fn title(self) -> String {
+        let size = self.map.size();
+        let kind = if self.map.total().is_some() { "fraction" } else { "estimated fraction" };
+        match self.total {
             Some(total) => format!("n = {size}: how many of the {total} solutions use each square"),
             None => format!("n = {size}: the {kind} of solutions that use each square"),
-        };
-        let (width, height) = ((board + MARGIN + LEGEND).max(560), board.max(300) + 2 * MARGIN);
-        let mut svg = format!(
+        }
+    }
+}
+
+struct Picture<'a> {
+    map: &'a HeatMap,
+    figures: Figures<'a>,
+    /// Of one square, in pixels.
+    side: u32,
+    /// The squares that some solution uses.
+    used: Vec<Square>,
+    /// The fractions at the two ends of the scale.
+    least: f64,
+    most: f64,
+}
+
+impl Picture<'_> {
+    fn new(figures: Figures) -> Picture {
+        let map = figures.map;
+        let side = (BOARD / map.size().max(1)).clamp(2, LARGEST_SQUARE);
+        let used = map.squares().filter(|&square| map.share(square) > 0.0).collect_vec();
+        // Given queens are in every solution, and would leave the rest of the scale unused.
+        let varying = used.iter().map(|&square| map.share(square)).filter(|&it| it < 1.0 - 1e-9);
+        let (least, most) = varying.minmax().into_option().unwrap_or((0.0, 1.0));
+        let least = if most > least { least } else { 0.0 };
+        Picture { map, figures, side, used, least, most }
+    }
+
+    fn board_side(&self) -> u32 {
+        self.map.size() * self.side
+    }
+
+    fn middle(&self, line: u32) -> u32 {
+        line * self.side + self.side / 2
+    }
+
+    fn shade(&self, square: Square) -> usize {
+        let along = (self.map.share(square) - self.least) / (self.most - self.least);
+        (along.min(1.0) * (SHADES - 1) as f64).round() as usize
+    }
+
+    fn svg(&self) -> String {
+        let title = self.figures.title();
+        let board = self.board_side();
+        let width = (board + MARGIN + LEGEND).max(560);
+        let height = board.max(300) + 2 * MARGIN;
+        let parts = [self.squares(), self.numbers(), self.axes(), self.legend()].concat();
+        format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#{INK}" role="img">
 <title>{title}</title><rect width="{width}" height="{height}" fill="#FFFFFF"/>
 <text x="{MARGIN}" y="30" font-size="15" font-weight="bold">{title}</text>
 <g transform="translate({MARGIN} {MARGIN})" shape-rendering="crispEdges"><rect width="{board}" height="{board}" fill="#{UNUSED}"/>
+{parts}</g>
+</svg>
 "##
-        );
-        for (shade, squares) in
-            used.iter().into_group_map_by(|square| shade(square)).into_iter().sorted()
-        {
-            let path = squares.iter().map(|at| {
-                format!("M{} {}h{side}v{side}h-{side}z", at.column() * side, at.row() * side)
-            });
-            svg += &format!("<path fill=\"{}\" d=\"{}\"/>\n", colour(shade), path.format(""));
-        }
-        let middle = |line: u32| line * side + side / 2;
-        if used.iter().all(|&square| figure(square).len() as u32 * CHARACTER < side) {
-            for square in &used {
-                let (x, y, ink) = (
-                    middle(square.column()),
-                    middle(square.row()) + 4,
-                    if shade(square) > SHADES / 2 { "FFFFFF" } else { INK },
-                );
-                svg += &format!(
-                    "<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\" fill=\"#{ink}\">{}</text>\n",
-                    figure(*square)
-                );
-            }
-        }
-        let step = [1, 2, 5, 10, 20, 50].into_iter().find(|step| step * side >= 28).unwrap_or(100);
-        for line in (0..size).step_by(step as usize) {
-            let row = Axes::usual(size).row(line);
-            let column = Axes::usual(size).column(line);
-            svg += &format!(
-                "<text x=\"-6\" y=\"{}\" text-anchor=\"end\">{row}</text>",
-                middle(line) + 4
-            );
-            svg += &format!(
-                "<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{column}</text>\n",
-                middle(line),
-                board + 18
-            );
-        }
-        let value = |share: f64| {
-            total.map_or(format!("{:.2}%", 100.0 * share), |total| {
-                format!("{:.0}", share * total as f64)
-            })
+        )
+    }
+
+    /// One path for each shade, which keeps a large map small.
+    fn squares(&self) -> String {
+        let side = self.side;
+        let outline = |at: &&Square| {
+            format!("M{} {}h{side}v{side}h-{side}z", at.column() * side, at.row() * side)
         };
-        svg += &format!("<g transform=\"translate({} 0)\">", board + 24);
-        svg.extend((0..SHADES).map(|shade| {
+        let by_shade = self.used.iter().into_group_map_by(|&&square| self.shade(square));
+        let mut svg = String::new();
+        for (shade, squares) in by_shade.into_iter().sorted() {
+            let path = squares.iter().map(outline).join("");
+            svg += &format!("<path fill=\"{}\" d=\"{path}\"/>\n", colour(shade));
+        }
+        svg
+    }
+
+    /// Each square's figure, if they all fit.
+    fn numbers(&self) -> String {
+        let fits = |&square: &Square| self.figures.of(square).len() as u32 * CHARACTER < self.side;
+        if !self.used.iter().all(fits) {
+            return String::new();
+        }
+        let number = |&square: &Square| {
+            let x = self.middle(square.column());
+            let y = self.middle(square.row()) + 4;
+            let ink = if self.shade(square) > SHADES / 2 { "FFFFFF" } else { INK };
+            let figure = self.figures.of(square);
             format!(
-                "<rect y=\"{}\" width=\"18\" height=\"4\" fill=\"{}\"/>",
-                4 * (SHADES - 1 - shade),
-                colour(shade)
+                "<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\" fill=\"#{ink}\">{figure}</text>\n"
             )
-        }));
-        let more =
-            if used.iter().any(|&square| self.share(square) > most) { " or more" } else { "" };
+        };
+        self.used.iter().map(number).collect()
+    }
+
+    fn axes(&self) -> String {
+        let axes = Axes::usual(self.map.size());
+        let has_room = |step: &u32| step * self.side >= LABEL_SPACING;
+        let step = [1, 2, 5, 10, 20, 50].into_iter().find(has_room).unwrap_or(100);
+        let below = self.board_side() + 18;
+        let mut svg = String::new();
+        for line in (0..self.map.size()).step_by(step as usize) {
+            let middle = self.middle(line);
+            let row = axes.row(line);
+            let column = axes.column(line);
+            svg += &format!("<text x=\"-6\" y=\"{}\" text-anchor=\"end\">{row}</text>", middle + 4);
+            svg += &format!(
+                "<text x=\"{middle}\" y=\"{below}\" text-anchor=\"middle\">{column}</text>\n"
+            );
+        }
+        svg
+    }
+
+    fn legend(&self) -> String {
+        let mut svg = format!("<g transform=\"translate({} 0)\">", self.board_side() + 24);
+        for shade in 0..SHADES {
+            let y = 4 * (SHADES - 1 - shade);
+            svg +=
+                &format!("<rect y=\"{y}\" width=\"18\" height=\"4\" fill=\"{}\"/>", colour(shade));
+        }
+        let mut top_label = self.figures.in_legend(self.most);
+        if self.used.iter().any(|&square| self.map.share(square) > self.most) {
+            top_label += " or more";
+        }
+        let bottom = 4 * SHADES;
         for (y, label) in [
-            (10, value(most) + more),
-            (2 * SHADES + 4, value((least + most) / 2.0)),
-            (4 * SHADES, value(least)),
-            (4 * SHADES + 30, "none".into()),
+            (10, top_label),
+            (bottom / 2 + 4, self.figures.in_legend((self.least + self.most) / 2.0)),
+            (bottom, self.figures.in_legend(self.least)),
+            (bottom + 30, "none".into()),
         ] {
             svg += &format!("<text x=\"24\" y=\"{y}\">{label}</text>");
         }
-        svg + &format!(
-            "<rect y=\"{}\" width=\"18\" height=\"18\" fill=\"#{UNUSED}\"/></g>\n</g>\n</svg>\n",
-            4 * SHADES + 16
-        )
+        let y = bottom + 16;
+        svg + &format!("<rect y=\"{y}\" width=\"18\" height=\"18\" fill=\"#{UNUSED}\"/></g>\n")
     }
 }
 

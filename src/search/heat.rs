@@ -12,9 +12,15 @@ use itertools::iproduct;
 pub struct HeatMap {
     size: u32,
     /// Row by row.
-    shares: Vec<f64>,
-    /// The same as counts, and then the number of solutions, unless they are estimated.
-    exact: Option<(Vec<u64>, u64)>,
+    fractions: Vec<f64>,
+    /// `None` if the fractions are estimated.
+    exact: Option<Counts>,
+}
+
+#[derive(Clone, Debug)]
+struct Counts {
+    by_square: Vec<u64>,
+    solutions: u64,
 }
 
 pub(super) fn admit_heat_map(problem: &Problem) -> Result<usize> {
@@ -28,10 +34,10 @@ pub(super) fn admit_heat_map(problem: &Problem) -> Result<usize> {
 }
 
 impl HeatMap {
-    pub(super) fn of_shares(size: u32, share: impl Fn(Square) -> f64) -> HeatMap {
-        let shares =
-            iproduct!(0..size, 0..size).map(|(row, column)| share(Square::new(row, column)));
-        HeatMap { size, shares: shares.collect(), exact: None }
+    pub(super) fn of_fractions(size: u32, fraction: impl Fn(Square) -> f64) -> HeatMap {
+        let fractions =
+            iproduct!(0..size, 0..size).map(|(row, column)| fraction(Square::new(row, column)));
+        HeatMap { size, fractions: fractions.collect(), exact: None }
     }
 
     /// The number of rows.
@@ -41,18 +47,18 @@ impl HeatMap {
 
     /// The number of solutions, unless the map is estimated.
     pub fn total(&self) -> Option<u64> {
-        self.exact.as_ref().map(|(_, total)| *total)
+        self.exact.as_ref().map(|counts| counts.solutions)
     }
 
     /// The solutions that use `square`, unless the map is estimated.
     pub fn count(&self, square: Square) -> Option<u64> {
-        let (counts, _) = self.exact.as_ref()?;
+        let counts = &self.exact.as_ref()?.by_square;
         Some(self.index(square).map_or(0, |index| counts[index]))
     }
 
     /// The fraction of the solutions that use `square`.
     pub fn share(&self, square: Square) -> f64 {
-        self.index(square).map_or(0.0, |index| self.shares[index])
+        self.index(square).map_or(0.0, |index| self.fractions[index])
     }
 
     /// Every square, row by row.
@@ -81,14 +87,14 @@ impl Search {
         let (mut counts, mut total) = (vec![0_u64; size * size], 0_u64);
         let _never_breaks = self.list(problem, &mut |columns| {
             rules::confirm(problem, columns)?;
-            columns
-                .iter()
-                .enumerate()
-                .for_each(|(row, &column)| counts[row * size + column as usize] += 1);
+            for (row, &column) in columns.iter().enumerate() {
+                counts[row * size + column as usize] += 1;
+            }
             total += 1;
             Ok(Flow::Continue(()))
         })?;
-        let shares = counts.iter().map(|&count| count as f64 / total.max(1) as f64).collect();
-        Ok(HeatMap { size: problem.size(), shares, exact: Some((counts, total)) })
+        let fractions = counts.iter().map(|&count| count as f64 / total.max(1) as f64).collect();
+        let exact = Some(Counts { by_square: counts, solutions: total });
+        Ok(HeatMap { size: problem.size(), fractions, exact })
     }
 }

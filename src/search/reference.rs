@@ -58,8 +58,8 @@ pub(crate) fn count_natively(position: &Position, unique: bool, control: &Contro
     let joined = position.rows_left() >= JOINED_ROWS
         && difficulty::solutions(&position.open) > JOINED_SOLUTIONS;
     let count_units = if joined { join::count_units } else { counter::count_units };
-    Ok(count_units(position, unique, Assignment::fresh(Shard::WHOLE), control, Kernel::fastest)?
-        .count)
+    let whole = Assignment::fresh(Shard::WHOLE);
+    Ok(count_units(position, unique, whole, control, Kernel::fastest)?.count)
 }
 
 /// Shows `visit` solutions, each judged by the rules, until it breaks or the work runs out. `known`

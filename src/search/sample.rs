@@ -16,8 +16,10 @@ use std::collections::BinaryHeap;
 
 /// With no more solutions expected, all are listed: the empty board of 14 takes under a second.
 const LISTED_SOLUTIONS: f64 = 8e5;
-/// A listing is given up at this many boards, or at this many times those that are wanted.
-const MOST_LISTED: (u64, u64) = (3_000_000, 20);
+/// A listing is given up at this many boards of 14 rows, and sooner for larger ones.
+const MOST_LISTED: u64 = 3_000_000;
+/// But it always goes on to this many boards for each that is wanted.
+const LISTED_A_WANTED_BOARD: u64 = 20;
 /// Where many boards were expected and dives failed, boards are slow to list, so fewer are tried.
 const LISTED_AFTER_DIVES: u64 = 20_000;
 /// Boards that dives must reach before the largest weight is trusted.
@@ -48,33 +50,33 @@ impl Search {
             "a random solution",
             Remedy::SmallerBoard,
         )?;
-        let (wanted, expected) = (self.limit.unwrap_or(1), difficulty::solutions(&cube.open));
+        let wanted = self.limit.unwrap_or(1);
+        let expected = difficulty::solutions(&cube.open);
         let are_few = expected <= LISTED_SOLUTIONS.max(4.0 * wanted as f64) && !self.always_dive;
-        let (mut boards, mut is_uniform) = (None, true);
         if are_few || wanted == 0 || self.sat_engine(problem).is_refuted(&cube)? {
-            let most = MOST_LISTED.0 * 14 / u64::from(problem.size().max(14));
-            boards = self.draw_from_all(problem, wanted, most)?;
+            let most = MOST_LISTED * 14 / u64::from(problem.size().max(14));
+            if let Some(boards) = self.draw_from_all(problem, wanted, most)? {
+                return Ok(Sample { solutions: self.judged(problem, boards)?, is_uniform: true });
+            }
         }
-        if boards.is_none() {
-            boards = self.draw_by_dives(problem, &cube, wanted)?;
-            is_uniform = boards.is_none();
+        if let Some(boards) = self.draw_by_dives(problem, &cube, wanted)? {
+            return Ok(Sample { solutions: self.judged(problem, boards)?, is_uniform: false });
         }
         // Dives fail where there are few solutions, as well as where they are hard to reach.
-        if boards.is_none() && !are_few {
-            boards = self.draw_from_all(problem, wanted, LISTED_AFTER_DIVES)?;
+        if !are_few && let Some(boards) = self.draw_from_all(problem, wanted, LISTED_AFTER_DIVES)? {
+            return Ok(Sample { solutions: self.judged(problem, boards)?, is_uniform: true });
         }
-        let weak = || {
-            Error::Incomplete("no fair sample: dives seldom reach a board here, and there are too many solutions to list".into())
-        };
-        let mut solutions: Vec<Solution> = boards
-            .ok_or_else(weak)?
-            .into_iter()
-            .map(|columns| Solution::from_engine(problem, columns))
-            .collect::<Result<_>>()?;
+        let cause = "dives seldom reach a board here, and there are too many solutions to list";
+        Err(Error::Incomplete(format!("no fair sample: {cause}")))
+    }
+
+    fn judged(&self, problem: &Problem, boards: Vec<Vec<u32>>) -> Result<Vec<Solution>> {
+        let judge = |columns| Solution::from_engine(problem, columns);
+        let mut solutions: Vec<Solution> = boards.into_iter().map(judge).collect::<Result<_>>()?;
         if self.sort {
             solutions.sort();
         }
-        Ok(Sample { solutions, is_uniform })
+        Ok(solutions)
     }
 
     /// `None` if there are more than `most`, and far more than are wanted.
@@ -84,7 +86,7 @@ impl Search {
         wanted: u64,
         most: u64,
     ) -> Result<Option<Vec<Vec<u32>>>> {
-        let most = most.max(wanted.saturating_mul(MOST_LISTED.1));
+        let most = most.max(wanted.saturating_mul(LISTED_A_WANTED_BOARD));
         let (mut rng, mut listed) = (Rng::with_seed(self.seed), 0);
         let mut kept: BinaryHeap<(u128, Vec<u32>)> = BinaryHeap::new();
         if wanted == 0 {
@@ -102,9 +104,10 @@ impl Search {
             listed += 1;
             Ok(if listed > most { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
-        Ok(flow
-            .is_continue()
-            .then(|| kept.into_sorted_vec().into_iter().map(|(_, columns)| columns).collect()))
+        if flow.is_break() {
+            return Ok(None);
+        }
+        Ok(Some(kept.into_sorted_vec().into_iter().map(|(_, columns)| columns).collect()))
     }
 
     /// `None` if dives stop finding new boards.

@@ -32,10 +32,11 @@ pub(crate) fn collect(list: &List, problem: &Problem, most: usize) -> Result<Opt
         boards.push(columns);
         Ok(if boards.len() > most { Flow::Break(()) } else { Flow::Continue(()) })
     })?;
-    Ok(flow.is_continue().then(|| {
-        boards.sort();
-        boards
-    }))
+    if flow.is_break() {
+        return Ok(None);
+    }
+    boards.sort();
+    Ok(Some(boards))
 }
 
 pub(super) fn emit(boards: &BoardList, sink: &mut Sink) -> Result<Flow> {

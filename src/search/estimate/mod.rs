@@ -13,8 +13,8 @@ use crate::{Error, Problem, Remedy, Result};
 use std::fmt;
 use sums::Sums;
 
-/// An estimate within the fraction `error` takes as long as a native count whose
-/// [`difficulty::work`] is this over the square of `error`.
+/// Dives take four times as long for half the error. So a native count is the quicker while its
+/// [`difficulty::work`] times the square of the error is below this, which was found by timing both.
 const NATIVE_WORK: f64 = 64_000.0;
 
 /// A count that may be only approximate. It is held as natural logarithms, since the count of a
@@ -61,10 +61,14 @@ impl fmt::Display for Estimate {
         // Enough decimals to tell the ends apart, which are rounded outwards.
         let decimals = (-(self.ln_high - self.ln).log10()).ceil().clamp(2.0, 9.0);
         let spell = |ln: f64, round: fn(f64) -> f64| {
-            let (log, scale) = (ln / std::f64::consts::LN_10, 10_f64.powf(decimals));
-            let digits = round(10_f64.powf(log - log.floor()) * scale) / scale;
-            let (digits, exponent) =
-                if digits >= 10.0 { (1.0, log.floor() + 1.0) } else { (digits, log.floor()) };
+            let log = ln / std::f64::consts::LN_10;
+            let scale = 10_f64.powf(decimals);
+            let mut exponent = log.floor();
+            let mut digits = round(10_f64.powf(log - exponent) * scale) / scale;
+            if digits >= 10.0 {
+                digits = 1.0;
+                exponent += 1.0;
+            }
             format!("{digits:.*}e{exponent}", decimals as usize)
         };
         let (low, high) = (spell(self.ln_low, f64::floor), spell(self.ln_high, f64::ceil));
@@ -99,7 +103,7 @@ impl Search {
         self.dive_or_count(problem, &cube, error, &mut Sums::default())
     }
 
-    /// Estimates the count and each square's share of the solutions.
+    /// Estimates the count and each square's fraction of the solutions.
     pub fn estimate_by_square(&self, problem: &Problem, error: f64) -> Result<(Estimate, HeatMap)> {
         let (cube, size) = (self.estimable(problem, error)?, admit_heat_map(problem)?);
         let mut sums = Sums::by_square(size);
@@ -107,22 +111,21 @@ impl Search {
         if estimate.exact.is_some() {
             return Ok((estimate, self.count_by_square(problem)?));
         }
-        // Squares that a symmetry exchanges have one share, so their samples are pooled.
+        // Squares that a symmetry exchanges have one fraction, so their samples are pooled.
         let symmetries = symmetry::symmetries(&Board::new(problem));
-        let share = |square: crate::Square| {
-            let images = symmetries
-                .iter()
-                .map(|symmetry| symmetry.apply(square, size as u32))
-                .chain([square]);
-            let sum: f64 = images.map(|image| sums.share(image, size)).sum();
+        let fraction = |square: crate::Square| {
+            let images = symmetries.iter().map(|symmetry| symmetry.apply(square, size as u32));
+            let images = images.chain([square]);
+            let sum: f64 = images.map(|image| sums.fraction(image, size)).sum();
             sum / (symmetries.len() + 1) as f64
         };
-        Ok((estimate, HeatMap::of_shares(problem.size(), share)))
+        Ok((estimate, HeatMap::of_fractions(problem.size(), fraction)))
     }
 
     fn estimable(&self, problem: &Problem, error: f64) -> Result<Cube> {
         if self.unique || !(error > 0.0 && error <= 1.0) {
-            return Err(Error::Input("an estimate is of all the boards, and its error is a fraction above 0 and at most 1".into()));
+            let cause = "an estimate is of all the boards, and its error is a fraction above 0 and at most 1";
+            return Err(Error::Input(cause.into()));
         }
         Board::new(problem).cube(limits::DIVED_SQUARES, "an estimate", Remedy::SmallerBoard)
     }

@@ -27,12 +27,12 @@ pub(super) struct Sums {
 }
 
 impl Sums {
-    /// Sums that also tell each square's share, on a board of `size` rows.
+    /// Sums that also tell each square's fraction, on a board of `size` rows.
     pub(super) fn by_square(size: usize) -> Sums {
         Sums { by_square: vec![0.0; size * size], ..Sums::default() }
     }
 
-    pub(super) fn share(&self, square: Square, size: usize) -> f64 {
+    pub(super) fn fraction(&self, square: Square, size: usize) -> f64 {
         self.by_square[square.row() as usize * size + square.column() as usize] / self.weights
     }
 

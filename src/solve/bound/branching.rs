@@ -74,11 +74,11 @@ pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Choice>
     Some(fates.map(|status| Choice::Diagonal(line, status)).into())
 }
 
-/// A queen on each square of the shortest needed line, largest share first.
+/// A queen on each square of the shortest needed line, largest fraction first.
 pub(super) fn squares(node: &Node, fractions: &Fractions, lengths: &[u32]) -> Vec<Choice> {
     let needed = Line::ALL.into_iter().flat_map(|kind| node.lines(kind, Status::Needed));
     let Some(line) = needed.min_by_key(|&line| lengths[line]) else { return vec![] };
-    let share = |spot: &Spot| fractions.shares[spot.tile][spot.lane];
+    let fraction = |spot: &Spot| fractions.by_tile[spot.tile][spot.lane];
     let spots = node.open_spots().filter(|spot| spot.lines.contains(&line));
-    spots.sorted_by(|a, b| share(b).total_cmp(&share(a))).map(Choice::Queen).collect()
+    spots.sorted_by(|a, b| fraction(b).total_cmp(&fraction(a))).map(Choice::Queen).collect()
 }

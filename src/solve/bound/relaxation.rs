@@ -27,7 +27,7 @@ pub(super) struct Fractions {
     /// For each priced line.
     pub(super) loads: Vec<f32>,
     /// For each square of each tile.
-    pub(super) shares: Vec<[f32; LANES]>,
+    pub(super) by_tile: Vec<[f32; LANES]>,
 }
 
 impl Fractions {
@@ -52,8 +52,8 @@ struct OpenTile<S: Simd> {
     lines: Tile,
     /// 0 for each open square, and [`PROHIBITIVE`] for the others.
     surcharge: Lanes<S>,
-    /// Its squares' shares of their rows' queens. During a sweep it first holds their costs.
-    shares: Lanes<S>,
+    /// Its squares' fractions of their rows' queens. During a sweep it first holds their costs.
+    fractions: Lanes<S>,
 }
 
 /// The tiles of sixteen rows.
@@ -100,7 +100,7 @@ impl<S: Simd> Relaxation<S> {
             if lanes != 0 {
                 let is_open = mask32x16::from_bitmask(simd, lanes.into());
                 let surcharge = is_open.select(zero, zero + PROHIBITIVE);
-                tiles.push(OpenTile { index, lines, surcharge, shares: zero });
+                tiles.push(OpenTile { index, lines, surcharge, fractions: zero });
             }
         }
         let mut bands: Vec<Band<S>> = Vec::new();
@@ -137,11 +137,11 @@ impl<S: Simd> Relaxation<S> {
 
     /// The fractions of the last sweep.
     pub(super) fn into_fractions(self) -> Fractions {
-        let mut shares = vec![[0.0; LANES]; self.all_tiles];
+        let mut fractions = vec![[0.0; LANES]; self.all_tiles];
         for tile in self.tiles {
-            shares[tile.index] = tile.shares.into();
+            fractions[tile.index] = tile.fractions.into();
         }
-        Fractions { loads: self.loads, shares }
+        Fractions { loads: self.loads, by_tile: fractions }
     }
 
     /// Finds the slope at `prices`, in one pass over the open squares.
@@ -154,7 +154,7 @@ impl<S: Simd> Relaxation<S> {
         slope.slack = self.compare_loads(prices, slope) - least_costs;
     }
 
-    /// Sets the shares and the loads. Gives the sum of the rows' least costs.
+    /// Sets the fractions and the loads. Gives the sum of the rows' least costs.
     #[inline(always)]
     fn spread_queens(&mut self) -> f32 {
         let Relaxation { simd, tiles, bands, prices, loads, column_loads, .. } = self;
@@ -167,7 +167,7 @@ impl<S: Simd> Relaxation<S> {
         for band in bands {
             let tiles = &mut tiles[band.tiles.clone()];
             let mut least = zero + PROHIBITIVE;
-            for OpenTile { lines, surcharge, shares: costs, .. } in &mut *tiles {
+            for OpenTile { lines, surcharge, fractions: costs, .. } in &mut *tiles {
                 let diagonals =
                     load(simd, prices, lines.sum) + load(simd, prices, lines.difference);
                 *costs = *surcharge + prices[lines.column] + diagonals;
@@ -177,15 +177,15 @@ impl<S: Simd> Relaxation<S> {
 
             let mut total = zero;
             for tile in &mut *tiles {
-                tile.shares = exp2(least - tile.shares);
-                total += tile.shares;
+                tile.fractions = exp2(least - tile.fractions);
+                total += tile.fractions;
             }
             let scale = band.needed / total;
-            for OpenTile { lines, shares, .. } in tiles {
-                *shares *= scale;
-                column_loads[lines.column] += *shares;
-                store(load(simd, loads, lines.sum) + *shares, loads, lines.sum);
-                store(load(simd, loads, lines.difference) + *shares, loads, lines.difference);
+            for OpenTile { lines, fractions, .. } in tiles {
+                *fractions *= scale;
+                column_loads[lines.column] += *fractions;
+                store(load(simd, loads, lines.sum) + *fractions, loads, lines.sum);
+                store(load(simd, loads, lines.difference) + *fractions, loads, lines.difference);
             }
         }
         for (load, lanes) in loads.iter_mut().zip(column_loads) {

@@ -1,7 +1,7 @@
-//! Fractional queens: a share of a queen on every open square, about the fraction of the solutions
-//! that use it.
+//! Fractional queens: every open square holds a fraction of a queen, which is about the fraction
+//! of the solutions that use it.
 //!
-//! Each row, column and diagonal has a weight, and a square's share is the product of its four.
+//! Each row, column and diagonal has a weight, and a square's fraction is the product of its four.
 //! A sweep rescales the lines towards one queen in each row and column (Sinkhorn and Knopp, Pacific
 //! J. Math., 1967), while a diagonal competes with its own chance of staying empty. A dive needs
 //! only a sweep or two after each queen, where the linear bound takes dozens to be sure.
@@ -76,8 +76,8 @@ impl Fractional {
         self.cells.len()
     }
 
-    /// The share of a queen on a square.
-    pub(super) fn share(&self, cell: Cell) -> f64 {
+    /// The fraction of a queen on a square.
+    pub(super) fn fraction(&self, cell: Cell) -> f64 {
         cell.iter().map(|&line| self.weights[line as usize]).product()
     }
 
@@ -158,18 +158,18 @@ impl Fractional {
             error = error.max((scaled / *weight - 1.0).abs());
             *weight = scaled;
         };
-        let mut shares = Vec::new();
+        let mut fractions = Vec::new();
         for row in cells.chunk_by(|a, b| a[0] == b[0]) {
-            shares.clear();
-            shares.extend(row.iter().map(|cell| {
+            fractions.clear();
+            fractions.extend(row.iter().map(|cell| {
                 weights[cell[1] as usize] * weights[cell[2] as usize] * weights[cell[3] as usize]
             }));
             let index = row[0][0] as usize;
-            let load = weights[index] * shares.iter().sum::<f64>();
+            let load = weights[index] * fractions.iter().sum::<f64>();
             divide(&mut weights[index], load);
-            for (cell, share) in row.iter().zip(&shares) {
-                let share = weights[index] * share;
-                cell[1..].iter().for_each(|&line| loads[line as usize] += share);
+            for (cell, fraction) in row.iter().zip(&fractions) {
+                let fraction = weights[index] * fraction;
+                cell[1..].iter().for_each(|&line| loads[line as usize] += fraction);
             }
         }
         for line in (columns.start..differences.end).filter(|&line| loads[line] > 0.0) {

@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 const CUBE_WORK: u64 = 5 * MILLISECOND;
 /// No one style wins, so they alternate. Roomy boards need only the first, sparse boards a
-/// large last cube, and boards whose relaxation is nearly tight need well-settled shares.
+/// large last cube, and boards whose relaxation is nearly tight need well-settled fractions.
 const STYLES: [Style; 4] = [
     Style { cube_squares: 300, cube_work: CUBE_WORK, greed: 3, sweeps: 1, batching: 8.0 },
     Style { cube_squares: 400, cube_work: CUBE_WORK, greed: 6, sweeps: 3, batching: 0.5 },

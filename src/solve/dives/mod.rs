@@ -1,4 +1,4 @@
-//! Dives: queens drawn one by one in proportion to their fractional shares, down to a small cube.
+//! Dives: queens drawn one by one in proportion to their [`fractional`] queens, down to a small cube.
 //!
 //! A dive reaches each solution's cube by exactly one sequence of draws, whose chance is known. So
 //! the cube's solutions divided by that chance is, on average, the number of solutions (Knuth,
@@ -18,7 +18,7 @@ use crate::{Result, Stop};
 use fastrand::Rng;
 use fractional::{Cell, Fractional};
 
-/// The shares at the top are computed once, until no line is off by more than this.
+/// The fractions at the top are computed once, until no line is off by more than this.
 const SETTLED: f64 = 1e-3;
 const MOST_SWEEPS: usize = 200;
 /// Those sweeps visit no more squares than this, since a huge board has room for error.
@@ -35,7 +35,7 @@ struct Style {
     cube_squares: usize,
     /// The search of that last cube is broken off after this much work.
     cube_work: u64,
-    /// Shares are squared so many times before a draw. At 0 a dive follows the solutions' own
+    /// Fractions are squared so many times before a draw. At 0 a dive follows the solutions' own
     /// distribution, and the higher it is the more it keeps to the likeliest squares.
     greed: u32,
     /// Sweeps after each batch of draws.
@@ -110,7 +110,7 @@ impl<'a> Diver<'a> {
         while queens.squares() > style.cube_squares {
             stop.check()?;
             let Some((tightest, length)) = queens.tightest_line() else { return Ok(None) };
-            // While every line is roomy, a queen hardly moves the shares, so several rows are
+            // While every line is roomy, a queen hardly moves the fractions, so several rows are
             // filled for one sweep. They are drawn at random, which keeps the drift even.
             let length = length as f64;
             let batch = (length.sqrt() * style.batching * length / queens.rows() as f64)
@@ -121,7 +121,7 @@ impl<'a> Diver<'a> {
                     continue;
                 }
                 choices.clear();
-                choices.extend(queens.open_on(line).map(|cell| (cell, queens.share(cell))));
+                choices.extend(queens.open_on(line).map(|cell| (cell, queens.fraction(cell))));
                 let Some((queen, weight)) = draw(&mut choices, style.greed, rng) else {
                     return Ok(None);
                 };
@@ -138,21 +138,21 @@ impl<'a> Diver<'a> {
     }
 }
 
-/// Draws one of `choices` by its share. Gives it, and 1 over the chance that it had.
+/// Draws one of `choices` by its fraction. Gives it, and 1 over the chance that it had.
 fn draw(choices: &mut [(Cell, f64)], greed: u32, rng: &mut Rng) -> Option<(Cell, f64)> {
-    let largest = choices.iter().fold(0.0, |largest, &(_, share)| share.max(largest));
-    for (_, share) in choices.iter_mut() {
-        *share = (0..greed).fold(*share / largest, |power, _| power * power);
+    let largest = choices.iter().fold(0.0, |largest, &(_, fraction)| fraction.max(largest));
+    for (_, fraction) in choices.iter_mut() {
+        *fraction = (0..greed).fold(*fraction / largest, |power, _| power * power);
     }
-    let total: f64 = choices.iter().map(|&(_, share)| share).sum();
+    let total: f64 = choices.iter().map(|&(_, fraction)| fraction).sum();
     if !total.is_normal() {
         return None;
     }
     let mut left = rng.f64() * total;
-    let drawn = choices.iter().find(|&&(_, share)| {
-        left -= share;
+    let drawn = choices.iter().find(|&&(_, fraction)| {
+        left -= fraction;
         left < 0.0
     });
-    let &(queen, share) = drawn.or(choices.last())?;
-    Some((queen, total / share))
+    let &(queen, fraction) = drawn.or(choices.last())?;
+    Some((queen, total / fraction))
 }

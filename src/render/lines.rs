@@ -45,12 +45,8 @@ pub(crate) struct Panel<'a> {
 
 /// The panels one under another, each with its legend to the right.
 pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
-    let longest = panels
-        .iter()
-        .flat_map(|panel| panel.series)
-        .map(|series| printable(&series.name).chars().count())
-        .max()
-        .unwrap_or(0);
+    let names = panels.iter().flat_map(|panel| panel.series).map(|series| printable(&series.name));
+    let longest = names.map(|name| name.chars().count()).max().unwrap_or(0);
     let (width, mut top, mut body) =
         (LEFT + WIDTH + 76.0 + CHARACTER * longest as f64, TOP, String::new());
     for panel in panels {
@@ -67,46 +63,67 @@ pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
     )
 }
 
-/// Round whole numbers, at least two, that span the range.
-fn ticks(least: f64, most: f64) -> Vec<f64> {
-    let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-    let step = steps.into_iter().find(|step| (most - least) / step <= 10.0).unwrap_or(most - least);
-    let first = (least / step).floor();
-    (0..=((most / step).ceil() - first).max(1.0) as u32)
-        .map(|tick| (first + f64::from(tick)) * step)
-        .collect()
+/// Round whole numbers, at least two, that span an axis.
+struct Ticks(Vec<f64>);
+
+impl Ticks {
+    fn spanning(least: f64, most: f64) -> Ticks {
+        let mut steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10_f64.powi(power)));
+        let step = steps.find(|step| (most - least) / step <= 10.0).unwrap_or(most - least);
+        let first = (least / step).floor();
+        let intervals = ((most / step).ceil() - first).max(1.0) as u32;
+        Ticks((0..=intervals).map(|tick| (first + f64::from(tick)) * step).collect())
+    }
+
+    /// How far along the axis `value` is, from 0 to 1.
+    fn along(&self, value: f64) -> f64 {
+        (value - self.0[0]) / (self.0[self.0.len() - 1] - self.0[0])
+    }
+}
+
+fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.minmax().into_option().unwrap_or((0.0, 1.0))
 }
 
 impl Panel<'_> {
+    /// A value in the units of the y axis.
+    fn level(&self, y: f64) -> f64 {
+        if self.logarithmic { y.log10() } else { y }
+    }
+
     fn draw(&self) -> String {
-        let level = |y: f64| if self.logarithmic { y.log10() } else { y };
         let points = || self.series.iter().flat_map(|series| &series.points);
-        let (left, right) =
-            points().map(|point| point.0).minmax().into_option().unwrap_or((0.0, 1.0));
-        let (low, high) =
-            points().map(|point| level(point.1)).minmax().into_option().unwrap_or((0.0, 1.0));
-        let (across, up) =
-            (ticks(left, right), ticks(if self.logarithmic { low } else { 0.0 }, high));
-        let along =
-            |ticks: &[f64], value: f64| (value - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0]);
+        let (left, right) = range(points().map(|&(x, _)| x));
+        let (low, high) = range(points().map(|&(_, y)| self.level(y)));
+        let across = Ticks::spanning(left, right);
+        let up = Ticks::spanning(if self.logarithmic { low } else { 0.0 }, high);
         let place = |&(x, y): &(f64, f64)| {
-            format!("{:.1} {:.1}", WIDTH * along(&across, x), HEIGHT * (1.0 - along(&up, level(y))))
+            format!(
+                "{:.1} {:.1}",
+                WIDTH * across.along(x),
+                HEIGHT * (1.0 - up.along(self.level(y)))
+            )
         };
+        let mut svg = self.axes(&across, &up);
+        for (index, series) in self.series.iter().enumerate() {
+            svg +=
+                &draw_series(index, &series.name, &series.points.iter().map(place).collect_vec());
+        }
+        svg
+    }
+
+    fn axes(&self, across: &Ticks, up: &Ticks) -> String {
         let mut svg = String::new();
-        for &tick in &across {
-            let x = WIDTH * along(&across, tick);
+        for &tick in &across.0 {
+            let x = WIDTH * across.along(tick);
             svg += &format!(
                 "<path d=\"M{x:.1} 0v{HEIGHT}\" stroke=\"#E3E6EA\"/><text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{tick}</text>\n",
                 HEIGHT + 18.0
             );
         }
-        for &tick in &up {
-            let y = HEIGHT * (1.0 - along(&up, tick));
-            let label = match tick as i32 {
-                _ if !self.logarithmic => tick.to_string(),
-                power @ -4..=5 => format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)),
-                power => format!("1e{power}"),
-            };
+        for &tick in &up.0 {
+            let y = HEIGHT * (1.0 - up.along(tick));
+            let label = if self.logarithmic { power_of_ten(tick as i32) } else { tick.to_string() };
             svg += &format!(
                 "<path d=\"M0 {y:.1}h{WIDTH}\" stroke=\"#E3E6EA\"/><text x=\"-8\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>\n",
                 y + 4.0
@@ -124,34 +141,32 @@ impl Panel<'_> {
             HEIGHT / 2.0,
             escape(self.y_label)
         );
-        for (index, series) in self.series.iter().enumerate() {
-            let (colour, dashes, shape) = (
-                COLOURS[index % COLOURS.len()],
-                DASHES[index % DASHES.len()],
-                SHAPES[index % SHAPES.len()],
-            );
-            let (key_x, key_y) = (WIDTH + 20.0, 10.0 + LEGEND_LINE * index as f64);
-            let line = series
-                .points
-                .iter()
-                .map(place)
-                .zip(std::iter::once("M").chain(std::iter::repeat("L")))
-                .map(|(at, step)| step.to_owned() + &at)
-                .join("");
-            let marked = series
-                .points
-                .iter()
-                .step_by(series.points.len() / MARKERS + 1)
-                .map(place)
-                .chain([format!("{} {key_y}", key_x + 20.0)]);
-            svg += &format!(
-                "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{}\"/></g><text x=\"{}\" y=\"{}\">{}</text>\n",
-                marked.map(|at| format!("M{at}{shape}")).format(""),
-                key_x + 48.0,
-                key_y + 4.0,
-                escape(&printable(&series.name))
-            );
-        }
         svg
     }
+}
+
+fn power_of_ten(power: i32) -> String {
+    match power {
+        -4..=5 => format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)),
+        _ => format!("1e{power}"),
+    }
+}
+
+/// Line number `index` of a panel through `places`, with its markers and its key in the legend.
+fn draw_series(index: usize, name: &str, places: &[String]) -> String {
+    let colour = COLOURS[index % COLOURS.len()];
+    let dashes = DASHES[index % DASHES.len()];
+    let shape = SHAPES[index % SHAPES.len()];
+    let key_x = WIDTH + 20.0;
+    let key_y = 10.0 + LEGEND_LINE * index as f64;
+    let line = if places.is_empty() { String::new() } else { format!("M{}", places.join("L")) };
+    let key_middle = format!("{} {key_y}", key_x + 20.0);
+    let marked = places.iter().step_by(places.len() / MARKERS + 1).chain([&key_middle]);
+    let markers = marked.map(|at| format!("M{at}{shape}")).join("");
+    format!(
+        "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{markers}\"/></g><text x=\"{}\" y=\"{}\">{}</text>\n",
+        key_x + 48.0,
+        key_y + 4.0,
+        escape(&printable(name))
+    )
 }

@@ -103,9 +103,12 @@ impl Renderer {
     /// Refuses a problem that is too large for `format`. Only `unicode` uses `colour`.
     pub fn new(format: Format, problem: &Problem, colour: bool) -> Result<Renderer> {
         let size = problem.size();
+        if matches!(format, Format::Board | Format::Leetcode) {
+            fits(size, limits::GRID_SIZE)?;
+        }
         let style = match format {
-            Format::Board => fits(size, limits::GRID_SIZE).map(|()| Style::Board)?,
-            Format::Leetcode => fits(size, limits::GRID_SIZE).map(|()| Style::Leetcode)?,
+            Format::Board => Style::Board,
+            Format::Leetcode => Style::Leetcode,
             Format::Columns => Style::Columns(Columns::plain()),
             Format::Jsonl => Style::Columns(Columns::json(size)),
             Format::Unicode => Style::Unicode { backdrop: backdrop(format, problem)?, colour },
@@ -125,9 +128,9 @@ impl Renderer {
 
     fn columns(&mut self, columns: &[u32], out: &mut Vec<u8>) -> Result<()> {
         let size = self.size;
-        if columns.len() != size as usize
-            || columns.iter().fold(false, |off, &column| off | (column >= size))
-        {
+        // With no early exit, this is a few vector instructions.
+        let is_off_board = columns.iter().fold(false, |off, &column| off | (column >= size));
+        if columns.len() != size as usize || is_off_board {
             return Err(Error::Input(format!("a board to be written is not {size}x{size}")));
         }
         let first = self.boards == 0;

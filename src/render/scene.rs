@@ -1,6 +1,8 @@
 //! What a drawing shows, whatever its format.
 
 use super::picture::Axes;
+use crate::problem::rules;
+use crate::run::limits;
 use crate::{Notation, Problem, Square};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
@@ -82,9 +84,7 @@ impl Scene {
     /// The two marked queens that attack each other, if that is the conflict.
     pub(super) fn attack(&self) -> Option<[Square; 2]> {
         let pair: [Square; 2] = self.marked[..].try_into().ok()?;
-        crate::problem::rules::no_attacks(crate::run::limits::PICTURE_SIZE, pair.into_iter())
-            .err()
-            .map(|_| pair)
+        rules::no_attacks(limits::PICTURE_SIZE, pair.into_iter()).is_err().then_some(pair)
     }
 
     pub(super) fn is_marked(&self, square: Square) -> bool {

@@ -149,46 +149,34 @@ fn coordinates(backdrop: &Backdrop, font: u32) -> String {
 }
 
 fn definitions(backdrop: &Backdrop, coordinates: &str) -> String {
-    let (pieces, chequer) = match backdrop.size {
-        ..=CROWNED_SIZE => (
-            format!(
-                r##"<use id="queen" xlink:href="#crown" fill="#{INK}"/>
+    let has_crowns = backdrop.size <= CROWNED_SIZE;
+    let pieces = if has_crowns {
+        format!(
+            r##"<use id="queen" xlink:href="#crown" fill="#{INK}"/>
 <g id="given"><circle cx="20" cy="20" r="18" fill="#{INK}"/><use xlink:href="#crown" fill="#FFFFFF"/></g>"##
-            ),
-            1.0,
-        ),
-        _ => (
-            format!(
-                r##"<circle id="queen" cx="20" cy="20" r="28" fill="#{INK}"/>
+        )
+    } else {
+        format!(
+            r##"<circle id="queen" cx="20" cy="20" r="28" fill="#{INK}"/>
 <circle id="given" cx="20" cy="20" r="22" fill="#FFFFFF" stroke="#{INK}" stroke-width="12"/>"##
-            ),
-            0.3,
-        ),
+        )
     };
+    // Tiny dark squares would hide the queens, so they are paler.
+    let chequer = if has_crowns { 1.0 } else { 0.3 };
     let side = backdrop.size * SIDE;
     let outline = CROWN.iter().map(|(x, y)| format!("{x} {y}")).join(" ");
     let pearls =
         PEARLS.iter().map(|(x, y)| format!("M{} {y}a2 2 0 0 0 4 0a2 2 0 0 0-4 0", x - 2)).join("");
     // Stripes across and down, filled where just one covers, make the chequer in linear space.
-    let across = (0..backdrop.size)
-        .rev()
-        .step_by(2)
-        .map(|row| format!("M0 {}h{side}v{SIDE}H0z", row * SIDE))
-        .join("");
-    let down = (1..backdrop.size)
-        .step_by(2)
-        .map(|column| format!("M{} 0v{side}h{SIDE}V0z", column * SIDE))
-        .join("");
-    let crosses = backdrop
-        .blocks()
-        .map(|block| {
-            format!(
-                "\nM{} {}l20 20m0-20l-20 20",
-                block.column() * SIDE + 10,
-                block.row() * SIDE + 10
-            )
-        })
-        .join("");
+    let row_stripe = |row: u32| format!("M0 {}h{side}v{SIDE}H0z", row * SIDE);
+    let column_stripe = |column: u32| format!("M{} 0v{side}h{SIDE}V0z", column * SIDE);
+    let across = (0..backdrop.size).rev().step_by(2).map(row_stripe).join("");
+    let down = (1..backdrop.size).step_by(2).map(column_stripe).join("");
+    let cross = |block: Square| {
+        let [x, y] = centre(block);
+        format!("\nM{} {}l20 20m0-20l-20 20", x - 10, y - 10)
+    };
+    let crosses = backdrop.blocks().map(cross).join("");
     format!(
         r##"<path id="crown" d="M{outline}z{pearls}"/>
 {pieces}

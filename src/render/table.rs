@@ -51,31 +51,27 @@ impl Table {
 
     /// Aligned columns for a terminal, with numbers to the right.
     fn text(&self) -> String {
-        self.aligned(str::to_owned)
-            .iter()
-            .map(|row| row.join("  ").trim_end().to_owned() + "\n")
-            .collect()
+        let rows = self.aligned(str::to_owned);
+        rows.iter().map(|row| format!("{}\n", row.join("  ").trim_end())).collect()
     }
 
     /// Comma-separated values, in which no cell is a spreadsheet formula.
     fn csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let written = self.escaped(csv_cell).iter().try_for_each(|row| writer.write_record(row));
-        let bytes = written.ok().and_then(|()| writer.into_inner().ok());
-        String::from_utf8_lossy(&bytes.expect("rows of one length can be written to memory"))
-            .into_owned()
+        for row in self.escaped(csv_cell) {
+            writer.write_record(row).expect("rows of one length can be written to memory");
+        }
+        let bytes = writer.into_inner().expect("memory can be flushed");
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     /// A table in GitHub's Markdown.
     fn markdown(&self) -> String {
         let mut rows = self.aligned(markdown_cell);
-        let rule = rows[0]
-            .iter()
-            .zip(self.numeric())
-            .map(|(name, numeric)| {
-                "-".repeat(name.chars().count().max(2) - 1) + if numeric { ":" } else { "-" }
-            })
-            .collect();
+        let dashes = |(name, is_numeric): (&String, bool)| {
+            "-".repeat(name.chars().count().max(2) - 1) + if is_numeric { ":" } else { "-" }
+        };
+        let rule = rows[0].iter().zip(self.numeric()).map(dashes).collect();
         rows.insert(1, rule);
         rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
     }
@@ -104,25 +100,21 @@ impl Table {
 
     /// Whether each column holds a number. Its other cells may be words, such as `timeout`.
     fn numeric(&self) -> Vec<bool> {
-        (0..self.width())
-            .map(|column| {
-                self.rows.iter().any(|row| row.get(column).and_then(|cell| number(cell)).is_some())
-            })
-            .collect()
+        let has_number = |column: usize| {
+            self.rows.iter().filter_map(|row| row.get(column)).any(|cell| number(cell).is_some())
+        };
+        (0..self.width()).map(has_number).collect()
     }
 
     /// The header and then the rows, all of one length.
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let width = self.width();
-        once(&self.header)
-            .chain(&self.rows)
-            .map(|row| {
-                row.iter()
-                    .map(|cell| escape(&printable(cell)))
-                    .pad_using(width, |_| String::new())
-                    .collect()
-            })
-            .collect()
+        let escape_row = |row: &Vec<String>| {
+            let mut cells = row.iter().map(|cell| escape(&printable(cell))).collect_vec();
+            cells.resize(width, String::new());
+            cells
+        };
+        once(&self.header).chain(&self.rows).map(escape_row).collect()
     }
 
     fn aligned(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {

@@ -23,14 +23,14 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
         text += if colour { RESET } else { "" };
         text.push('\n');
     }
-    let labels: String = (0..size)
-        .map(|column| match column {
-            _ if backdrop.axes.is_chess => format!(" {} ", backdrop.axes.column(column)),
-            // Three digits fill a cell, so neighbouring labels would run together.
-            99.. if column % 2 == 1 => "   ".into(),
-            _ => format!("{column:>2}{}", if column < 100 { " " } else { "" }),
-        })
-        .collect();
+    let label = |column: u32| match column {
+        _ if backdrop.axes.is_chess => format!(" {} ", backdrop.axes.column(column)),
+        // Three digits fill a cell, so neighbouring labels would run together.
+        99.. if column % 2 == 1 => "   ".into(),
+        100.. => column.to_string(),
+        _ => format!("{column:>2} "),
+    };
+    let labels: String = (0..size).map(label).collect();
     text + format!("{:margin$} {labels}", "").trim_end() + "\n"
 }
 

@@ -43,9 +43,8 @@ pub(crate) struct ClauseList {
 
 impl ClauseList {
     pub(crate) fn push(&mut self, line: usize, clause: &[Lit]) -> Result<()> {
-        if self.literals.len() + 4 * self.ends.len()
-            > limits::INPUT_BYTES as usize / size_of::<Lit>()
-        {
+        let bytes = size_of_val(&self.literals[..]) + size_of_val(&self.ends[..]);
+        if bytes > limits::INPUT_BYTES as usize {
             return Err(Error::Limit(format!(
                 "the formula's clauses take more than {} MiB",
                 limits::INPUT_BYTES >> 20
@@ -96,13 +95,11 @@ pub(crate) fn read(
             result => result.context("cannot read the CNF")?,
         };
         let length = bytes.len();
-        let scanned = match length {
-            0 => scanner.finish(),
-            _ => bytes.iter().try_for_each(|&byte| scanner.byte(byte)),
-        };
-        if scanned.is_err() || length == 0 {
-            return scanned.map_err(|error| error.on_line(scanner.state.line));
+        if length == 0 {
+            return scanner.finish().map_err(|error| error.on_line(scanner.state.line));
         }
+        let scanned = bytes.iter().try_for_each(|&byte| scanner.byte(byte));
+        scanned.map_err(|error| error.on_line(scanner.state.line))?;
         input.consume(length);
     }
 }

@@ -34,12 +34,15 @@ pub(crate) fn write(
     recorded: &Recorded,
 ) -> io::Result<()> {
     writeln!(out, "c nqueens format {VERSION}\nc nqueens size {}", problem.size())?;
-    problem.queens().iter().try_for_each(|queen| writeln!(out, "c nqueens queen {queen}"))?;
-    problem.blocks().iter().try_for_each(|block| writeln!(out, "c nqueens block {block}"))?;
-    problem
-        .diagonals()
-        .iter()
-        .try_for_each(|diagonal| writeln!(out, "c nqueens diagonal {diagonal}"))?;
+    for queen in problem.queens() {
+        writeln!(out, "c nqueens queen {queen}")?;
+    }
+    for block in problem.blocks() {
+        writeln!(out, "c nqueens block {block}")?;
+    }
+    for diagonal in problem.diagonals() {
+        writeln!(out, "c nqueens diagonal {diagonal}")?;
+    }
     write!(out, "c nqueens encoding {}", recorded.amo)?;
     for (set, word) in [
         (recorded.implied, "implied"),
@@ -60,58 +63,51 @@ pub(crate) fn read(
     input: impl BufRead,
     mut visit: impl FnMut(&Recorded, usize, &[Lit]) -> Result<()>,
 ) -> Result<(Problem, Recorded)> {
-    let edited = |sign: String| {
-        Error::Input(format!(
-            "{sign}: the CNF was edited or cut off, so it no longer stands for its problem"
-        ))
-    };
-    let (mut comments, mut problem) = (Some(Reader::default()), None);
-    let (mut recorded, mut seen) = (Recorded::default(), 0_u128);
-    dimacs::read(input, |line, item| match (item, &mut comments) {
-        (Item::Comment(["nqueens", words @ ..]), Some(comments)) => comments.comment(words),
-        (Item::Comment(["nqueens", ..]), None) => {
+    let mut comments = Reader::default();
+    // Known from the `p cnf` line on.
+    let mut stated: Option<(Problem, Recorded)> = None;
+    let mut seen: u128 = 0;
+    dimacs::read(input, |line, item| match (item, &stated) {
+        (Item::Comment(["nqueens", words @ ..]), None) => comments.comment(words),
+        (Item::Comment(["nqueens", ..]), Some(_)) => {
             Err(Error::Input("a `c nqueens` comment comes after the `p cnf` line".into()))
         }
         (Item::Comment(_) | Item::LineEnd(_) | Item::MinusZero, _) => Ok(()),
-        (Item::Clause { .. }, Some(_)) => {
+        (Item::Clause { .. }, None) => {
             Err(Error::Input("a clause comes before any `p cnf` line".into()))
         }
-        (Item::Trailer, _) => Err(edited("`%` is no part of our formulas".into())),
-        (Item::Header { variables, clauses }, comments) => {
-            let found = comments.take().unwrap_or_default().finish()?;
-            (problem, recorded) = (Some(found.0), found.1);
-            if (variables, clauses) == (recorded.variables, recorded.clauses) {
+        (Item::Trailer, _) => Err(edited("`%` is no part of our formulas")),
+        (Item::Header { variables, clauses }, _) => {
+            let (_, recorded) = stated.insert(std::mem::take(&mut comments).finish()?);
+            if variables == recorded.variables && clauses == recorded.clauses {
                 return Ok(());
             }
-            Err(edited(format!(
-                "the header should be `p cnf {} {}`",
-                recorded.variables, recorded.clauses
-            )))
+            let Recorded { variables, clauses, .. } = recorded;
+            Err(edited(&format!("the header should be `p cnf {variables} {clauses}`")))
         }
-        (Item::Clause { closed: false, .. }, _) => {
-            Err(edited("the last clause has no closing 0".into()))
-        }
-        (Item::Clause { literals, .. }, _) => {
-            if literals
-                .iter()
-                .any(|literal| u128::from(literal.unsigned_abs()) > recorded.variables)
-            {
+        (Item::Clause { closed: false, .. }, _) => Err(edited("the last clause has no closing 0")),
+        (Item::Clause { literals, .. }, Some((_, recorded))) => {
+            if literals.iter().any(|it| u128::from(it.unsigned_abs()) > recorded.variables) {
                 let variables = counted(recorded.variables, "variable");
                 return Err(Error::Input(format!("a literal is past the formula's {variables}")));
             }
             seen += 1;
-            visit(&recorded, line, literals)
+            visit(recorded, line, literals)
         }
     })?;
-    match problem {
-        None => Err(Error::Input("there is no `p cnf` line".into())),
-        Some(problem) if seen == recorded.clauses => Ok((problem, recorded)),
-        _ => Err(edited(format!(
-            "the formula has {}, not {}",
-            counted(seen, "clause"),
-            recorded.clauses
-        ))),
+    let (problem, recorded) =
+        stated.ok_or_else(|| Error::Input("there is no `p cnf` line".into()))?;
+    if seen != recorded.clauses {
+        let has = counted(seen, "clause");
+        return Err(edited(&format!("the formula has {has}, not {}", recorded.clauses)));
     }
+    Ok((problem, recorded))
+}
+
+fn edited(sign: &str) -> Error {
+    Error::Input(format!(
+        "{sign}: the CNF was edited or cut off, so it no longer stands for its problem"
+    ))
 }
 
 /// Gathers what [`write()`] wrote, a comment at a time.

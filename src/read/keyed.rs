@@ -1,7 +1,7 @@
 //! Reads the formats that are made of keys and values: JSON and CSPLib's parameter files.
 
 use super::token::Token::{End, Mark, Word};
-use super::token::{Tokens, closing, is_comment};
+use super::token::{Token, Tokens, closing, is_comment};
 use crate::problem::{JSON_VERSION as VERSION, parse_size};
 use crate::run::{counted, quoted};
 use crate::{Diagonal, Error, Problem, ProblemBuilder, Result, Square};
@@ -72,12 +72,14 @@ pub(super) fn start(text: &str, is_grid: bool) -> Result<Option<Tokens<'_>>> {
             _ => after.starts_with('='),
         };
         if opens && !is_grid {
-            return suspect.map_or(Ok(Some(tokens)), Err);
+            return match suspect {
+                Some(error) => Err(error),
+                None => Ok(Some(tokens)),
+            };
         }
         // To pass over a damaged statement as a title would change the problem.
-        let has_list = content
-            .split_once('[')
-            .is_some_and(|(_, inside)| !inside.starts_with(char::is_alphabetic));
+        let after_bracket = content.split_once('[').map(|(_, inside)| inside);
+        let has_list = after_bracket.is_some_and(|it| !it.starts_with(char::is_alphabetic));
         let has_key = after.starts_with(':') && (is_list_key(&word) || (word == "n" && !is_grid));
         if suspect.is_none() && !is_comment(content) && (has_list || has_key) {
             suspect = Some(tokens.error(format!(
@@ -150,15 +152,10 @@ impl<'a> Fields<'a> {
             tokens.accept(Mark('='))? || tokens.accept(Word("be"))?
         };
         if !assigned {
-            return Err(Error::at_line(
-                line,
-                format!(
-                    "expected `{}` after {}, but found {}",
-                    if json { ':' } else { '=' },
-                    quoted(key),
-                    tokens.take()?
-                ),
-            ));
+            let sign = if json { ':' } else { '=' };
+            let found = tokens.take()?;
+            let cause = format!("expected `{sign}` after {}, but found {found}", quoted(key));
+            return Err(Error::at_line(line, cause));
         }
         let repeated = match (&*key.trim().to_lowercase(), json) {
             ("n", _) => self.size.replace(size(tokens)?).is_some(),
@@ -166,13 +163,13 @@ impl<'a> Fields<'a> {
             ("blocks", _) => self.blocks.replace(list(tokens)?).is_some(),
             ("diagonals", true) | ("diags", _) => self.diagonals.replace(list(tokens)?).is_some(),
             ("numdiags", _) => self.promised.replace((line, integer(tokens)?)).is_some(),
-            ("version", true) => match integer(tokens)? {
-                VERSION => false,
-                other => return Err(tokens.error(format!("the file is of version {other}, and this release reads version {VERSION}: upgrade nqueens"))),
-            },
+            ("version", true) => return version(tokens),
             ("title" | "name" | "comment" | "description", _) => return tokens.skip_value(),
             _ => {
-                let known = if json { "JSON has n, queens, blocks and diagonals" } else { "CSPLib's files have n, init, blocks, diags and numdiags" };
+                let known = match syntax {
+                    Syntax::Json => "JSON has n, queens, blocks and diagonals",
+                    Syntax::Essence => "CSPLib's files have n, init, blocks, diags and numdiags",
+                };
                 return Err(Error::at_line(line, format!("unknown key {}: {known}", quoted(key))));
             }
         };
@@ -189,26 +186,21 @@ impl<'a> Fields<'a> {
         if let Some((line, promised)) = self.promised
             && promised != diagonals.len() as i64
         {
-            return Err(Error::at_line(
-                line,
-                format!(
-                    "numdiags is {promised}, but the file has {}",
-                    counted(diagonals.len(), "diagonal")
-                ),
-            ));
+            let has = counted(diagonals.len(), "diagonal");
+            let cause = format!("numdiags is {promised}, but the file has {has}");
+            return Err(Error::at_line(line, cause));
         }
-        if let (Syntax::Essence, Some(&(line, _)), false) =
-            (syntax, blocks.first(), queens.is_empty())
+        if syntax == Syntax::Essence
+            && !queens.is_empty()
+            && let Some(&(line, _)) = blocks.first()
         {
             return Err(Error::at_line(
                 line,
                 "CSPLib counts `blocks` from 1 and `init` from 0, so a file with both is ambiguous: use JSON, which counts from 0",
             ));
         }
-        let chess = queens
-            .iter()
-            .chain(&blocks)
-            .any(|(_, item)| matches!(item, Item::Text(text) if !text.contains(',')));
+        let is_chess = |item: &Item| matches!(item, Item::Text(text) if !text.contains(','));
+        let chess = queens.iter().chain(&blocks).any(|(_, item)| is_chess(item));
         let queens = each(queens, |item| square(item, size, 0))?;
         let blocks = each(blocks, |item| square(item, size, i64::from(syntax == Syntax::Essence)))?;
         let builder = Problem::builder(size).queens(queens).blocks(blocks);
@@ -223,13 +215,20 @@ fn each<T>(list: List, meaning: impl Fn(Item) -> Result<T>) -> Result<Vec<T>> {
 }
 
 fn square(item: Item, size: u32, origin: i64) -> Result<Square> {
-    match item {
-        Item::Text(text) if origin == 0 => Square::parse(text, size),
-        Item::Text(text) => Err(Error::Input(format!("{} is not a square: write [row, column] from 1", quoted(text)))),
-        Item::Pair(row, column) => Square::on_board(row.saturating_sub(origin), column.saturating_sub(origin), size).ok_or_else(|| {
-            Error::Input(format!("the square [{row}, {column}] is off the {size}x{size} board: this list counts from {origin}"))
-        }),
-    }
+    let cause = match item {
+        Item::Text(text) if origin == 0 => return Square::parse(text, size),
+        Item::Text(text) => format!("{} is not a square: write [row, column] from 1", quoted(text)),
+        Item::Pair(row, column) => {
+            let from_zero = |number: i64| number.saturating_sub(origin);
+            if let Some(square) = Square::on_board(from_zero(row), from_zero(column), size) {
+                return Ok(square);
+            }
+            format!(
+                "the square [{row}, {column}] is off the {size}x{size} board: this list counts from {origin}"
+            )
+        }
+    };
+    Err(Error::Input(cause))
 }
 
 fn diagonal(item: Item, size: u32) -> Result<Diagonal> {
@@ -262,26 +261,37 @@ fn list<'a>(tokens: &mut Tokens<'a>) -> Result<List<'a>> {
             (Word(text), _) if text.parse::<f64>().is_err() => items.push((line, Item::Text(text))),
             // Braces hold a set, whose two numbers have no order.
             (Mark('[' | '('), Some(close)) => {
-                let first = integer(tokens)?;
-                tokens.accept(Mark(','))?;
-                items.push((line, Item::Pair(first, integer(tokens)?)));
-                tokens.accept(Mark(','))?;
-                skip_index_domain(tokens)?;
-                let after = tokens.take()?;
-                if after != close {
-                    return Err(
-                        tokens.unexpected(&format!("{close} after a pair's two numbers"), after)
-                    );
-                }
+                items.push((line, pair(tokens, close)?));
             }
             _ => {
-                return Err(tokens.unexpected(
-                    &format!("a pair such as [2, 3], or the list's closing {close}"),
-                    token,
-                ));
+                let expected = format!("a pair such as [2, 3], or the list's closing {close}");
+                return Err(tokens.unexpected(&expected, token));
             }
         }
         tokens.accept(Mark(','))?;
+    }
+}
+
+/// Two numbers, and the bracket that `close`s them.
+fn pair(tokens: &mut Tokens, close: Token) -> Result<Item<'static>> {
+    let first = integer(tokens)?;
+    tokens.accept(Mark(','))?;
+    let second = integer(tokens)?;
+    tokens.accept(Mark(','))?;
+    skip_index_domain(tokens)?;
+    let after = tokens.take()?;
+    if after != close {
+        return Err(tokens.unexpected(&format!("{close} after a pair's two numbers"), after));
+    }
+    Ok(Item::Pair(first, second))
+}
+
+fn version(tokens: &mut Tokens) -> Result<()> {
+    match integer(tokens)? {
+        VERSION => Ok(()),
+        other => Err(tokens.error(format!(
+            "the file is of version {other}, and this release reads version {VERSION}: upgrade nqueens"
+        ))),
     }
 }
 
@@ -302,11 +312,12 @@ fn size(tokens: &mut Tokens) -> Result<u32> {
 
 fn integer(tokens: &mut Tokens) -> Result<i64> {
     let token = tokens.take()?;
-    match token {
-        Word(word) => whole(word).parse().ok(),
-        _ => None,
+    if let Word(word) = token
+        && let Ok(number) = whole(word).parse()
+    {
+        return Ok(number);
     }
-    .ok_or_else(|| tokens.unexpected("a whole number", token))
+    Err(tokens.unexpected("a whole number", token))
 }
 
 /// Programs that hold numbers as floats write `8.0`. More zeros may be a thousand, as in `1.000`.

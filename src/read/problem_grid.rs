@@ -18,13 +18,26 @@ enum Line {
     Title,
 }
 
+struct Row {
+    line: usize,
+    cells: Vec<Mark>,
+}
+
+impl Row {
+    fn is_drawn(&self) -> bool {
+        self.cells.iter().any(|&cell| cell != Mark::Blank)
+    }
+}
+
 /// Whether any line is drawn in squares. A banner of `#` over other text is not a grid.
 pub(super) fn recognises(text: &str) -> bool {
+    let is_drawn = |line: &str| {
+        line.len() <= LINE_BYTES
+            && !is_banner(line)
+            && matches!(classify(line), Line::Row(_) | Line::Damaged(_))
+    };
     let all_blocked = || text.contains('#') && text.chars().all(|c| c == '#' || c.is_whitespace());
-    text.lines()
-        .filter(|line| line.len() <= LINE_BYTES)
-        .any(|line| !is_banner(line) && matches!(classify(line), Line::Row(_) | Line::Damaged(_)))
-        || all_blocked()
+    text.lines().any(is_drawn) || all_blocked()
 }
 
 fn is_banner(line: &str) -> bool {
@@ -42,107 +55,102 @@ pub(super) fn read(text: &str) -> Result<(usize, ProblemBuilder)> {
         text.lines().take_while(|line| is_stars(line) || !matches!(classify(line), Line::Row(_)));
     let banners =
         (1..).zip(opening).filter(|(_, line)| is_stars(line)).map(|(line, _)| line).collect_vec();
-    let below = |banners: usize| square(rows(text, banners)?);
-    let as_title = banners.last().and_then(|&line| below(line).ok());
+    if let Some(&last) = banners.last()
+        && let Ok(grid) = rows(text, last).and_then(problem_of)
+    {
+        return Ok(grid);
+    }
     // Otherwise the last unbroken run of them is the grid's top.
     let above_run = banners.chunk_by(|a, b| a + 1 == *b).next_back().map_or(0, |run| run[0] - 1);
-    as_title.map_or_else(|| below(above_run), Ok)
+    problem_of(rows(text, above_run)?)
 }
 
-fn square(mut rows: Vec<(usize, Vec<Mark>)>) -> Result<(usize, ProblemBuilder)> {
-    if rows.iter().any(|(_, cells)| cells.contains(&Mark::Dot)) {
+fn problem_of(mut rows: Vec<Row>) -> Result<(usize, ProblemBuilder)> {
+    if rows.iter().any(|row| row.cells.contains(&Mark::Dot)) {
         trim_margins(&mut rows);
     }
-    let (height, mut squares) = (rows.len(), Vec::new());
-    let usual = rows
-        .iter()
-        .map(|(_, cells)| cells.len())
-        .counts()
-        .into_iter()
-        .max_by_key(|&(width, rows)| (rows, width == height, width));
+    check_is_square(&rows)?;
+    let mut builder = Problem::builder(rows.len() as u32);
+    for (row, Row { cells, .. }) in (0..).zip(&rows) {
+        for (column, cell) in (0..).zip(cells) {
+            match cell {
+                Mark::Queen => builder = builder.queen(Square::new(row, column)),
+                Mark::Cross => builder = builder.block(Square::new(row, column)),
+                _ => {}
+            }
+        }
+    }
+    Ok((rows.first().map_or(1, |row| row.line), builder))
+}
+
+fn check_is_square(rows: &[Row]) -> Result<()> {
+    let height = rows.len();
     if height > MOST_ROWS {
-        return Err(too_large(rows[MOST_ROWS].0));
+        return Err(too_large(rows[MOST_ROWS].line));
     }
-    let width = usual.map_or(0, |(width, _)| width);
-    if let Some((line, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
-        return Err(Error::at_line(
-            *line,
-            format!(
-                "the grid is ragged: this row has {}, and others have {width}",
-                counted(cells.len(), "square")
-            ),
-        ));
+    // The commonest width is taken as the one that was meant.
+    let widths = rows.iter().counts_by(|row| row.cells.len()).into_iter();
+    let commonest = widths.max_by_key(|&(width, rows)| (rows, width == height, width));
+    let Some((width, _)) = commonest else { return Ok(()) };
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
+        let has = counted(row.cells.len(), "square");
+        let cause = format!("the grid is ragged: this row has {has}, and others have {width}");
+        return Err(Error::at_line(row.line, cause));
     }
-    if let Some((line, _)) = rows.first().filter(|_| width != height) {
-        return Err(Error::at_line(
-            *line,
-            format!(
-                "the grid that starts here is not square: it has {} of {} (draw one board, with . on every empty square)",
-                counted(height, "row"),
-                counted(width, "square")
-            ),
-        ));
+    if width != height {
+        let cause = format!(
+            "the grid that starts here is not square: it has {} of {} (draw one board, with . on every empty square)",
+            counted(height, "row"),
+            counted(width, "square")
+        );
+        return Err(Error::at_line(rows[0].line, cause));
     }
-    for (row, (_, cells)) in (0..).zip(&rows) {
-        let taken = (0..).zip(cells).filter(|(_, cell)| matches!(cell, Mark::Queen | Mark::Cross));
-        squares.extend(taken.map(|(column, &cell)| (Square::new(row, column), cell)));
-    }
-    let with =
-        |wanted| squares.iter().filter(move |(_, cell)| *cell == wanted).map(|&(square, _)| square);
-    let builder =
-        Problem::builder(height as u32).queens(with(Mark::Queen)).blocks(with(Mark::Cross));
-    Ok((rows.first().map_or(1, |row| row.0), builder))
+    Ok(())
 }
 
 /// The rows with their line numbers. Stars down to line `last_banner` are no rows.
-fn rows(text: &str, last_banner: usize) -> Result<Vec<(usize, Vec<Mark>)>> {
-    let (mut rows, mut stated) = (Vec::new(), None);
-    let (mut begun, rule) = (false, markdown_rule(text));
+fn rows(text: &str, last_banner: usize) -> Result<Vec<Row>> {
+    let rule = markdown_rule(text);
+    let mut rows: Vec<Row> = Vec::new();
+    // The line of a title that gives the size, and that size.
+    let mut stated = None;
     for (line, content) in (1..).zip(text.lines()) {
         if rows.len() > MOST_ROWS || content.len() > LINE_BYTES {
             return Err(too_large(line));
         }
+        if rule == Some(line) || (line <= last_banner && is_stars(content)) {
+            continue;
+        }
         match classify(content) {
-            _ if rule == Some(line) || (line <= last_banner && is_stars(content)) => {}
-            Line::Row(cells) => {
-                begun |= cells.iter().any(|&cell| cell != Mark::Blank);
-                rows.push((line, cells));
-            }
+            Line::Row(cells) => rows.push(Row { line, cells }),
             Line::Damaged(cell) => {
-                return Err(Error::at_line(
-                    line,
-                    format!(
-                        "{} is not a square: write Q for a queen, . for an empty square, and x, # or * for a blocked one",
-                        quoted(&cell)
-                    ),
-                ));
+                let marks = "Q for a queen, . for an empty square, and x, # or * for a blocked one";
+                let cause = format!("{} is not a square: write {marks}", quoted(&cell));
+                return Err(Error::at_line(line, cause));
             }
-            Line::Title if begun => {
-                return Err(Error::at_line(
-                    line,
-                    format!(
-                        "{} is not a row of the grid: start a comment with //",
-                        quoted(content)
-                    ),
-                ));
+            Line::Title if rows.iter().any(Row::is_drawn) => {
+                let cause = "is not a row of the grid: start a comment with //";
+                return Err(Error::at_line(line, format!("{} {cause}", quoted(content))));
             }
             Line::Title => {
                 // Empty spreadsheet rows above a title are no part of the board.
                 rows.clear();
-                stated = stated_size(content).map(|size| (line, size)).or(stated);
+                if let Some(size) = stated_size(content) {
+                    stated = Some((line, size));
+                }
             }
             Line::Decoration => {}
         }
     }
-    let drawn =
-        rows.iter().filter(|(_, cells)| cells.iter().any(|&cell| cell != Mark::Blank)).count();
-    match stated {
-        Some((line, size)) if size != rows.len() && size != drawn => Err(Error::at_line(
-            line,
-            format!("n is {size}, but the grid has {}", counted(rows.len(), "row")),
-        )),
-        _ => Ok(rows),
+    let drawn = rows.iter().filter(|row| row.is_drawn()).count();
+    if let Some((line, size)) = stated
+        && size != rows.len()
+        && size != drawn
+    {
+        let has = counted(rows.len(), "row");
+        return Err(Error::at_line(line, format!("n is {size}, but the grid has {has}")));
     }
+    Ok(rows)
 }
 
 /// The line of a `|-|-|` under a table's header. It is a row if other rows have `-` for a square.
@@ -175,14 +183,12 @@ fn stated_size(title: &str) -> Option<usize> {
 }
 
 /// Where empty squares are drawn, blank rows and columns around them are the sheet's margins.
-fn trim_margins(rows: &mut Vec<(usize, Vec<Mark>)>) {
+fn trim_margins(rows: &mut Vec<Row>) {
+    rows.retain(Row::is_drawn);
     let filled = |cell: &Mark| *cell != Mark::Blank;
-    let left =
-        rows.iter().filter_map(|(_, cells)| cells.iter().position(filled)).min().unwrap_or(0);
-    let right =
-        rows.iter().filter_map(|(_, cells)| cells.iter().rposition(filled)).max().unwrap_or(0);
-    rows.retain(|(_, cells)| cells.iter().any(filled));
-    for (_, cells) in rows {
+    let left = rows.iter().filter_map(|row| row.cells.iter().position(filled)).min().unwrap_or(0);
+    let right = rows.iter().filter_map(|row| row.cells.iter().rposition(filled)).max().unwrap_or(0);
+    for Row { cells, .. } in rows {
         cells.truncate(right + 1);
         cells.drain(..left);
     }
@@ -213,13 +219,11 @@ fn classify(line: &str) -> Line {
 /// `#` is also a blocked square, so it opens a comment only where words follow it.
 fn without_comment(line: &str) -> &str {
     // `<-` points at a conflict in the boards that we draw.
-    let line = ["//", "$", "%", "<-"]
-        .iter()
-        .fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
-    let foreign = |c: char| c.is_alphabetic() && !"qxQX".contains(c);
-    let Some(words) = line.find(foreign).filter(|_| line.matches(foreign).count() > 1) else {
-        return line;
-    };
+    let openings = ["//", "$", "%", "<-"].map(|mark| line.find(mark));
+    let line = &line[..openings.into_iter().flatten().min().unwrap_or(line.len())];
+    let mut letters = line.match_indices(|c: char| c.is_alphabetic() && !"qxQX".contains(c));
+    // One letter is more likely a mistyped square than a word.
+    let (Some((words, _)), Some(_)) = (letters.next(), letters.next()) else { return line };
     match line[..words].rfind('#').map(|hash| line[..hash].trim_end_matches('#')) {
         Some(row) if row.trim_matches(['"', ' ']).is_empty() => "",
         Some(row) if row.ends_with([' ', '\t']) => row.trim_end(),
@@ -230,9 +234,9 @@ fn without_comment(line: &str) -> &str {
 /// Whether these are `a b c`, or numbers that count up.
 fn are_labels(cells: &[&str]) -> bool {
     let numbers = cells.iter().map(|cell| cell.parse::<u32>().ok());
-    let numbered = numbers
-        .tuple_windows()
-        .all(|(a, b)| a.is_some_and(|a| a.checked_add(1) == b && b.is_some()));
+    let counts_up =
+        |(a, b): (Option<u32>, Option<u32>)| b.is_some() && a.and_then(|a| a.checked_add(1)) == b;
+    let numbered = numbers.tuple_windows().all(counts_up);
     cells.len() > 1 && (grid::are_files(cells) || numbered)
 }
 

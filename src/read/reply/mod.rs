@@ -163,6 +163,30 @@ struct State {
     bare: bool,
 }
 
+impl State {
+    /// What is lacking if the reply ends here.
+    fn why_unfinished(&self) -> Option<String> {
+        let reason = if self.model_lines > 0 {
+            &format!("the reply is cut off in the model at line {}", self.model.line)
+        } else if let Some(Announced::Count(_)) = self.announced {
+            "the reply is cut off before its count"
+        } else if self.line == 0 {
+            "the reply is empty"
+        } else if !self.any_status || self.status_due {
+            "the reply has no status line to end it"
+        } else if !self.model_due {
+            return None;
+        } else if self.ending.models > 0 {
+            "the reply is cut off before its last model"
+        } else if self.minisat_summary {
+            "the reply says satisfiable but has no model: MiniSat writes the model to its result file, so run `minisat FORMULA RESULT` and read RESULT"
+        } else {
+            "the reply says satisfiable but has no model"
+        };
+        Some(reason.into())
+    }
+}
+
 struct Reader<F> {
     state: State,
     /// For each square, twice the ordinal of the last model to give it a value, plus that value.
@@ -352,24 +376,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         let state = &mut self.state;
         state.ending.is_silent =
             !state.any_status && state.model.line == 0 && state.ending.cut_off.is_none();
-        let state = &self.state;
-        if state.model_lines > 0 {
-            self.give_up(&format!(
-                "the reply is cut off in the model at line {}",
-                state.model.line
-            ));
-        } else if let Some(Announced::Count(_)) = state.announced {
-            self.give_up("the reply is cut off before its count");
-        } else if state.line == 0 {
-            self.give_up("the reply is empty");
-        } else if !state.any_status || state.status_due {
-            self.give_up("the reply has no status line to end it");
-        } else if state.model_due && state.ending.models > 0 {
-            self.give_up("the reply is cut off before its last model");
-        } else if state.model_due && state.minisat_summary {
-            self.give_up("the reply says satisfiable but has no model: MiniSat writes the model to its result file, so run `minisat FORMULA RESULT` and read RESULT");
-        } else if state.model_due {
-            self.give_up("the reply says satisfiable but has no model");
+        if let Some(reason) = self.state.why_unfinished() {
+            self.give_up(&reason);
         }
         let State { mut ending, answer, .. } = self.state;
         ending.exhausted &= ending.cut_off.is_none();
@@ -393,5 +401,9 @@ fn literal(word: &[u8]) -> Option<(u64, bool)> {
     let push = |number: u64, digit: &u8| {
         digit.is_ascii_digit().then(|| 10 * number + u64::from(digit - b'0'))
     };
-    (1..=18).contains(&digits.len()).then(|| digits.iter().try_fold(0, push))?.map(|n| (n, value))
+    // No more digits can overflow.
+    if !(1..=18).contains(&digits.len()) {
+        return None;
+    }
+    Some((digits.iter().try_fold(0, push)?, value))
 }

@@ -1,6 +1,6 @@
 //! Checks a certificate from end to end: its formula, its boards and its proof.
 
-use super::certify::NAMES;
+use super::certify::{BOARDS, FORMULA, PROOF};
 use super::fault::Fault;
 use super::judge::Judge;
 use super::verdict::{Outcome, Verdict};
@@ -8,7 +8,7 @@ use crate::encode::{clauses::Clauses, writer::Writer};
 use crate::read::{answer::Form, text};
 use crate::run::program::{Call, Program};
 use crate::run::{IoContext, counted, limits, printable};
-use crate::{Error, ProblemFile, Remedy, Result, Stop};
+use crate::{Amo, Error, Export, Problem, ProblemFile, Remedy, Result, Stop};
 use std::{fs::File, io, path::Path, time::Duration};
 
 /// The checkers that are looked for on the path, in this order.
@@ -27,62 +27,43 @@ fn verify_files(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Ver
         File::open(&path)
             .context(format_args!("cannot read {}", printable(&path.to_string_lossy())))
     };
-    let [boards, formula, _proof] = [open(NAMES[0])?, open(NAMES[1])?, open(NAMES[2])?];
+    let boards = open(BOARDS)?;
+    let formula = open(FORMULA)?;
+    open(PROOF)?;
     let file = ProblemFile::read(formula, None)
-        .map_err(|error| Error::Input(format!("{}: {error}", NAMES[1])))?;
-    let Some(variables) = file
-        .recorded
-        .as_ref()
-        .filter(|recorded| recorded.certificate)
-        .map(|recorded| recorded.variables)
-    else {
-        return Err(Error::Input(format!(
-            "{} is not a certificate's formula: its comments do not say `certificate`",
-            NAMES[1]
-        )));
+        .map_err(|error| Error::Input(format!("{FORMULA}: {error}")))?;
+    let variables = match &file.recorded {
+        Some(recorded) if recorded.certificate => recorded.variables,
+        _ => {
+            let cause = "its comments do not say `certificate`";
+            return Err(Error::Input(format!("{FORMULA} is not a certificate's formula: {cause}")));
+        }
     };
     let judge = Judge::new(file).form(Form::Columns).partial(true).stop(stop.clone());
     let mut verdict = judge.check(boards)?;
     if verdict.outcome == Outcome::Unreadable {
-        verdict.summary = format!("{}: {}", NAMES[0], verdict.summary);
+        verdict.summary = format!("{BOARDS}: {}", verdict.summary);
     }
     if verdict.outcome != Outcome::Right {
         return Ok(verdict);
     }
     // The checker gets the clauses that were compared, so it cannot read the file in another way.
-    let (clauses, problem) = (&judge.file.clauses, judge.problem());
+    let clauses = &judge.file.clauses;
+    let problem = judge.problem();
     let compared =
         tempfile::NamedTempFile::with_suffix(".cnf").context("cannot write a temporary file")?;
     let mut writer = Writer::new(compared.as_file());
     writer.prefix(&format!("p cnf {variables} {}\n", clauses.len()));
     clauses.iter().for_each(|clause| writer.add(clause));
     writer.finish()?;
-    let own =
-        crate::Export::new().amo(crate::Amo::Pairwise).implied(true).formula(problem)?.size.clauses;
-    let constraints = [
-        (problem.queens().len(), "given queen"),
-        (problem.blocks().len(), "blocked square"),
-        (problem.diagonals().len(), "excluded diagonal"),
-    ];
-    let constraints: Vec<String> = constraints
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| counted(number, noun))
-        .collect();
-    let board = match problem.size() {
-        size if constraints.is_empty() => format!("the empty board of n = {size}"),
-        size => format!("the board of n = {size} with {}", constraints.join(", ")),
-    };
-    let claim = format!("{board} has exactly {}", counted(clauses.len() as u128 - own, "solution"));
+    let rules = Export::new().amo(Amo::Pairwise).implied(true).formula(problem)?.size.clauses;
+    let solutions = counted(clauses.len() as u128 - rules, "solution");
+    let claim = format!("{} has exactly {solutions}", in_words(problem));
     if problem.is_constrained() {
         verdict.note("note", format!("the problem is {}", problem.to_json()));
     }
-    (verdict.outcome, verdict.summary) = match run_checker(
-        checker,
-        compared.path(),
-        &folder.join(NAMES[2]),
-        stop,
-    )? {
+    let checked = run_checker(checker, compared.path(), &folder.join(PROOF), stop)?;
+    (verdict.outcome, verdict.summary) = match checked {
         Checked::Accepted => (Outcome::Right, format!("verified: {claim}")),
         Checked::Refused(complaint) => {
             if let Some(complaint) = complaint {
@@ -100,6 +81,24 @@ fn verify_files(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Ver
         ),
     };
     Ok(verdict)
+}
+
+fn in_words(problem: &Problem) -> String {
+    let mut constraints = Vec::new();
+    for (number, noun) in [
+        (problem.queens().len(), "given queen"),
+        (problem.blocks().len(), "blocked square"),
+        (problem.diagonals().len(), "excluded diagonal"),
+    ] {
+        if number > 0 {
+            constraints.push(counted(number, noun));
+        }
+    }
+    let size = problem.size();
+    if constraints.is_empty() {
+        return format!("the empty board of n = {size}");
+    }
+    format!("the board of n = {size} with {}", constraints.join(", "))
 }
 
 enum Checked {

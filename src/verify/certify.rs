@@ -9,8 +9,9 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-/// The proof is named last, so a folder that has one has the other two.
-pub(super) const NAMES: [&str; 3] = ["boards.txt", "formula.cnf", "proof.drat"];
+pub(super) const BOARDS: &str = "boards.txt";
+pub(super) const FORMULA: &str = "formula.cnf";
+pub(super) const PROOF: &str = "proof.drat";
 /// A finished certificate.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -30,7 +31,8 @@ pub fn certify(
     folder: &Path,
     overwrite: bool,
 ) -> Result<Certificate> {
-    let (board, control) = (Board::new(problem), &search.control);
+    let board = Board::new(problem);
+    let control = &search.control;
     let whole = board.cube(limits::COUNT_SQUARES, "a certificate", Remedy::GiveQueens)?;
     if forecast::at_least_about(problem, false) > limits::CERTIFIED_BOARDS {
         return Err(Error::Limit(format!(
@@ -39,7 +41,8 @@ pub fn certify(
             Remedy::GiveQueens
         )));
     }
-    let paths = NAMES.map(|name| folder.join(name));
+    // The proof gets its name last, so a folder that has one has the other two.
+    let paths = [BOARDS, FORMULA, PROOF].map(|name| folder.join(name));
     if let Some(path) = paths.iter().find(|path| !overwrite && path.symlink_metadata().is_ok()) {
         return Err(Error::Input(format!(
             "{} exists; {}",
@@ -55,17 +58,16 @@ pub fn certify(
     let staged = [stage(&paths[0])?, stage(&paths[1])?, stage(&paths[2])?];
     let [boards_file, formula_file, mut proof_file] = staged.each_ref().map(StagedFile::file);
 
-    let (mut boards, mut proof_bytes) = (0, 0);
+    let mut boards = 0;
+    let mut proof_bytes = 0;
     let mut list = BufWriter::new(boards_file);
     proof::prove(&board, &whole, control, |stretch| {
         boards += stretch.boards.len() as u128;
         proof_bytes += stretch.proof.len() as u64;
-        stretch
-            .boards
-            .iter()
-            .try_for_each(|solution| writeln!(list, "{solution}"))
-            .and_then(|()| proof_file.write_all(&stretch.proof))
-            .context(&cannot_write)
+        for solution in &stretch.boards {
+            writeln!(list, "{solution}").context(&cannot_write)?;
+        }
+        proof_file.write_all(&stretch.proof).context(&cannot_write)
     })?;
     list.flush().context(&cannot_write)?;
     drop(list);

@@ -28,54 +28,62 @@ pub(super) fn find(
     problem: &Problem,
     control: &Control,
 ) -> Result<Option<(Crowding, Vec<Constraint>)>> {
-    let (board, size) = (Board::new(problem), problem.size());
-    let Some(cube) = board
-        .cube_within(limits::LISTED_SQUARES)
-        .filter(|_| problem.is_constrained() && control.stop.check().is_ok())
-    else {
+    let board = Board::new(problem);
+    let size = problem.size();
+    if !problem.is_constrained() || control.stop.check().is_err() {
         return Ok(None);
-    };
+    }
+    let Some(cube) = board.cube_within(limits::LISTED_SQUARES) else { return Ok(None) };
     let Some(prices) = explanation::explain(&board, &cube, &control.stop)? else { return Ok(None) };
     let lines = prices.0.iter().map(|(&(kind, number), &price)| {
         let offset = if kind == Line::Difference { size } else { 0 };
         (Direction::ALL[kind as usize], i64::from(number) - i64::from(offset), price)
     });
-    let (need, allow): (Vec<_>, Vec<_>) = lines.sorted().partition(|line| line.2 < 0);
+    let (need, allow): (Vec<_>, Vec<_>) = lines.sorted().partition(|&(_, _, price)| price < 0);
     let need = need.into_iter().map(|(direction, line, price)| (direction, line, -price)).collect();
     // A blocked square that would pay its way could as well be open.
     let mut needed = constraints(problem);
-    needed.retain(|constraint| !matches!(constraint, Constraint::Block(square) if prices.of(*square, size) >= 0));
+    needed.retain(|constraint| match *constraint {
+        Constraint::Block(square) => prices.of(square, size) < 0,
+        Constraint::Queen(_) | Constraint::Diagonal(_) => true,
+    });
     Ok(Some((Crowding { need, allow }, needed)))
 }
 
-fn name(lines: &[(Direction, i64, i64)]) -> String {
-    let of_one_kind = |lines: &[(Direction, i64, i64)]| {
-        let runs = lines
-            .chunk_by(|a, b| (a.1 + 1, a.2) == (b.1, b.2))
-            .map(|run| {
-                let span = [run[0].1, run[run.len() - 1].1].iter().dedup().join(" to ");
-                if run[0].2 == 1 { span } else { format!("{span} ({} times)", run[0].2) }
-            })
-            .collect_vec();
-        let more = if runs.len() > NAMED_RUNS {
-            format!(", ... ({} in all)", lines.len())
-        } else {
-            String::new()
-        };
-        format!("{} {}{more}", lines[0].0, runs.iter().take(NAMED_RUNS).format(", "))
+/// A line's kind, its number and its weight.
+type Weighted = (Direction, i64, i64);
+
+fn name(lines: &[Weighted]) -> String {
+    lines.chunk_by(|(one, ..), (other, ..)| one == other).map(name_one_kind).join("; ")
+}
+
+/// As in `rows 0 to 3, 7 (2 times)`.
+fn name_one_kind(lines: &[Weighted]) -> String {
+    let continues = |&(_, line, weight): &Weighted, &(_, next, next_weight): &Weighted| {
+        line + 1 == next && weight == next_weight
     };
-    lines.chunk_by(|a, b| a.0 == b.0).map(of_one_kind).join("; ")
+    let name_run = |run: &[Weighted]| {
+        let (_, first, weight) = run[0];
+        let (_, last, _) = run[run.len() - 1];
+        let span = [first, last].iter().dedup().join(" to ");
+        if weight == 1 { span } else { format!("{span} ({weight} times)") }
+    };
+    let runs = lines.chunk_by(continues).map(name_run).collect_vec();
+    let (direction, ..) = lines[0];
+    let mut named = format!("{direction} {}", runs.iter().take(NAMED_RUNS).format(", "));
+    if runs.len() > NAMED_RUNS {
+        named += &format!(", ... ({} in all)", lines.len());
+    }
+    named
 }
 
 impl fmt::Display for Crowding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [need, allow] =
-            [&self.need, &self.allow].map(|lines| lines.iter().map(|line| line.2).sum::<i64>());
-        let weighted = if self.need.iter().chain(&self.allow).all(|line| line.2 == 1) {
-            ""
-        } else {
-            ", counted with weights,"
-        };
+        let weight = |&(_, _, weight): &Weighted| weight;
+        let need: i64 = self.need.iter().map(weight).sum();
+        let allow: i64 = self.allow.iter().map(weight).sum();
+        let is_plain = self.need.iter().chain(&self.allow).all(|line| weight(line) == 1);
+        let weighted = if is_plain { "" } else { ", counted with weights," };
         writeln!(f, "these lines, numbered from 0, are too crowded:")?;
         writeln!(f, "  these{weighted} need {need} queens: {}", name(&self.need))?;
         write!(f, "  but their open squares lie on lines that allow {allow}: {}", name(&self.allow))

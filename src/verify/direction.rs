@@ -24,8 +24,14 @@ impl Direction {
 
     /// The number of the line through `square`.
     pub(crate) fn line(self, square: Square) -> i64 {
-        let (row, column) = (i64::from(square.row()), i64::from(square.column()));
-        [row, column, row + column, row - column][self as usize]
+        let row = i64::from(square.row());
+        let column = i64::from(square.column());
+        match self {
+            Direction::Row => row,
+            Direction::Column => column,
+            Direction::Sum => row + column,
+            Direction::Difference => row - column,
+        }
     }
 
     /// The line on which two different squares attack each other.
@@ -34,16 +40,23 @@ impl Direction {
     }
 
     pub(crate) fn name(self, line: i64) -> String {
-        format!("{}{line}", ["row ", "column ", "diagonal sum:", "diagonal diff:"][self as usize])
+        match self {
+            Direction::Row => format!("row {line}"),
+            Direction::Column => format!("column {line}"),
+            Direction::Sum => format!("diagonal sum:{line}"),
+            Direction::Difference => format!("diagonal diff:{line}"),
+        }
     }
 }
 
 /// It displays as all the lines of its kind.
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            ["rows", "columns", "/ diagonals (row + column)", "\\ diagonals (row - column)"]
-                [*self as usize],
-        )
+        f.write_str(match self {
+            Direction::Row => "rows",
+            Direction::Column => "columns",
+            Direction::Sum => "/ diagonals (row + column)",
+            Direction::Difference => "\\ diagonals (row - column)",
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::crowding::{self, Crowding};
 use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
+use crate::run::Control;
 use crate::{Breach, Error, Problem, Result, Search, Square};
 use std::time::{Duration, Instant};
 
@@ -41,27 +42,40 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
             is_minimal: true,
         });
     }
-    let (control, mut kept) = (&search.control, constraints(problem));
-    let (crowding, needed) = crowding::find(problem, control)?.unzip();
-    if let Some(needed) =
-        needed.filter(|_| (size as usize).saturating_sub(problem.queens().len()) > SHRUNK_ROWS)
-    {
-        kept = needed;
-        if kept.len() > SHRUNK_CONSTRAINTS {
-            let core = assemble(size, &kept)?;
-            return Ok(Explanation {
-                marked: core.queens().to_vec(),
-                core,
-                stopped: None,
-                clash: None,
-                crowding,
-                is_minimal: false,
-            });
+    let mut kept = constraints(problem);
+    let mut crowding = None;
+    let mut is_worth_shrinking = true;
+    if let Some((lines, needed)) = crowding::find(problem, &search.control)? {
+        crowding = Some(lines);
+        if (size as usize).saturating_sub(problem.queens().len()) > SHRUNK_ROWS {
+            kept = needed;
+            is_worth_shrinking = kept.len() <= SHRUNK_CONSTRAINTS;
         }
     }
+    let mut stopped = None;
+    if is_worth_shrinking {
+        match minimise(size, &mut kept, &search.control) {
+            Err(error @ (Error::TimedOut | Error::Interrupted)) => stopped = Some(error),
+            other => other?,
+        }
+    }
+    let core = assemble(size, &kept)?;
+    let is_minimal = is_worth_shrinking && stopped.is_none();
+    Ok(Explanation {
+        marked: core.queens().to_vec(),
+        core,
+        is_minimal,
+        stopped,
+        clash: None,
+        crowding,
+    })
+}
+
+/// Drops the constraints without which there is still no solution.
+fn minimise(size: u32, constraints: &mut Vec<Constraint>, control: &Control) -> Result<()> {
     // How long the search without one constraint takes, as a moving average.
     let mut usual = Duration::from_millis(5);
-    let shrunk = shrink(&mut kept, |kept, dropped| {
+    shrink(constraints, |kept, dropped| {
         let unsolvable = |broken: Option<Constraint>, limit: Duration| {
             let first =
                 Search::under(&control.with_own_monitor(&control.stop.within(limit))).limit(1);
@@ -79,19 +93,6 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
         let answer = unsolvable(alone.opposite(), Duration::MAX);
         usual = (3 * usual + started.elapsed()) / 4;
         answer
-    });
-    let stopped = match shrunk {
-        Err(stopped @ (Error::TimedOut | Error::Interrupted)) => Some(stopped),
-        other => other.map(|()| None)?,
-    };
-    let core = assemble(size, &kept)?;
-    Ok(Explanation {
-        marked: core.queens().to_vec(),
-        core,
-        is_minimal: stopped.is_none(),
-        stopped,
-        clash: None,
-        crowding,
     })
 }
 
@@ -108,7 +109,9 @@ mod tests {
 
     #[test]
     fn the_oracle_agrees_that_random_cores_are_minimal() {
-        let (n, mut rng, mut explained) = (7, fastrand::Rng::with_seed(4), 0);
+        let n = 7;
+        let mut rng = fastrand::Rng::with_seed(4);
+        let mut explained = 0;
         while explained < 25 {
             let mut square = || Square::new(rng.u32(..n), rng.u32(..n));
             let mut given = (0..9).map(|_| Constraint::Block(square())).collect_vec();

@@ -35,7 +35,8 @@ fn admit(problem: &Problem) -> Result<()> {
 }
 
 fn too_many() -> Error {
-    Error::Limit("too many solutions to compare as sets, which reaches an empty board of 16; compare two engines' counts instead".into())
+    let cause = "too many solutions to compare as sets, which reaches an empty board of 16";
+    Error::Limit(format!("{cause}; compare two engines' counts instead"))
 }
 
 /// Compares every engine that can afford it on each problem, in the encoding of `search`. If its
@@ -46,7 +47,8 @@ pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Compariso
 }
 
 fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
-    let (cube, control) = (Board::new(problem).countable()?, &given.control);
+    let cube = Board::new(problem).countable()?;
+    let control = &given.control;
     let search = |engine: Engine| {
         Search::under(&control.with_own_monitor(&control.stop)).amo(given.tuning.amo).engine(engine)
     };
@@ -57,12 +59,9 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     let plain_is_quick =
         difficulty::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
     check.compare("plain", plain_is_quick, |sink| search(Engine::Plain).list(problem, sink))?;
-    check.compare(
-        "permutation",
-        cube.rows <= SLOW_ENGINE_ROWS
-            && problem.size() as usize <= problem.queens().len() + SLOW_ENGINE_ROWS,
-        |sink| search(Engine::Permutation).list(problem, sink),
-    )?;
+    let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
+    let permutations = |sink: &mut Sink| search(Engine::Permutation).list(problem, sink);
+    check.compare("permutation", open_rows <= SLOW_ENGINE_ROWS, permutations)?;
     if let Engine::External(command) = &given.engine {
         check.compare("solver", true, |sink| {
             let ended = outside::list_unchecked(command, given, problem, sink)?;
@@ -110,19 +109,19 @@ impl<'a> Check<'a> {
         takes_part: bool,
         list: impl Fn(&mut Sink) -> Result<Flow>,
     ) -> Result<()> {
-        let boards = match takes_part.then(|| gather(self.problem, list)).transpose() {
-            Err(Error::Wrong(why) | Error::Internal(why)) => {
-                self.result.disagreements.push(format!("{name}: {why}"));
-                None
+        if !takes_part {
+            self.result.counts.push((name, None));
+            return Ok(());
+        }
+        let (count, faults) = match gather(self.problem, list) {
+            Ok(boards) => {
+                (Some(boards.len() as u128), differences(self.problem, &boards, &self.oracle))
             }
-            gathered => gathered?,
+            Err(Error::Wrong(why) | Error::Internal(why)) => (None, vec![why]),
+            Err(error) => return Err(error),
         };
-        self.result.counts.push((name, boards.as_ref().map(|boards| boards.len() as u128)));
-        let differences =
-            boards.iter().flat_map(|boards| differences(self.problem, boards, &self.oracle));
-        self.result
-            .disagreements
-            .extend(differences.map(|difference| format!("{name}: {difference}")));
+        self.result.counts.push((name, count));
+        self.result.disagreements.extend(faults.iter().map(|fault| format!("{name}: {fault}")));
         Ok(())
     }
 
@@ -157,11 +156,11 @@ fn differences(problem: &Problem, boards: &BoardList, oracle: &BoardList) -> Vec
         EitherOrBoth::Left((_, board)) => Some(("extra", board)),
     });
     let describe = |(kind, board): (&str, Vec<u32>)| {
-        let fault = rules::judge(problem, &board)
-            .err()
-            .map(|fault| format!(" ({fault})"))
-            .unwrap_or_default();
-        format!("{kind} board {}{fault}", board.iter().format(" "))
+        let columns = board.iter().format(" ");
+        match rules::judge(problem, &board) {
+            Ok(()) => format!("{kind} board {columns}"),
+            Err(breach) => format!("{kind} board {columns} ({breach})"),
+        }
     };
     differing.unique_by(|(kind, _)| *kind).map(describe).collect()
 }
@@ -176,8 +175,8 @@ mod tests {
     /// Cross-checks the empty board of 6 with a formula whose clauses pass through `tamper`.
     fn disagreements(tamper: impl Fn(&[i32]) -> Vec<i32>) -> Vec<String> {
         let problem = Problem::new(6).unwrap();
-        let (formula, control) =
-            (crate::Export::new().formula(&problem).unwrap(), Default::default());
+        let formula = crate::Export::new().formula(&problem).unwrap();
+        let control = Default::default();
         let mut check = Check::against(&problem, |sink| {
             Search::new().engine(Engine::Backtrack).list(&problem, sink)
         })

@@ -29,32 +29,31 @@ pub fn crosscheck_random(
     seed: u64,
 ) -> Result<RandomCheck> {
     bases.iter().try_for_each(admit)?;
-    let (mut rng, mut outcome) = (Rng::with_seed(seed), RandomCheck::default());
+    let mut rng = Rng::with_seed(seed);
+    let mut outcome = RandomCheck::default();
     for (case, base) in (0..cases).zip(bases.iter().cycle()) {
         let problem = constrain(base, &mut rng)?;
         for (index, amo) in Amo::CONCRETE.into_iter().enumerate() {
             // An external solver starts once for each board, so its encodings take turns.
             let its_turn =
                 (case / bases.len() as u64 + case) as usize % Amo::CONCRETE.len() == index;
-            let search =
-                if its_turn { search.clone() } else { search.clone().engine(Engine::Sat) }.amo(amo);
-            let check = |problem: &Problem| compare(&search, problem);
-            let comparison = check(&problem)?;
+            let mut search = search.clone().amo(amo);
+            if !its_turn {
+                search = search.engine(Engine::Sat);
+            }
+            let comparison = compare(&search, &problem)?;
             if !comparison.disagreements.is_empty() {
-                let mut kept = constraints(&problem);
-                shrink(&mut kept, |kept, _| {
-                    Ok(!check(&assemble(problem.size(), kept)?)?.disagreements.is_empty())
-                })?;
-                let shrunk = assemble(problem.size(), &kept)?;
-                let mut disagreements = check(&shrunk)?.disagreements;
+                let shrunk = smallest_disagreeing(&search, &problem)?;
+                let mut disagreements = compare(&search, &shrunk)?.disagreements;
+                let number = case + 1;
                 disagreements.push(format!(
-                    "seen in the {amo} encoding on random problem {} of seed {seed}",
-                    case + 1
+                    "seen in the {amo} encoding on random problem {number} of seed {seed}"
                 ));
                 outcome.failure = Some((shrunk, disagreements));
                 return Ok(outcome);
             }
-            outcome.solvable += u64::from(index == 0 && comparison.counts[0].1 != Some(0));
+            let (_, oracle_count) = comparison.counts[0];
+            outcome.solvable += u64::from(index == 0 && oracle_count != Some(0));
         }
         outcome.agreed += 1;
         search.control.advance(1.0 / cases as f64);
@@ -62,8 +61,19 @@ pub fn crosscheck_random(
     Ok(outcome)
 }
 
+/// `problem` without the constraints that the disagreement does not need.
+fn smallest_disagreeing(search: &Search, problem: &Problem) -> Result<Problem> {
+    let mut kept = constraints(problem);
+    shrink(&mut kept, |kept, _| {
+        let comparison = compare(search, &assemble(problem.size(), kept)?)?;
+        Ok(!comparison.disagreements.is_empty())
+    })?;
+    assemble(problem.size(), &kept)
+}
+
 fn constrain(base: &Problem, rng: &mut Rng) -> Result<Problem> {
-    let (n, mut builder) = (base.size(), base.to_builder());
+    let n = base.size();
+    let mut builder = base.to_builder();
     if n == 0 {
         return builder.build();
     }
@@ -81,13 +91,16 @@ fn constrain(base: &Problem, rng: &mut Rng) -> Result<Problem> {
     };
     let thinning =
         BLOCKS_A_SQUARE * f64::from(n.saturating_sub(UNTHINNED_SIZE).min(8) * n.min(64).pow(2));
-    for _ in 0..rng.u32(..=n.min(64)) + thinning as u32 / orbit(Square::new(0, 0)).len() as u32 {
+    let images = orbit(Square::new(0, 0)).len() as u32;
+    for _ in 0..rng.u32(..=n.min(64)) + thinning as u32 / images {
         builder = builder.blocks(orbit(square(rng)));
     }
     for _ in 0..rng.u32(..6).saturating_sub(3) {
         builder = builder.queens(orbit(square(rng)));
     }
-    for _ in 0..if symmetry > 4 { rng.u32(..4) } else { 0 } {
+    // A diagonal would spoil the symmetry.
+    let diagonals = if images == 1 { rng.u32(..4) } else { 0 };
+    for _ in 0..diagonals {
         let at = square(rng);
         builder = builder.exclude_diagonal(if rng.bool() {
             Diagonal::Sum(at.row() + at.column())

@@ -1,8 +1,9 @@
 //! Rebuilds one of our CNFs from what it records, to find out whether it was edited.
 
 use super::Judge;
-use crate::encode::{Encoding, Export};
+use crate::encode::{Encoding, Export, Formula};
 use crate::problem::Lit;
+use crate::read::dimacs::ClauseList;
 use crate::run::counted;
 use crate::verify::fault::Fault;
 use crate::{Amo, Error, Remedy, Result};
@@ -19,59 +20,75 @@ pub(super) fn find<'a>(
     let (Some(recorded), clauses) = (&judge.file.recorded, &judge.file.clauses) else {
         return Ok(None);
     };
-    let contradiction = |cause: String| Ok(Some(Fault::Contradiction { cause }));
+    let contradiction = |cause: &str| Ok(Some(Fault::Contradiction { cause: cause.into() }));
     let amo = judge.file.encoding();
-    if recorded.certificate
-        && (amo, recorded.implied, recorded.lean, recorded.unique)
-            != (Some(Amo::Pairwise), true, false, false)
-    {
-        return contradiction("the formula's comments are not a certificate's, which is `pairwise implied certificate`".into());
-    } else if recorded.certificate && judge.unique {
-        return Err(Error::Input(format!("a certificate lists every board; {}", Remedy::ByBoard)));
-    } else if recorded.certificate && is_count {
-        return contradiction(
-            "a certificate needs its list of boards, and this is only a count".into(),
-        );
+    if recorded.certificate {
+        if amo != Some(Amo::Pairwise) || !recorded.implied || recorded.lean || recorded.unique {
+            return contradiction(
+                "the formula's comments are not a certificate's, which is `pairwise implied certificate`",
+            );
+        } else if judge.unique {
+            let cause = format!("a certificate lists every board; {}", Remedy::ByBoard);
+            return Err(Error::Input(cause));
+        } else if is_count {
+            return contradiction(
+                "a certificate needs its list of boards, and this is only a count",
+            );
+        }
     }
     let Some(amo) = amo else {
-        return contradiction("the formula's comments name no known encoding".into());
+        return contradiction("the formula's comments name no known encoding");
     };
     let export = Export::with(Encoding { amo, implied: recorded.implied, lean: recorded.lean });
     let formula =
         export.unique(recorded.unique).stop(judge.control.stop.clone()).formula(judge.problem())?;
-    let sorted = |clause: &[Lit]| clause.iter().copied().sorted().collect_vec();
-    let (mut compared, mut altered) = (0, None);
-    if clauses.len() as u128 == recorded.clauses {
-        formula.clauses(|clause| {
-            let found = (compared < clauses.len()).then(|| clauses.clause(compared));
-            if altered.is_none()
-                && found.is_none_or(|found| found != clause && sorted(found) != sorted(clause))
-            {
-                altered =
-                    Some(Fault::AlteredClause { line: found.map(|_| clauses.line(compared)) });
-            }
-            compared += 1;
-        })?;
-    }
-    let mut blocking: FxHashSet<Vec<Lit>> = boards
-        .filter(|_| recorded.certificate)
-        .map(|board| sorted(&formula.blocking_clause(board)))
-        .collect();
-    let (extra, listed) = (recorded.clauses.saturating_sub(formula.size.clauses), blocking.len());
-    if altered.is_some() {
-        Ok(altered)
-    } else if recorded.certificate && extra != listed as u128 {
-        contradiction(format!(
-            "the certificate's formula blocks {}, but the list has {listed}",
-            counted(extra, "board")
-        ))
-    } else if (recorded.variables, recorded.clauses)
-        != (formula.size.variables, formula.size.clauses + listed as u128)
+    // The clauses of a large file are not kept.
+    if clauses.len() as u128 == recorded.clauses
+        && let Some(altered) = first_altered(&formula, clauses)?
     {
-        contradiction("the formula is not the size that its problem and its encoding give".into())
-    } else {
-        let foreign = (compared..clauses.len())
-            .find(|&index| !blocking.remove(&sorted(clauses.clause(index))));
-        Ok(foreign.map(|index| Fault::AlteredClause { line: Some(clauses.line(index)) }))
+        return Ok(Some(altered));
     }
+
+    let mut blocking: FxHashSet<Vec<Lit>> = FxHashSet::default();
+    if recorded.certificate {
+        blocking.extend(boards.map(|board| sorted(&formula.blocking_clause(board))));
+    }
+    let listed = blocking.len() as u128;
+    let extra = recorded.clauses.saturating_sub(formula.size.clauses);
+    if recorded.certificate && extra != listed {
+        let blocked = counted(extra, "board");
+        return contradiction(&format!(
+            "the certificate's formula blocks {blocked}, but the list has {listed}"
+        ));
+    }
+    if recorded.variables != formula.size.variables
+        || recorded.clauses != formula.size.clauses + listed
+    {
+        return contradiction("the formula is not the size that its problem and its encoding give");
+    }
+    let mut beyond_the_rules = formula.size.clauses as usize..clauses.len();
+    let foreign = beyond_the_rules.find(|&index| !blocking.remove(&sorted(clauses.clause(index))));
+    Ok(foreign.map(|index| Fault::AlteredClause { line: Some(clauses.line(index)) }))
+}
+
+/// The first clause of `formula` that is not in its place among the `found` ones.
+fn first_altered(formula: &Formula, found: &ClauseList) -> Result<Option<Fault>> {
+    let mut index = 0;
+    let mut altered = None;
+    formula.clauses(|clause| {
+        if altered.is_some() {
+            return;
+        }
+        if index == found.len() {
+            altered = Some(Fault::AlteredClause { line: None });
+        } else if found.clause(index) != clause && sorted(found.clause(index)) != sorted(clause) {
+            altered = Some(Fault::AlteredClause { line: Some(found.line(index)) });
+        }
+        index += 1;
+    })?;
+    Ok(altered)
+}
+
+fn sorted(clause: &[Lit]) -> Vec<Lit> {
+    clause.iter().copied().sorted().collect_vec()
 }

@@ -44,23 +44,26 @@ pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option
             }
         }
     }
+    // The count of classes if boards were asked for, and the other way round.
     let other = match published::count(judge.problem(), !judge.unique) {
         None => judge.count(!judge.unique)?,
         known => known,
     };
-    let size = judge.problem().size();
-    let neighbour = [size.wrapping_sub(1), size + 1].into_iter().find(|&size| {
-        Problem::new(size)
-            .is_ok_and(|problem| published::count(&problem, judge.unique) == Some(claim))
-    });
     if other == Some(claim) && judge.unique {
-        hint(&format!("rotations and reflections are counted apart; {}", Remedy::ByBoard))
+        return hint(&format!("rotations and reflections are counted apart; {}", Remedy::ByBoard));
     } else if other == Some(claim) {
-        hint(&format!("rotations and reflections count as one; {}", Remedy::ByClass))
-    } else if judge.problem().is_constrained() {
-        let ignored = published::count(&Problem::new(size)?, judge.unique) == Some(claim);
-        if ignored { hint("the given queens, blocks and diagonals are ignored") } else { Ok(None) }
-    } else if let Some(size) = neighbour {
+        return hint(&format!("rotations and reflections count as one; {}", Remedy::ByClass));
+    }
+    let size = judge.problem().size();
+    let is_count_of_empty = |size: u32| {
+        Problem::new(size).is_ok_and(|empty| published::count(&empty, judge.unique) == Some(claim))
+    };
+    if judge.problem().is_constrained() {
+        let cause = "the given queens, blocks and diagonals are ignored";
+        return if is_count_of_empty(size) { hint(cause) } else { Ok(None) };
+    }
+    let mut neighbours = size.checked_sub(1).into_iter().chain([size + 1]);
+    if let Some(size) = neighbours.find(|&size| is_count_of_empty(size)) {
         hint(&format!("the board has {size} rows"))
     } else if !judge.unique && other.map(|classes| 8 * classes) == Some(claim) {
         hint("each symmetry class is taken to have 8 boards, though some have fewer")
@@ -82,7 +85,8 @@ pub(super) fn in_list(
     total: Option<u128>,
 ) -> Result<Option<String>> {
     let Some(first) = boards.first() else { return Ok(None) };
-    let (problem, size) = (judge.problem(), judge.problem().size());
+    let problem = judge.problem();
+    let size = judge.problem().size();
     let all_valid_if = |change: &dyn Fn(Square) -> Square| {
         boards.iter().all(|board| {
             let queens = board.queens.iter().map(|&queen| change(queen)).collect_vec();
@@ -97,12 +101,13 @@ pub(super) fn in_list(
         ),
         _ => format!("{what} one too high; one lower, every board would be valid"),
     };
+    let upside_down =
+        |queen: Square| Square::new(less(size).wrapping_sub(queen.row()), queen.column());
+    let is_like_first =
+        |board: &Entry| board.rows == first.rows && board.queens.len() == first.rows;
     let cause = if boards.len() > 1 && boards.iter().all(|board| board.queens == first.queens) {
         "every board is the same, as when a program stores its working board and not a copy".into()
-    } else if first.rows != size as usize
-        && boards.iter().all(|board| board.rows == first.rows && board.queens.len() == first.rows)
-        && first.rows > 0
-    {
+    } else if first.rows > 0 && first.rows != size as usize && boards.iter().all(is_like_first) {
         format!("these boards are for n = {}", first.rows)
     } else if all_valid_if(&|queen| queen) {
         return too_few(judge, boards, total);
@@ -112,9 +117,7 @@ pub(super) fn in_list(
         from_one("the rows and columns are")
     } else if all_valid_if(&|queen| Square::new(queen.column(), queen.row())) {
         "rows and columns are swapped; swapped back, every board would be valid".into()
-    } else if all_valid_if(&|queen| {
-        Square::new(less(size).wrapping_sub(queen.row()), queen.column())
-    }) {
+    } else if all_valid_if(&upside_down) {
         "the boards are upside down: row 0 is at the top".into()
     } else {
         return Ok(wrong_test(judge, boards)?.map(|cause| match boards.len() {
@@ -144,18 +147,16 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
     let group = symmetry::of_problem(judge.problem())?;
     let mut classes = boards.iter().map(|board| symmetry::least(&group, &columns(board)));
     let listed = boards.len() as u128;
-    Ok(if classes.all_unique() && judge.count(true)? == Some(listed) {
-        Some(format!(
-            "this is one board from each class of rotations and reflections; {}",
-            Remedy::ByClass
-        ))
-    } else if left && total <= Some(2 * listed) {
-        Some(
-            "every first queen is in the left half, as when the mirror images are not added".into(),
-        )
-    } else {
-        None
-    })
+    if classes.all_unique() && judge.count(true)? == Some(listed) {
+        let cause = "this is one board from each class of rotations and reflections";
+        return Ok(Some(format!("{cause}; {}", Remedy::ByClass)));
+    }
+    if left && total <= Some(2 * listed) {
+        let cause =
+            "every first queen is in the left half, as when the mirror images are not added";
+        return Ok(Some(cause.into()));
+    }
+    Ok(None)
 }
 
 /// The mistaken attack test that allows exactly these boards.

@@ -4,7 +4,7 @@ use super::tally::Tally;
 use super::{Judge, mistakes};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::{Entry, Shape};
-use crate::read::reply::{self, Count, CountKind, Ending};
+use crate::read::reply::{self, Count, CountKind, Ending, Model};
 use crate::run::counted;
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;
@@ -14,6 +14,104 @@ use std::io::Read;
 
 /// No known mistake is looked for in a reply with more queens, so that they need not be kept.
 const HINTED_QUEENS: usize = 1_000_000;
+
+/// The models of a reply, as they come.
+struct Models<'a> {
+    judge: &'a Judge,
+    variables: Variables,
+    tally: Tally<'a>,
+    count: usize,
+    /// The highest variable in any of them.
+    highest: u64,
+    /// How many repeat a board, and may differ from it in auxiliary variables.
+    auxiliary_repeats: usize,
+    /// The first of them, in which to look for known mistakes.
+    entries: Vec<Entry>,
+}
+
+impl Models<'_> {
+    /// Whether the formula allows only the least board of each class.
+    fn breaks_symmetry(&self) -> bool {
+        self.judge.file.recorded.as_ref().is_some_and(|recorded| recorded.unique)
+    }
+
+    fn may_repeat_a_board(&self, model: &Model) -> bool {
+        match &self.judge.file.recorded {
+            Some(recorded) => recorded.lean,
+            None => model.highest > self.variables.squares.len() as u64,
+        }
+    }
+
+    /// Judges one model, and passes its board on if that is valid and new.
+    fn add(&mut self, model: &Model, on_board: &mut dyn FnMut(Solution)) -> Result<()> {
+        self.count += 1;
+        self.highest = self.highest.max(model.highest);
+        let place = Place { noun: "model", number: self.count, line: model.line };
+        let square = |literal| self.variables.square(literal);
+        let queens = decode::queens(&self.variables.placed, &model.true_squares, square);
+        let queens = queens.sorted().collect_vec();
+        match self.tally.judge(place, &queens)? {
+            Some(columns) if self.breaks_symmetry() && self.tally.least(&columns) != columns => {
+                self.tally.reject(place, Breach::NotLeast, &queens)
+            }
+            Some(columns) => match self.tally.admit(place, &columns)? {
+                None => on_board(Solution::new(self.judge.problem(), columns)?),
+                Some(_) if self.may_repeat_a_board(model) => self.auxiliary_repeats += 1,
+                Some(first) => self.tally.repeat(place, columns, first),
+            },
+            None => {}
+        }
+        let size = self.judge.problem().size() as usize;
+        if self.count * size <= HINTED_QUEENS {
+            self.entries.push(Entry::new(model.line, Shape::Grid, size, queens, size));
+        }
+        Ok(())
+    }
+
+    fn note_auxiliary_repeats(&mut self) {
+        if self.auxiliary_repeats == 0 {
+            return;
+        }
+        let mut cause = String::from("auxiliary variables");
+        if self.judge.unique && !self.breaks_symmetry() {
+            cause += " or by a symmetry";
+        }
+        let models = counted(self.tally.distinct() + self.auxiliary_repeats, "model");
+        let boards = counted(self.tally.distinct(), "board");
+        let note = format!(
+            "{models} give {boards}, because models that differ only in {cause} are the same board"
+        );
+        self.tally.findings.note("note", note);
+    }
+
+    /// `total` is the true count, if it is known.
+    fn hint_at_mistakes(&mut self, total: Option<u128>) -> Result<()> {
+        if !self.tally.findings.is_wrong() || self.entries.len() < self.count {
+            return Ok(());
+        }
+        // A reply cannot ask to be judged as a partial one.
+        let total = total.filter(|_| self.count > 1);
+        if let Some(hint) = mistakes::in_list(self.judge, &self.entries, total)? {
+            self.tally.findings.note("hint", hint);
+        }
+        Ok(())
+    }
+
+    /// For a reply whose numbering was only assumed.
+    fn hint_at_numbering(&mut self) {
+        let squares = self.variables.squares.len() as u64;
+        let all_are_invalid = self.tally.invalid.count > 0 && self.tally.distinct() == 0;
+        if all_are_invalid && self.highest != squares {
+            let hint = format!(
+                "the reply has {} and this problem {}, numbered row by row from 1; unless it is the reply to another problem, {}",
+                counted(self.highest, "variable"),
+                counted(squares, "open square"),
+                Remedy::StateNumbering
+            );
+            self.tally.findings.note("hint", hint);
+        }
+    }
+}
 
 impl Judge {
     /// Reads a SAT solver's or a model counter's reply as a stream, and passes on each distinct
@@ -27,90 +125,56 @@ impl Judge {
         input: impl Read,
         on_board: &mut dyn FnMut(Solution),
     ) -> Result<Verdict> {
-        let (problem, recorded) = (self.problem(), self.file.recorded.as_ref());
+        let recorded = self.file.recorded.as_ref();
         if recorded.is_some_and(|recorded| recorded.certificate) {
-            return Err(Error::Input("the problem is a certificate's formula, which rules out every board on purpose: give the problem itself, or a formula from `encode`".into()));
+            let cause =
+                "the problem is a certificate's formula, which rules out every board on purpose";
+            let advice = "give the problem itself, or a formula from `encode`";
+            return Err(Error::Input(format!("{cause}: {advice}")));
         }
         let stated = self.stated_variables()?;
-        let is_stated = stated.is_some();
-        let variables = stated.map_or_else(|| Variables::new(Numbering::OpenByRow, problem), Ok)?;
-        let (squares, size) = (variables.squares.len() as u64, problem.size() as usize);
-        let only_least = recorded.is_some_and(|recorded| recorded.unique);
-        let (mut tally, mut entries) = (Tally::new(self, self.file.notation)?, Vec::new());
-        let (mut models, mut highest, mut auxiliary_repeats) = (0, 0, 0);
-        let read = reply::read(input, variables.highest(), |model| {
-            (models, highest) = (models + 1, highest.max(model.highest));
-            let place = Place { noun: "model", number: models, line: model.line };
-            let queens = decode::queens(&variables.placed, &model.true_squares, |literal| {
-                variables.square(literal)
-            });
-            let queens = queens.sorted().collect_vec();
-            match tally.judge(place, &queens)? {
-                Some(columns) if only_least && tally.least(&columns) != columns => {
-                    tally.reject(place, Breach::NotLeast, &queens)
-                }
-                Some(columns) => match tally.admit(place, &columns)? {
-                    None => on_board(Solution::new(problem, columns)?),
-                    Some(_)
-                        if recorded.map_or(model.highest > squares, |recorded| recorded.lean) =>
-                    {
-                        auxiliary_repeats += 1
-                    }
-                    Some(first) => tally.repeat(place, columns, first),
-                },
-                None => {}
-            }
-            if models * size <= HINTED_QUEENS {
-                entries.push(Entry::new(model.line, Shape::Grid, size, queens, size));
-            }
-            Ok(())
-        });
+        let is_numbering_assumed = stated.is_none() && recorded.is_none();
+        let variables = match stated {
+            Some(stated) => stated,
+            None => Variables::new(Numbering::OpenByRow, self.problem())?,
+        };
+        let last_square = variables.highest();
+        let mut models = Models {
+            judge: self,
+            variables,
+            tally: Tally::new(self, self.file.notation)?,
+            count: 0,
+            highest: 0,
+            auxiliary_repeats: 0,
+            entries: vec![],
+        };
+        let read = reply::read(input, last_square, |model| models.add(model, on_board));
+        let tally = &mut models.tally;
         tally.end_boards();
         let mut total = None;
         match read {
             Ok(Ending { cut_off: Some(reason), .. }) | Err(Error::Incomplete(reason)) => {
-                let before = format!(", after {}", counted(tally.distinct(), "valid board"));
-                tally.findings.doubt(format!(
-                    "no verdict{}: {reason}",
-                    if tally.distinct() > 0 { &before } else { "" }
-                ));
+                let after = match tally.distinct() {
+                    0 => String::new(),
+                    boards => format!(", after {}", counted(boards, "valid board")),
+                };
+                tally.findings.doubt(format!("no verdict{after}: {reason}"));
             }
             // What could not be read may be the very boards that seem to be missing.
             Ok(Ending { unread: Some(unread), .. }) if !tally.findings.is_wrong() => {
                 return Err(unread);
             }
             Ok(Ending { unread: Some(unread), .. }) => tally.findings.note("note", unread),
-            Ok(ref ending) => total = self.judge_claim(ending, highest, &mut tally)?,
+            Ok(ref ending) => total = self.judge_claim(ending, models.highest, tally)?,
             Err(Error::Wrong(cause)) => tally.charge(Fault::Contradiction { cause }),
             Err(error) => return Err(error),
         }
-        if auxiliary_repeats > 0 {
-            let cause = if self.unique && !only_least {
-                "auxiliary variables or by a symmetry"
-            } else {
-                "auxiliary variables"
-            };
-            let (models, boards) = (
-                counted(tally.distinct() + auxiliary_repeats, "model"),
-                counted(tally.distinct(), "board"),
-            );
-            tally.findings.note("note", format!("{models} give {boards}, because models that differ only in {cause} are the same board"));
+        models.note_auxiliary_repeats();
+        models.hint_at_mistakes(total)?;
+        if is_numbering_assumed {
+            models.hint_at_numbering();
         }
-        if tally.findings.is_wrong() && entries.len() == models {
-            // A reply cannot ask to be judged as a partial one.
-            let hint = mistakes::in_list(self, &entries, total.filter(|_| models > 1))?;
-            hint.into_iter().for_each(|hint| tally.findings.note("hint", hint));
-        }
-        if tally.invalid.count > 0
-            && tally.distinct() == 0
-            && highest != squares
-            && recorded.is_none()
-            && !is_stated
-        {
-            let (has, needs) = (counted(highest, "variable"), counted(squares, "open square"));
-            tally.findings.note("hint", format!("the reply has {has} and this problem {needs}, numbered row by row from 1; unless it is the reply to another problem, {}", Remedy::StateNumbering));
-        }
-        Ok(tally.verdict())
+        Ok(models.tally.verdict())
     }
 
     /// Gives the true count if it was needed and is known.
@@ -120,54 +184,69 @@ impl Judge {
         highest: u64,
         tally: &mut Tally,
     ) -> Result<Option<u128>> {
-        let recorded = self.file.recorded.as_ref();
-        match ending.count {
-            Some(Count { value, kind: kind @ (CountKind::Estimated | CountKind::Rounded(_)) }) => {
-                let total = tally.total(self.unique)?;
-                let is_settled = |total: u128| matches!(kind, CountKind::Rounded(within) if total == value || total.abs_diff(value) > within);
-                if !total.is_some_and(is_settled) {
-                    let distance = total.map_or("the true count is out of reach".into(), |total| {
-                        self.distance(value, total)
-                    });
-                    tally.findings.doubt(format!(
-                        "unverified: {value} is an approximate count, neither right nor wrong; {distance}"
-                    ));
-                    return Ok(None);
-                }
-            }
-            Some(Count { kind: CountKind::Counted, .. }) => {}
-            Some(Count { value: 1.., .. }) if ending.models == 0 || ending.last_only => {}
-            _ if !ending.exhausted => {
-                tally.summary = format!(
-                    "{}; completeness was not claimed",
-                    counted(tally.distinct(), "valid board")
-                );
-                return Ok(None);
-            }
-            count => {
-                if let Some(claim) = count.filter(|it| it.value != u128::from(ending.models)) {
-                    self.compare_with_models(claim.value, ending, highest, tally);
-                }
-                let total = tally.expect_complete()?;
-                if ending.models == 0 && tally.findings.is_wrong() {
-                    tally
-                        .findings
-                        .note("note", "the reply claims that the formula is unsatisfiable");
-                }
-                return Ok(total);
+        if let Some(count) = ending.count {
+            let stands_for_models = count.value > 0 && (ending.models == 0 || ending.last_only);
+            if count.kind != CountKind::Listed || stands_for_models {
+                return self.judge_count(count, ending, tally);
             }
         }
-        let claim = ending.count.map_or(0, |count| count.value);
+        if !ending.exhausted {
+            let boards = counted(tally.distinct(), "valid board");
+            tally.summary = format!("{boards}; completeness was not claimed");
+            return Ok(None);
+        }
+        if let Some(count) = ending.count
+            && count.value != u128::from(ending.models)
+        {
+            self.compare_with_models(count.value, ending, highest, tally);
+        }
+        let total = tally.expect_complete()?;
+        if ending.models == 0 && tally.findings.is_wrong() {
+            tally.findings.note("note", "the reply claims that the formula is unsatisfiable");
+        }
+        Ok(total)
+    }
+
+    /// Whether `count` is too rough to be right or wrong. If so, the verdict says that.
+    fn is_approximate(&self, Count { value, kind }: Count, tally: &mut Tally) -> Result<bool> {
+        if matches!(kind, CountKind::Listed | CountKind::Counted) {
+            return Ok(false);
+        }
+        let distance = match (tally.total(self.unique)?, kind) {
+            (Some(total), CountKind::Rounded(within))
+                if total == value || total.abs_diff(value) > within =>
+            {
+                return Ok(false);
+            }
+            (Some(total), _) => self.distance(value, total),
+            (None, _) => "the true count is out of reach".into(),
+        };
+        tally.findings.doubt(format!(
+            "unverified: {value} is an approximate count, neither right nor wrong; {distance}"
+        ));
+        Ok(true)
+    }
+
+    /// Judges a count that is more than the length of the reply's list.
+    fn judge_count(
+        &self,
+        count: Count,
+        ending: &Ending,
+        tally: &mut Tally,
+    ) -> Result<Option<u128>> {
+        if self.is_approximate(count, tally)? {
+            return Ok(None);
+        }
+        let recorded = self.file.recorded.as_ref();
+        let claim = count.value;
         tally.summary = format!("the problem has {}", self.solutions(claim));
         let total = tally.expect_count(claim, recorded.is_some_and(|recorded| recorded.lean))?;
         if recorded.is_none() && total.is_some_and(|total| (1..claim).contains(&total)) {
-            tally.findings.note("hint", "if the formula has auxiliary variables, a board may have many models; count with a projection on the squares");
+            let cause = "if the formula has auxiliary variables, a board may have many models";
+            tally.findings.note("hint", format!("{cause}; count with a projection on the squares"));
         }
         // An "unsatisfiable" after the models claims that they are all, whatever the count says.
-        if ending.exhausted
-            && ending.models > 0
-            && ending.count.is_some_and(|count| count.kind != CountKind::Listed)
-        {
+        if ending.exhausted && ending.models > 0 && count.kind != CountKind::Listed {
             return tally.expect_complete();
         }
         Ok(total.filter(|_| ending.models == 0))
@@ -197,7 +276,8 @@ impl Judge {
     }
 
     fn distance(&self, estimate: u128, total: u128) -> String {
-        let (has, side) = (self.solutions(total), if estimate < total { "below" } else { "above" });
+        let has = self.solutions(total);
+        let side = if estimate < total { "below" } else { "above" };
         match estimate.abs_diff(total) {
             0 => format!("the problem has exactly {has}"),
             _ if total == 0 => format!("the problem has {has}"),

@@ -67,7 +67,8 @@ proptest! {
         use Format::*;
         for format in [Board, Leetcode, Columns, Jsonl, Unicode, Svg, Tikz] {
             let judged = |boards: &[Vec<u32>]| {
-                let (mut renderer, mut text) = (Renderer::new(format, &problem, colour).unwrap(), vec![]);
+let mut renderer = Renderer::new(format, &problem, colour).unwrap();
+let mut text = vec![];
                 boards.iter().for_each(|board| renderer.board(&Solution::new(&problem, board.clone()).unwrap(), &mut text).unwrap());
                 renderer.finish(&mut text);
                 check(&problem, &text)
@@ -98,7 +99,8 @@ proptest! {
     #[test]
     fn a_wrong_model_anywhere_in_a_reply_is_never_passed_over((problem, boards) in solved(), at: prop::sample::Index, opening in prop::sample::select(&["", "v ", "Model: ", "s "][..])) {
         let reply = enumeration(&problem, &boards, 1000);
-        let (mut lines, squares) = (reply.lines().collect_vec(), Board::new(&problem).countable().unwrap().open.len());
+let mut lines = reply.lines().collect_vec();
+let squares = Board::new(&problem).countable().unwrap().open.len();
         prop_assume!(squares > 0);
         let no_queens = format!("{opening}{} 0", (1..=squares).map(|variable| format!("-{variable}")).format(" "));
         lines.insert(at.index(lines.len() + 1), &no_queens);
@@ -188,10 +190,9 @@ fn answer(boards: &[Vec<u32>], count: usize, [form, label, total]: [usize; 3]) -
 fn a_spoiled_answer_is_never_right_and_a_right_one_is() {
     let mut rng = fastrand::Rng::with_seed(11);
     for _ in 0..700 {
-        let (size, style) = (
-            rng.u32(4..7),
-            [rng.usize(..BOARDS.len()), rng.usize(..LABELS.len()), rng.usize(..TOTALS.len() + 2)],
-        );
+        let size = rng.u32(4..7);
+        let style =
+            [rng.usize(..BOARDS.len()), rng.usize(..LABELS.len()), rng.usize(..TOTALS.len() + 2)];
         let problem = Problem::new(size).unwrap();
         let mut boards = Search::new()
             .solutions(&problem)
@@ -200,11 +201,13 @@ fn a_spoiled_answer_is_never_right_and_a_right_one_is() {
             .map(|board| board.columns().to_vec())
             .collect_vec();
         rng.shuffle(&mut boards);
-        let (total, at, right) =
-            (boards.len(), rng.usize(..boards.len()), answer(&boards, boards.len(), style));
+        let total = boards.len();
+        let at = rng.usize(..boards.len());
+        let right = answer(&boards, boards.len(), style);
         let verdict = check(&problem, right.as_bytes());
         assert_eq!(verdict.outcome, Outcome::Right, "{right}\n{verdict:?}");
-        let (mut moved, row) = (boards[at].clone(), rng.usize(..size as usize));
+        let mut moved = boards[at].clone();
+        let row = rng.usize(..size as usize);
         moved[row] = (moved[row] + rng.u32(1..size)) % size;
         let stray =
             format!("{}{}", rng.choice(SENTENCES).unwrap(), rng.choice(BOARDS).unwrap()(&moved));

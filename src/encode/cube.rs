@@ -53,7 +53,8 @@ impl Cube {
         if kind != Line::Row {
             keyed.sort_unstable();
         }
-        let (mut line, mut lines) = (Vec::with_capacity(self.rows), 0);
+        let mut line = Vec::with_capacity(self.rows);
+        let mut lines = 0;
         for group in keyed.chunk_by(|a, b| a >> 32 == b >> 32) {
             line.clear();
             line.extend(group.iter().map(|&key| key as Lit));

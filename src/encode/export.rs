@@ -136,7 +136,8 @@ impl Export {
         recorded: &Recorded,
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
-        let (problem, squares) = (formula.problem(), formula.cube.open.len());
+        let problem = formula.problem();
+        let squares = formula.cube.open.len();
         header::write(out, problem, recorded)?;
         let numbering = if problem.is_constrained() {
             "the open squares, row by row"

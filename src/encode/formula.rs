@@ -34,7 +34,8 @@ impl Formula {
         }
         let cube = board.cube(limits::LISTED_SQUARES, "a formula", Remedy::SmallerBoard)?;
         let broken = if unique { symmetry::symmetries(&board) } else { vec![] };
-        let (size, encoding) = (encoding.size(&cube, &broken), encoding.resolve(&cube));
+        let size = encoding.size(&cube, &broken);
+        let encoding = encoding.resolve(&cube);
         encoding.admit(size.clauses)?;
         Ok(Formula { problem: problem.clone(), cube, encoding, size, broken, stop: stop.clone() })
     }

@@ -78,7 +78,8 @@ impl Symmetry {
 /// The symmetries, other than the identity, that map both the given queens and the open squares
 /// onto themselves. `board` holds the given queens only.
 pub(crate) fn symmetries(board: &Board) -> Vec<Symmetry> {
-    let (problem, n) = (board.problem, board.size());
+    let problem = board.problem;
+    let n = board.size();
     let keeps = |symmetry: &Symmetry| {
         let excluded = problem.diagonals().iter().flat_map(|diagonal| diagonal.squares(n));
         let mut closed = problem.blocks().iter().copied().chain(excluded);
@@ -102,7 +103,8 @@ pub(crate) fn is_least(symmetries: &[Symmetry], columns: &[u32]) -> bool {
 /// If `columns` is the least of its class, appends the class's boards to `out`, that one first,
 /// and returns how many there are. Otherwise appends nothing and returns 0.
 pub(crate) fn expand_class(symmetries: &[Symmetry], columns: &[u32], out: &mut Vec<u32>) -> usize {
-    let (start, n) = (out.len(), columns.len());
+    let start = out.len();
+    let n = columns.len();
     out.extend_from_slice(columns);
     let mut members = 1;
     for symmetry in symmetries {

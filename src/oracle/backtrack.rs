@@ -22,7 +22,8 @@ struct Open {
 
 impl Open {
     fn attacks(self, other: Open) -> bool {
-        let (rows, columns) = (self.row - other.row, self.column - other.column);
+        let rows = self.row - other.row;
+        let columns = self.column - other.column;
         (rows == 0) | (columns == 0) | (rows == columns) | (rows == -columns)
     }
 }

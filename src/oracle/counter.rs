@@ -19,7 +19,8 @@ pub(crate) fn count_units(
     control: &Control,
     kernel: impl Fn() -> Kernel + Sync,
 ) -> Result<Prefix> {
-    let (motions, dense) = (symmetry::group(position).len(), suits_kernel(position));
+    let motions = symmetry::group(position).len();
+    let dense = suits_kernel(position);
     let counter = || {
         let mut kernel = kernel();
         move |orbit: Orbit, stop: &Stop| {
@@ -83,7 +84,8 @@ mod tests {
     /// The boards and the classes, by listing every board.
     fn listed(problem: &Problem) -> [u128; 2] {
         let Some(position) = Position::new(problem).unwrap() else { return [0, 0] };
-        let (group, mut found) = (symmetry::group(&position), [0, 0]);
+        let group = symmetry::group(&position);
+        let mut found = [0, 0];
         let _never_breaks = backtrack::list(&position, &Control::default(), &mut |columns| {
             found[0] += 1;
             found[1] += u128::from(symmetry::least(&group, columns) == columns);
@@ -150,8 +152,8 @@ mod tests {
                 }
                 squares
             };
-            let (blocks, queens) =
-                (squares(size as usize / 3), squares(usize::from(size.is_multiple_of(3))));
+            let blocks = squares(size as usize / 3);
+            let queens = squares(usize::from(size.is_multiple_of(3)));
             let problem = Problem::builder(size).blocks(blocks).queens(queens).build().unwrap();
             assert_every_kernel_counts(&problem, listed(&problem), random.u32(1..4));
         }

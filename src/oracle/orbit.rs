@@ -58,7 +58,8 @@ impl Orbit {
 
     /// Accepts a whole filling if it is the least of its images.
     fn settle(mut self) -> Option<Orbit> {
-        let (filling, size) = (&self.position.queens[self.settled..], self.position.size);
+        let filling = &self.position.queens[self.settled..];
+        let size = self.position.size;
         // A filling has a queen or less on each of four lines.
         let image = |motion: Motion| {
             let mut image = [None; 4];
@@ -68,7 +69,8 @@ impl Orbit {
             image.sort_unstable();
             image
         };
-        let (own, mut least) = (image(self.stabiliser[0]), true);
+        let own = image(self.stabiliser[0]);
+        let mut least = true;
         self.stabiliser.retain(|&motion| {
             let order = image(motion).cmp(&own);
             least &= order.is_ge();
@@ -89,7 +91,8 @@ impl Divisible for Orbit {
     }
 
     fn choices(&self) -> Option<Vec<Square>> {
-        let (open, rows_left) = (self.open(), self.position.rows_left());
+        let open = self.open();
+        let rows_left = self.position.rows_left();
         if rows_left == 0 {
             return None;
         }
@@ -142,7 +145,8 @@ pub(super) fn each_kept_by(
     }
     for first in tightest_line(&position.open, position.rows_left()) {
         // Such a completion has every image of this queen, until the motion comes back to it.
-        let (mut child, mut queen) = (position.with(first), motion.apply(first, position.size));
+        let mut child = position.with(first);
+        let mut queen = motion.apply(first, position.size);
         while child.open.binary_search(&queen).is_ok() {
             child = child.with(queen);
             queen = motion.apply(queen, position.size);

@@ -6,7 +6,8 @@ use crate::{Diagonal, Error, Problem, Remedy, Result, Square};
 use rustc_hash::FxHashSet;
 
 pub(crate) fn attacks(a: Square, b: Square) -> bool {
-    let (rows, columns) = (a.row().abs_diff(b.row()), a.column().abs_diff(b.column()));
+    let rows = a.row().abs_diff(b.row());
+    let columns = a.column().abs_diff(b.column());
     (rows == 0) | (columns == 0) | (rows == columns)
 }
 
@@ -31,7 +32,8 @@ impl Position {
         };
         let blocks: FxHashSet<Square> = problem.blocks().iter().copied().collect();
         let mut closed: FxHashSet<Diagonal> = problem.diagonals().iter().copied().collect();
-        let (mut rows, mut columns) = (FxHashSet::default(), FxHashSet::default());
+        let mut rows = FxHashSet::default();
+        let mut columns = FxHashSet::default();
         for &queen in problem.queens() {
             let alone = rows.insert(queen.row())
                 && columns.insert(queen.column())

@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 /// diagonals if each row picked one at random. `open` is sorted.
 fn choices_and_attacks(open: &[Square]) -> (Vec<f64>, f64) {
     let mut load: FxHashMap<(bool, i64), f64> = FxHashMap::default();
-    let (mut choices, mut attacks) = (Vec::new(), 0.0);
+    let mut choices = Vec::new();
+    let mut attacks = 0.0;
     for row in open.chunk_by(|a, b| a.row() == b.row()) {
         choices.push(row.len() as f64);
         let chance = 1.0 / row.len() as f64;
         for square in row {
-            let (r, c) = (i64::from(square.row()), i64::from(square.column()));
+            let r = i64::from(square.row());
+            let c = i64::from(square.column());
             for diagonal in [(true, r + c), (false, r - c)] {
                 let earlier = load.entry(diagonal).or_default();
                 attacks += *earlier * chance;

@@ -198,7 +198,8 @@ impl Assignment<'_> {
         counter: impl Fn() -> C + Sync,
     ) -> Result<Prefix> {
         // Progress is of what this run has left to do, so that the time left comes out right.
-        let (mut done, mut left) = (self.start, 1.0_f64);
+        let mut done = self.start;
+        let mut left = 1.0_f64;
         for _ in 0..done.units {
             let overrun = || {
                 Error::Input("the journal records more units of work than this count has".into())
@@ -265,7 +266,8 @@ mod tests {
             let squares = iproduct!(0..SIZE, 0..SIZE).map(|(row, column)| Square::new(row, column));
             let whole =
                 Rooks { placed: vec![], open: squares.filter(|_| rng.u8(..5) > 0).collect() };
-            let (grain, stop) = (Grain { least: 2.0, most: 1.0 }, Stop::new());
+            let grain = Grain { least: 2.0, most: 1.0 };
+            let stop = Stop::new();
             let share = |index| {
                 Units::new(
                     vec![whole.clone()],

@@ -99,7 +99,8 @@ pub(crate) fn judge(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
 }
 
 pub(crate) fn diagonals_through(square: Square) -> [Diagonal; 2] {
-    let (row, column) = (square.row(), square.column());
+    let row = square.row();
+    let column = square.column();
     [Diagonal::Sum(row + column), Diagonal::Difference(row as i32 - column as i32)]
 }
 
@@ -153,11 +154,13 @@ pub(crate) fn no_attacks(
     let size = n as usize;
     // Rows, columns and both kinds of diagonal, numbered one after another.
     let lines = |queen: Square| {
-        let (row, column) = (queen.row() as usize, queen.column() as usize);
+        let row = queen.row() as usize;
+        let column = queen.column() as usize;
         [row, size + column, 2 * size + row + column, 5 * size + row - column]
     };
     // Millions of small boards are judged, and the stack spares each an allocation.
-    let (mut small, mut large) = ([false; 192], Vec::new());
+    let mut small = [false; 192];
+    let mut large = Vec::new();
     let taken: &mut [bool] = if 6 * size <= small.len() {
         &mut small
     } else {

@@ -200,7 +200,8 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
 
     fn end_words(&mut self) -> Result<()> {
         let line = text::plain(&take(&mut self.state.words));
-        let (lower, state) = (line.to_lowercase(), &mut self.state);
+        let lower = line.to_lowercase();
+        let state = &mut self.state;
         let refusal = |cause: &str| Error::Input(format!("{} {cause}", quoted(line.trim())));
         match &lower.split_whitespace().collect_vec()[..] {
             [] => {}

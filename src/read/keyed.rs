@@ -60,7 +60,8 @@ pub(super) fn recognises(text: &str) -> bool {
 
 /// Finds the keys, below any title. A grid has none, and only its title is checked.
 pub(super) fn start(text: &str, is_grid: bool) -> Result<Option<Tokens<'_>>> {
-    let (mut offset, mut suspect) = (0, None);
+    let mut offset = 0;
+    let mut suspect = None;
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
         let tokens = Tokens { rest: &text[offset..], line };
         offset += content.len();

@@ -34,7 +34,8 @@ impl Columns {
     pub(super) fn write(&self, columns: &[u32], out: &mut Vec<u8>) {
         out.extend_from_slice(self.opening.as_bytes());
         if columns.len() <= SMALL {
-            let (mut line, mut end) = ([0; 4 * SMALL], 0);
+            let mut line = [0; 4 * SMALL];
+            let mut end = 0;
             for &column in columns {
                 line[end..end + 4].copy_from_slice(&self.spelled[column as usize]);
                 end += 2 + usize::from(column >= 10);

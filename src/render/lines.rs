@@ -47,8 +47,9 @@ pub(crate) struct Panel<'a> {
 pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
     let names = panels.iter().flat_map(|panel| panel.series).map(|series| printable(&series.name));
     let longest = names.map(|name| name.chars().count()).max().unwrap_or(0);
-    let (width, mut top, mut body) =
-        (LEFT + WIDTH + 76.0 + CHARACTER * longest as f64, TOP, String::new());
+    let width = LEFT + WIDTH + 76.0 + CHARACTER * longest as f64;
+    let mut top = TOP;
+    let mut body = String::new();
     for panel in panels {
         body += &format!("<g transform=\"translate({LEFT} {top})\">\n{}</g>\n", panel.draw());
         top += HEIGHT.max(LEGEND_LINE * panel.series.len() as f64) + BELOW;

@@ -8,7 +8,8 @@ use std::{fs, process::Command};
 const FOUR: [&[u32]; 2] = [&[1, 3, 0, 2], &[2, 0, 3, 1]];
 
 fn render(format: Format, problem: &Problem, boards: &[&[u32]]) -> Result<String> {
-    let (mut renderer, mut out) = (Renderer::new(format, problem, false)?, Vec::new());
+    let mut renderer = Renderer::new(format, problem, false)?;
+    let mut out = Vec::new();
     boards.iter().try_for_each(|board| renderer.columns(board, &mut out))?;
     renderer.finish(&mut out);
     Ok(String::from_utf8(out).unwrap())

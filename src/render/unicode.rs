@@ -35,7 +35,8 @@ pub(super) fn board(backdrop: &Backdrop, scene: &Scene, colour: bool) -> String 
 }
 
 fn cell(backdrop: &Backdrop, scene: &Scene, square: Square, colour: bool, text: &mut String) {
-    let (dark, marked) = (backdrop.is_dark(square), scene.is_marked(square));
+    let dark = backdrop.is_dark(square);
+    let marked = scene.is_marked(square);
     if colour {
         *text += if marked {
             MARKED

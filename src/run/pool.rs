@@ -216,7 +216,8 @@ impl<'a, T, O> Pool<'a, T, O> {
     fn close(&self, failure: Option<Error>) {
         let mut queue = self.lock();
         if !queue.closed {
-            (queue.closed, queue.failure) = (true, failure);
+            queue.closed = true;
+            queue.failure = failure;
         }
         self.stop.interrupt();
         self.for_workers.notify_all();
@@ -287,7 +288,8 @@ impl<'a, T, O> Pool<'a, T, O> {
                 continue;
             }
             let Some(front) = queue.slots.front_mut() else { return Ok(Flow::Continue(())) };
-            let (output, finished) = (std::mem::take(&mut front.output), front.finished);
+            let output = std::mem::take(&mut front.output);
+            let finished = front.finished;
             queue.bytes -= std::mem::take(&mut front.bytes);
             if finished {
                 queue.slots.pop_front();
@@ -324,7 +326,8 @@ mod tests {
 
     /// Counts up to `end` by halving ranges, with items that each fill the buffer.
     fn count_up(threads: usize, end: u32) -> Vec<u32> {
-        let (mut seen, mut control) = (vec![], Control::default());
+        let mut seen = vec![];
+        let mut control = Control::default();
         control.threads = threads;
         let halve = |(from, to): (u32, u32), outbox: &mut Outbox<u32>| {
             outbox.send(from, BUFFERED_BYTES);

@@ -84,7 +84,8 @@ impl Search {
     pub fn count_by_square(&self, problem: &Problem) -> Result<HeatMap> {
         let size = admit_heat_map(problem)?;
         Board::new(problem).countable()?;
-        let (mut counts, mut total) = (vec![0_u64; size * size], 0_u64);
+        let mut counts = vec![0_u64; size * size];
+        let mut total = 0_u64;
         let _never_breaks = self.list(problem, &mut |columns| {
             rules::confirm(problem, columns)?;
             for (row, &column) in columns.iter().enumerate() {

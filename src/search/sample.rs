@@ -87,7 +87,8 @@ impl Search {
         most: u64,
     ) -> Result<Option<Vec<Vec<u32>>>> {
         let most = most.max(wanted.saturating_mul(LISTED_A_WANTED_BOARD));
-        let (mut rng, mut listed) = (Rng::with_seed(self.seed), 0);
+        let mut rng = Rng::with_seed(self.seed);
+        let mut listed = 0;
         let mut kept: BinaryHeap<(u128, Vec<u32>)> = BinaryHeap::new();
         if wanted == 0 {
             return Ok(Some(vec![]));
@@ -228,7 +229,8 @@ mod tests {
         let constrained =
             Problem::builder(9).queen(Square::new(2, 3)).block(Square::new(0, 0)).build().unwrap();
         for problem in [Problem::new(8).unwrap(), constrained] {
-            let (draws, total) = (900, Search::new().count(&problem).unwrap() as usize);
+            let draws = 900;
+            let total = Search::new().count(&problem).unwrap() as usize;
             let draw = |seed| Search::new().threads(1).seed(seed).sample(&problem).unwrap();
             let seen = (0..draws)
                 .map(draw)
@@ -246,7 +248,8 @@ mod tests {
 
     #[test]
     fn dives_put_queens_where_the_exact_heat_map_does() {
-        let (problem, draws) = (Problem::new(12).unwrap(), 3000);
+        let problem = Problem::new(12).unwrap();
+        let draws = 3000;
         let sample = Search::new().seed(3).always_dive(true).limit(draws).sample(&problem).unwrap();
         assert!(!sample.is_uniform && sample.solutions.iter().all_unique());
         let seen = sample

@@ -113,7 +113,8 @@ impl State {
 
     /// Moves on to `done`, and gives the line that says so.
     pub(super) fn record(&mut self, done: Prefix, finished: bool) -> String {
-        (self.done, self.finished) = (done, finished);
+        self.done = done;
+        self.finished = finished;
         let kind = if finished { "end" } else { "done" };
         self.seal(&format!("{kind} {} {}", done.units, done.count))
     }
@@ -142,7 +143,8 @@ impl State {
         let done = Prefix { units: units.parse().ok()?, count: count.parse().ok()? };
         let follows =
             done == self.done || (done.units > self.done.units && done.count >= self.done.count);
-        (self.done, self.finished) = (done, kind == "end");
+        self.done = done;
+        self.finished = kind == "end";
         follows.then_some(())
     }
 }

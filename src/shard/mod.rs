@@ -38,7 +38,8 @@ pub fn count_share(
     if let Some(count) = journal.finished() {
         return Ok(count);
     }
-    let (start, mut reached) = (journal.done(), journal.done());
+    let start = journal.done();
+    let mut reached = journal.done();
     let report = &mut |prefix| {
         reached = prefix;
         journal.record_if_due(prefix)

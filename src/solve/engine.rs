@@ -165,7 +165,8 @@ mod tests {
     #[test]
     fn the_division_of_long_counts_is_frozen() {
         let fingerprint = |size| {
-            let (problem, control) = (Problem::new(size).unwrap(), Control::default());
+            let problem = Problem::new(size).unwrap();
+            let control = Control::default();
             let engine = SatEngine::new(&problem, false, Tuning::default(), &control);
             engine.units(Shard { index: 3, shares: 64 }).unwrap().fingerprint()
         };
@@ -194,7 +195,8 @@ mod tests {
     #[test]
     fn a_line_longer_than_a_packed_field_is_counted_right() {
         // A known solution, a few more squares, and one row left wholly open.
-        let (n, mut rng) = (70, fastrand::Rng::with_seed(3));
+        let n = 70;
+        let mut rng = fastrand::Rng::with_seed(3);
         let planted =
             Search::new().limit(1).solutions(&Problem::new(n).unwrap()).unwrap().remove(0);
         let closed = itertools::iproduct!(1..n, 0..n).filter(|&(row, column)| {

@@ -74,12 +74,13 @@ mod tests {
         let block = |row, column| Problem::builder(8).block(Square::new(row, column));
         let builders = [block(0, 0), block(2, 5).queen(Square::new(3, 1)), Problem::builder(8)];
         for (builder, unique) in itertools::iproduct!(builders, [false, true]) {
-            let (problem, control) = (builder.build().unwrap(), Default::default());
+            let problem = builder.build().unwrap();
+            let control = Default::default();
             let oracle = Search::new().engine(Engine::Backtrack).sort(true);
             let expected = oracle.clone().unique(unique).solutions(&problem).unwrap();
             for known in oracle.solutions(&problem).unwrap().iter().step_by(9) {
-                let (engine, mut listed) =
-                    (SatEngine::new(&problem, unique, Default::default(), &control), vec![]);
+                let engine = SatEngine::new(&problem, unique, Default::default(), &control);
+                let mut listed = vec![];
                 let flow = list(engine.job(), known.columns(), &mut |columns| {
                     listed.push(columns.to_vec());
                     Ok(Flow::Continue(()))

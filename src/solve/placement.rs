@@ -114,7 +114,8 @@ impl<'a> Placement<'a> {
 
     /// Gives a queen to each line that an earlier attempt starved.
     fn fill_starved(&mut self, board: &mut Board) -> Result<Filling> {
-        let (mut tight, mut loose) = (Vec::new(), Vec::new());
+        let mut tight = Vec::new();
+        let mut loose = Vec::new();
         for &line in &self.starved {
             self.job.control.stop.check()?;
             let squares = open_on(board, line, 0).take(TIGHT_SQUARES + 1).collect_vec();

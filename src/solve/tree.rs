@@ -253,7 +253,8 @@ mod tests {
         let tuning = Tuning::default();
         let job = Job { board: &board, symmetries: &[], unique: false, tuning, control: &control };
         let mut tree = Tree::by_lookahead(job, Goal::List, vec![board.countable().unwrap()]);
-        let (mut columns, mut turns) = (vec![], vec![]);
+        let mut columns = vec![];
+        let mut turns = vec![];
         let mut read = |batch: &Batch, _| {
             columns.extend(&batch.columns);
             Ok(Flow::Continue(()))

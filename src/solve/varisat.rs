@@ -78,7 +78,8 @@ impl io::Write for Tap {
         }
         let Some(learnt) = &self.learnt else { return Ok(bytes.len()) };
         self.unread.extend_from_slice(bytes);
-        let (mut learnt, mut parser) = (learnt.borrow_mut(), Parser::default());
+        let mut learnt = learnt.borrow_mut();
+        let mut parser = Parser::default();
         let mut rest = &self.unread[..];
         // The bytes after the last whole step.
         let mut left = rest.len();
@@ -160,7 +161,8 @@ impl<'a> Varisat<'a> {
             solver.sign = -1;
         }
         let size = encoding.write(cube, &[], &mut solver, watch.stop)?;
-        let (variables, clauses) = (size.variables as u64, size.clauses as u64);
+        let variables = size.variables as u64;
+        let clauses = size.clauses as u64;
         solver.stats = Stats { cubes: 1, variables, clauses, ..Stats::default() };
         Ok(solver)
     }
@@ -253,7 +255,8 @@ mod tests {
 
     #[test]
     fn a_long_solve_ends_at_a_deadline_or_a_budget() {
-        let (control, stop) = (Control::default(), &Stop::after(Duration::from_millis(30)));
+        let control = Control::default();
+        let stop = &Stop::after(Duration::from_millis(30));
         let watch = Watch::of(&control);
         assert!(matches!(pigeonhole(16, Watch { stop, ..watch }).solve(&[]), Err(Error::TimedOut)));
         assert!(matches!(

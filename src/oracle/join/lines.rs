@@ -66,7 +66,9 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn new(position: &Position) -> Lines {
-        let (size, group, mut open) = (position.size, symmetry::group(position), [[0; 32]; 2]);
+        let size = position.size;
+        let group = symmetry::group(position);
+        let mut open = [[0; 32]; 2];
         for square in &position.open {
             open[colour(*square)][square.row() as usize] |= 1 << (square.column() / 2);
         }
@@ -112,10 +114,8 @@ impl Lines {
     /// How many row sets `light_rows` stands for: none if the columns cannot come out even, or if a
     /// motion that keeps rows as rows makes a lesser set of it.
     pub(super) fn images_if_least(&self, light_rows: u32) -> Option<u128> {
-        let (light, dark) = (
-            Lines::columns_taken(0, light_rows),
-            Lines::columns_taken(1, self.free_rows ^ light_rows),
-        );
+        let light = Lines::columns_taken(0, light_rows);
+        let dark = Lines::columns_taken(1, self.free_rows ^ light_rows);
         let free_even_columns = self.halves[0].subsets.len() - 1;
         if light[0] + dark[0] != free_even_columns {
             return None;

@@ -68,9 +68,11 @@ pub(crate) fn count_units(
     if !suits(position) {
         return counter::count_units(position, unique, assignment, control, kernel);
     }
-    let (lines, bits) = (&Lines::new(position), position.rows_left() as u32);
+    let lines = &Lines::new(position);
+    let bits = position.rows_left() as u32;
     let unit_bits = bits.saturating_sub(UNITS_BITS).min(MOST_UNIT_BITS);
-    let (units, shard) = (1_u64 << (bits - unit_bits), assignment.shard);
+    let units = 1_u64 << (bits - unit_bits);
+    let shard = assignment.shard;
     let fraction = f64::from(shard.shares) / units as f64;
     let own = (u64::from(shard.index)..units)
         .step_by(shard.shares as usize)

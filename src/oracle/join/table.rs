@@ -23,7 +23,8 @@ struct Side {
 
 impl Side {
     fn new(lines: &Lines, colour: usize, set: u32) -> Side {
-        let (size, open) = (lines.size, &lines.open[colour]);
+        let size = lines.size;
+        let open = &lines.open[colour];
         // Queens in the middle rows attack most, so dead ends show soonest.
         let freedom = |row: u32| open[row as usize].count_ones() * 4 + (2 * row).abs_diff(size - 1);
         let mut numbers =
@@ -74,7 +75,8 @@ impl<'a> Table<'a> {
         by_class: bool,
         control: &Control,
     ) -> Result<u128> {
-        let (lines, [even, odd]) = (self.lines, &self.lines.halves);
+        let lines = self.lines;
+        let [even, odd] = &self.lines.halves;
         let mut sides =
             [Side::new(lines, 0, light_rows), Side::new(lines, 1, lines.free_rows ^ light_rows)];
         sides.sort_by_key(Side::most_in_one_entry);
@@ -105,7 +107,8 @@ impl<'a> Table<'a> {
                 weigh(lines, tallied, light_rows, start, entries);
             }
             // The other colour takes the other columns, whose ranks run backwards.
-            let (last, whole) = (length - 1 - start, Index { start: 0, ..index });
+            let last = length - 1 - start;
+            let whole = Index { start: 0, ..index };
             self.kernel.each_placement(&probing.rows, control, &mut |batch| {
                 let partners = batch.iter().map(|&columns| {
                     entries
@@ -141,8 +144,8 @@ impl Index<'_> {
     /// An index past the table's end is for another round.
     #[inline(always)]
     fn of(self, columns: u32) -> usize {
-        let (even, odd) =
-            (self.ranks[0][usize::from(columns as u16)], self.ranks[1][(columns >> HALF) as usize]);
+        let even = self.ranks[0][usize::from(columns as u16)];
+        let odd = self.ranks[1][(columns >> HALF) as usize];
         (usize::from(even) * self.width + usize::from(odd)).wrapping_sub(self.start)
     }
 

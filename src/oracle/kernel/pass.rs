@@ -140,9 +140,12 @@ pub(super) fn run_colour<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, 
 /// In the last row every candidate makes a placement, and only its columns matter.
 #[inline(always)]
 fn finish<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, row: Row) {
-    let (minus_one, shift, end) = (V::splat(u32::MAX), V::splat(row.shift), parents.len);
+    let minus_one = V::splat(u32::MAX);
+    let shift = V::splat(row.shift);
+    let end = parents.len;
     let mut next = end.saturating_sub(BATCH);
-    let (mut kept, mut born) = (next, children.len);
+    let mut kept = next;
+    let mut born = children.len;
     parents.masks[3][end..][..V::WIDTH].fill(0);
     children.len += end - next;
     let mut ahead = load::<V>(parents, next);
@@ -167,8 +170,10 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
     children: &mut Buffer,
     rows: &[Row],
 ) {
-    let (one, minus_one) = (V::splat(1), V::splat(u32::MAX));
-    let (place, slide) = (splat::<V>(rows[0].offsets(rows[0])), splat::<V>(rows[0].slide(rows[1])));
+    let one = V::splat(1);
+    let minus_one = V::splat(u32::MAX);
+    let place = splat::<V>(rows[0].offsets(rows[0]));
+    let slide = splat::<V>(rows[0].slide(rows[1]));
     // For each later row: its open squares, its diagonals' offsets and its columns' shift.
     let mut later = [(one, [one; 2], one); ROWS];
     // The columns that those rows have to fill.
@@ -177,9 +182,11 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
         *later = (V::splat(row.open), splat(rows[1].offsets(row)), V::splat(row.shift));
         needed = needed.or(later.0);
     }
-    let (end, shift) = (parents.len, V::splat(rows[0].shift));
+    let end = parents.len;
+    let shift = V::splat(rows[0].shift);
     let mut next = end.saturating_sub(BATCH);
-    let (mut kept, mut born) = (next, children.len);
+    let mut kept = next;
+    let mut born = children.len;
     // Lanes past the end have no candidate, and so no child.
     parents.masks[3][end..][..V::WIDTH].fill(0);
     let mut ahead = load::<V>(parents, next);
@@ -192,7 +199,8 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
         let untried = candidates.without(queen);
         kept += store::<V, true>(parents, kept, [columns, rising, falling, untried], untried);
 
-        let (rising, falling) = (rising.or(queen.left(place[0])), falling.or(queen.left(place[1])));
+        let rising = rising.or(queen.left(place[0]));
+        let falling = falling.or(queen.left(place[1]));
         let (columns, rising, falling) = match COLOUR {
             true => (columns.or(queen.left(shift)), rising, falling),
             false => (columns.or(queen), rising.right(slide[0]), falling.left(slide[1])),
@@ -205,7 +213,8 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
         for &(open, offsets, shift) in later.iter().rev() {
             let columns = if COLOUR { columns.right(shift) } else { columns };
             free = open.without(columns.or(rising.right(offsets[0])).or(falling.right(offsets[1])));
-            (alive, reached) = (alive.min(free), reached.or(free));
+            alive = alive.min(free);
+            reached = reached.or(free);
         }
         if LAST {
             alive = alive.min(one.right(needed.without(reached)));
@@ -218,7 +227,8 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
             store::<V, true>(children, born, boards, alive)
         };
     }
-    (parents.len, children.len) = (kept, born);
+    parents.len = kept;
+    children.len = born;
 }
 
 #[inline(always)]
@@ -228,7 +238,8 @@ fn splat<V: Lanes>([a, b]: [u32; 2]) -> [V; 2] {
 
 #[inline(always)]
 fn load<V: Lanes>(buffer: &Buffer, at: usize) -> [V; 4] {
-    let ([a, b, c, d], at) = (&buffer.masks, at % (2 * BATCH));
+    let [a, b, c, d] = &buffer.masks;
+    let at = at % (2 * BATCH);
     [V::load(&a[at..]), V::load(&b[at..]), V::load(&c[at..]), V::load(&d[at..])]
 }
 
@@ -241,7 +252,8 @@ fn store<V: Lanes, const DIAGONALS: bool>(
     alive: V,
 ) -> usize {
     // The remainder changes nothing, but lets the compiler drop the bounds checks.
-    let ([a, b, c, d], at) = (&mut buffer.masks, at % (2 * BATCH));
+    let [a, b, c, d] = &mut buffer.masks;
+    let at = at % (2 * BATCH);
     let (choice, chosen) = alive.nonzero();
     boards[0].pack(choice, &mut a[at..]);
     if DIAGONALS {

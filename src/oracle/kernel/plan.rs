@@ -44,8 +44,8 @@ impl Row {
 /// The rows that have `open` squares, in the order to fill them.
 pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
     let columns = open.iter().fold(0_u32, |columns, square| columns | 1 << square.column());
-    let (left, spare_bits) =
-        (columns.trailing_zeros(), columns.trailing_zeros() + columns.leading_zeros());
+    let left = columns.trailing_zeros();
+    let spare_bits = columns.trailing_zeros() + columns.leading_zeros();
     let row = |squares: &[Square]| Row {
         place: [squares[0].row(); 2],
         shift: 0,

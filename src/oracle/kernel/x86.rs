@@ -43,7 +43,8 @@ macro_rules! lanewise {
     ($($method:ident($a:ident, $b:ident) = $instruction:expr;)*) => {$(
         #[inline(always)]
         fn $method(self, other: Self) -> Self {
-            let ($a, $b) = (self.0, other.0);
+let $a = self.0;
+let $b = other.0;
             // SAFETY: the processor has the instruction, which touches no memory.
             Self(unsafe { $instruction })
         }
@@ -58,7 +59,8 @@ static ORDERS: Orders = {
     let mut orders = [[0; 8]; 256];
     let mut dropped = 0;
     while dropped < 256 {
-        let (mut lane, mut front) = (0, 0);
+        let mut lane = 0;
+        let mut front = 0;
         while lane < 8 {
             if dropped >> lane & 1 == 0 {
                 orders[dropped][front] = lane;

@@ -23,8 +23,8 @@ struct Models {
 
 impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     pub(super) fn json(&mut self, input: impl Read) -> Result<()> {
-        let (mut summary, mut parser) =
-            (Summary::default(), serde_json::Deserializer::from_reader(input));
+        let mut summary = Summary::default();
+        let mut parser = serde_json::Deserializer::from_reader(input);
         let read = Nested(self, &mut summary).deserialize(&mut parser).and_then(|()| parser.end());
         match (summary.failure, read) {
             (Some(failure), _) => return Err(failure),

@@ -267,7 +267,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     /// Notes a line that vouches for the models before it.
     fn close(&mut self) -> Result<()> {
         self.end_model_without_zero()?;
-        (self.state.any_status, self.state.status_due) = (true, false);
+        self.state.any_status = true;
+        self.state.status_due = false;
         Ok(())
     }
 

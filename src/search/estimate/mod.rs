@@ -71,7 +71,8 @@ impl fmt::Display for Estimate {
             }
             format!("{digits:.*}e{exponent}", decimals as usize)
         };
-        let (low, high) = (spell(self.ln_low, f64::floor), spell(self.ln_high, f64::ceil));
+        let low = spell(self.ln_low, f64::floor);
+        let high = spell(self.ln_high, f64::ceil);
         write!(f, "about {} (95%: {low} to {high})", spell(self.ln, f64::round))
     }
 }
@@ -105,7 +106,8 @@ impl Search {
 
     /// Estimates the count and each square's fraction of the solutions.
     pub fn estimate_by_square(&self, problem: &Problem, error: f64) -> Result<(Estimate, HeatMap)> {
-        let (cube, size) = (self.estimable(problem, error)?, admit_heat_map(problem)?);
+        let cube = self.estimable(problem, error)?;
+        let size = admit_heat_map(problem)?;
         let mut sums = Sums::by_square(size);
         let estimate = self.dive_or_count(problem, &cube, error, &mut sums)?;
         if estimate.exact.is_some() {
@@ -147,7 +149,8 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_true_count() {
-        let (mut rng, mut held) = (fastrand::Rng::with_seed(14), 0);
+        let mut rng = fastrand::Rng::with_seed(14);
+        let mut held = 0;
         for problem in [
             Problem::new(13).unwrap(),
             blocked(14, |row, column| row.max(column) < 5),

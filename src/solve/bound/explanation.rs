@@ -126,9 +126,11 @@ mod tests {
 
     #[test]
     fn no_board_with_a_solution_is_refuted() {
-        let (mut rng, mut refuted) = (fastrand::Rng::with_seed(13), 0);
+        let mut rng = fastrand::Rng::with_seed(13);
+        let mut refuted = 0;
         for _ in 0..300 {
-            let (n, density) = (rng.u32(4..12), rng.u8(10..60));
+            let n = rng.u32(4..12);
+            let density = rng.u8(10..60);
             if let (problem, Some(_)) = prices(n, |_, _| rng.u8(..100) < density) {
                 assert_eq!(Search::new().engine(Engine::Backtrack).count(&problem).unwrap(), 0);
                 refuted += 1;

@@ -160,7 +160,8 @@ impl<S: Simd> Relaxation<S> {
         let Relaxation { simd, tiles, bands, prices, loads, column_loads, .. } = self;
         let simd = *simd;
         let zero = Lanes::splat(simd, 0.0);
-        let (prices, loads) = (&prices[..], &mut loads[..]);
+        let prices = &prices[..];
+        let loads = &mut loads[..];
         loads.fill(0.0);
         column_loads.fill(zero);
         let mut least_costs = zero;

@@ -37,10 +37,12 @@ pub(super) struct Fractional {
 
 impl Fractional {
     pub(super) fn new(cube: &Cube) -> Fractional {
-        let (mut numbers, mut cells) = (Vec::new(), vec![[0; 4]; cube.open.len()]);
+        let mut numbers = Vec::new();
+        let mut cells = vec![[0; 4]; cube.open.len()];
         let kinds = Line::ALL.map(|kind| {
             // Zeroed memory is free until it is touched, so a huge board with few open squares is cheap.
-            let (first, mut indices) = (numbers.len(), vec![0_u32; 2 * cube.size as usize]);
+            let first = numbers.len();
+            let mut indices = vec![0_u32; 2 * cube.size as usize];
             for (cell, &square) in cells.iter_mut().zip(&cube.open) {
                 let number = kind.through(square, cube.size);
                 if indices[number as usize] == 0 {
@@ -51,7 +53,8 @@ impl Fractional {
             }
             first..numbers.len()
         });
-        let (lines, straight) = (numbers.len(), kinds[1].end);
+        let lines = numbers.len();
+        let straight = kinds[1].end;
         let mut it = Fractional {
             size: cube.size,
             numbers: numbers.into(),

@@ -105,7 +105,8 @@ impl Packing {
         };
         let set = |bits: &mut [u64], bit: usize| bits[bit / 64] |= 1 << (bit % 64);
         let [mut start, mut guards, mut lows, mut square_bits] = [(); 4].map(|()| vec![0; words]);
-        let (mut meaning, mut guard_of) = (vec![0; 64 * words], vec![0; 64 * words]);
+        let mut meaning = vec![0; 64 * words];
+        let mut guard_of = vec![0; 64 * words];
         for Extent { low, guard, is_whole_line } in fields {
             set(&mut lows, low);
             set(&mut guards, guard);
@@ -254,9 +255,12 @@ impl<const W: usize> View<'_, W> {
     #[inline(always)]
     pub(crate) fn propagate(&self, state: &mut [u64; W], mut forced: impl FnMut(u16)) -> bool {
         loop {
-            let (mut empty, mut any_single, mut single) = (0, 0, [0; W]);
+            let mut empty = 0;
+            let mut any_single = 0;
+            let mut single = [0; W];
             for word in 0..W {
-                let (guards, lows) = (self.guards[word], self.lows[word]);
+                let guards = self.guards[word];
+                let lows = self.lows[word];
                 let needy = state[word] & guards;
                 let less_one = (state[word] | guards).wrapping_sub(lows);
                 let less_two = ((state[word] & less_one) | guards).wrapping_sub(lows);

@@ -93,7 +93,8 @@ impl Visitor for Prover<'_> {
         })?;
         let variables: Vec<Lit> = cube.open.iter().map(|&square| self.variable(square)).collect();
         *stats += solver.stats();
-        let (widening, mut lemmas) = (self.widening(decisions), Vec::new());
+        let widening = self.widening(decisions);
+        let mut lemmas = Vec::new();
         // The node's own clause stands in for the empty one.
         for lemma in solver.lemmas().iter().filter(|lemma| !lemma.is_empty()) {
             let renamed =
@@ -113,7 +114,8 @@ impl Visitor for Prover<'_> {
     }
 
     fn exhausted(&mut self, decisions: &[Square], tried: &[Square]) {
-        let (widening, mut lemmas) = (self.widening(decisions), Vec::new());
+        let widening = self.widening(decisions);
+        let mut lemmas = Vec::new();
         self.stretch.proof.extend_from_slice(&widening);
         for &square in tried {
             append_lemma(&mut lemmas, [-self.variable(square)], &widening);

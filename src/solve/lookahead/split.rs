@@ -262,7 +262,8 @@ impl<const W: usize> Walk<'_, W> {
     /// This and what it calls are inlined, so that they are compiled for each instruction set.
     #[inline(always)]
     fn node(&mut self, mut unforced: [u64; W], fraction: f64) -> Result<()> {
-        let (mut state, placed) = (unforced, self.path.queens.len());
+        let mut state = unforced;
+        let placed = self.path.queens.len();
         let mut tried: Vec<Square> = Vec::new();
         let mut refuted = true;
         self.slice.stats.nodes += 1;
@@ -301,7 +302,8 @@ impl<const W: usize> Walk<'_, W> {
 
     #[inline(always)]
     fn propagate(&mut self, state: &mut [u64; W]) -> bool {
-        let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
+        let open = &self.packing.cube.open;
+        let queens = &mut self.path.queens;
         self.view.propagate(state, |square| queens.push(open[usize::from(square)]))
     }
 
@@ -329,7 +331,8 @@ impl<const W: usize> Walk<'_, W> {
                     self.growth[self.view.open_count(&probe) as usize];
                 continue;
             }
-            let (open, queens) = (&self.packing.cube.open, &mut self.path.queens);
+            let open = &self.packing.cube.open;
+            let queens = &mut self.path.queens;
             if self.proves {
                 self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
                 tried.push(open[usize::from(square)]);
@@ -345,12 +348,14 @@ impl<const W: usize> Walk<'_, W> {
 
     #[inline(always)]
     fn lightest_line(&self, state: &[u64; W]) -> Option<Field> {
-        let (mut lightest, mut least) = (None, f32::INFINITY);
+        let mut lightest = None;
+        let mut least = f32::INFINITY;
         self.view.each_line(state, |line| {
             let weight: f32 =
                 self.view.squares(line).map(|square| self.weights[usize::from(square)]).sum();
             if weight < least {
-                (lightest, least) = (Some(line), weight);
+                lightest = Some(line);
+                least = weight;
             }
         });
         lightest
@@ -369,7 +374,8 @@ impl<const W: usize> Walk<'_, W> {
         children.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         let fraction = fraction / children.len() as f64;
         for child in children {
-            let (mut next, queen) = (*state, self.square(child));
+            let mut next = *state;
+            let queen = self.square(child);
             self.view.place(&mut next, child);
             self.path.decisions.push(queen);
             self.path.queens.push(queen);

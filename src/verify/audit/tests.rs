@@ -64,21 +64,24 @@ fn our_own_exports_are_right() {
 
 #[test]
 fn one_changed_clause_gets_the_verdict_of_brute_force() {
-    let (mut rng, control, mut wrong) = (fastrand::Rng::with_seed(12), Default::default(), 0);
+    let mut rng = fastrand::Rng::with_seed(12);
+    let control = Default::default();
+    let mut wrong = 0;
     for _ in 0..600 {
         let n = rng.u32(4..=6);
         let blocks =
             (0..rng.u32(..3)).map(|_| Square::new(rng.u32(..n), rng.u32(..n))).collect_vec();
-        let (problem, unique) =
-            (Problem::builder(n).blocks(blocks).build().unwrap(), rng.u8(..5) == 0);
+        let problem = Problem::builder(n).blocks(blocks).build().unwrap();
+        let unique = rng.u8(..5) == 0;
         let export = Export::new()
             .amo(rng.choice(Amo::CONCRETE).unwrap())
             .implied(rng.bool())
             .lean(rng.bool())
             .unique(unique);
-        let (formula, mut clauses) =
-            (export.formula(&problem).unwrap(), clauses(&export, &problem));
-        let (at, other) = (rng.usize(..clauses.len()), rng.i32(1..=formula.variables() as i32));
+        let formula = export.formula(&problem).unwrap();
+        let mut clauses = clauses(&export, &problem);
+        let at = rng.usize(..clauses.len());
+        let other = rng.i32(1..=formula.variables() as i32);
         match rng.u8(..5) {
             0 => drop(clauses.remove(at)),
             1 => drop(clauses[at].pop()),
@@ -91,7 +94,8 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
         let mut solver = Varisat::new(squares, Watch::of(&control));
         solver.declare(squares);
         clauses.iter().for_each(|clause| solver.add(clause));
-        let (mut boards, mut all_valid) = (vec![], true);
+        let mut boards = vec![];
+        let mut all_valid = true;
         let _either_way = each_model(&mut solver, &mut |model| {
             all_valid = formula.board(model).map(|board| boards.push(board)).is_ok();
             Ok(if all_valid { Flow::Continue(()) } else { Flow::Break(()) })
@@ -192,7 +196,8 @@ fn a_pair_that_only_search_excludes_is_a_warning_until_it_matters() {
             &classic(n, |a, down, right| attacks(down, right) && (a, down, right) != (n - 2, 1, 1)),
         )
     };
-    let (eight, ten) = (without_corner(8), without_corner(10));
+    let eight = without_corner(8);
+    let ten = without_corner(10);
     assert!(eight.outcome == Outcome::Right && says(&eight, "only search"), "{eight:?}");
     assert!(
         says(&ten, "nothing forbids queens on both 0,8 and 1,9: variables 9 and 20"),
@@ -211,10 +216,8 @@ fn rows_that_follow_by_counting_need_no_search() {
 
 #[test]
 fn a_malformed_file_is_wrong_and_its_clauses_are_still_judged() {
-    let (judge, text) = (
-        Judge::new(Problem::new(4).unwrap()),
-        dimacs(&classic(4, |_, down, right| attacks(down, right))),
-    );
+    let judge = Judge::new(Problem::new(4).unwrap());
+    let text = dimacs(&classic(4, |_, down, right| attacks(down, right)));
     let audit = |text: &str| judge.audit(text.as_bytes()).unwrap();
     assert_eq!(
         audit(&(text.replace(" 0\n-1", "\t0 -1").replace(" -9", "\n-9") + "%\n0\n")).outcome,

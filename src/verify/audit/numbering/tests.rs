@@ -21,7 +21,8 @@ fn variable(square: Square, size: u32) -> Lit {
 fn random_problem(rng: &mut Rng) -> Problem {
     let size = rng.u32(1..=7);
     let mut some = |most: u32| rng.choose_multiple(squares(size), most as usize);
-    let (queens, blocks) = (some(2), some(2));
+    let queens = some(2);
+    let blocks = some(2);
     let builder = Problem::builder(size).queens(queens.into_iter().take(rng.usize(..3)));
     builder.blocks(blocks.into_iter().take(rng.usize(..3))).build().unwrap()
 }
@@ -77,7 +78,8 @@ fn order(problem: &Problem) -> Formula {
     let size = problem.size() as Lit;
     let reaches = |row: Lit, column: Lit| row * (size - 1) + column;
     let is_on = |square: Square| {
-        let (row, column) = (square.row() as Lit, square.column() as Lit);
+        let row = square.row() as Lit;
+        let column = square.column() as Lit;
         let at_least = (column > 0).then(|| reaches(row, column));
         at_least.into_iter().chain((column + 1 < size).then(|| -reaches(row, column + 1))).collect()
     };

@@ -24,7 +24,8 @@ fn completions(all: u32, columns: u32, left: u32, right: u32) -> u64 {
     if columns == all {
         return 1;
     }
-    let (mut free, mut total) = (all & !(columns | left | right), 0);
+    let mut free = all & !(columns | left | right);
+    let mut total = 0;
     while free != 0 {
         let queen = free & free.wrapping_neg();
         free ^= queen;

@@ -100,8 +100,8 @@ fn corpus(bench: &Bench, pattern: &str, flags: &str, ours: &[&str], peers: &[&st
         return eprintln!("skipped {pattern}: set NQUEENS_CORPUS");
     };
     let cap: f64 = std::env::var("NQUEENS_BENCH_CAP").map_or(600.0, |cap| cap.parse().unwrap());
-    let (mut our_totals, mut peer_totals) =
-        (vec![Timing::default(); ours.len()], vec![(Timing::default(), 0); peers.len()]);
+    let mut our_totals = vec![Timing::default(); ours.len()];
+    let mut peer_totals = vec![(Timing::default(), 0); peers.len()];
     for file in bench.run(&format!("ls '{folder}'/{pattern}")).lines() {
         bench.run(&format!("nqueens encode '{file}' {flags} {FOR_PEERS}"));
         for (engine, total) in ours.iter().zip(&mut our_totals) {

@@ -207,7 +207,8 @@ fn a_silent_source_times_out() {
 
 #[test]
 fn a_test_reports_expected_answer_earns_no_credit() {
-    let (one, other) = (r#"".Q..","...Q","Q...","..Q.""#, r#""..Q.","Q...","...Q",".Q..""#);
+    let one = r#"".Q..","...Q","Q...","..Q.""#;
+    let other = r#""..Q.","Q...","...Q",".Q..""#;
     let right = format!("[[{one}],[{other}]]");
     for (report, status) in [
         (format!("Output: []\nExpected: {right}\n"), 1),

@@ -118,7 +118,8 @@ fn bad_shares_engines_and_sizes_are_refused_before_a_journal_is_made() {
 #[test]
 fn a_killed_count_resumes() {
     for (problem, answer) in LONG_COUNTS {
-        let (folder, count) = (tempdir().unwrap(), format!("count {problem} --journal j"));
+        let folder = tempdir().unwrap();
+        let count = format!("count {problem} --journal j");
         for records in 1..=2 {
             let _killed = start(&folder, &count);
             wait_until("there is a new record", || {
@@ -259,9 +260,8 @@ fn journals_of_version_1_keep_their_meaning() {
         ("sat-lines-1", "13", "73712\n"),
         ("colours-1", "16 --engine join --unique", "1846955\n"),
     ] {
-        let (folder, fixture) = (tempdir().unwrap(), |name: &str| {
-            Path::new(FIXTURES).join(format!("{division}-{name}.journal"))
-        });
+        let folder = tempdir().unwrap();
+        let fixture = |name: &str| Path::new(FIXTURES).join(format!("{division}-{name}.journal"));
         for name in ["0", "1", "1-half"] {
             fs::copy(fixture(name), folder.path().join(name)).unwrap();
         }

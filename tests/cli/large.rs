@@ -79,7 +79,8 @@ fn the_backtracker_lists_in_one_order_on_any_number_of_threads() {
 fn statistics_say_who_did_the_work() {
     let stats = |flags: &str| json(&format!("count 10 --json --stats {flags}"))["stats"].clone();
     let figure = |stats: &serde_json::Value, name: &str| stats[name].as_u64().unwrap();
-    let (usual, whole) = (stats(""), stats("--cube-squares 100"));
+    let usual = stats("");
+    let whole = stats("--cube-squares 100");
     assert!(figure(&usual, "refuted") > 0 && figure(&usual, "nodes") > 5 * figure(&whole, "nodes"));
     assert!(figure(&whole, "conflicts") > figure(&usual, "conflicts"));
     for engine in ["backtrack", "join"] {

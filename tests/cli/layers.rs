@@ -28,7 +28,8 @@ fn code(path: &Path) -> String {
 fn imports(code: &str, prefix: &str) -> HashSet<String> {
     let mut names = HashSet::new();
     for after in code.split(prefix).skip(1) {
-        let (mut depth, mut starts) = (0, vec![0]);
+        let mut depth = 0;
+        let mut starts = vec![0];
         for (at, c) in after.char_indices() {
             depth += i32::from(c == '{') - i32::from(c == '}');
             match (depth, c) {

@@ -49,7 +49,8 @@ fn the_first_releases_api_keeps_working() -> Result<()> {
     for engine in [Engine::Plain, Engine::Backtrack, Engine::Permutation] {
         assert_eq!(listed(engine)?, listed(Engine::Sat)?);
     }
-    let (eight, mut first) = (Problem::new(8)?, None::<Solution>);
+    let eight = Problem::new(8)?;
+    let mut first = None::<Solution>;
     assert_eq!(Search::new().unique(true).count(&eight)?, 12_u128);
     Search::new().sort(true).limit(3).for_each(&eight, |solution| {
         first = Some(solution);
@@ -71,7 +72,8 @@ fn the_first_releases_api_keeps_working() -> Result<()> {
 
 #[test]
 fn the_first_releases_errors_keep_their_variants() {
-    let (eight, stop) = (Problem::new(8).unwrap(), Stop::default());
+    let eight = Problem::new(8).unwrap();
+    let stop = Stop::default();
     stop.interrupt();
     assert!(
         matches!("nonsense".parse::<Problem>(), Err(Error::Input(message)) if message.contains("line 1"))

@@ -30,7 +30,9 @@ fn the_readme_picture_is_the_products_own() {
 
 #[test]
 fn every_command_has_an_example_and_a_manual_section() {
-    let (man, completions, help) = (ok("man"), ok("completions bash"), ok("--help"));
+    let man = ok("man");
+    let completions = ok("completions bash");
+    let help = ok("--help");
     let commands = completions
         .lines()
         .filter_map(|line| line.trim().strip_prefix("nqueens,")?.strip_suffix(')'));

@@ -72,7 +72,7 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     check.count("counter", Some(search(Engine::Backtrack).count(problem)?), boards);
     let joins = problem.size() <= crate::oracle::kernel::COLUMNS;
     let joined = |unique: bool| {
-        joins.then(|| search(Engine::Join).unique(unique).count(problem)).transpose()
+        if joins { search(Engine::Join).unique(unique).count(problem).map(Some) } else { Ok(None) }
     };
     check.count("join", joined(false)?, boards);
     check.count("published", published::count(problem, false), boards);

@@ -82,17 +82,7 @@ impl Judge {
         if let Some(reading) = listing.reading {
             tally.findings.note("note", reading);
         }
-        for (number, entry) in (1..).zip(&listing.boards) {
-            let place = Place { noun: "board", number, line: entry.line };
-            if let Some(flaw) = entry.flaw {
-                tally.reject(place, flaw, &entry.queens);
-            } else if let Some(columns) = tally.judge(place, &entry.queens)?
-                && let Some(first) = tally.admit(place, &columns)?
-            {
-                tally.repeat(place, columns, first);
-            }
-        }
-        tally.end_boards();
+        admit_boards(&listing, &mut tally)?;
         let is_count = !listing.is_list
             && listing.boards.is_empty()
             && listing.count.or(listing.classes).is_some();
@@ -101,15 +91,10 @@ impl Judge {
         if self.one && listing.boards.is_empty() {
             tally.expect_none()?;
         } else if is_count {
-            tally.summary =
-                format!("the problem has {}", self.solutions(claim.unwrap_or_default()));
+            let solutions = self.solutions(claim.unwrap_or_default());
+            tally.summary = format!("the problem has {solutions}");
         } else if self.partial || self.one || (listing.shows_last_only && claim.is_some()) {
-            let boards = counted(tally.distinct(), "valid board");
-            tally.summary = format!("{boards}; completeness was not checked");
-            if listing.boards.is_empty() && tally.lacks_a_solution()? {
-                let cause = "there is no board here, although the problem has a solution";
-                tally.findings.note("warning", format!("{cause}; {}", Remedy::AcceptOne));
-            }
+            accept_as_partial(&listing, &mut tally)?;
         } else {
             total = tally.expect_complete()?;
         }
@@ -119,17 +104,19 @@ impl Judge {
         if let Some(fault) = edits::find(self, tally.valid_boards(), is_count)? {
             tally.charge(fault);
         }
-        match (tally.findings.is_wrong(), listing.ambiguity, conflict) {
-            (true, Some(ambiguity), _) if tally.invalid.count + tally.repeated.count == 0 => {
-                return Err(ambiguity);
-            }
-            (true, ..) => {
-                if let Some(hint) = mistakes::in_list(self, &listing.boards, total)? {
-                    tally.findings.note("hint", hint);
-                }
-            }
-            (false, _, Some(conflict)) => return Err(conflict),
-            (false, ..) => {}
+        if !tally.findings.is_wrong() {
+            return match conflict {
+                Some(conflict) => Err(conflict),
+                None => Ok(tally.verdict()),
+            };
+        }
+        // Missing boards alone do not convict an answer that has more under another reading.
+        let has_bad_boards = tally.invalid.count + tally.repeated.count > 0;
+        if !has_bad_boards && let Some(ambiguity) = listing.ambiguity {
+            return Err(ambiguity);
+        }
+        if let Some(hint) = mistakes::in_list(self, &listing.boards, total)? {
+            tally.findings.note("hint", hint);
         }
         Ok(tally.verdict())
     }
@@ -143,38 +130,59 @@ impl Judge {
         } else {
             (listing.count, Some(classes))
         };
-        let Some(claimed) = other.filter(|&other| Some(other) != claim) else { return Ok(claim) };
-        match tally.total(!self.unique)? {
-            Some(actual)
-                if actual == claimed
-                    && claim.is_none()
-                    && !listing.is_list
-                    && tally.total(false)? != Some(actual) =>
-            {
-                Err(Error::Input(format!(
-                    "{claimed} counts the symmetry classes, and there is no count of the boards; {}",
+        let Some(other) = other.filter(|&other| Some(other) != claim) else { return Ok(claim) };
+        let actual = tally.total(!self.unique)?;
+        if actual == Some(other) {
+            if claim.is_some() || listing.is_list {
+                return Ok(claim);
+            }
+            // It is all that the answer says, so it has to answer our question too.
+            if tally.total(false)? != actual {
+                return Err(Error::Input(format!(
+                    "{other} counts the symmetry classes, and there is no count of the boards; {}",
                     Remedy::ByClass
-                )))
+                )));
             }
-            Some(actual) if actual == claimed => {
-                Ok(claim.or(Some(claimed).filter(|_| !listing.is_list)))
-            }
-            _ if claim.is_none() && !listing.means_classes => Ok(Some(claimed)),
+            return Ok(Some(other));
+        }
+        if claim.is_none() && !listing.means_classes {
+            return Ok(Some(other));
+        }
+        match actual {
             Some(actual) => {
                 let things = if self.unique { "boards" } else { "symmetry classes" };
-                tally.charge(Fault::Contradiction {
-                    cause: format!("it counts {claimed} {things}, but the problem has {actual}"),
-                });
-                Ok(claim)
+                let cause = format!("it counts {other} {things}, but the problem has {actual}");
+                tally.charge(Fault::Contradiction { cause });
             }
-            None => {
-                tally.findings.doubt(format!(
-                    "the count {claimed} is unverified: checking it would take too long"
-                ));
-                Ok(claim)
-            }
+            None => tally.doubt_claim(&format!("the count {other}")),
+        }
+        Ok(claim)
+    }
+}
+
+fn admit_boards(listing: &Listing, tally: &mut Tally) -> Result<()> {
+    for (number, entry) in (1..).zip(&listing.boards) {
+        let place = Place { noun: "board", number, line: entry.line };
+        if let Some(flaw) = entry.flaw {
+            tally.reject(place, flaw, &entry.queens);
+        } else if let Some(columns) = tally.judge(place, &entry.queens)?
+            && let Some(first) = tally.admit(place, &columns)?
+        {
+            tally.repeat(place, columns, first);
         }
     }
+    tally.end_boards();
+    Ok(())
+}
+
+fn accept_as_partial(listing: &Listing, tally: &mut Tally) -> Result<()> {
+    let boards = counted(tally.distinct(), "valid board");
+    tally.summary = format!("{boards}; completeness was not checked");
+    if listing.boards.is_empty() && tally.lacks_a_solution()? {
+        let cause = "there is no board here, although the problem has a solution";
+        tally.findings.note("warning", format!("{cause}; {}", Remedy::AcceptOne));
+    }
+    Ok(())
 }
 
 /// What was read, as in "92 boards as grids, and a total".

@@ -17,9 +17,8 @@ pub(super) fn find<'a>(
     boards: impl Iterator<Item = &'a Vec<u32>>,
     is_count: bool,
 ) -> Result<Option<Fault>> {
-    let (Some(recorded), clauses) = (&judge.file.recorded, &judge.file.clauses) else {
-        return Ok(None);
-    };
+    let Some(recorded) = &judge.file.recorded else { return Ok(None) };
+    let clauses = &judge.file.clauses;
     let contradiction = |cause: &str| Ok(Some(Fault::Contradiction { cause: cause.into() }));
     let amo = judge.file.encoding();
     if recorded.certificate {

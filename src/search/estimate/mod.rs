@@ -14,7 +14,7 @@ use std::fmt;
 use sums::Sums;
 
 /// Dives take four times as long for half the error. So a native count is the quicker while its
-/// [`difficulty::work`] times the square of the error is below this, which was found by timing both.
+/// [`difficulty::work`] times the square of the error is below this.
 const NATIVE_WORK: f64 = 64_000.0;
 
 /// A count that may be only approximate. It is held as natural logarithms, since the count of a
@@ -214,5 +214,23 @@ mod tests {
             ..Estimate::exactly(1)
         };
         assert_eq!(estimate.to_string(), "about 1.00e492 (95%: 9.79e491 to 1.02e492)");
+    }
+
+    #[test]
+    fn an_estimated_heat_map_matches_the_exact_one_of_a_lopsided_board() {
+        let no_symmetry = blocked(13, |row, column| row < 3 && column < 7);
+        let only_a_mirror = blocked(13, |row, column| row < 4 && (4..9).contains(&column));
+        for problem in [no_symmetry, only_a_mirror] {
+            let exact = Search::new().engine(Engine::Backtrack).count_by_square(&problem).unwrap();
+            let dives = Search::new().seed(1).always_dive(true);
+            let (_, estimated) = dives.estimate_by_square(&problem, 0.02).unwrap();
+            let worst_gap = |moved: fn(Square) -> Square| {
+                let gap = |square| (estimated.share(moved(square)) - exact.share(square)).abs();
+                exact.squares().map(gap).fold(0.0, f64::max)
+            };
+            assert_eq!(estimated.total(), None);
+            assert!(worst_gap(|square| square) < 0.025, "{}", worst_gap(|square| square));
+            assert!(worst_gap(|square| Square::new(square.column(), square.row())) > 0.1);
+        }
     }
 }

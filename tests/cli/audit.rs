@@ -155,3 +155,25 @@ fn a_verdict_says_when_it_rests_on_the_sat_engine() {
         }
     }
 }
+
+#[test]
+fn a_picture_has_a_caption_and_the_axes_of_its_message() {
+    let texts = |svg: &str| -> Vec<String> {
+        let picture = roxmltree::Document::parse(svg).unwrap();
+        let texts = picture.descendants().filter(|node| node.has_tag_name("text"));
+        texts.filter_map(|node| Some(node.text()?.to_owned())).collect()
+    };
+    let strict = ok("encode 4").replace("-1 -2 0", "-2 -8 0");
+    let in_numbers = texts(&run_with("audit 4 --format svg", strict).out);
+    assert_eq!(in_numbers[..8], ["0", "0", "1", "1", "2", "2", "3", "3"]);
+    assert_eq!(in_numbers[8], "a solution that the formula rejects");
+
+    let in_chess = run_with("check 4 --format svg", "a4 b3 d2 c1");
+    assert!(in_chess.err.contains("a4 and b3"), "{in_chess:?}");
+    assert_eq!(texts(&in_chess.out)[..2], ["4", "a"]);
+    for (queen, corner) in [("a1", ["6", "a"]), ("5,0", ["0", "0"])] {
+        let explain = format!("solve 6 --queen {queen} --explain");
+        assert_eq!(texts(&ok(&format!("{explain} --format svg")))[..2], corner);
+        assert!(run_with(&explain, "").err.ends_with(&format!("Q.....  <- {queen}\n")));
+    }
+}

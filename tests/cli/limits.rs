@@ -42,6 +42,15 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
         ("generate completion 2000 --constraints 2000 --seed 1", "fewer"),
         ("sweep blocked 999 --constraints 0..900000", "--step"),
         ("merge /dev/zero", "not a journal"),
+        ("trace 21 --limit 1", "20 rows"),
+        ("trace 12 --format html", "--limit"),
+        ("encode 100000 --annotate", "product"),
+        ("solve 201 --sort --limit 1", "open squares"),
+        ("audit 8 empty --map /dev/zero", "/dev/zero"),
+        ("decode 100000 empty --numbering open-by-column", "open squares"),
+        ("check 8 list --one --ignore '(a{9999}){9999}'", "regular expression"),
+        ("check 1..99999 --run true", "range"),
+        ("check 8 empty -j 1025", "1024"),
     ] {
         let ran = shell(folder.path(), &format!("ulimit -v 500000 -t 20; nqueens {line}"));
         assert!(

@@ -141,12 +141,10 @@ fn diagonals(bench: &Bench) {
 
 fn huge(bench: &Bench) {
     let solve = |n: u32| format!("nqueens solve {n} --limit 1 --format columns > board");
-    let [million, ten_million, clingo] = bench.time(
-        [&solve(1_000_000), &solve(10_000_000), "clingo -q -c n=1000 \"$HERE/queens.lp\""],
-        "",
-    );
-    report("`solve 1000000 --limit 1`", million, "clingo at n=1,000", clingo);
-    report("`solve 10000000 --limit 1`", ten_million, "clingo at n=1,000", clingo);
+    let [ours, clingo] = bench.time([&solve(1_000), "clingo -q -c n=1000 \"$HERE/queens.lp\""], "");
+    report("`solve 1000 --limit 1`", ours, "clingo", clingo);
+    let [million, ten_million] = bench.time([&solve(1_000_000), &solve(10_000_000)], "");
+    report("`solve 10000000 --limit 1`", ten_million, "the same at n=1,000,000", million);
 }
 
 fn native(bench: &Bench) {

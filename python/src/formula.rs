@@ -86,7 +86,8 @@ impl Formula {
         self.formula.variables()
     }
 
-    /// A square's variable. None if it has none: it is blocked, or has or is attacked by a given queen.
+    /// A square's variable. None if it has none: it is blocked, or has or is attacked by a given
+    /// queen.
     fn variable(&self, row: &Bound<PyAny>, column: &Bound<PyAny>) -> PyResult<Option<i32>> {
         let square = Square::new(integer("row", row)?, integer("column", column)?);
         let size = self.problem.size();

@@ -23,10 +23,10 @@ fn judge_of(problem: &Problem, limits: &Limits) -> Judge {
 /// Judges an answer: a list of boards, a count, or the text that a program printed.
 ///
 /// A board is each row's column, LeetCode's strings, or a grid of 0 and 1, as a list, a tuple or
-/// a NumPy array. `one` asks for just one solution, which may then be given by itself, or as None if
-/// there is none. `partial` allows missing boards, `unique` expects one board of each class under
-/// rotation and reflection, and `origin=1` counts columns from 1. `ignore` is a regular expression
-/// for lines of a text to pass over.
+/// a NumPy array. `one` asks for just one solution, which may then be given by itself, or as None
+/// if there is none. `partial` allows missing boards, `unique` expects one board of each class
+/// under rotation and reflection, and `origin=1` counts columns from 1. `ignore` is a regular
+/// expression for lines of a text to pass over.
 ///
 /// >>> assert nq.check(4, [[".Q..", "...Q", "Q...", "..Q."], (2, 0, 3, 1)])
 /// >>> assert nq.check(8, 92) and nq.check(4, [1, 3, 0, 2], one=True)

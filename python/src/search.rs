@@ -75,7 +75,8 @@ pub fn solve(
 #[pyclass(module = "nqueens_sat")]
 pub struct Solutions {
     problem: Arc<Problem>,
-    /// `None` once it is closed. The mutex is never locked: it only lets any thread hold the search.
+    /// `None` once it is closed. The mutex is never locked: it only lets any thread hold the
+    /// search.
     running: Option<std::sync::Mutex<nqueens_sat::Solutions>>,
     stop: Stop,
 }
@@ -92,7 +93,8 @@ impl Solutions {
         };
         // `list(boards)` runs no Python code, which would otherwise notice Ctrl-C.
         py.check_signals()?;
-        // Letting go of the interpreter lock for a board that is ready would cost more than the board.
+        // Letting go of the interpreter lock for a board that is ready would cost more than the
+        // board.
         if !running.is_ready_within(Duration::ZERO) {
             while !py.detach(|| running.is_ready_within(PAUSE)) {
                 py.check_signals()?;

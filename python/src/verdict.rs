@@ -50,7 +50,8 @@ impl Verdict {
         worded(&self.judged.summary)
     }
 
-    /// What is wrong: a dictionary for each fault, with its `kind`, its `description` and its details.
+    /// What is wrong: a dictionary for each fault, with its `kind`, its `description` and its
+    /// details.
     #[getter]
     fn faults<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let json = py.import("json")?;

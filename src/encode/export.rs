@@ -69,8 +69,8 @@ impl Export {
         Export { unique, ..self }
     }
 
-    /// Adds comments: each variable's square, each auxiliary's role, and a heading for each group of
-    /// clauses. The clauses stay the same.
+    /// Adds comments: each variable's square, each auxiliary's role, and a heading for each group
+    /// of clauses. The clauses stay the same.
     pub fn annotate(self, annotate: bool) -> Export {
         Export { annotate, ..self }
     }

@@ -36,9 +36,9 @@ impl Symmetry {
         }
     }
 
-    /// The lex-leader constraint (Crawford, Ginsberg, Luks and Roy, KR 1996): at the first square where
-    /// a board and its image differ, the board has the queen, so its columns come first. The "equal so
-    /// far" variables are always fully defined, to keep one model a board.
+    /// The lex-leader constraint (Crawford, Ginsberg, Luks and Roy, KR 1996): at the first square
+    /// where a board and its image differ, the board has the queen, so its columns come first. The
+    /// "equal so far" variables are always fully defined, to keep one model a board.
     pub(super) fn keep_the_lesser(self, cube: &Cube, cnf: &mut Builder<impl Clauses>) {
         cnf.begin(Group::Symmetry(self.description()));
         let mut equal_before: Option<Lit> = None;

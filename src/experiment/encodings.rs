@@ -32,7 +32,8 @@ pub struct Measurement {
 }
 
 impl Comparison {
-    /// Solves `problem` with one varisat solver in the encoding `amo`, under the switch of `search`.
+    /// Solves `problem` with one varisat solver in the encoding `amo`, under the switch of
+    /// `search`.
     pub fn measure(&self, search: &Search, problem: &Problem, amo: Amo) -> Result<Measurement> {
         let board = Board::new(problem);
         let cube = if self.all {

@@ -58,7 +58,8 @@ impl Generator {
         Generator { one_solution, ..self }
     }
 
-    /// The seed's problem number `index`, with so many `constraints`. `search` tests for uniqueness.
+    /// The seed's problem number `index`, with so many `constraints`. `search` tests for
+    /// uniqueness.
     pub fn instance(&self, search: &Search, constraints: usize, index: u64) -> Result<Instance> {
         self.admit(constraints)?;
         let mut stream = Stream::new(self.seed, index);

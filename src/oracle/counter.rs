@@ -54,7 +54,8 @@ fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     Units::new(cubes, work, grain, shard)
 }
 
-/// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed gains.
+/// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed
+/// gains.
 pub(crate) fn suits_kernel(position: &Position) -> bool {
     let rows = position.rows_left();
     position.size <= kernel::COLUMNS && 5 * position.open.len() >= rows * rows

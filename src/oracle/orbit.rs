@@ -111,7 +111,8 @@ impl Divisible for Orbit {
         let size = self.position.size;
         let mut position = self.position.with(queen);
         if self.is_symmetric() && self.settled == self.position.queens.len() {
-            // A filling with a square that some motion takes to the left of this queen is not the least.
+            // A filling with a square that some motion takes to the left of this queen is not the
+            // least.
             let beats = |square: Square| {
                 let mut images = self.stabiliser.iter().map(|motion| motion.apply(square, size));
                 images.any(|image| image.row() == queen.row() && image < queen)

@@ -76,7 +76,8 @@ impl ProblemFile {
     }
 }
 
-/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF that this crate wrote.
+/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF that this crate
+/// wrote.
 ///
 /// ```
 /// use nqueens_sat::Problem;

@@ -72,7 +72,8 @@ pub(crate) fn plain(bytes: &[u8]) -> String {
         for c in uncoloured.flat_map(|piece| piece.nfkc()) {
             in_string ^= c == '"' && previous != '\\';
             previous = c;
-            // Unicode counts none of these as a compatibility form, yet word processors put them in.
+            // Unicode counts none of these as a compatibility form, yet word processors put them
+            // in.
             match c {
                 // Between straight quotes, a curly one is content and must not end the string.
                 '“'..='‟' if !in_string => plain.push('"'),

@@ -35,7 +35,8 @@ pub(crate) struct Series {
     pub(crate) points: Vec<(f64, f64)>,
 }
 
-/// One pair of axes. Its x values are whole numbers, and its y values are positive if `logarithmic`.
+/// One pair of axes. Its x values are whole numbers, and its y values are positive if
+/// `logarithmic`.
 pub(crate) struct Panel<'a> {
     pub(crate) x_label: &'a str,
     pub(crate) y_label: &'a str,

@@ -86,8 +86,8 @@ pub(crate) fn search(
     Ok((flow == Some(Flow::Continue(()))).then_some(source))
 }
 
-/// Every solution, or one of each class, if there are at most `all_up_to` boards. Otherwise `sample`
-/// of them, or fewer if there are no more.
+/// Every solution, or one of each class, if there are at most `all_up_to` boards. Otherwise
+/// `sample` of them, or fewer if there are no more.
 pub(crate) fn solutions(
     problem: &Problem,
     unique: bool,

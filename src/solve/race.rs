@@ -133,7 +133,8 @@ pub(super) fn counting<'a>(job: Job<'a>, entries: Vec<Entry<'a>>) -> Schedule<'a
     schedule
 }
 
-/// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke off.
+/// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke
+/// off.
 pub(super) fn listing<'a, A: From<Flow>>(
     race: &Rc<RefCell<Race<'a>>>,
     entries: Vec<Entry<'a>>,
@@ -148,7 +149,8 @@ pub(super) fn listing<'a, A: From<Flow>>(
             let mut sink = sink.borrow_mut();
             let report = |race: &mut Race, batch: &Batch, progress: Progress| {
                 race.record(search, 0, progress);
-                // Board by board, since threads can change where one batch ends and the next begins.
+                // Board by board, since threads can change where one batch ends and the next
+                // begins.
                 for columns in batch.iter() {
                     if race.has_lost(search) {
                         break;

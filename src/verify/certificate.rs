@@ -128,7 +128,8 @@ fn run_checker(named: Option<&str>, formula: &Path, proof: &Path, stop: &Stop) -
         };
         let said = text::read_all(text::stream(&mut process));
         process.check()?;
-        // Its words decide and not its status: drat-trim exits with 1 after verifying a trivial formula.
+        // Its words decide and not its status: drat-trim exits with 1 after verifying a trivial
+        // formula.
         let said = said?;
         let says = |verdict: &str| said.lines().any(|line| line.trim() == verdict);
         return if said.lines().any(|line| line.trim().starts_with("s NOT VERIFIED")) {

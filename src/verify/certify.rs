@@ -24,7 +24,8 @@ pub struct Certificate {
     pub paths: [PathBuf; 3],
 }
 
-/// Certifies `problem` into `folder` on the threads of `search`, replacing files there only if `overwrite`.
+/// Certifies `problem` into `folder` on the threads of `search`, replacing files there only if
+/// `overwrite`.
 pub fn certify(
     search: &Search,
     problem: &Problem,

@@ -1,8 +1,8 @@
 //! A position as the join sees it: sets of rows and of columns, and what the symmetries do to them.
 //!
 //! A square is light if its row + column is even. A set of rows has a bit for each row. A set of
-//! columns has the even ones in its low half and the odd ones in its high half, since a row's squares
-//! of one colour are all in one half.
+//! columns has the even ones in its low half and the odd ones in its high half, since a row's
+//! squares of one colour are all in one half.
 
 use crate::Square;
 use crate::oracle::kernel::HALF;

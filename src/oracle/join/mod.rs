@@ -24,7 +24,8 @@ use lines::Lines;
 use rustc_hash::FxHashMap;
 use table::Table;
 
-/// A count has about 2 to the power of this many units, until a unit holds `2^MOST_UNIT_BITS` subsets.
+/// A count has about 2 to the power of this many units, until a unit holds `2^MOST_UNIT_BITS`
+/// subsets.
 const UNITS_BITS: u32 = 14;
 const MOST_UNIT_BITS: u32 = 6;
 /// Multiplying by an odd number permutes the subsets of rows, which spreads the costly ones evenly

@@ -69,7 +69,8 @@ impl Kernel {
         Ok(boards)
     }
 
-    /// Passes on, in batches, the columns of every way to put a queen in each of one colour's `rows`.
+    /// Passes on, in batches, the columns of every way to put a queen in each of one colour's
+    /// `rows`.
     pub(super) fn each_placement(
         &mut self,
         rows: &[Row],

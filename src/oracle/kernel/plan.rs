@@ -8,7 +8,8 @@ use crate::Square;
 /// A row that needs a queen.
 #[derive(Clone, Copy)]
 pub(crate) struct Row {
-    /// Where it is among the rising and among the falling diagonals. On a whole board both are its number.
+    /// Where it is among the rising and among the falling diagonals. On a whole board both are its
+    /// number.
     place: [u32; 2],
     /// Where its columns start in a lane.
     pub(super) shift: u32,
@@ -19,8 +20,9 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// The squares of one colour in row `number`, which are in the columns of one `parity`. A colour
-    /// has only every second diagonal, so all of them fit in a lane and the window never moves.
+    /// The squares of one colour in row `number`, which are in the columns of one `parity`. A
+    /// colour has only every second diagonal, so all of them fit in a lane and the window never
+    /// moves.
     pub(crate) fn of_one_colour(number: u32, parity: u32, open: u32, size: u32) -> Row {
         let place = [(number + parity) / 2, u32::BITS - (parity + size - 1 - number) / 2];
         Row { place, shift: parity * super::HALF, open, window: [0, u32::BITS] }

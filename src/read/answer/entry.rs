@@ -97,7 +97,8 @@ impl Entry {
         entry
     }
 
-    /// A board from rows of `Q` and dots. The error is the index of the first row with anything else.
+    /// A board from rows of `Q` and dots. The error is the index of the first row with anything
+    /// else.
     pub(super) fn plain_grid(line: usize, rows: &[&str], size: usize) -> Result<Entry, usize> {
         if let Some(index) = rows.iter().position(|row| row.contains(|c| c != 'Q' && c != '.')) {
             return Err(index);

@@ -1,4 +1,5 @@
-//! A trace as one self-contained page: `page.html`, with its style, its script and the trace as JSON.
+//! A trace as one self-contained page: `page.html`, with its style, its script and the trace as
+//! JSON.
 
 use super::words::{CUT_SHORT, Narrator};
 use crate::Square;

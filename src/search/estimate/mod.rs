@@ -79,8 +79,8 @@ impl fmt::Display for Estimate {
 
 impl Search {
     /// Estimates the number of solutions, until the 95% interval is within the fraction `error` of
-    /// it. It counts exactly where that is quicker. Where dives are too weak for an honest interval,
-    /// the error is [`Error::Incomplete`].
+    /// it. It counts exactly where that is quicker. Where dives are too weak for an honest
+    /// interval, the error is [`Error::Incomplete`].
     ///
     /// ```
     /// use nqueens_sat::{Problem, Search};

@@ -2,9 +2,9 @@
 //!
 //! What is wrong with most tight boards is that no *set of diagonals* can hold the queens. There
 //! are about m! ways to place m queens, but under 16^m sets of diagonals, and the bound sees a bad
-//! set at once. So one order decides the colours, then each diagonal, and the squares last. On other
-//! boards what is wrong lies in a few rows, and would be found again under every set. The other
-//! order, which branches on squares from the start, settles those.
+//! set at once. So one order decides the colours, then each diagonal, and the squares last. On
+//! other boards what is wrong lies in a few rows, and would be found again under every set. The
+//! other order, which branches on squares from the start, settles those.
 
 use super::layout::Spot;
 use super::node::{Node, Status};
@@ -43,7 +43,8 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Choice> {
     let is_odd = |line: &usize| layout.parity(*line) == 1;
     let rows = node.lines(Line::Row, Status::Needed);
     let queens = rows.clone().count() as i32;
-    // A queen on an odd diagonal has an odd row or an odd column, and any other has both or neither.
+    // A queen on an odd diagonal has an odd row or an odd column, and any other has both or
+    // neither.
     let odd_lines = rows.chain(node.lines(Line::Column, Status::Needed)).filter(is_odd).count();
     let possible = (odd_lines as i32 % 2..=queens).step_by(2);
 
@@ -55,7 +56,8 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Choice> {
 }
 
 /// Uses or closes the undecided diagonal that lies furthest out, its likelier fate first. Either
-/// moves the sum of squares most, and so leaves the others least freedom. `None` if all are decided.
+/// moves the sum of squares most, and so leaves the others least freedom. `None` if all are
+/// decided.
 pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Choice>> {
     let doubt = |line: usize| fractions.doubt(line);
     let scored = [Line::Sum, Line::Difference].into_iter().flat_map(|kind| {

@@ -144,8 +144,8 @@ impl<S: Simd> Memory<S> {
         }
     }
 
-    /// Remembers a step of `length` times `direction`, in place of the oldest. `bend` is the product
-    /// of the step and the gradient's change.
+    /// Remembers a step of `length` times `direction`, in place of the oldest. `bend` is the
+    /// product of the step and the gradient's change.
     #[inline(always)]
     fn learn(
         &mut self,

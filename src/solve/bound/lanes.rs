@@ -23,7 +23,8 @@ pub(super) fn store<S: Simd>(lanes: Lanes<S>, numbers: &mut [f32], from: usize) 
 /// 2 to the power `x`, within 0.02%. Powers past ±40 are taken as those.
 #[inline(always)]
 pub(super) fn exp2<S: Simd>(x: Lanes<S>) -> Lanes<S> {
-    // Adding this pushes the fraction out of a float, and leaves the nearest integer in its last bits.
+    // Adding this pushes the fraction out of a float, and leaves the nearest integer in its last
+    // bits.
     const ROUNDER: f32 = (3 << 22) as f32;
     let x = x.max(-40.0).min(40.0);
     let rounded = x + ROUNDER;

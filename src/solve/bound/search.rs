@@ -83,8 +83,8 @@ impl Task {
         Ok(lengths)
     }
 
-    /// A cube knows nothing of colours or needed diagonals, so it is only this node's own once every
-    /// diagonal is decided: there are then just enough for its queens.
+    /// A cube knows nothing of colours or needed diagonals, so it is only this node's own once
+    /// every diagonal is decided: there are then just enough for its queens.
     fn is_leaf(&self, node: &Node) -> bool {
         node.open_count() <= self.cube_squares && (node.colours.is_none() || is_decided(node))
     }

@@ -40,7 +40,8 @@ impl Fractional {
         let mut numbers = Vec::new();
         let mut cells = vec![[0; 4]; cube.open.len()];
         let kinds = Line::ALL.map(|kind| {
-            // Zeroed memory is free until it is touched, so a huge board with few open squares is cheap.
+            // Zeroed memory is free until it is touched, so a huge board with few open squares is
+            // cheap.
             let first = numbers.len();
             let mut indices = vec![0_u32; 2 * cube.size as usize];
             for (cell, &square) in cells.iter_mut().zip(&cube.open) {
@@ -150,8 +151,8 @@ impl Fractional {
         Cube { size: self.size, queens: self.queens.clone(), rows: self.rows, open }
     }
 
-    /// Rescales the rows, and then the other lines by the queens that this leaves on them. Gives the
-    /// most by which a line was off, as a fraction.
+    /// Rescales the rows, and then the other lines by the queens that this leaves on them. Gives
+    /// the most by which a line was off, as a fraction.
     pub(super) fn sweep(&mut self) -> f64 {
         let Fractional { cells, weights, loads, kinds: [_, columns, _, differences], .. } = self;
         loads.fill(0.0);

@@ -1,4 +1,5 @@
-//! Dives: queens drawn one by one in proportion to their [`fractional`] queens, down to a small cube.
+//! Dives: queens drawn one by one in proportion to their [`fractional`] queens, down to a small
+//! cube.
 //!
 //! A dive reaches each solution's cube by exactly one sequence of draws, whose chance is known. So
 //! the cube's solutions divided by that chance is, on average, the number of solutions (Knuth,

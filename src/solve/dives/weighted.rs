@@ -17,8 +17,8 @@ const STYLE: Style = Style {
     sweeps: 2,
     batching: 3.0,
 };
-/// On a roomy board a cube of any but the first size has thousands of solutions to list. On a sparse
-/// one, dives die long before they are down to it.
+/// On a roomy board a cube of any but the first size has thousands of solutions to list. On a
+/// sparse one, dives die long before they are down to it.
 const CUBE_SQUARES: [usize; 5] = [40, 80, 140, 240, 400];
 /// A size is kept if [`TRIAL_BOARDS`] of at most [`TRIAL_DIVES`] dives reach a board.
 const TRIAL_BOARDS: u32 = 6;

@@ -12,7 +12,8 @@ use std::io::Write;
 
 impl Export {
     /// Writes the formula as iCNF, with at least `cubes` cubes, and says how many. They are
-    /// disjoint, and every solution is in one. If given queens attack each other, there is one cube.
+    /// disjoint, and every solution is in one. If given queens attack each other, there is one
+    /// cube.
     pub fn write_cubes(&self, problem: &Problem, cubes: usize, out: impl Write) -> Result<usize> {
         if !(1..=limits::EXPORTED_CUBES).contains(&cubes) {
             return Err(Error::Limit(format!(

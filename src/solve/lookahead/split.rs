@@ -4,7 +4,8 @@
 //! leaves one square. If some line then has none, no solution uses the square, and it is closed.
 //! The node then branches on a row or column, a child for each of its squares. Every solution has
 //! exactly one of those, so the children are disjoint and complete. The line is the one whose
-//! children look smallest. This is cube-and-conquer (Heule, Kullmann, Wieringa and Biere, HVC 2011).
+//! children look smallest. This is cube-and-conquer (Heule, Kullmann, Wieringa and Biere, HVC
+//! 2011).
 //!
 //! The tree depends on the cube alone. A [`Task`] does a slice of it and hands back the rest, so
 //! threads share the work without changing its order. The splitter never reports a board: it

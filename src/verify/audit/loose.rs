@@ -232,7 +232,8 @@ impl Audit<'_> {
         Ok(queens)
     }
 
-    /// With no variable for the given queens, only the formula's having no model can say that they clash.
+    /// With no variable for the given queens, only the formula's having no model can say that they
+    /// clash.
     pub(super) fn find_clash(&mut self) -> Result<()> {
         let Some(breach) = self.judge.problem().clash() else { return Ok(()) };
         if self.variables.placed.is_empty() {

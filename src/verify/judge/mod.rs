@@ -1,4 +1,5 @@
-//! The judge of other people's answers. Each board is held to the rules, and each claim to the oracle.
+//! The judge of other people's answers. Each board is held to the rules, and each claim to the
+//! oracle.
 
 mod check;
 mod edits;
@@ -43,7 +44,8 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// A judge of a [`Problem`] or a [`ProblemFile`]. If that is one of our CNFs, its options apply.
+    /// A judge of a [`Problem`] or a [`ProblemFile`]. If that is one of our CNFs, its options
+    /// apply.
     pub fn new(file: impl Into<ProblemFile>) -> Judge {
         Judge {
             file: file.into(),
@@ -100,17 +102,20 @@ impl Judge {
         Judge { numbering: Some(numbering), map: None, ..self }
     }
 
-    /// States which variable is which square, one by one, in place of a [numbering](Judge::numbering).
+    /// States which variable is which square, one by one, in place of a
+    /// [numbering](Judge::numbering).
     pub fn map(self, map: SquareMap) -> Judge {
         Judge { map: Some(map), numbering: None, ..self }
     }
 
-    /// Gives at most this many examples of each kind of fault, and counts the rest. The default is 5.
+    /// Gives at most this many examples of each kind of fault, and counts the rest. The default is
+    /// 5.
     pub fn examples(self, examples: usize) -> Judge {
         Judge { examples, ..self }
     }
 
-    /// Sets the number of threads that work out the truth, from 1 to 1024. The default is all cores.
+    /// Sets the number of threads that work out the truth, from 1 to 1024. The default is all
+    /// cores.
     pub fn threads(mut self, threads: usize) -> Judge {
         self.control.threads = threads;
         self

@@ -141,7 +141,8 @@ impl<'a> Tally<'a> {
         Ok(Some(truth.value))
     }
 
-    /// Judges the claim that the boards so far are all there are, and gives the true count if known.
+    /// Judges the claim that the boards so far are all there are, and gives the true count if
+    /// known.
     pub(super) fn expect_complete(&mut self) -> Result<Option<u128>> {
         let have = self.distinct() as u128;
         self.summary = match have {

@@ -1,8 +1,9 @@
 //! Finds which variables a formula keeps apart, and compares that with the squares that attack.
 //!
 //! Whatever its encoding, a formula *links* the squares of a line: a queen on one makes the others
-//! false by propagation, or they share a clause that asks for one of them. Under the right numbering
-//! the links lie on lines, even if the formula is faulty. Under a wrong one they are scattered.
+//! false by propagation, or they share a clause that asks for one of them. Under the right
+//! numbering the links lie on lines, even if the formula is faulty. Under a wrong one they are
+//! scattered.
 
 use crate::encode::numbering::Variables;
 use crate::problem::Lit;

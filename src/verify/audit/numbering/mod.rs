@@ -174,7 +174,8 @@ impl Inquiry<'_> {
     }
 
     /// Whether the formula makes a row's worth of choice among other variables. Then these may be
-    /// only half of a board: "queen 3 is in row 5" has the same links as a formula with no diagonals.
+    /// only half of a board: "queen 3 is in row 5" has the same links as a formula with no
+    /// diagonals.
     fn has_another_board(&self, reading: &Reading) -> bool {
         let size = self.judge.problem().size() as usize;
         let is_other = |&variable: &Lit| reading.variables.square(variable).is_none();

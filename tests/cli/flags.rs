@@ -155,7 +155,7 @@ const SHARED_CASES: &[(&str, &str)] = &[
     ("{}", "--solver no-such-solver"),
     ("{} --stats", "--plain"),
     ("{} --stats --plain", "--amo ladder"),
-    ("{} --stats", "--cube-squares 99"),
+    ("10 --stats", "--cube-squares 99"),
 ];
 
 fn usual_arguments(command: &str) -> &'static str {

@@ -47,7 +47,7 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
         ("encode 100000 --annotate", "product"),
         ("solve 201 --sort --limit 1", "open squares"),
         ("audit 8 empty --map /dev/zero", "/dev/zero"),
-        ("decode 100000 empty --numbering open-by-column", "open squares"),
+        ("decode 5000 empty --numbering open-by-column", "open squares"),
         ("check 8 list --one --ignore '(a{9999}){9999}'", "regular expression"),
         ("check 1..99999 --run true", "range"),
         ("check 8 empty -j 1025", "1024"),

@@ -1,8 +1,12 @@
 //! The manual's examples, and the help.
 
 use crate::{ok, shell};
+use regex_lite::Regex;
+use std::fs;
+use std::path::Path;
 
-/// Runs each `$ ` line of the console blocks of the README and the tutorial, and compares what it prints.
+/// Runs each `$ ` line of the console blocks of the README and the tutorial, and compares what it
+/// prints.
 #[test]
 #[cfg(unix)]
 fn console_examples_print_what_they_show() {
@@ -72,4 +76,40 @@ fn the_listed_least_boards_are_solutions() {
         let ran = crate::run_with(&format!("check {size} --partial"), columns);
         assert_eq!(ran.status, 0, "{ran:?}");
     }
+}
+
+/// A page without its blocks of code, in which brackets and `#` mean other things.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+#[test]
+fn no_link_or_anchor_is_dead() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    let link = Regex::new(r"\]\(([^)#]*)(?:#([^)]*))?\)").unwrap();
+    let mut links = 0;
+    let mut dead = Vec::new();
+    for page in pages.chain([root.join("README.md")]) {
+        for found in link.captures_iter(&prose(&page)).filter(|it| !it[1].starts_with("https:")) {
+            links += 1;
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has_anchor = |anchor: &str| anchors(&target).iter().any(|it| it == anchor);
+            if !target.exists() || found.get(2).is_some_and(|it| !has_anchor(it.as_str())) {
+                dead.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert!(links > 50 && dead.is_empty(), "{links} links, of which these are dead: {dead:#?}");
 }

@@ -3,25 +3,37 @@
 use crate::{ok, shell};
 use regex_lite::Regex;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Runs each `$ ` line of the console blocks of the README and the tutorial, and compares what it
-/// prints.
+/// The README and every page of the manual.
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    pages.chain([root.join("README.md")]).collect()
+}
+
+/// The `$ ` lines of a page's console blocks, each with the lines that follow it.
+fn console_examples(page: &str) -> impl Iterator<Item = &str> {
+    let blocks = page.split("```console").skip(1);
+    blocks.flat_map(|block| block.split("\n```").next().unwrap().split("\n$ ").skip(1))
+}
 #[test]
 #[cfg(unix)]
 fn console_examples_print_what_they_show() {
-    let folder = tempfile::tempdir().unwrap();
-    let pages = [include_str!("../../README.md"), include_str!("../../docs/tutorial.md")];
-    let blocks = pages.into_iter().flat_map(|page| page.split("```console").skip(1));
-    let examples: Vec<&str> = blocks
-        .flat_map(|block| block.split("\n```").next().unwrap().split("\n$ ").skip(1))
-        .collect();
-    assert!(examples.len() > 5);
-    for example in examples {
-        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let ran = shell(folder.path(), &format!("set -o pipefail; ({command}) 2>&1"));
-        assert_eq!((ran.status, ran.out.trim_end()), (0, shown.trim_end()), "{command}");
+    let mut examples = 0;
+    for page in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        for example in console_examples(&fs::read_to_string(&page).unwrap()) {
+            examples += 1;
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let ran = shell(folder.path(), &format!("set -o pipefail; ({command}) 2>&1"));
+            assert_eq!(ran.out.trim_end(), shown.trim_end(), "{command}");
+            let shows_a_failure = shown.contains("nqueens: ");
+            assert_eq!(ran.status != 0, shows_a_failure, "{command}");
+        }
     }
+    assert!(examples > 15);
 }
 
 #[test]
@@ -94,13 +106,10 @@ fn anchors(page: &Path) -> Vec<String> {
 
 #[test]
 fn no_link_or_anchor_is_dead() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     let link = Regex::new(r"\]\(([^)#]*)(?:#([^)]*))?\)").unwrap();
     let mut links = 0;
     let mut dead = Vec::new();
-    for page in pages.chain([root.join("README.md")]) {
+    for page in pages() {
         for found in link.captures_iter(&prose(&page)).filter(|it| !it[1].starts_with("https:")) {
             links += 1;
             let target =

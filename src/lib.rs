@@ -74,4 +74,5 @@ pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

@@ -8,6 +8,8 @@ use crc32fast::Hasher;
 use std::io::{BufRead, BufReader, Read};
 
 const MAGIC: &str = "nqueens journal ";
+const RESPACED: &str =
+    "the journal's line ends or spacing were changed; copy it again byte for byte";
 const VERSION_LINE: &str = "nqueens journal 1\n";
 
 /// How the work is cut into units. A name keeps its meaning for ever.
@@ -169,9 +171,6 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
             .context("cannot read the journal")?;
         Ok(line)
     };
-    let damaged = |line: usize| {
-        Error::at_line(line, "the journal is damaged; delete it and run its count again")
-    };
     let first = next_line(64)?;
     if !VERSION_LINE.as_bytes().starts_with(&first) {
         return Err(Error::Input(wrong_opening(&String::from_utf8_lossy(&first))));
@@ -181,27 +180,35 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
     if !second.ends_with(b"\n") && (second.len() as u64) < limits::INPUT_BYTES {
         return Ok(Contents::Unstarted([first, second].concat()));
     }
-    let header = Header::parse(state.unseal(&second).ok_or_else(|| damaged(2))?)?;
+    let header = Header::parse(state.unseal(&second).ok_or_else(|| bad_line(2, &second))?)?;
     for number in 3.. {
         let line = next_line(limits::INPUT_BYTES)?;
         if line.len() as u64 == limits::INPUT_BYTES || (state.finished && !line.is_empty()) {
-            return Err(damaged(number));
+            return Err(bad_line(number, &line));
         }
         if !line.ends_with(b"\n") {
             break;
         }
-        state.accept(&line).ok_or_else(|| damaged(number))?;
+        state.accept(&line).ok_or_else(|| bad_line(number, &line))?;
     }
     Ok(Contents::Started(header, state))
+}
+
+/// The error for a line that is no record. One that an editor only padded still holds its work, so
+/// nobody is told to delete it.
+fn bad_line(number: usize, line: &[u8]) -> Error {
+    let text = line.strip_suffix(b"\n").unwrap_or(line);
+    if text.is_empty() || text.trim_ascii() != text {
+        return Error::at_line(number, RESPACED);
+    }
+    Error::at_line(number, "the journal is damaged; delete it and run its count again")
 }
 
 /// Why a file whose first line is `first` is refused.
 fn wrong_opening(first: &str) -> String {
     match first.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next()) {
         None => "it is not a journal".into(),
-        Some("1") => {
-            "the journal's line ends or spacing were changed; copy it again byte for byte".into()
-        }
+        Some("1") => RESPACED.into(),
         Some(other) => {
             format!(
                 "it is a journal of version {}, and this release reads version 1",

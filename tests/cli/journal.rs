@@ -194,6 +194,9 @@ fn other_files_are_refused_and_left_untouched() {
     let folder = tempdir().unwrap();
     assert_eq!(nqueens(&folder, "count 8 --shard 0/1 --journal j").out, "share 0/1: 92\n");
     fs::write(folder.path().join("damaged"), text(&folder, "j").replace(" 92 ", " 93 ")).unwrap();
+    fs::write(folder.path().join("padded"), text(&folder, "j") + "\n").unwrap();
+    fs::write(folder.path().join("spaced"), text(&folder, "j").trim_end().to_owned() + " \r\n")
+        .unwrap();
     fs::write(folder.path().join("notes"), "my thesis").unwrap();
     for (arguments, file, cause) in [
         ("9", "j", "another problem"),
@@ -202,6 +205,8 @@ fn other_files_are_refused_and_left_untouched() {
         ("8 --engine backtrack", "j", "--engine sat"),
         ("8 --shard 1/2", "j", "--shard 0/1"),
         ("8", "damaged", "damaged; delete it"),
+        ("8", "padded", "line 4: the journal's line ends or spacing"),
+        ("8", "spaced", "line 3: the journal's line ends or spacing"),
         ("8", "notes", "not a journal"),
         ("8", ".", "not a regular file"),
     ] {

@@ -9,15 +9,14 @@ use proptest::test_runner::RngSeed;
 const CNF: &str = include_str!("../../fixtures/problems/formula-v1.cnf");
 const NAUCK: &str = r#"{"version":1,"n":8,"queens":[[3,3],[4,1]],"blocks":[],"diagonals":[]}"#;
 const MIXED: &str = r#"{"version":1,"n":4,"queens":[[0,1]],"blocks":[[2,2]],"diagonals":[]}"#;
+const BLOCKED: &str =
+    r#"{"version":1,"n":6,"queens":[],"blocks":[[0,1],[2,5],[5,0]],"diagonals":[]}"#;
 /// Each file, and the problem in it.
-const FIXTURES: [(&str, &str); 7] = [
+const FIXTURES: [(&str, &str); 8] = [
     (include_str!("../../fixtures/problems/completion.param"), NAUCK),
     (include_str!("../../fixtures/problems/grid.txt"), MIXED),
     (include_str!("../../fixtures/problems/spreadsheet.csv"), MIXED),
-    (
-        include_str!("../../fixtures/problems/blocked.param"),
-        r#"{"version":1,"n":6,"queens":[],"blocks":[[0,1],[2,5],[5,0]],"diagonals":[]}"#,
-    ),
+    (include_str!("../../fixtures/problems/blocked.param"), BLOCKED),
     (
         include_str!("../../fixtures/problems/diagonals.param"),
         r#"{"version":1,"n":6,"queens":[],"blocks":[],"diagonals":["sum:0","sum:4","diff:-3"]}"#,
@@ -27,6 +26,7 @@ const FIXTURES: [(&str, &str); 7] = [
         r#"{"version":1,"n":8,"queens":[[3,3],[4,1]],"blocks":[[0,7]],"diagonals":["sum:1","diff:-6"]}"#,
     ),
     (CNF, r#"{"version":1,"n":2,"queens":[],"blocks":[[0,0]],"diagonals":[]}"#),
+    (include_str!("../../fixtures/problems/blocked.lp"), BLOCKED),
 ];
 
 fn json(bytes: impl AsRef<[u8]>) -> String {

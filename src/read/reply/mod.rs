@@ -161,6 +161,8 @@ struct State {
     log_estimate: Option<u128>,
     /// The model's lines have no `v` in front.
     bare: bool,
+    /// Its literals read `x1` and `-x1`. No 0 closes such a model.
+    is_pseudo_boolean: bool,
 }
 
 impl State {
@@ -204,6 +206,10 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             [] => Ok(()),
             [b'v'] | [b'v', b' ' | b'\t', ..] => {
                 self.state.bare = false;
+                self.state.is_pseudo_boolean |= line.contains(&b'x');
+                if self.state.is_pseudo_boolean {
+                    self.end_model_if_followed(&line[1..])?;
+                }
                 self.literals(&line[1..], whole)
             }
             _ if line.iter().all(is_numeric) && !line.starts_with(b"--") => {
@@ -238,14 +244,20 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             self.pass_over(&String::from_utf8_lossy(line));
             return Ok(());
         }
-        // Where no 0 closes a model, a line that gives a square a second value starts the next.
-        let is_square =
-            |(variable, _): (u64, bool)| (1..self.given.len() as u64).contains(&variable);
-        if self.is_whole_without_zero() && words().filter_map(literal).any(is_square) {
-            self.end_model()?;
-        }
+        self.end_model_if_followed(line)?;
         self.state.bare |= self.state.model_lines == 0;
         self.literals(line, whole)
+    }
+
+    /// Where no 0 closes a model, a line that gives a square a second value starts the next.
+    fn end_model_if_followed(&mut self, line: &[u8]) -> Result<()> {
+        let mut literals = line.split(u8::is_ascii_whitespace).filter_map(literal);
+        let is_square =
+            |(variable, _): (u64, bool)| (1..self.given.len() as u64).contains(&variable);
+        if self.is_whole_without_zero() && literals.any(is_square) {
+            self.end_model()?;
+        }
+        Ok(())
     }
 
     fn is_whole_without_zero(&self) -> bool {
@@ -288,7 +300,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
                     self.end_model()?;
                 }
                 Some((variable, value)) => self.assign(variable, value),
-                None if !whole && matches!(word, b"-" | b"+") => {}
+                None if !whole && matches!(word, b"-" | b"+" | b"~" | b"x" | b"-x" | b"~x") => {}
                 None => {
                     let word = quoted(&String::from_utf8_lossy(word));
                     return Err(self.error(format!("{word} is not a literal")));
@@ -366,7 +378,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
 
     fn finish(mut self) -> Result<Ending> {
         // z3 writes one line that gives every variable a value, and no final 0.
-        if self.state.model_lines == 1 && self.is_whole_without_zero() {
+        let needs_no_zero = self.state.model_lines == 1 || self.state.is_pseudo_boolean;
+        if needs_no_zero && self.is_whole_without_zero() {
             self.end_model()?;
         }
         if let (Some(estimate), None) = (self.state.log_estimate, self.state.ending.count)
@@ -393,11 +406,11 @@ fn is_numeric(byte: &u8) -> bool {
     matches!(byte, b'-' | b'+' | b'0'..=b'9' | b' ' | b'\t')
 }
 
-/// A literal's variable and value.
+/// A literal's variable and value: `7` or `-7`, or in OPB `x7`, and `-x7` or `~x7`.
 fn literal(word: &[u8]) -> Option<(u64, bool)> {
     let (digits, value) = match word {
-        [b'-', digits @ ..] => (digits, false),
-        [b'+', digits @ ..] | digits => (digits, true),
+        [b'-' | b'~', b'x', digits @ ..] | [b'-', digits @ ..] => (digits, false),
+        [b'+' | b'x', digits @ ..] | digits => (digits, true),
     };
     let push = |number: u64, digit: &u8| {
         digit.is_ascii_digit().then(|| 10 * number + u64::from(digit - b'0'))

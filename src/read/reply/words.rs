@@ -82,12 +82,17 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             ["TIMEOUT", "!"] => self.give_up("the solver reached its time limit"),
             [] | ["c", ..] => {}
             _ if line.ends_with(']') && self.python_models(line)? => {}
+            ["*", "#variable=", ..] => {
+                return Err(self.error("this is a formula, not a solver's reply"));
+            }
             ["p", "cnf", ..] => {
                 return Err(self.error(format_args!(
                     "this is a formula, not a solver's reply; {}",
                     Remedy::Audit
                 )));
             }
+            // Some pseudo-Boolean solvers say so even of a formula with nothing to optimise.
+            ["s", "OPTIMUM", "FOUND"] => drop(self.status("SATISFIABLE")?),
             ["SATISFIABLE"] => {
                 self.state.minisat_summary = true;
                 self.state.model_due |= self.state.ending.models == 0;

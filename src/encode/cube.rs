@@ -16,6 +16,11 @@ pub(crate) enum Line {
 impl Line {
     pub(crate) const ALL: [Line; 4] = [Line::Row, Line::Column, Line::Sum, Line::Difference];
 
+    /// Whether it is a row or a column, which needs a queen, and no diagonal.
+    pub(crate) fn is_straight(self) -> bool {
+        matches!(self, Line::Row | Line::Column)
+    }
+
     /// Which line of this kind `square` is on: a number below twice the board's `size`.
     pub(crate) fn through(self, square: Square, size: u32) -> u32 {
         match self {

@@ -33,11 +33,11 @@ pub enum Projection {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Export {
-    encoding: Encoding,
-    unique: bool,
-    annotate: bool,
-    projection: Option<Projection>,
-    stop: Stop,
+    pub(super) encoding: Encoding,
+    pub(super) unique: bool,
+    pub(super) annotate: bool,
+    pub(super) projection: Option<Projection>,
+    pub(super) stop: Stop,
 }
 
 impl Export {

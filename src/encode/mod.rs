@@ -2,7 +2,7 @@
 //! and clauses for exactly one queen a row and at most one a column and a diagonal.
 //!
 //! [`Encoding::write`] is that formula. [`board`] finds the open squares, [`cube`] numbers them,
-//! [`amo`] spells "at most one", and [`export`] writes DIMACS.
+//! [`amo`] spells "at most one", and [`export`] writes DIMACS. [`opb`] states the same rules as sums.
 
 pub(crate) mod amo;
 mod annotation;
@@ -13,6 +13,7 @@ pub(crate) mod export;
 mod formula;
 pub(crate) mod notes;
 pub(crate) mod numbering;
+pub(crate) mod opb;
 mod size;
 pub(crate) mod symmetry;
 pub(crate) mod writer;
@@ -28,7 +29,7 @@ pub use {export::Export, formula::Formula};
 /// Formulas over fewer squares are written too quickly to need a look at the stop switch.
 const QUICK_SQUARES: usize = 256;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Encoding {
     pub(crate) amo: Amo,
     /// Adds "at least one a column", which follows by counting but not by propagation.

@@ -7,6 +7,7 @@ mod facts;
 mod grid;
 pub(crate) mod header;
 mod keyed;
+pub(crate) mod opb;
 pub(crate) mod problem_file;
 mod problem_grid;
 pub(crate) mod reply;

@@ -3,13 +3,13 @@
 use super::dimacs::ClauseList;
 use super::header::{self, Recorded};
 use super::keyed::{self, Stated};
-use super::{dimacs, facts, problem_grid, text, token};
+use super::{dimacs, facts, opb, problem_grid, text, token};
 use crate::problem::parse_size;
 use crate::run::{IoContext, counted, quoted};
 use crate::{Error, Notation, Problem, Result};
 use std::{io::Read, str::FromStr};
 
-/// How much of a file decides whether it is a CNF, which is streamed and has no size limit.
+/// How much of a file decides whether it is a formula, which is streamed and has no size limit.
 const SNIFFED_BYTES: u64 = 1 << 16;
 
 /// A CNF with no more clauses is kept in memory, so that a judge can tell whether it was edited.
@@ -56,13 +56,22 @@ impl ProblemFile {
         // A terminal would wait for a second end of input.
         let rest = input.take(if (start.len() as u64) < SNIFFED_BYTES { 0 } else { u64::MAX });
         let whole = start.as_slice().chain(rest);
-        if !dimacs::recognises(&text::plain(&start)) {
+        let opening = text::plain(&start);
+        let is_opb = opb::recognises(&opening);
+        if !is_opb && !dimacs::recognises(&opening) {
             return from_text(&text::read_all(whole)?, first_diagonals);
         }
         if first_diagonals.is_some() {
             return Err(Error::Input(
-                "a CNF has no order of diagonals: choose the first ones when you encode it".into(),
+                "a formula has no order of diagonals: choose the first ones when you encode it"
+                    .into(),
             ));
+        }
+        if is_opb {
+            let (line, json) = opb::read(whole)?;
+            // The blank lines make a complaint name the right line.
+            let in_place = "\n".repeat(line - 1) + &json;
+            return from_text(&in_place, None);
         }
         let mut clauses = ClauseList::default();
         let (problem, recorded) = header::read(whole, |recorded, line, clause| {
@@ -76,8 +85,8 @@ impl ProblemFile {
     }
 }
 
-/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF that this crate
-/// wrote.
+/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF or an OPB file
+/// that this crate wrote.
 ///
 /// ```
 /// use nqueens_sat::Problem;
@@ -135,7 +144,7 @@ fn title_and_problem(text: &str) -> Result<(Vec<String>, Stated)> {
     if text.trim().bytes().all(|byte| byte.is_ascii_digit()) {
         return Ok((vec![], Problem::builder(parse_size(text)?).into()));
     }
-    let formats = "CSPLib parameters, JSON, ASP facts, a grid of Q . x, or a CNF from `encode`";
+    let formats = "CSPLib parameters, JSON, ASP facts, a grid of Q . x, or a formula from `encode`";
     let cause = format!("{} does not start a problem: expected {formats}", quoted(opening.trim()));
     Err(Error::at_line(opening_line, cause))
 }

@@ -57,6 +57,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--annotate"),
             ("6", "--projection ind"),
             ("6", "--cubes 2"),
+            ("6", "--format opb"),
         ],
     ),
     (

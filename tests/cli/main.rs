@@ -22,6 +22,7 @@ mod limits;
 mod manual;
 #[cfg(unix)]
 mod marking;
+mod opb;
 #[cfg(target_os = "linux")]
 mod output;
 mod solve;

@@ -12,7 +12,7 @@ const RANGE_SIZES: u32 = 10_000;
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
-    /// A board size, or a file: CSPLib parameters, JSON, ASP facts, a drawn grid or our CNF [default: standard input]
+    /// A board size, or a file: CSPLib parameters, JSON, ASP facts, a drawn grid, or our CNF or OPB [default: standard input]
     #[arg(allow_negative_numbers = true)]
     pub problem: Option<PathBuf>,
     #[command(flatten)]

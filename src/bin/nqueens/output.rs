@@ -49,15 +49,16 @@ pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
 pub fn note_ending(path: Option<&Path>, written: impl clap::ValueEnum) {
     let Some(path) = path else { return };
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let promised = match (ending.as_str(), value_name(written).as_str()) {
-        ("svg", "board" | "table" | "text") => "svg",
-        ("tex", "board") => "tikz",
-        ("tex", "table") => "latex",
-        ("html", "text") => "html",
+    let (written, promised) = match (ending.as_str(), value_name(written).as_str()) {
+        ("svg", "board" | "table" | "text") => ("text", "svg"),
+        ("tex", "board") => ("text", "tikz"),
+        ("tex", "table") => ("text", "latex"),
+        ("html", "text") => ("text", "html"),
+        ("opb", "cnf") => ("CNF", "opb"),
         _ => return,
     };
     terminal::note(format_args!(
-        "note: {} is written as text; add --format {promised} for what its name says",
+        "note: {} is written as {written}; add --format {promised} for what its name says",
         name_of(path)
     ));
 }

@@ -10,7 +10,7 @@ use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Judge, Outcome};
 use std::path::{Path, PathBuf};
 
-/// Print the boards in a SAT solver's reply, and judge what it claims
+/// Print the boards in a solver's reply, and judge what it claims
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

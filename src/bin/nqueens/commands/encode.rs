@@ -1,28 +1,32 @@
 //! `nqueens encode`
 
 use crate::args::RunArgs;
-use crate::exit::Result;
+use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
-use crate::output::Output;
+use crate::output::{Output, note_ending};
 use crate::session::Session;
 use crate::terminal::warn;
 use nqueens_sat::{Amo, Export, Projection};
 use std::path::PathBuf;
 
-/// Write the problem as DIMACS CNF
+/// Write the problem as a formula, in DIMACS CNF or in OPB
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   nqueens encode 8 -o queens8.cnf
   nqueens encode 4 --annotate
+  nqueens encode 8 --format opb | clasp | nqueens decode 8
   nqueens encode 8 --amo sequential --lean --projection show
   nqueens encode 30 --implied --cubes 1000 -o queens30.icnf")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// The at-most-one encoding
-    #[arg(long, value_enum, value_name = "E", default_value = "auto")]
-    amo: Amo,
+    /// The kind of formula
+    #[arg(long, value_enum, value_name = "F", default_value = "cnf")]
+    format: Format,
+    /// The at-most-one encoding [default: auto]
+    #[arg(long, value_enum, value_name = "E")]
+    amo: Option<Amo>,
     /// Add "at least one queen a column"
     #[arg(long)]
     implied: bool,
@@ -46,11 +50,40 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Clauses in DIMACS, for SAT solvers
+    Cnf,
+    /// Sums, for pseudo-Boolean solvers
+    Opb,
+}
+
+impl Args {
+    /// The first of the given flags that shape a CNF.
+    fn flag_for_cnf(&self) -> Option<&'static str> {
+        let flags = [
+            (self.amo.is_some(), "--amo"),
+            (self.implied, "--implied"),
+            (self.lean, "--lean"),
+            (self.unique, "--unique"),
+            (self.annotate, "--annotate"),
+            (self.projection.is_some(), "--projection"),
+            (self.cubes.is_some(), "--cubes"),
+        ];
+        flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
+    if let (Format::Opb, Some(flag)) = (args.format, args.flag_for_cnf()) {
+        return Err(Exit::usage(format_args!(
+            "{flag} applies to --format cnf only: OPB states each line as one sum"
+        )));
+    }
     let session = Session::start(&RunArgs::default());
     let problem = args.problem.load()?.problem;
     let mut export = Export::new()
-        .amo(args.amo)
+        .amo(args.amo.unwrap_or_default())
         .implied(args.implied)
         .lean(args.lean)
         .unique(args.unique)
@@ -64,9 +97,12 @@ pub fn run(args: Args) -> Result<()> {
         None => {}
     }
     let mut output = Output::open(args.output.as_deref())?;
-    match args.cubes {
-        Some(cubes) => export.write_cubes(&problem, cubes, &mut output).map(drop)?,
-        None => export.write(&problem, &mut output)?,
+    match (args.format, args.cubes) {
+        (Format::Opb, _) => export.write_opb(&problem, &mut output)?,
+        (Format::Cnf, Some(cubes)) => export.write_cubes(&problem, cubes, &mut output).map(drop)?,
+        (Format::Cnf, None) => export.write(&problem, &mut output)?,
     }
-    output.commit()
+    output.commit()?;
+    note_ending(args.output.as_deref(), args.format);
+    Ok(())
 }

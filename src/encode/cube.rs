@@ -2,7 +2,7 @@
 
 use crate::problem::Lit;
 use crate::problem::division::{Divisible, tightest_line};
-use crate::{Result, Square};
+use crate::{Diagonal, Result, Square};
 
 /// A square of a [`Cube`] belongs to one line of each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,6 +19,26 @@ impl Line {
     /// Whether it is a row or a column, which needs a queen, and no diagonal.
     pub(crate) fn is_straight(self) -> bool {
         matches!(self, Line::Row | Line::Column)
+    }
+
+    /// The row of `square`, its column, their sum or their difference.
+    pub(crate) fn number(self, square: Square) -> i64 {
+        let row = i64::from(square.row());
+        let column = i64::from(square.column());
+        match self {
+            Line::Row => row,
+            Line::Column => column,
+            Line::Sum => row + column,
+            Line::Difference => row - column,
+        }
+    }
+
+    /// A diagonal's kind and [number](Line::number).
+    pub(crate) fn of_diagonal(diagonal: Diagonal) -> (Line, i64) {
+        match diagonal {
+            Diagonal::Sum(sum) => (Line::Sum, sum.into()),
+            Diagonal::Difference(difference) => (Line::Difference, difference.into()),
+        }
     }
 
     /// Which line of this kind `square` is on: a number below twice the board's `size`.
@@ -79,6 +99,17 @@ impl Cube {
         self.open.binary_search(&square).ok().map(|index| index as Lit + 1)
     }
 
+    /// The variable of a square that a search of this cube has come to.
+    pub(crate) fn variable_of_open(&self, square: Square) -> Lit {
+        self.variable(square).expect("a search keeps to the open squares")
+    }
+
+    /// A `clause` on the squares of a `part` of this cube, in this cube's variables.
+    pub(crate) fn renumber(&self, part: &Cube, clause: &[Lit]) -> impl Iterator<Item = Lit> {
+        let square = |literal: Lit| part.open[literal.unsigned_abs() as usize - 1];
+        clause.iter().map(move |&lit| lit.signum() * self.variable_of_open(square(lit)))
+    }
+
     /// How many open squares each line of one kind has, for the lines that have any.
     pub(crate) fn line_lengths(&self, kind: Line) -> Vec<usize> {
         let mut lengths: Vec<usize> = vec![0; 2 * self.size as usize];
@@ -92,6 +123,11 @@ impl Cube {
     /// Whether a row, or a column, that needs a queen has no open square.
     pub(crate) fn starves(&self, kind: Line) -> bool {
         self.line_lengths(kind).len() < self.rows
+    }
+
+    /// Whether any line that needs a queen has no open square.
+    pub(crate) fn is_starved(&self) -> bool {
+        self.starves(Line::Row) || self.starves(Line::Column)
     }
 
     /// Puts a queen on an open square.

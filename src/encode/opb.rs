@@ -28,18 +28,14 @@ impl<'a> Opb<'a> {
         Ok(Opb { problem, cube })
     }
 
-    /// Whether a row or a column that needs a queen has no open square.
-    pub(crate) fn is_starved(&self) -> bool {
-        self.cube.starves(Line::Row) || self.cube.starves(Line::Column)
-    }
-
     /// The constraints that state the problem: one for each line, but for one-square diagonals.
     fn rule_count(&self) -> u128 {
         let constrained = |kind: Line| {
             let lengths = self.cube.line_lengths(kind);
             lengths.into_iter().filter(|&length| kind.is_straight() || length > 1).count()
         };
-        (Line::ALL.map(constrained).iter().sum::<usize>() + usize::from(self.is_starved())) as u128
+        (Line::ALL.map(constrained).iter().sum::<usize>() + usize::from(self.cube.is_starved()))
+            as u128
     }
 
     /// Writes the header and the rules. The caller then [rules out](Opb::rule_out) so many `boards`.
@@ -61,7 +57,7 @@ impl<'a> Opb<'a> {
                 written.context(CANNOT_WRITE).and_then(|()| stop.check())
             })?;
         }
-        if self.is_starved() {
+        if self.cube.is_starved() {
             writeln!(out, "{IMPOSSIBLE}").context(CANNOT_WRITE)?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Foresees jobs with very many boards, so that they are refused at once or get advice.
 
-use crate::encode::{board::Board, cube::Line};
+use crate::encode::board::Board;
 use crate::oracle::kernel;
 use crate::problem::{difficulty, published};
 use crate::run::limits;
@@ -72,9 +72,5 @@ pub(crate) fn at_least_about(problem: &Problem, unique: bool) -> f64 {
     let Some(cube) = Board::new(problem).cube_within(limits::COUNT_SQUARES) else {
         return f64::INFINITY;
     };
-    if cube.starves(Line::Row) || cube.starves(Line::Column) {
-        0.0
-    } else {
-        difficulty::solutions(&cube.open) / MARGIN
-    }
+    if cube.is_starved() { 0.0 } else { difficulty::solutions(&cube.open) / MARGIN }
 }

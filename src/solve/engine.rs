@@ -64,7 +64,7 @@ impl<'a> SatEngine<'a> {
 
     pub(crate) fn job(&self) -> Job<'_> {
         let SatEngine { ref board, ref symmetries, unique, tuning, control } = *self;
-        Job { board, symmetries, unique, tuning, control }
+        Job { symmetries, unique, tuning, ..Job::new(board, control) }
     }
 
     /// Every solution. If a quick method finds the first, the others follow from it.

@@ -1,5 +1,6 @@
 //! What every method of the `sat` engine is given, and what the quick ones give back.
 
+use super::recorder::Recorder;
 use crate::encode::{board::Board, symmetry::Symmetry};
 use crate::{Amo, run::Control};
 
@@ -21,9 +22,17 @@ pub(crate) struct Job<'a> {
     pub(crate) unique: bool,
     pub(crate) tuning: Tuning,
     pub(crate) control: &'a Control,
+    /// What spells the complete searches' steps, if they are to be proved.
+    pub(super) recorder: Option<&'a dyn Recorder>,
 }
 
 impl<'a> Job<'a> {
+    /// For every board, with no symmetry, no tuning and no proof.
+    pub(super) fn new(board: &'a Board<'a>, control: &'a Control) -> Job<'a> {
+        let tuning = Tuning::default();
+        Job { board, symmetries: &[], unique: false, tuning, control, recorder: None }
+    }
+
     /// The same search, keeping every model as it comes.
     pub(super) fn without_symmetry(self) -> Job<'a> {
         Job { symmetries: &[], unique: false, ..self }

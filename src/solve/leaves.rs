@@ -4,6 +4,7 @@
 use super::blocking::each_model;
 use super::job::Job;
 use super::lookahead::split::Visitor;
+use super::recorder::{Step, Stretch};
 use super::varisat::{Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, cube::Cube, symmetry};
@@ -24,12 +25,13 @@ pub(super) enum Goal {
     Count,
 }
 
-/// Some boards.
+/// Some boards, and the proof of the part of the search that found them.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) boards: usize,
     /// The boards one after another, unless they are only counted.
     pub(super) columns: Vec<u32>,
+    pub(super) proof: Vec<u8>,
 }
 
 impl Batch {
@@ -37,6 +39,11 @@ impl Batch {
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
         let size = self.columns.len() / self.boards.max(1);
         (0..self.boards).map(move |board| &self.columns[board * size..][..size])
+    }
+
+    /// The memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<u32>() * self.columns.capacity() + self.proof.capacity()
     }
 
     /// Adds the boards that a model's `columns` stand for. Counted boards are judged here, since
@@ -69,12 +76,25 @@ pub(super) struct LeafSolver<'a> {
     pub(super) any_board: &'a AtomicBool,
     /// The boards that have not been passed on yet.
     pub(super) batch: Batch,
+    pub(super) proof: Stretch<'a>,
     pub(super) pass_on: &'a mut dyn FnMut(Batch) -> Result<()>,
 }
 
+impl LeafSolver<'_> {
+    /// All that has not been passed on yet.
+    pub(super) fn take_batch(&mut self) -> Batch {
+        Batch { proof: self.proof.take(), ..std::mem::take(&mut self.batch) }
+    }
+}
+
 impl Visitor for LeafSolver<'_> {
-    fn cube(&mut self, _decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()> {
-        let watch = Watch { stop: self.stop, places_queens: true, ..Watch::of(self.job.control) };
+    fn cube(&mut self, chosen: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()> {
+        let watch = Watch {
+            stop: self.stop,
+            lemmas: self.proves(),
+            places_queens: true,
+            ..Watch::of(self.job.control)
+        };
         let mut solver = Varisat::load(cube, Encoding::implied(self.job.tuning.amo), watch)?;
         let ended = each_model(&mut solver, &mut |model| {
             self.batch.add(&self.job, self.goal, self.decoder.columns(cube, model)?)?;
@@ -84,12 +104,23 @@ impl Visitor for LeafSolver<'_> {
                 && !self.any_board.swap(true, Relaxed);
             let is_full = self.batch.columns.len() > BATCH_COLUMNS;
             if is_first || is_full || cube.open.len() > SLOW_SQUARES {
-                (self.pass_on)(std::mem::take(&mut self.batch))?;
+                let batch = self.take_batch();
+                (self.pass_on)(batch)?;
                 self.stop.check()?;
             }
             Ok(Flow::Continue(()))
         });
         *stats += solver.stats();
-        ended.map(drop)
+        let _never_breaks = ended?;
+        self.proof.record(Step::Solve { chosen, cube, lemmas: &solver.lemmas() });
+        Ok(())
+    }
+
+    fn proves(&self) -> bool {
+        self.proof.is_recorded()
+    }
+
+    fn record(&mut self, step: Step) {
+        self.proof.record(step);
     }
 }

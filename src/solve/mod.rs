@@ -5,6 +5,7 @@
 
 pub(crate) mod blocking;
 pub(crate) mod bound;
+mod decision;
 pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;
@@ -15,7 +16,10 @@ mod neighbours;
 mod one_solver;
 mod placement;
 mod plan;
+pub(crate) mod prices;
+pub(crate) mod proof;
 mod race;
+mod recorder;
 pub(crate) mod schedule;
 mod tree;
 pub(crate) mod varisat;

@@ -24,6 +24,9 @@ const SHORTEST_TURN: u64 = 2 * MILLISECOND;
 /// A search, and its weight in the schedule.
 pub(super) type Entry<'a> = (Tree<'a>, Weight);
 
+/// A race, as the methods of its schedule hold it.
+pub(super) type Shared<'a> = Rc<RefCell<Race<'a>>>;
+
 #[derive(Clone, Copy, Default)]
 struct Standing {
     boards: u128,
@@ -42,7 +45,7 @@ pub(super) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub(super) fn new(job: Job<'a>, searches: usize) -> Rc<RefCell<Race<'a>>> {
+    pub(super) fn new(job: Job<'a>, searches: usize) -> Shared<'a> {
         let has_rivals = searches > 1;
         Rc::new(RefCell::new(Race {
             control: job.control,
@@ -115,28 +118,65 @@ impl<'a> Race<'a> {
     }
 }
 
-/// A schedule whose answer is the number of boards.
-pub(super) fn counting<'a>(job: Job<'a>, entries: Vec<Entry<'a>>) -> Schedule<'a, u128> {
-    let race = Race::new(job, entries.len());
+/// Keeps what one search finds, apart from what its rivals find.
+pub(super) trait Keeper {
+    type Answer;
+
+    fn keep(&mut self, batch: &Batch) -> Result<Flow>;
+
+    /// Called once its search has seen every board, or [`Keeper::keep`] has broken off.
+    fn answer(&mut self) -> Result<Self::Answer>;
+}
+
+/// A schedule whose answer is that of the first search to end.
+pub(super) fn keeping<'a, K: Keeper + 'a>(
+    race: &Shared<'a>,
+    entries: Vec<Entry<'a>>,
+    mut keeper_for: impl FnMut(&Tree) -> K,
+) -> Schedule<'a, K::Answer> {
     let mut schedule = Schedule::new(SHORTEST_TURN);
     for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
-        let race = Rc::clone(&race);
+        let race = Rc::clone(race);
+        let mut keeper = keeper_for(&tree);
         schedule.add(weight, move |work| {
-            let mut race = race.borrow_mut();
-            let turn = race.advance(search, &mut tree, work, |race, batch, progress| {
+            let keep = |race: &mut Race, batch: &Batch, progress: Progress| {
                 race.record(search, batch.boards, progress);
-                Ok(Flow::Continue(()))
-            })?;
-            Ok(turn.map(|_exhausted| race.standings[search].boards))
+                keeper.keep(batch)
+            };
+            Ok(match race.borrow_mut().advance(search, &mut tree, work, keep)? {
+                Turn::Settled(_) => Turn::Settled(keeper.answer()?),
+                Turn::Worked(work) => Turn::Worked(work),
+                Turn::Retired => Turn::Retired,
+            })
         });
     }
     schedule
 }
 
+struct Counter(u128);
+
+impl Keeper for Counter {
+    type Answer = u128;
+
+    fn keep(&mut self, batch: &Batch) -> Result<Flow> {
+        self.0 += batch.boards as u128;
+        Ok(Flow::Continue(()))
+    }
+
+    fn answer(&mut self) -> Result<u128> {
+        Ok(self.0)
+    }
+}
+
+/// A schedule whose answer is the number of boards.
+pub(super) fn counting<'a>(job: Job<'a>, entries: Vec<Entry<'a>>) -> Schedule<'a, u128> {
+    keeping(&Race::new(job, entries.len()), entries, |_| Counter(0))
+}
+
 /// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke
 /// off.
 pub(super) fn listing<'a, A: From<Flow>>(
-    race: &Rc<RefCell<Race<'a>>>,
+    race: &Shared<'a>,
     entries: Vec<Entry<'a>>,
     sink: &'a mut Sink,
 ) -> Schedule<'a, A> {

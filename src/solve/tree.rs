@@ -9,6 +9,7 @@ use super::bound::search::{self, Order, Outcome};
 use super::job::Job;
 use super::leaves::{Batch, Goal, LeafSolver};
 use super::lookahead::split;
+use super::recorder::Stretch;
 use super::schedule::Turn;
 use crate::decode::Decoder;
 use crate::encode::cube::Cube;
@@ -46,6 +47,8 @@ pub(super) struct Progress {
 pub(super) struct Tree<'a> {
     job: Job<'a>,
     goal: Goal,
+    /// How it branches under the bound, unless it is by lookahead alone.
+    pub(super) order: Option<Order>,
     unread: Vec<Part>,
     progress: Progress,
 }
@@ -60,7 +63,7 @@ impl<'a> Tree<'a> {
         let whole: f64 = sizes.iter().sum();
         let subtree = |(cube, size)| Subtree::Lookahead(split::Task::new(cube, size / whole));
         let unread = cubes.into_iter().zip(sizes).map(subtree).map(Part::Unexplored).collect();
-        Tree { job, goal, unread, progress: Progress::default() }
+        Tree { job, goal, order: None, unread, progress: Progress::default() }
     }
 
     /// The search of `cube` under the linear bound, down to cubes of `cube_squares` open squares.
@@ -74,7 +77,8 @@ impl<'a> Tree<'a> {
         // It may be very long in coming to the least board of a class, so it reports each as it is.
         let job = if job.unique { job } else { job.without_symmetry() };
         let root = Subtree::Bound(search::Task::new(cube.clone(), order, cube_squares), 1.0);
-        Tree { job, goal, unread: vec![Part::Unexplored(root)], progress: Progress::default() }
+        let unread = vec![Part::Unexplored(root)];
+        Tree { job, goal, order: Some(order), unread, progress: Progress::default() }
     }
 
     pub(super) fn progress(&self) -> Progress {
@@ -172,6 +176,7 @@ impl Worker<'_> {
             decoder: Decoder::new(job.board),
             any_board: &self.any_board,
             batch: Batch::default(),
+            proof: Stretch::new(job.recorder),
             // A cube may have endless boards, so the end of a turn breaks it off.
             pass_on: &mut |batch| {
                 send(Part::Boards(batch), outbox);
@@ -185,7 +190,8 @@ impl Worker<'_> {
         {
             waiting.extend(next.advance(&mut leaves, &mut progress)?.into_iter().rev());
         }
-        send(Part::Slice(leaves.batch, progress), outbox);
+        let batch = leaves.take_batch();
+        send(Part::Slice(batch, progress), outbox);
         Ok(waiting.into_iter().rev().map(Part::Unexplored).collect())
     }
 }
@@ -202,7 +208,7 @@ impl Subtree {
                 Ok(slice.rest.into_iter().map(Subtree::Lookahead).collect())
             }
             Subtree::Bound(task, fraction) => {
-                let (outcome, work) = task.expand(leaves.stop)?;
+                let (outcome, work) = task.expand(&mut leaves.proof, leaves.stop)?;
                 progress.work += work;
                 let refuted = matches!(outcome, Outcome::Refuted).into();
                 control.record(Stats { nodes: 1, refuted, ..Stats::default() });
@@ -227,11 +233,9 @@ impl Subtree {
 fn send(part: Part, outbox: &mut Outbox<Part>) {
     let bytes = match &part {
         Part::Unexplored(_) => 0,
-        Part::Boards(batch) => size_of::<u32>() * batch.columns.capacity(),
+        Part::Boards(batch) => batch.bytes(),
         // A whole slice counts as a byte, which wakes the reader to see whether the turn is over.
-        Part::Slice(batch, slice) => {
-            size_of::<u32>() * batch.columns.capacity() + usize::from(slice.work >= split::SLICE)
-        }
+        Part::Slice(batch, slice) => batch.bytes() + usize::from(slice.work >= split::SLICE),
     };
     outbox.send(part, bytes);
 }
@@ -242,7 +246,6 @@ mod tests {
     use crate::Problem;
     use crate::encode::board::Board;
     use crate::run::Control;
-    use crate::solve::job::Tuning;
 
     /// The columns of all the boards, and the work of each turn.
     fn list_in_turns(threads: usize, allowed: u64) -> (Vec<u32>, Vec<u64>) {
@@ -250,8 +253,7 @@ mod tests {
         let board = Board::new(&problem);
         let mut control = Control::default();
         control.threads = threads;
-        let tuning = Tuning::default();
-        let job = Job { board: &board, symmetries: &[], unique: false, tuning, control: &control };
+        let job = Job::new(&board, &control);
         let mut tree = Tree::by_lookahead(job, Goal::List, vec![board.countable().unwrap()]);
         let mut columns = vec![];
         let mut turns = vec![];

@@ -90,7 +90,7 @@ impl io::Write for Tap {
             // A step with one hash only shortens a clause; a conflict has more.
             if let ProofStep::AtClause { clause, propagation_hashes: [_, _, ..], .. } = step {
                 learnt.conflicts += 1;
-                if self.keeps_lemmas {
+                if self.keeps_lemmas && !clause.is_empty() {
                     learnt.lemmas.push(clause.iter().map(|lit| lit.to_dimacs() as Lit).collect());
                 }
             }
@@ -212,8 +212,8 @@ impl<'a> Varisat<'a> {
     }
 
     /// The clauses that conflicts have taught. Each follows by unit propagation from the formula
-    /// and those before it. A refutation found while loading leaves none, so the caller ends a
-    /// proof itself. varisat flushes its stream at the end of each solve, so none is missing.
+    /// and those before it. The empty clause is not among them, so the caller ends a proof itself.
+    /// varisat flushes its stream at the end of each solve, so none is missing.
     pub(crate) fn lemmas(self) -> Vec<Vec<Lit>> {
         self.learnt.map(|learnt| learnt.take().lemmas).unwrap_or_default()
     }
@@ -271,7 +271,7 @@ mod tests {
         let mut solver = pigeonhole(6, Watch { lemmas: true, ..Watch::of(&control) });
         assert!(matches!(solver.solve(&[]), Ok(Answer::Unsatisfiable)));
         let conflicts = solver.stats().conflicts;
-        assert!(conflicts > 300 && solver.lemmas().len() as u64 == conflicts);
+        assert!(conflicts > 300 && solver.lemmas().len() as u64 >= conflicts - 1);
     }
 
     #[test]

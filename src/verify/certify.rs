@@ -1,10 +1,10 @@
 //! Writes a certificate's three files, which appear only when all are whole.
 
 use crate::encode::{Formula, board::Board, clauses::Clauses};
-use crate::run::{IoContext, limits, printable};
+use crate::run::{Flow, IoContext, limits, printable};
 use crate::search::forecast;
-use crate::solve::lookahead::proof;
-use crate::{Amo, Error, Export, Problem, Remedy, Result, Search, StagedFile};
+use crate::solve::proof::{Draft, Prover};
+use crate::{Amo, Error, Export, Problem, Remedy, Result, Search, Solution, StagedFile};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -56,22 +56,26 @@ pub fn certify(
     let stage = |path: &Path| {
         fs::create_dir_all(folder).and_then(|()| StagedFile::new(path)).context(&cannot_write)
     };
-    let staged = [stage(&paths[0])?, stage(&paths[1])?, stage(&paths[2])?];
-    let [boards_file, formula_file, mut proof_file] = staged.each_ref().map(StagedFile::file);
-
-    let mut boards = 0;
-    let mut proof_bytes = 0;
-    let mut list = BufWriter::new(boards_file);
-    proof::prove(&board, &whole, control, |stretch| {
-        boards += stretch.boards.len() as u128;
-        proof_bytes += stretch.proof.len() as u64;
-        for solution in &stretch.boards {
-            writeln!(list, "{solution}").context(&cannot_write)?;
-        }
-        proof_file.write_all(&stretch.proof).context(&cannot_write)
-    })?;
-    list.flush().context(&cannot_write)?;
-    drop(list);
+    let formula_file = stage(&paths[1])?;
+    let new_draft = || {
+        let list = stage(&paths[0])?;
+        let writer = BufWriter::new(list.file().try_clone().context(&cannot_write)?);
+        let proof = stage(&paths[2])?;
+        Ok(Files {
+            problem,
+            list,
+            writer,
+            proof,
+            boards: 0,
+            proof_bytes: 0,
+            cannot_write: &cannot_write,
+        })
+    };
+    let Files { list, mut writer, proof, boards, proof_bytes, .. } =
+        Prover { board: &board, whole: &whole, control, new_draft: &new_draft }.in_drat()?;
+    writer.flush().context(&cannot_write)?;
+    let staged = [list, formula_file, proof];
+    let [boards_file, formula_file, _] = staged.each_ref().map(StagedFile::file);
 
     let export = Export::new().amo(Amo::Pairwise).implied(true).stop(control.stop.clone());
     let formula = export.formula(problem)?;
@@ -101,4 +105,27 @@ fn add_blocking_clauses(
         out.add(&formula.blocking_clause(&columns.map_err(io::Error::other)?));
     }
     Ok(())
+}
+
+struct Files<'a> {
+    problem: &'a Problem,
+    list: StagedFile,
+    writer: BufWriter<File>,
+    proof: StagedFile,
+    boards: u128,
+    proof_bytes: u64,
+    cannot_write: &'a str,
+}
+
+impl Draft for Files<'_> {
+    fn add_proof(&mut self, text: &[u8]) -> Result<()> {
+        self.proof_bytes += text.len() as u64;
+        self.proof.file().write_all(text).context(self.cannot_write)
+    }
+
+    fn add_board(&mut self, columns: &[u32]) -> Result<Flow> {
+        self.boards += 1;
+        let solution = Solution::from_engine(self.problem, columns.to_vec())?;
+        writeln!(self.writer, "{solution}").context(self.cannot_write).map(Flow::Continue)
+    }
 }

@@ -1,10 +1,10 @@
 //! Puts the prices that refute a board into words: which lines need more queens than others allow.
 
 use super::direction::Direction;
-use crate::encode::{board::Board, cube::Line};
+use crate::encode::board::Board;
 use crate::problem::constraint::{Constraint, constraints};
 use crate::run::{Control, limits};
-use crate::solve::bound::explanation;
+use crate::solve::{bound::explanation, prices::PricedLine};
 use crate::{Problem, Result};
 use itertools::Itertools;
 use std::fmt;
@@ -29,22 +29,20 @@ pub(super) fn find(
     control: &Control,
 ) -> Result<Option<(Crowding, Vec<Constraint>)>> {
     let board = Board::new(problem);
-    let size = problem.size();
     if !problem.is_constrained() || control.stop.check().is_err() {
         return Ok(None);
     }
     let Some(cube) = board.cube_within(limits::LISTED_SQUARES) else { return Ok(None) };
     let Some(prices) = explanation::explain(&board, &cube, &control.stop)? else { return Ok(None) };
-    let lines = prices.0.iter().map(|(&(kind, number), &price)| {
-        let offset = if kind == Line::Difference { size } else { 0 };
-        (Direction::ALL[kind as usize], i64::from(number) - i64::from(offset), price)
-    });
-    let (need, allow): (Vec<_>, Vec<_>) = lines.sorted().partition(|&(_, _, price)| price < 0);
+    let weighted =
+        |line: &PricedLine| (Direction::ALL[line.kind as usize], line.number, line.price);
+    let (need, allow): (Vec<_>, Vec<_>) =
+        prices.lines.iter().map(weighted).partition(|&(_, _, price)| price < 0);
     let need = need.into_iter().map(|(direction, line, price)| (direction, line, -price)).collect();
     // A blocked square that would pay its way could as well be open.
     let mut needed = constraints(problem);
     needed.retain(|constraint| match *constraint {
-        Constraint::Block(square) => prices.of(square, size) < 0,
+        Constraint::Block(square) => prices.of(square) < 0,
         Constraint::Queen(_) | Constraint::Diagonal(_) => true,
     });
     Ok(Some((Crowding { need, allow }, needed)))

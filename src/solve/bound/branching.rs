@@ -10,6 +10,7 @@ use super::layout::Spot;
 use super::node::{Node, Status};
 use super::relaxation::Fractions;
 use crate::encode::cube::Line;
+use crate::solve::decision::Decision;
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,27 +19,8 @@ pub(in crate::solve) enum Order {
     SquaresFirst,
 }
 
-/// What a child adds to its parent. Every solution of a node is in exactly one child.
-#[derive(Clone, Copy)]
-pub(super) enum Choice {
-    /// So many queens on even diagonals, and so many on odd ones.
-    Colours([i32; 2]),
-    Diagonal(usize, Status),
-    Queen(Spot),
-}
-
-impl Choice {
-    pub(super) fn apply(self, node: &mut Node) {
-        match self {
-            Choice::Colours(colours) => node.colours = Some(colours),
-            Choice::Diagonal(line, status) => node.status[line] = status,
-            Choice::Queen(spot) => node.place(spot),
-        }
-    }
-}
-
 /// Each number of queens on odd diagonals, nearest to the fractional one first.
-pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Choice> {
+pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Decision> {
     let layout = &node.layout;
     let is_odd = |line: &usize| layout.parity(*line) == 1;
     let rows = node.lines(Line::Row, Status::Needed);
@@ -52,13 +34,13 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Choice> {
     let fractional: f32 = sums.filter(is_odd).map(|line| fractions.loads[line]).sum();
     let distance = |odd: &i32| (*odd as f32 - fractional).abs();
     let nearest_first = possible.sorted_by(|a, b| distance(a).total_cmp(&distance(b)));
-    nearest_first.map(|odd| Choice::Colours([queens - odd, odd])).collect()
+    nearest_first.map(|odd| Decision::OddQueens(node.odd_queens() + odd as u32)).collect()
 }
 
 /// Uses or closes the undecided diagonal that lies furthest out, its likelier fate first. Either
 /// moves the sum of squares most, and so leaves the others least freedom. `None` if all are
 /// decided.
-pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Choice>> {
+pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Decision>> {
     let doubt = |line: usize| fractions.doubt(line);
     let scored = [Line::Sum, Line::Difference].into_iter().flat_map(|kind| {
         let undecided = node.lines(kind, Status::Undecided);
@@ -69,18 +51,20 @@ pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Choice>
         undecided.map(move |line| (line, (line as f32 - middle).abs() * root(line)))
     });
     let (line, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let mut fates = [Status::Closed, Status::Needed];
+    let diagonal = node.layout.diagonal(line);
+    let mut fates = vec![Decision::Unused(diagonal), Decision::Used(diagonal)];
     if fractions.loads[line] > 0.5 {
         fates.reverse();
     }
-    Some(fates.map(|status| Choice::Diagonal(line, status)).into())
+    Some(fates)
 }
 
 /// A queen on each square of the shortest needed line, largest fraction first.
-pub(super) fn squares(node: &Node, fractions: &Fractions, lengths: &[u32]) -> Vec<Choice> {
+pub(super) fn squares(node: &Node, fractions: &Fractions, lengths: &[u32]) -> Vec<Decision> {
     let needed = Line::ALL.into_iter().flat_map(|kind| node.lines(kind, Status::Needed));
     let Some(line) = needed.min_by_key(|&line| lengths[line]) else { return vec![] };
     let fraction = |spot: &Spot| fractions.by_tile[spot.tile][spot.lane];
     let spots = node.open_spots().filter(|spot| spot.lines.contains(&line));
-    spots.sorted_by(|a, b| fraction(b).total_cmp(&fraction(a))).map(Choice::Queen).collect()
+    let largest_first = spots.sorted_by(|a, b| fraction(b).total_cmp(&fraction(a)));
+    largest_first.map(|spot| Decision::Queen(node.layout.square(spot))).collect()
 }

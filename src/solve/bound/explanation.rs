@@ -1,44 +1,34 @@
 //! Finds small whole prices that say why the bound refutes a board.
 //!
-//! In an explanation rows have prices too. Rows and columns that need a queen may have negative
-//! ones, and no other line may. If every open square's four prices add up to at least 0, then so do
-//! a solution's queens. But those use every line with a negative price and no line twice, so they
-//! add up to at most the total of all prices. A negative total therefore rules out any solution.
-//! [`Prices::refute`] checks that, and shares nothing with the search for the prices.
+//! Rows and columns that need a queen may have negative prices, and no other line may. If every
+//! open square's four prices add up to at least 0, then so do a solution's queens. But those use
+//! every line with a negative price and no line twice, so they add up to at most the total of all
+//! prices. A negative total therefore rules out any solution. [`refute`] checks that, and shares
+//! nothing with the search for the prices.
 
 use super::descent::{Limits, descend};
 use super::layout::Spot;
 use super::node::{Node, Status};
 use crate::encode::board::Board;
 use crate::encode::cube::{Cube, Line};
-use crate::{Result, Square, Stop};
+use crate::solve::prices::{GROUPS, PricedLine, Prices};
+use crate::{Result, Stop};
 use fearless_simd::Level;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 /// Going on far past 0 makes the prices that matter stand out from the others.
 const EXPLAINING: Limits = Limits { sweeps: 1_000, misfit: 1e-3, slack: -1_000.0 };
 /// The largest price is tried at each of these, since small prices make the clearest explanation.
 const TOP_PRICES: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 8.0, 32.0, 1024.0, 1e6];
 
-/// A price for some lines, by their kind and their number in [`Line::through`].
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Prices(pub(crate) FxHashMap<(Line, u32), i64>);
-
-impl Prices {
-    pub(crate) fn of(&self, square: Square, size: u32) -> i64 {
-        Line::ALL.iter().filter_map(|&kind| self.0.get(&(kind, kind.through(square, size)))).sum()
-    }
-
-    /// The exact check. `cube` has the open squares of `board`.
-    fn refute(&self, board: &Board, cube: &Cube) -> bool {
-        let needs_queen = |(kind, line): (Line, u32)| {
-            matches!(kind, Line::Row | Line::Column) && !board.has_queen(kind, line)
-        };
-        self.0.values().sum::<i64>() < 0
-            && self.0.iter().all(|(&line, &price)| price >= 0 || needs_queen(line))
-            && cube.open.iter().all(|&square| self.of(square, cube.size) >= 0)
-    }
+/// The exact check. `cube` has the open squares of `board`.
+fn refute(prices: &Prices, board: &Board, cube: &Cube) -> bool {
+    let needs_queen = |line: &PricedLine| {
+        line.kind.is_straight() && !board.has_queen(line.kind, line.number as u32)
+    };
+    prices.lines.iter().map(|line| line.price).sum::<i64>() < 0
+        && prices.lines.iter().all(|line| line.price >= 0 || needs_queen(line))
+        && cube.open.iter().all(|&square| prices.of(square) >= 0)
 }
 
 /// Prices that rule out every solution of `board`, whose open squares `cube` has.
@@ -47,7 +37,7 @@ pub(crate) fn explain(board: &Board, cube: &Cube, stop: &Stop) -> Result<Option<
     descend(&mut node, EXPLAINING, Level::new(), stop)?;
     let guess = centred_prices(&node);
     let rounded = TOP_PRICES.into_iter().find_map(|top| round(&node, &guess, top));
-    Ok(rounded.filter(|prices| prices.refute(board, cube)))
+    Ok(rounded.filter(|prices| refute(prices, board, cube)))
 }
 
 /// The prices of the columns and diagonals. Raising all rows and lowering all columns changes
@@ -67,7 +57,6 @@ fn centred_prices(node: &Node) -> Vec<f32> {
 /// Rounds a `guess` to whole prices of up to `top`, and makes each row and column as cheap as its
 /// squares allow. `None` if the total is not negative.
 fn round(node: &Node, guess: &[f32], top: f32) -> Option<Prices> {
-    let layout = &node.layout;
     let unit = guess.iter().fold(f32::MIN_POSITIVE, |most, price| price.abs().max(most)) / top;
     let mut prices = guess.iter().map(|price| (price / unit).round() as i64).collect_vec();
     prices.resize(node.status.len(), 0);
@@ -81,24 +70,13 @@ fn round(node: &Node, guess: &[f32], top: f32) -> Option<Prices> {
             prices[line] -= least[line];
         }
     }
-    if prices.iter().sum::<i64>() >= 0 {
-        return None;
-    }
-    let mut priced = Prices::default();
-    for kind in Line::ALL {
-        let offset = if kind == Line::Difference { layout.size } else { 0 };
-        for line in layout.lines(kind).filter(|&line| prices[line] != 0) {
-            let number = layout.numbers[line] + i64::from(offset);
-            priced.0.insert((kind, number as u32), prices[line]);
-        }
-    }
-    Some(priced)
+    (prices.iter().sum::<i64>() < 0).then(|| node.layout.on_board(&prices, [0; GROUPS]))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Engine, Problem, Search};
+    use crate::{Engine, Problem, Search, Square};
     use itertools::iproduct;
 
     fn prices(n: u32, mut blocked: impl FnMut(u32, u32) -> bool) -> (Problem, Option<Prices>) {
@@ -117,11 +95,10 @@ mod tests {
         assert!(prices(30, |row, column| row.max(column) < 15).1.is_some());
         assert!(prices(32, |row, column| (row + column) % 2 == 1).1.is_some());
         assert!(prices(100, |row, column| row.abs_diff(column) > 40).1.is_some());
-        let confined = prices(100, |row, column| row < 14 && column >= 13).1.unwrap().0;
-        let expected = (0..14)
-            .map(|row| ((Line::Row, row), -1))
-            .chain((0..13).map(|column| ((Line::Column, column), 1)));
-        assert_eq!(confined, expected.collect());
+        let confined = prices(100, |row, column| row < 14 && column >= 13).1.unwrap().lines;
+        let rows = (0..14).map(|number| PricedLine { kind: Line::Row, number, price: -1 });
+        let columns = (0..13).map(|number| PricedLine { kind: Line::Column, number, price: 1 });
+        assert_eq!(confined, rows.chain(columns).collect_vec());
     }
 
     #[test]
@@ -144,11 +121,10 @@ mod tests {
         let problem = Problem::builder(4).queen(Square::new(0, 1)).build().unwrap();
         let board = Board::new(&problem);
         // A row that has its queen, a diagonal, and a row whose squares nothing pays for.
-        for line in [(Line::Row, 0), (Line::Sum, 0), (Line::Row, 1)] {
-            assert!(
-                !Prices([(line, -1)].into_iter().collect())
-                    .refute(&board, &board.countable().unwrap())
-            );
+        for (kind, number) in [(Line::Row, 0), (Line::Sum, 0), (Line::Row, 1)] {
+            let lines = vec![PricedLine { kind, number, price: -1 }];
+            let prices = Prices { lines, ..Prices::default() };
+            assert!(!refute(&prices, &board, &board.countable().unwrap()));
         }
     }
 }

@@ -5,15 +5,14 @@
 //! slices. Only tiles with an open square exist, and only their lines have an index, so a few open
 //! rows of a huge board cost little.
 
-use crate::Square;
 use crate::encode::cube::{Cube, Line};
+use crate::solve::prices::{GROUPS, PricedLine, Prices, group};
+use crate::{Diagonal, Square};
 use itertools::Itertools;
 use std::ops::Range;
 
 /// The squares of a tile, and the numbers in a vector.
 pub(super) const LANES: usize = 16;
-/// Diagonals come in four groups: the even and the odd sums, and the even and the odd differences.
-pub(super) const GROUPS: usize = 4;
 
 /// The indices of the lines through a tile's first square.
 #[derive(Clone, Copy)]
@@ -41,6 +40,8 @@ pub(super) struct Layout {
     /// Each line's number on the board: its row, its column, their sum or their difference.
     pub(super) numbers: Vec<i64>,
     indices: [Range<usize>; 4],
+    /// How many lines each kind has, before the padding that fills its last vector.
+    lengths: [usize; 4],
 }
 
 impl Layout {
@@ -50,17 +51,19 @@ impl Layout {
             cut_into_tiles(&cube.open).into_iter().unzip();
         let mut numbers: Vec<i64> = Vec::new();
         let mut indices: [Range<usize>; 4] = Default::default();
+        let mut lengths = [0; 4];
         let mut first_lines: [Vec<usize>; 4] = Default::default();
         for kind in [Line::Column, Line::Sum, Line::Difference, Line::Row] {
             let start = numbers.len();
             let reach = if kind == Line::Column { 1 } else { LANES as i64 };
-            let firsts = corners.iter().map(|&corner| number(kind, corner));
+            let firsts = corners.iter().map(|&corner| kind.number(corner));
             for first in firsts.clone().sorted_unstable().dedup() {
                 let unlisted = numbers[start..].last().map_or(first, |last| first.max(last + 1));
                 numbers.extend(unlisted..first + reach);
             }
             let index = |first| start + numbers[start..].partition_point(|&number| number < first);
             first_lines[kind as usize] = firsts.map(index).collect();
+            lengths[kind as usize] = numbers.len() - start;
             numbers.resize(numbers.len().next_multiple_of(LANES), 0);
             indices[kind as usize] = start..numbers.len();
         }
@@ -68,7 +71,7 @@ impl Layout {
         let tiles = itertools::izip!(rows, columns, sums, differences)
             .map(|(row, column, sum, difference)| Tile { row, column, sum, difference })
             .collect();
-        (Layout { size: cube.size, tiles, numbers, indices }, open)
+        (Layout { size: cube.size, tiles, numbers, indices, lengths }, open)
     }
 
     pub(super) fn lines(&self, kind: Line) -> Range<usize> {
@@ -91,7 +94,46 @@ impl Layout {
 
     /// Which of the [`GROUPS`] a diagonal is in. Its remainder by 2 is the diagonal's parity.
     pub(super) fn group(&self, diagonal: usize) -> usize {
-        2 * usize::from(diagonal >= self.lines(Line::Difference).start) + self.parity(diagonal)
+        group(self.kind_of_diagonal(diagonal), self.numbers[diagonal])
+    }
+
+    fn kind_of_diagonal(&self, diagonal: usize) -> Line {
+        if diagonal < self.lines(Line::Difference).start { Line::Sum } else { Line::Difference }
+    }
+
+    pub(super) fn diagonal(&self, line: usize) -> Diagonal {
+        match self.kind_of_diagonal(line) {
+            Line::Sum => Diagonal::Sum(self.numbers[line] as u32),
+            _ => Diagonal::Difference(self.numbers[line] as i32),
+        }
+    }
+
+    /// The index of the line with this number, unless no tile lies on it.
+    pub(super) fn line(&self, kind: Line, number: i64) -> Option<usize> {
+        let start = self.lines(kind).start;
+        let numbers = &self.numbers[start..][..self.lengths[kind as usize]];
+        Some(start + numbers.binary_search(&number).ok()?)
+    }
+
+    /// Where `square` is kept, unless no tile has it.
+    pub(super) fn spot(&self, square: Square) -> Option<Spot> {
+        let row = self.line(Line::Row, square.row().into())?;
+        let column = self.line(Line::Column, square.column().into())?;
+        let holds =
+            |tile: &Tile| tile.column == column && (tile.row..tile.row + LANES).contains(&row);
+        let tile = self.tiles.iter().position(holds)?;
+        self.spots(tile, 1 << (row - self.tiles[tile].row)).next()
+    }
+
+    /// Whole prices, which are given for each line's index, in the board's own terms.
+    pub(super) fn on_board(&self, prices: &[i64], thresholds: [i64; GROUPS]) -> Prices {
+        let mut lines = Vec::with_capacity(prices.len());
+        for kind in Line::ALL {
+            for line in self.lines(kind).filter(|&line| prices[line] != 0) {
+                lines.push(PricedLine { kind, number: self.numbers[line], price: prices[line] });
+            }
+        }
+        Prices { lines, thresholds }
     }
 
     /// The squares of a tile that `lanes` has a bit for.
@@ -107,17 +149,6 @@ impl Layout {
     pub(super) fn square(&self, spot: Spot) -> Square {
         let [row, column, ..] = spot.lines;
         Square::new(self.numbers[row] as u32, self.numbers[column] as u32)
-    }
-}
-
-fn number(kind: Line, square: Square) -> i64 {
-    let row = i64::from(square.row());
-    let column = i64::from(square.column());
-    match kind {
-        Line::Row => row,
-        Line::Column => column,
-        Line::Sum => row + column,
-        Line::Difference => row - column,
     }
 }
 

@@ -1,8 +1,10 @@
 //! A node of the search: the open squares, and the lines that must hold a queen.
 
-use super::layout::{GROUPS, LANES, Layout, Spot};
-use crate::Square;
+use super::layout::{LANES, Layout, Spot};
 use crate::encode::cube::{Cube, Line};
+use crate::solve::decision::Decision;
+use crate::solve::prices::GROUPS;
+use crate::{Diagonal, Square};
 use std::sync::Arc;
 
 /// Whether a line gets one of the queens that are still to be placed.
@@ -79,8 +81,37 @@ impl Node {
         Some(std::array::from_fn(|group| colours[group % 2] - needed[group]))
     }
 
+    /// How many of the queens that are placed have an odd row + column.
+    pub(super) fn odd_queens(&self) -> u32 {
+        self.queens.iter().map(|queen| (queen.row() + queen.column()) % 2).sum()
+    }
+
+    /// Supposes `decision`. What follows from it is left to the next propagation.
+    pub(super) fn decide(&mut self, decision: Decision) -> Result<(), Refuted> {
+        match decision {
+            Decision::Queen(square) => {
+                let spot = self.layout.spot(square).ok_or(Refuted)?;
+                self.place(spot);
+            }
+            Decision::Used(diagonal) => self.decide_diagonal(diagonal, Status::Needed),
+            Decision::Unused(diagonal) => self.decide_diagonal(diagonal, Status::Closed),
+            Decision::OddQueens(in_all) => {
+                let queens = self.lines(Line::Row, Status::Needed).count() as i32;
+                let odd = in_all as i32 - self.odd_queens() as i32;
+                self.colours = Some([queens - odd, odd]);
+            }
+        }
+        Ok(())
+    }
+
+    fn decide_diagonal(&mut self, diagonal: Diagonal, status: Status) {
+        let (kind, number) = Line::of_diagonal(diagonal);
+        let line = self.layout.line(kind, number).expect("an undecided diagonal has a square");
+        self.status[line] = status;
+    }
+
     /// Puts a queen on an open square. The squares that it attacks go at the next propagation.
-    pub(super) fn place(&mut self, queen: Spot) {
+    fn place(&mut self, queen: Spot) {
         for line in queen.lines {
             self.status[line] = Status::Closed;
         }

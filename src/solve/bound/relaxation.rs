@@ -8,9 +8,10 @@
 //! loads are the most even that fit. If not, it falls for ever, and takes the slack below 0.
 
 use super::lanes::{Lanes, exp2, load, store};
-use super::layout::{GROUPS, LANES, Tile};
+use super::layout::{LANES, Tile};
 use super::node::{Node, Status};
 use crate::encode::cube::Line;
+use crate::solve::prices::GROUPS;
 use fearless_simd::{mask32x16, prelude::*};
 use std::ops::Range;
 

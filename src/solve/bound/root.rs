@@ -1,14 +1,12 @@
 //! What the bound says of a whole board, before any search.
 
-use super::descent::{Limits, descend};
+use super::descent::descend;
 use super::node::{Node, Status};
 use super::{search, slack};
 use crate::encode::cube::Cube;
+use crate::solve::recorder::Stretch;
 use crate::{Result, Stop};
 use fearless_simd::Level;
-
-/// A whole board is priced once, so it gets more sweeps than a node.
-const LIMITS: Limits = Limits { sweeps: 300, ..search::LIMITS };
 
 pub(in crate::solve) enum Assessment {
     Refuted,
@@ -22,8 +20,8 @@ pub(in crate::solve) enum Assessment {
 
 pub(in crate::solve) fn assess(cube: &Cube, stop: &Stop) -> Result<Assessment> {
     let mut node = Node::root(cube);
-    let (fractions, _work) = descend(&mut node, LIMITS, Level::new(), stop)?;
-    if slack::tighten(&mut node).is_err() {
+    let (fractions, _work) = descend(&mut node, search::ROOT_LIMITS, Level::new(), stop)?;
+    if slack::tighten(&mut node, &mut Stretch::new(None)).is_err() {
         return Ok(Assessment::Refuted);
     }
     let undecided = node.layout.diagonals().filter(|&line| node.status[line] == Status::Undecided);

@@ -3,12 +3,14 @@
 //! A node is propagated, priced and tightened, and then branches. Like the splitter, this search
 //! never reports a board: a node that is small enough becomes a cube for lookahead and varisat.
 
-use super::branching::{self, Choice};
+use super::branching;
 use super::descent::{Limits, descend};
 use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
 use super::slack;
 use crate::encode::cube::{Cube, Line};
+use crate::solve::decision::Decision;
+use crate::solve::recorder::{Step, Stretch};
 use crate::{Result, Stop};
 use fearless_simd::Level;
 use std::sync::Arc;
@@ -18,6 +20,8 @@ pub(in crate::solve) use super::branching::Order;
 /// A node that has not converged by then is branched on, and its children go on from its prices.
 /// The slack is a little below 0, so that rounding does not undo a refutation.
 pub(super) const LIMITS: Limits = Limits { sweeps: 100, misfit: 0.02, slack: -0.01 };
+/// A root starts from no prices at all, so it gets more sweeps.
+pub(super) const ROOT_LIMITS: Limits = Limits { sweeps: 300, ..LIMITS };
 /// With no more open squares, lookahead is the quicker search.
 pub(in crate::solve) const CUBE_SQUARES: usize = 180;
 /// The work of a node apart from its sweeps, and more for each open square.
@@ -36,7 +40,7 @@ pub(in crate::solve) struct Task {
 #[derive(Clone)]
 enum Start {
     Root(Arc<Cube>),
-    Child(Arc<Node>, Choice),
+    Child { parent: Arc<Node>, decision: Decision, is_last: bool },
 }
 
 /// What became of a node.
@@ -52,27 +56,44 @@ impl Task {
     }
 
     /// Visits the subtree's first node, and gives the work that it took.
-    pub(in crate::solve) fn expand(&self, stop: &Stop) -> Result<(Outcome, u64)> {
-        let mut node = match &self.start {
-            Start::Root(cube) if cube.starves(Line::Row) || cube.starves(Line::Column) => {
-                return Ok((Outcome::Refuted, WORK_A_NODE));
-            }
-            Start::Root(cube) => Node::root(cube),
-            Start::Child(parent, choice) => {
-                let mut node = Node::clone(parent);
-                choice.apply(&mut node);
-                node
-            }
+    pub(in crate::solve) fn expand(
+        &self,
+        proof: &mut Stretch,
+        stop: &Stop,
+    ) -> Result<(Outcome, u64)> {
+        let (outcome, work) = match self.first_node(proof) {
+            Ok(node) => self.visit(node, proof, stop)?,
+            Err(Refuted) => (Outcome::Refuted, 0),
         };
+        if let Outcome::Refuted = outcome {
+            proof.record(Step::Refute { chosen: &[], tried: &[] });
+        }
+        Ok((outcome, WORK_A_NODE + work))
+    }
+
+    fn first_node(&self, proof: &mut Stretch) -> Result<Node, Refuted> {
+        match self.start {
+            Start::Root(ref cube) if cube.is_starved() => Err(Refuted),
+            Start::Root(ref cube) => Ok(Node::root(cube)),
+            Start::Child { ref parent, decision, is_last } => {
+                proof.record(Step::Enter { decision, is_last });
+                let mut node = Node::clone(parent);
+                node.decide(decision).map(|()| node)
+            }
+        }
+    }
+
+    fn visit(&self, mut node: Node, proof: &mut Stretch, stop: &Stop) -> Result<(Outcome, u64)> {
         let chosen = node.queens.len();
-        let work = WORK_A_NODE + WORK_A_SQUARE * node.open_count() as u64;
+        let work = WORK_A_SQUARE * node.open_count() as u64;
         let Ok(lengths) = self.propagate(&mut node) else { return Ok((Outcome::Refuted, work)) };
         if self.is_leaf(&node) {
             return Ok((Outcome::Cube(cube_of(&node, chosen)), work));
         }
-        let (fractions, descent_work) = descend(&mut node, LIMITS, Level::new(), stop)?;
-        let outcome = self.branch(node, chosen, lengths, &fractions).unwrap_or(Outcome::Refuted);
-        Ok((outcome, work + descent_work))
+        let limits = if matches!(self.start, Start::Root(_)) { ROOT_LIMITS } else { LIMITS };
+        let (fractions, descent_work) = descend(&mut node, limits, Level::new(), stop)?;
+        let outcome = self.branch(node, chosen, lengths, &fractions, proof);
+        Ok((outcome.unwrap_or(Outcome::Refuted), work + descent_work))
     }
 
     fn propagate(&self, node: &mut Node) -> Result<Vec<u32>, Refuted> {
@@ -96,22 +117,26 @@ impl Task {
         chosen: usize,
         mut lengths: Vec<u32>,
         fractions: &Fractions,
+        proof: &mut Stretch,
     ) -> Result<Outcome, Refuted> {
-        if slack::tighten(&mut node)? {
+        if slack::tighten(&mut node, proof)? {
             lengths = self.propagate(&mut node)?;
             if self.is_leaf(&node) {
                 return Ok(Outcome::Cube(cube_of(&node, chosen)));
             }
         }
         let squares = || branching::squares(&node, fractions, &lengths);
-        let choices = match self.order {
+        let decisions = match self.order {
             Order::SquaresFirst => squares(),
             Order::DiagonalsFirst if node.colours.is_none() => branching::colours(&node, fractions),
             Order::DiagonalsFirst => branching::diagonal(&node, fractions).unwrap_or_else(squares),
         };
         let parent = Arc::new(node);
-        let child = |choice| Task { start: Start::Child(Arc::clone(&parent), choice), ..*self };
-        Ok(Outcome::Children(choices.into_iter().map(child).collect()))
+        let child = |(index, &decision): (usize, &Decision)| {
+            let is_last = index + 1 == decisions.len();
+            Task { start: Start::Child { parent: Arc::clone(&parent), decision, is_last }, ..*self }
+        };
+        Ok(Outcome::Children(decisions.iter().enumerate().map(child).collect()))
     }
 }
 

@@ -4,70 +4,98 @@
 //! threshold by, and the threshold is paid once for each undecided diagonal that the group must
 //! use. A queen on a diagonal below the threshold is charged the threshold. Until the colours are
 //! decided nobody knows how many a group uses, and the thresholds are 0.
+//!
+//! In the terms of linear programming, prices are dual multipliers, and closing the squares that
+//! cost too much is reduced-cost fixing.
 
-use super::layout::{GROUPS, Spot};
+use super::layout::Spot;
 use super::node::{Node, Refuted, Status};
 use crate::encode::cube::Line;
+use crate::solve::prices::GROUPS;
+use crate::solve::recorder::{Step, Stretch};
 
 /// Prices are rounded to multiples of 1 over this.
 const RESOLUTION: f32 = 4096.0;
 
+/// A node's prices as whole numbers.
+struct Charges {
+    /// What a queen on each line is charged. A row's is minus the cost of its cheapest square.
+    by_line: Vec<i64>,
+    thresholds: [i64; GROUPS],
+    slack: i64,
+}
+
 /// Refutes the node, or closes the squares that cost more than its slack allows, and marks the
 /// diagonals without which it would be negative. Says whether anything changed.
-pub(super) fn tighten(node: &mut Node) -> Result<bool, Refuted> {
-    // The cast saturates, so no sum below can overflow.
-    let whole = |price: f32| i64::from((price * RESOLUTION) as i32);
-    let layout = &*node.layout;
-    let mut thresholds = [0; GROUPS];
-    let mut slack = 0;
-    for (group, quota) in node.quotas().into_iter().flatten().enumerate() {
-        thresholds[group] = whole(node.prices[layout.priced() + group]);
-        slack += thresholds[group] * i64::from(quota);
+pub(super) fn tighten(node: &mut Node, proof: &mut Stretch) -> Result<bool, Refuted> {
+    let charges = Charges::of(node);
+    let outcome = if charges.slack < 0 { Err(Refuted) } else { Ok(charges.apply(node)) };
+    if proof.is_recorded() && !matches!(outcome, Ok(false)) {
+        proof.record(Step::Bound(&node.layout.on_board(&charges.by_line, charges.thresholds)));
     }
+    outcome
+}
 
-    let mut charges: Vec<i64> =
-        node.prices[..layout.priced()].iter().map(|&it| whole(it)).collect();
-    for (line, charge) in charges.iter_mut().enumerate() {
-        match node.status[line] {
-            Status::Closed => {}
-            Status::Needed => slack += *charge,
-            Status::Undecided => {
-                let threshold = thresholds[layout.group(line)];
-                *charge = threshold.max(*charge);
-                slack += *charge - threshold;
+impl Charges {
+    fn of(node: &Node) -> Charges {
+        // The cast saturates, so no sum below can overflow.
+        let whole = |price: f32| i64::from((price * RESOLUTION) as i32);
+        let layout = &*node.layout;
+        let mut thresholds = [0; GROUPS];
+        let mut slack = 0;
+        for (group, quota) in node.quotas().into_iter().flatten().enumerate() {
+            thresholds[group] = whole(node.prices[layout.priced() + group]);
+            slack += thresholds[group] * i64::from(quota);
+        }
+
+        let mut by_line = vec![0; node.status.len()];
+        for (line, charge) in by_line[..layout.priced()].iter_mut().enumerate() {
+            match node.status[line] {
+                Status::Closed => {}
+                Status::Needed => {
+                    *charge = whole(node.prices[line]);
+                    slack += *charge;
+                }
+                Status::Undecided => {
+                    let threshold = thresholds[layout.group(line)];
+                    *charge = threshold.max(whole(node.prices[line]));
+                    slack += *charge - threshold;
+                }
             }
         }
+
+        let mut least_costs = vec![i64::MAX; by_line.len()];
+        for Spot { lines: [row, column, sum, difference], .. } in node.open_spots() {
+            let cost = by_line[column] + by_line[sum] + by_line[difference];
+            least_costs[row] = least_costs[row].min(cost);
+        }
+        for row in node.lines(Line::Row, Status::Needed) {
+            by_line[row] = -least_costs[row];
+            slack += by_line[row];
+        }
+        Charges { by_line, thresholds, slack }
     }
 
-    let cost = |Spot { lines: [_, column, sum, difference], .. }| {
-        charges[column] + charges[sum] + charges[difference]
-    };
-    let row_of = |spot: Spot| spot.lines[Line::Row as usize] - layout.priced();
-    let mut least = vec![None; layout.lines(Line::Row).len()];
-    node.open_spots().for_each(|spot| {
-        let least = &mut least[row_of(spot)];
-        *least = Some(cost(spot).min(least.unwrap_or(i64::MAX)));
-    });
-    slack -= least.iter().flatten().sum::<i64>();
-    if slack < 0 {
-        return Err(Refuted);
-    }
-
-    let mut has_changed = false;
-    for (tile, lanes) in node.open.iter_mut().enumerate() {
-        for spot in layout.spots(tile, *lanes) {
-            if least[row_of(spot)].is_some_and(|least| cost(spot) - least > slack) {
-                *lanes &= !(1 << spot.lane);
+    /// Says whether anything changed.
+    fn apply(&self, node: &mut Node) -> bool {
+        let layout = &*node.layout;
+        let mut has_changed = false;
+        for (tile, lanes) in node.open.iter_mut().enumerate() {
+            for spot in layout.spots(tile, *lanes) {
+                let above_cheapest: i64 = spot.lines.iter().map(|&line| self.by_line[line]).sum();
+                if above_cheapest > self.slack {
+                    *lanes &= !(1 << spot.lane);
+                    has_changed = true;
+                }
+            }
+        }
+        for diagonal in layout.diagonals() {
+            let pays = self.by_line[diagonal] - self.thresholds[layout.group(diagonal)];
+            if node.status[diagonal] == Status::Undecided && pays > self.slack {
+                node.status[diagonal] = Status::Needed;
                 has_changed = true;
             }
         }
+        has_changed
     }
-    for diagonal in layout.diagonals() {
-        let pays = charges[diagonal] - thresholds[layout.group(diagonal)];
-        if node.status[diagonal] == Status::Undecided && pays > slack {
-            node.status[diagonal] = Status::Needed;
-            has_changed = true;
-        }
-    }
-    Ok(has_changed)
 }

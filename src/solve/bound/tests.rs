@@ -8,9 +8,10 @@ use crate::encode::{board::Board, symmetry};
 use crate::experiment::{Family, Generator};
 use crate::problem::rules;
 use crate::run::{Control, Flow};
-use crate::solve::job::{Job, Tuning};
+use crate::solve::job::Job;
 use crate::solve::leaves::Goal;
 use crate::solve::race::{self, Race};
+use crate::solve::recorder::Stretch;
 use crate::solve::schedule::Weight;
 use crate::solve::tree::Tree;
 use crate::{Engine, Problem, ProblemFile, Search, Square, Stop};
@@ -41,8 +42,7 @@ impl Forced<'_> {
         let symmetries = &symmetry::symmetries(&board);
         let mut control = Control::default();
         control.threads = self.threads;
-        let tuning = Tuning::default();
-        let job = Job { board: &board, symmetries, unique: self.unique, tuning, control: &control };
+        let job = Job { symmetries, unique: self.unique, ..Job::new(&board, &control) };
         let searches = |goal| {
             let search = |&order| (Tree::by_bound(job, goal, &cube, order, 0), Weight::of(1));
             self.orders.iter().map(search).collect_vec()
@@ -162,7 +162,9 @@ fn no_prices_however_wild_lose_a_solution() {
             let line = rng.usize(..node.prices.len());
             node.prices[line] = rng.choice([f32::NAN, f32::INFINITY, -1e30, 50.0, -3.0]).unwrap();
         }
-        let Ok(has_changed) = slack::tighten(&mut node) else { panic!("{}", problem.to_json()) };
+        let Ok(has_changed) = slack::tighten(&mut node, &mut Stretch::new(None)) else {
+            panic!("{}", problem.to_json())
+        };
         tightened += usize::from(has_changed);
         assert!(node.propagate().is_ok());
         let left = node.open_spots().map(|spot| node.layout.square(spot)).collect_vec();

@@ -2,5 +2,4 @@
 
 mod icnf;
 pub(super) mod packed;
-pub(crate) mod proof;
 pub(super) mod split;

@@ -15,6 +15,8 @@ use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
 use crate::problem::division::Divisible;
 use crate::run::{Control, Stats};
+use crate::solve::decision::Decision;
+use crate::solve::recorder::Step;
 use crate::solve::schedule::MILLISECOND;
 use crate::{Result, Square};
 use std::sync::Arc;
@@ -36,7 +38,7 @@ const PROBE_WORK_A_WORD: u64 = 4;
 #[derive(Clone, Default)]
 struct Path {
     /// The queens it chose.
-    decisions: Vec<Square>,
+    chosen: Vec<Square>,
     /// Those, the forced ones, and those of the cube it started from.
     queens: Vec<Square>,
     /// How many queens a full board has here.
@@ -47,38 +49,40 @@ impl Path {
     fn rows_left(&self) -> usize {
         self.goal - self.queens.len()
     }
+
+    /// The proof's step for the last of the chosen queens.
+    fn entering(&self, is_last: bool) -> Step<'static> {
+        Step::Enter { decision: Decision::Queen(self.chosen[self.chosen.len() - 1]), is_last }
+    }
 }
 
 pub(crate) trait Visitor {
-    /// Whether the visitor writes a proof, and so needs the last two methods called.
+    /// Solves a leaf that the `chosen` queens lead to, and adds what that took to `stats`.
+    fn cube(&mut self, chosen: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()>;
+
+    /// Whether the visitor writes a proof, and so wants the splitter's steps.
     fn proves(&self) -> bool {
         false
     }
 
-    /// Solves a leaf, which is not reported as exhausted, and adds what that took to `stats`.
-    fn cube(&mut self, decisions: &[Square], cube: &Cube, stats: &mut Stats) -> Result<()>;
-
-    /// After the decisions, a queen on `square` propagates to a dead line.
-    fn failed(&mut self, _decisions: &[Square], _square: Square) {}
-
-    /// Everything after the decisions has been visited; `tried` failed or was branched on there.
-    fn exhausted(&mut self, _decisions: &[Square], _tried: &[Square]) {}
+    fn record(&mut self, _step: Step) {}
 }
 
 #[derive(Clone)]
-enum Step {
+enum Start {
     /// A cube that has not been packed yet.
-    Start(Cube),
-    Explore(Arc<Packing>, Vec<u64>),
-    /// Reports a node exhausted, after the tasks below it.
-    Finish(Vec<Square>),
+    Root(Cube),
+    /// The last queen of the path is placed in `state`.
+    Child { packing: Arc<Packing>, state: Vec<u64>, is_last: bool },
+    /// Nothing but the proof's step that leaves a node, which must follow the tasks below it.
+    Leave { tried: Vec<Square> },
 }
 
 /// A subtree that is still to do.
 #[derive(Clone)]
 pub(crate) struct Task {
     path: Path,
-    step: Step,
+    start: Start,
     /// Its estimated fraction of the whole job.
     fraction: f64,
 }
@@ -104,11 +108,11 @@ pub(crate) struct Slice {
 impl Task {
     pub(crate) fn new(cube: Cube, fraction: f64) -> Task {
         let path = Path {
-            decisions: vec![],
+            chosen: vec![],
             queens: cube.queens.clone(),
             goal: cube.queens.len() + cube.rows,
         };
-        Task { path, step: Step::Start(cube), fraction }
+        Task { path, start: Start::Root(cube), fraction }
     }
 
     /// Does one slice of work, and reports its statistics to `control`.
@@ -140,7 +144,7 @@ impl Task {
         let mut leaf = Leaf(None);
         Task::new(cube, 0.0).walk(Some(0), &mut slice, &mut leaf)?;
         let choices = match leaf.0 {
-            None => slice.rest.iter().map(|child| child.path.decisions[0]).collect(),
+            None => slice.rest.iter().map(|child| child.path.chosen[0]).collect(),
             Some(cube) => match cube.choices() {
                 Some(choices) if choices.len() != 1 || !Packing::takes(&cube) => choices,
                 _ => return Ok(Split::NothingToChoose),
@@ -155,14 +159,17 @@ impl Task {
         slice: &mut Slice,
         visitor: &mut dyn Visitor,
     ) -> Result<()> {
-        let Task { path, step, fraction } = self;
-        let (packing, state) = match step {
-            Step::Explore(packing, state) => (packing, state),
-            Step::Finish(tried) => {
-                visitor.exhausted(&path.decisions, &tried);
+        let Task { path, start, fraction } = self;
+        let (packing, state) = match start {
+            Start::Child { packing, state, is_last } => {
+                visitor.record(path.entering(is_last));
+                (packing, state)
+            }
+            Start::Leave { tried } => {
+                visitor.record(Step::Leave { chosen: &path.chosen, tried: &tried });
                 return Ok(());
             }
-            Step::Start(cube) => match Packing::new(&cube)? {
+            Start::Root(cube) => match Packing::new(&cube)? {
                 Some(packing) if !packing.starved => {
                     let start = packing.start.clone();
                     (Arc::new(packing), start)
@@ -288,17 +295,21 @@ impl<const W: usize> Walk<'_, W> {
         self.path.queens.truncate(placed);
         self.slice.stats.refuted += u64::from(refuted);
         if self.proves {
-            if self.slice.rest.is_empty() {
-                self.visitor.exhausted(&self.path.decisions, &tried);
-            } else {
-                self.slice.rest.push(Task {
-                    path: self.path.clone(),
-                    step: Step::Finish(tried),
-                    fraction: 0.0,
-                });
-            }
+            self.record_end(refuted, tried);
         }
         Ok(())
+    }
+
+    fn record_end(&mut self, is_refuted: bool, tried: Vec<Square>) {
+        let chosen = &self.path.chosen;
+        if is_refuted {
+            self.visitor.record(Step::Refute { chosen, tried: &tried });
+        } else if self.slice.rest.is_empty() {
+            self.visitor.record(Step::Leave { chosen, tried: &tried });
+        } else {
+            let start = Start::Leave { tried };
+            self.slice.rest.push(Task { path: self.path.clone(), start, fraction: 0.0 });
+        }
     }
 
     #[inline(always)]
@@ -335,8 +346,9 @@ impl<const W: usize> Walk<'_, W> {
             let open = &self.packing.cube.open;
             let queens = &mut self.path.queens;
             if self.proves {
-                self.visitor.failed(&self.path.decisions, open[usize::from(square)]);
-                tried.push(open[usize::from(square)]);
+                let square = open[usize::from(square)];
+                self.visitor.record(Step::Fail { chosen: &self.path.chosen, square });
+                tried.push(square);
             }
             self.view.close(state, square);
             self.view.close(unforced, square);
@@ -374,22 +386,24 @@ impl<const W: usize> Walk<'_, W> {
         let weight = |square: u16| self.weights[usize::from(square)];
         children.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         let fraction = fraction / children.len() as f64;
-        for child in children {
+        for (index, &child) in children.iter().enumerate() {
+            let is_last = index + 1 == children.len();
             let mut next = *state;
             let queen = self.square(child);
             self.view.place(&mut next, child);
-            self.path.decisions.push(queen);
+            self.path.chosen.push(queen);
             self.path.queens.push(queen);
             if self.slice.work < SLICE {
+                if self.proves {
+                    self.visitor.record(self.path.entering(is_last));
+                }
                 self.explore(next, fraction)?;
             } else {
-                self.slice.rest.push(Task {
-                    path: self.path.clone(),
-                    step: Step::Explore(Arc::clone(self.packing), next.to_vec()),
-                    fraction,
-                });
+                let packing = Arc::clone(self.packing);
+                let start = Start::Child { packing, state: next.to_vec(), is_last };
+                self.slice.rest.push(Task { path: self.path.clone(), start, fraction });
             }
-            self.path.decisions.pop();
+            self.path.chosen.pop();
             self.path.queens.pop();
             if self.proves {
                 tried.push(queen);
@@ -406,6 +420,6 @@ impl<const W: usize> Walk<'_, W> {
         );
         self.leaf.rows = self.path.rows_left();
         self.leaf.queens.clone_from(&self.path.queens);
-        self.visitor.cube(&self.path.decisions, &self.leaf, &mut self.slice.stats)
+        self.visitor.cube(&self.path.chosen, &self.leaf, &mut self.slice.stats)
     }
 }

@@ -1,0 +1,43 @@
+//! The linear bound's argument in whole numbers, as proofs and explanations get it.
+
+use crate::Square;
+use crate::encode::cube::Line;
+
+/// Diagonals come in four groups: the even and the odd sums, and the even and the odd differences.
+pub(crate) const GROUPS: usize = 4;
+
+/// Which of the [`GROUPS`] a diagonal is in. Its remainder by 2 is the diagonal's parity.
+pub(crate) fn group(kind: Line, number: i64) -> usize {
+    2 * usize::from(kind == Line::Difference) + (number & 1) as usize
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PricedLine {
+    pub(crate) kind: Line,
+    /// As [`Line::number`] gives it.
+    pub(crate) number: i64,
+    pub(crate) price: i64,
+}
+
+/// Prices under which no open square's four lines add up to less than 0. So rows have prices here
+/// too: each has minus the cost of its cheapest square.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Prices {
+    /// The lines whose price is not 0, by kind and then by number.
+    pub(crate) lines: Vec<PricedLine>,
+    /// For each group, what it pays for each diagonal that it uses. All are 0 until the colours are
+    /// decided.
+    pub(crate) thresholds: [i64; GROUPS],
+}
+
+impl Prices {
+    /// The sum of the prices of the lines through `square`.
+    pub(crate) fn of(&self, square: Square) -> i64 {
+        let price = |kind: Line| {
+            let key = (kind, kind.number(square));
+            let found = self.lines.binary_search_by_key(&key, |line| (line.kind, line.number));
+            found.map_or(0, |index| self.lines[index].price)
+        };
+        Line::ALL.map(price).iter().sum()
+    }
+}

@@ -17,8 +17,8 @@ const IMPOSSIBLE: &str = "+1 x1 >= 2 ;";
 
 /// A problem's pseudo-Boolean formula. The variable `xK` is the CNF's variable K.
 pub(crate) struct Opb<'a> {
-    pub(crate) problem: &'a Problem,
-    pub(crate) cube: Cube,
+    problem: &'a Problem,
+    cube: Cube,
 }
 
 impl<'a> Opb<'a> {
@@ -28,39 +28,33 @@ impl<'a> Opb<'a> {
         Ok(Opb { problem, cube })
     }
 
-    /// The constraints that state the problem: one for each line, but for one-square diagonals.
-    fn rule_count(&self) -> u128 {
-        let constrained = |kind: Line| {
-            let lengths = self.cube.line_lengths(kind);
-            lengths.into_iter().filter(|&length| kind.is_straight() || length > 1).count()
-        };
-        (Line::ALL.map(constrained).iter().sum::<usize>() + usize::from(self.cube.is_starved()))
-            as u128
+    /// How many constraints state the problem: one a line, but none for a one-square diagonal.
+    pub(crate) fn rule_count(&self) -> usize {
+        rule_count(&self.cube)
     }
 
     /// Writes the header and the rules. The caller then [rules out](Opb::rule_out) so many `boards`.
-    pub(crate) fn write(&self, boards: u128, out: &mut impl Write, stop: &Stop) -> Result<()> {
+    pub(crate) fn write(&self, boards: u128, out: &mut impl Write, stop: &Stop) -> io::Result<()> {
         let rules = self.rule_count();
-        let constraints = rules + boards;
+        let constraints = rules as u128 + boards;
         // `IMPOSSIBLE` has a variable even where the board has none.
         let variables = self.cube.open.len().max(usize::from(constraints > 0));
-        writeln!(out, "* #variable= {variables} #constraint= {constraints}")
-            .and_then(|()| write_comments(out, self.problem, rules))
-            .context(CANNOT_WRITE)?;
+        writeln!(out, "* #variable= {variables} #constraint= {constraints}")?;
+        write_comments(out, self.problem, rules)?;
+        let mut written = Ok(());
         for kind in Line::ALL {
-            self.cube.each_line(kind, |line| {
-                let written = match line {
-                    _ if kind.is_straight() => exactly_one(line, out),
-                    [_] => Ok(()),
-                    _ => at_most(1, line, out),
-                };
-                written.context(CANNOT_WRITE).and_then(|()| stop.check())
-            })?;
+            let write_line = |line: &[Lit]| {
+                if written.is_ok() && kind.is_straight() {
+                    written = exactly_one(line, out);
+                } else if written.is_ok() && line.len() > 1 {
+                    written = at_most(1, line, out);
+                }
+                stop.check()
+            };
+            self.cube.each_line(kind, write_line).map_err(io::Error::other)?;
         }
-        if self.cube.is_starved() {
-            writeln!(out, "{IMPOSSIBLE}").context(CANNOT_WRITE)?;
-        }
-        Ok(())
+        written?;
+        if self.cube.is_starved() { writeln!(out, "{IMPOSSIBLE}") } else { Ok(()) }
     }
 
     /// Writes the constraint that rules out this solution, given as each row's column, and no other.
@@ -73,6 +67,20 @@ impl<'a> Opb<'a> {
             all => at_most(all - 1, &queens, out),
         }
     }
+}
+
+fn rule_count(cube: &Cube) -> usize {
+    let constrained = |kind: Line| {
+        let lengths = cube.line_lengths(kind);
+        lengths.into_iter().filter(|&length| kind.is_straight() || length > 1).count()
+    };
+    Line::ALL.map(constrained).iter().sum::<usize>() + usize::from(cube.is_starved())
+}
+
+/// How many constraints VeriPB sees in the rules of `cube`. It takes an equation as two.
+pub(crate) fn inequality_count(cube: &Cube) -> usize {
+    let equations = cube.line_lengths(Line::Row).len() + cube.line_lengths(Line::Column).len();
+    rule_count(cube) + equations
 }
 
 fn exactly_one(variables: &[Lit], out: &mut impl Write) -> io::Result<()> {
@@ -107,7 +115,7 @@ impl Export {
             return Err(Error::Input(cause.into()));
         }
         let mut out = BufWriter::new(out);
-        Opb::new(problem)?.write(0, &mut out, &self.stop)?;
-        out.flush().context(CANNOT_WRITE)
+        let written = Opb::new(problem)?.write(0, &mut out, &self.stop);
+        written.and_then(|()| out.flush()).context(CANNOT_WRITE)
     }
 }

@@ -14,7 +14,7 @@ const VERSION: &str = "1";
 pub(crate) fn write_comments(
     out: &mut impl Write,
     problem: &Problem,
-    constraints: u128,
+    constraints: usize,
 ) -> io::Result<()> {
     writeln!(out, "{FORMAT}{VERSION}\n{PROBLEM}{}\n{CONSTRAINTS}{constraints}", problem.to_json())?;
     writeln!(out, "* The variables are the open squares, row by row from x1.")

@@ -1,10 +1,8 @@
 //! The `sat` engine: lists or counts a problem's boards by the methods of its plan.
 
-use super::dives::greedy::GreedyDives;
 use super::job::{First, Job, Tuning};
 use super::leaves::Goal;
 use super::neighbours;
-use super::one_solver::OneSolver;
 use super::placement::Placement;
 use super::plan::{Kind, Plan};
 use super::race::{self, Race};
@@ -93,11 +91,10 @@ impl<'a> SatEngine<'a> {
         let searches = plan.searches(job, Goal::List, cube);
         let race = Race::new(job, searches.len());
         let mut schedule = race::listing(&race, searches, sink);
-        let mut dives = GreedyDives::new(job, cube);
-        let mut one_solver = OneSolver::new(job, cube);
-        schedule.add(plan.dives, until_boards(&race, move |work| dives.advance(work)));
-        schedule.add(plan.one_solver, until_boards(&race, move |work| one_solver.advance(work)));
-        schedule.add(plan.placement, until_boards(&race, move |_| placement.attempt()));
+        let settle = |first: First| Turn::Settled(first.into());
+        plan.add_quick_methods(&mut schedule, &race, job, cube, settle);
+        let placing = move |_| placement.attempt();
+        schedule.add(plan.placement, race::until_boards(race.clone(), placing, settle));
         schedule.finish(&self.control.stop)
     }
 
@@ -134,22 +131,14 @@ impl<'a> SatEngine<'a> {
         Ok(Units::new(cubes, work, GRAIN, shard))
     }
 
+    /// Whether the board, which `cube` is, is tight or refuted by the linear bound at once.
+    pub(crate) fn needs_the_bound(&self, cube: &Cube) -> Result<bool> {
+        Ok(matches!(Kind::of(self.job(), cube)?, Kind::Tight | Kind::Refuted))
+    }
+
     /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.
     pub(crate) fn is_refuted(&self, cube: &Cube) -> Result<bool> {
         Ok(self.board.problem.is_constrained() && Kind::of(self.job(), cube)? == Kind::Refuted)
-    }
-}
-
-/// A method that seeks a first board, and so retires when a complete search has found one.
-fn until_boards<'a>(
-    race: &'a std::cell::RefCell<Race>,
-    mut method: impl FnMut(u64) -> Result<Turn<First>> + 'a,
-) -> impl FnMut(u64) -> Result<Turn<Ending>> + 'a {
-    move |work| {
-        if race.borrow().has_boards() {
-            return Ok(Turn::Retired);
-        }
-        Ok(method(work)?.map(Ending::from))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use super::bound::root::{self, Assessment};
 use super::bound::search::{self, Order};
-use super::job::Job;
+use super::dives::greedy::GreedyDives;
+use super::job::{First, Job};
 use super::leaves::Goal;
 use super::lookahead::packed::Packing;
-use super::race::Entry;
-use super::schedule::Weight;
+use super::one_solver::OneSolver;
+use super::race::{self, Entry};
+use super::schedule::{Schedule, Turn, Weight};
 use super::tree::Tree;
 use crate::Result;
 use crate::encode::{cube::Cube, symmetry};
@@ -82,8 +84,8 @@ pub(super) struct Plan {
     diagonals_first: Weight,
     squares_first: Weight,
     // The methods that seek a first board.
-    pub(super) dives: Weight,
-    pub(super) one_solver: Weight,
+    dives: Weight,
+    one_solver: Weight,
     pub(super) placement: Weight,
 }
 
@@ -130,5 +132,23 @@ impl Plan {
             entries.push((Tree::by_bound(job, goal, cube, order, cube_squares), weight));
         }
         entries
+    }
+
+    /// Adds the methods that seek a first board among the open squares of `cube`. What they find
+    /// ends the schedule as `answer` says.
+    pub(super) fn add_quick_methods<'a: 's, 's, A: 's>(
+        &self,
+        schedule: &mut Schedule<'s, A>,
+        race: &race::Shared<'a>,
+        job: Job<'s>,
+        cube: &'s Cube,
+        answer: impl Fn(First) -> Turn<A> + Copy + 's,
+    ) {
+        let mut dives = GreedyDives::new(job, cube);
+        let diving = move |work| dives.advance(work);
+        schedule.add(self.dives, race::until_boards(race.clone(), diving, answer));
+        let mut one_solver = OneSolver::new(job, cube);
+        let solving = move |work| one_solver.advance(work);
+        schedule.add(self.one_solver, race::until_boards(race.clone(), solving, answer));
     }
 }

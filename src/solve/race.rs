@@ -4,7 +4,7 @@
 //! first. That takes memory for each board. So once boards prove plentiful, the search that finds
 //! them with least work goes on alone.
 
-use super::job::Job;
+use super::job::{First, Job};
 use super::leaves::Batch;
 use super::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use super::tree::{Progress, Tree};
@@ -57,7 +57,7 @@ impl<'a> Race<'a> {
         }))
     }
 
-    pub(super) fn has_boards(&self) -> bool {
+    fn has_boards(&self) -> bool {
         self.standings.iter().any(|standing| standing.boards > 0)
     }
 
@@ -129,11 +129,11 @@ pub(super) trait Keeper {
 }
 
 /// A schedule whose answer is that of the first search to end.
-pub(super) fn keeping<'a, K: Keeper + 'a>(
+pub(super) fn keeping<'a: 'k, 'k, K: Keeper + 'k>(
     race: &Shared<'a>,
     entries: Vec<Entry<'a>>,
     mut keeper_for: impl FnMut(&Tree) -> K,
-) -> Schedule<'a, K::Answer> {
+) -> Schedule<'k, K::Answer> {
     let mut schedule = Schedule::new(SHORTEST_TURN);
     for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
         let race = Rc::clone(race);
@@ -143,14 +143,25 @@ pub(super) fn keeping<'a, K: Keeper + 'a>(
                 race.record(search, batch.boards, progress);
                 keeper.keep(batch)
             };
-            Ok(match race.borrow_mut().advance(search, &mut tree, work, keep)? {
-                Turn::Settled(_) => Turn::Settled(keeper.answer()?),
-                Turn::Worked(work) => Turn::Worked(work),
-                Turn::Retired => Turn::Retired,
-            })
+            let turn = race.borrow_mut().advance(search, &mut tree, work, keep)?;
+            turn.and_then(|_| keeper.answer().map(Turn::Settled))
         });
     }
     schedule
+}
+
+/// A method that seeks a first board, and so retires when a complete search has found one.
+pub(super) fn until_boards<A>(
+    race: Shared,
+    mut method: impl FnMut(u64) -> Result<Turn<First>>,
+    answer: impl Fn(First) -> Turn<A>,
+) -> impl FnMut(u64) -> Result<Turn<A>> {
+    move |work| {
+        if race.borrow().has_boards() {
+            return Ok(Turn::Retired);
+        }
+        method(work)?.and_then(|first| Ok(answer(first)))
+    }
 }
 
 struct Counter(u128);

@@ -29,6 +29,15 @@ impl<A> Turn<A> {
             Turn::Retired => Turn::Retired,
         }
     }
+
+    /// Lets `settle` decide what becomes of an answer.
+    pub(crate) fn and_then<B>(self, settle: impl FnOnce(A) -> Result<Turn<B>>) -> Result<Turn<B>> {
+        match self {
+            Turn::Worked(work) => Ok(Turn::Worked(work)),
+            Turn::Settled(answer) => settle(answer),
+            Turn::Retired => Ok(Turn::Retired),
+        }
+    }
 }
 
 /// A method goes on from where it last stopped, for about as much work as it is given.

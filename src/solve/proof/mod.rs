@@ -5,94 +5,144 @@
 //! Symmetry is not used, because a checker could not follow it.
 
 mod drat;
+mod sums;
+pub(crate) mod veripb;
 
 use super::bound::search::Order;
-use super::job::{Job, Tuning};
+use super::job::{First, Job, Tuning};
 use super::leaves::{Batch, Goal};
+use super::plan::Plan;
 use super::race::{self, Entry, Keeper, Race};
 use super::recorder::{Recorder, Step};
-use super::schedule::{Schedule, Weight};
+use super::schedule::{Schedule, Turn, Weight};
 use super::tree::Tree;
 use crate::encode::{board::Board, cube::Cube};
 use crate::run::{Control, Flow};
 use crate::{Amo, Error, Result};
 use drat::Drat;
+use veripb::Veripb;
 
 /// Where one search puts what it finds, in order.
 pub(crate) trait Draft {
     fn add_proof(&mut self, text: &[u8]) -> Result<()>;
 
-    /// The board is not yet judged. If the draft breaks off, it is handed back with no whole proof.
-    fn add_board(&mut self, columns: &[u32]) -> Result<Flow>;
+    /// The board is not yet judged.
+    fn add_board(&mut self, columns: &[u32]) -> Result<()>;
 }
 
-/// Proves what a board's solutions are. `whole` has its open squares.
-pub(crate) struct Prover<'a, D> {
-    pub(crate) board: &'a Board<'a>,
-    pub(crate) whole: &'a Cube,
-    pub(crate) control: &'a Control,
-    pub(crate) new_draft: &'a dyn Fn() -> Result<D>,
+/// What is to be proved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// That these are all the boards, by lookahead, in DRAT. The proof refutes the implied pairwise
+    /// formula with a blocking clause for each board.
+    AllInDrat,
+    /// The same by any method, for VeriPB. The proof refutes the OPB formula with each board ruled
+    /// out.
+    AllInVeripb,
+    /// The same, but only if there is no board. The first one ends the search.
+    NoneInVeripb,
+}
+
+/// How a search for a proof ended.
+pub(crate) enum Ending<D> {
+    Proved(D),
+    /// There was to be no board, and here is one.
+    Board(Vec<u32>),
+}
+
+/// `whole` has the open squares of `board`.
+pub(crate) fn prove<D: Draft>(
+    board: &Board,
+    whole: &Cube,
+    aim: Aim,
+    control: &Control,
+    new_draft: &dyn Fn() -> Result<D>,
+) -> Result<Ending<D>> {
+    let recorder: &dyn Recorder = match aim {
+        Aim::AllInDrat => &Drat { whole },
+        Aim::AllInVeripb | Aim::NoneInVeripb => &Veripb::new(whole, aim == Aim::NoneInVeripb),
+    };
+    // A lemma about an auxiliary variable would mean nothing to the checker.
+    let tuning = Tuning { amo: Amo::Pairwise, cube_squares: None };
+    let job = Job { recorder: Some(recorder), tuning, ..Job::new(board, control) };
+    let prover = Prover { job, whole, aim, recorder, new_draft };
+    if aim == Aim::AllInDrat {
+        return prover.by_lookahead();
+    }
+    match Plan::new(job, whole)? {
+        Some(plan) => prover.by_race(&plan),
+        // The bound refutes the board at once, so this search ends at its root.
+        None => prover.alone(Tree::by_bound(job, Goal::List, whole, Order::SquaresFirst, 0)),
+    }
+}
+
+struct Prover<'a, D> {
+    job: Job<'a>,
+    whole: &'a Cube,
+    aim: Aim,
+    recorder: &'a dyn Recorder,
+    new_draft: &'a dyn Fn() -> Result<D>,
 }
 
 impl<'a, D: Draft> Prover<'a, D> {
-    /// The proof refutes the implied pairwise formula with a blocking clause for each board.
-    pub(crate) fn in_drat(&self) -> Result<D> {
-        self.by_lookahead(&Drat { whole: self.whole })
+    fn by_race(&self, plan: &Plan) -> Result<Ending<D>> {
+        let searches = plan.searches(self.job, Goal::List, self.whole);
+        let race = Race::new(self.job, searches.len());
+        let mut schedule = self.drafting(&race, searches);
+        let aim = self.aim;
+        let unrecorded = Job::new(self.job.board, self.job.control);
+        plan.add_quick_methods(&mut schedule, &race, unrecorded, self.whole, move |first| {
+            match first {
+                First::Board(_) if aim == Aim::AllInVeripb => Turn::Retired,
+                First::Board(columns) => Turn::Settled(Some(Ending::Board(columns))),
+                First::Impossible => Turn::Settled(None),
+            }
+        });
+        match schedule.finish(&self.job.control.stop)?.flatten() {
+            Some(ending) => Ok(ending),
+            // One solver has refuted the whole board, and left no proof. It takes part only on a
+            // board too large to split, which lookahead hands to one solver as well.
+            None => self.by_lookahead(),
+        }
     }
 
-    fn job(&self, recorder: &'a dyn Recorder) -> Job<'a> {
-        // A lemma about an auxiliary variable would mean nothing to the checker.
-        let tuning = Tuning { amo: Amo::Pairwise, cube_squares: None };
-        Job { recorder: Some(recorder), tuning, ..Job::new(self.board, self.control) }
+    fn by_lookahead(&self) -> Result<Ending<D>> {
+        self.alone(Tree::by_lookahead(self.job, Goal::List, vec![self.whole.clone()]))
     }
 
-    fn by_lookahead(&self, recorder: &dyn Recorder) -> Result<D> {
-        let job = self.job(recorder);
-        self.alone(job, recorder, Tree::by_lookahead(job, Goal::List, vec![self.whole.clone()]))
+    fn alone(&self, search: Tree<'a>) -> Result<Ending<D>> {
+        let schedule = self.drafting(&Race::new(self.job, 1), vec![(search, Weight::of(1))]);
+        let ending = schedule.finish(&self.job.control.stop)?.flatten();
+        ending.ok_or_else(|| Error::Internal("the only search of a proof gave up".into()))
     }
 
-    fn alone<'b>(
-        &'b self,
-        job: Job<'b>,
-        recorder: &'b dyn Recorder,
-        search: Tree<'b>,
-    ) -> Result<D> {
-        let race = Race::new(job, 1);
-        let drafting = self.drafting(&race, recorder, vec![(search, Weight::of(1))]);
-        let draft = drafting.finish(&self.control.stop)?;
-        draft.ok_or_else(|| Error::Internal("the only search of a proof gave up".into()))
-    }
-
-    fn drafting<'b>(
-        &'b self,
-        race: &race::Shared<'b>,
-        recorder: &'b dyn Recorder,
-        searches: Vec<Entry<'b>>,
-    ) -> Schedule<'b, D> {
+    fn drafting(
+        &self,
+        race: &race::Shared<'a>,
+        searches: Vec<Entry<'a>>,
+    ) -> Schedule<'_, Option<Ending<D>>> {
         race::keeping(race, searches, |search| Drafter {
-            recorder,
+            prover: self,
             order: search.order,
-            new_draft: self.new_draft,
             draft: None,
-            is_broken_off: false,
+            unwanted_board: None,
         })
     }
 }
 
 /// Writes one search's draft.
 struct Drafter<'a, D> {
-    recorder: &'a dyn Recorder,
+    prover: &'a Prover<'a, D>,
     order: Option<Order>,
-    new_draft: &'a dyn Fn() -> Result<D>,
     /// Made at the search's first turn, which may never come.
     draft: Option<D>,
-    is_broken_off: bool,
+    unwanted_board: Option<Vec<u32>>,
 }
 
 impl<D: Draft> Drafter<'_, D> {
     fn add_step(&self, step: Step, draft: &mut D) -> Result<()> {
         let mut text = Vec::new();
-        self.recorder.record(step, &mut text);
+        self.prover.recorder.record(step, &mut text);
         draft.add_proof(&text)
     }
 
@@ -100,7 +150,7 @@ impl<D: Draft> Drafter<'_, D> {
         if let Some(draft) = self.draft.take() {
             return Ok(draft);
         }
-        let mut draft = (self.new_draft)()?;
+        let mut draft = (self.prover.new_draft)()?;
         let uses_bound = self.order.is_some();
         let uses_colours = self.order == Some(Order::DiagonalsFirst);
         self.add_step(Step::Begin { uses_bound, uses_colours }, &mut draft)?;
@@ -109,25 +159,25 @@ impl<D: Draft> Drafter<'_, D> {
 }
 
 impl<D: Draft> Keeper for Drafter<'_, D> {
-    type Answer = D;
+    type Answer = Option<Ending<D>>;
 
     fn keep(&mut self, batch: &Batch) -> Result<Flow> {
+        if let (Aim::NoneInVeripb, Some(columns)) = (self.prover.aim, batch.iter().next()) {
+            self.unwanted_board = Some(columns.to_vec());
+            return Ok(Flow::Break(()));
+        }
         let draft = self.take_draft()?;
         let draft = self.draft.insert(draft);
-        for columns in batch.iter() {
-            if draft.add_board(columns)?.is_break() {
-                self.is_broken_off = true;
-                return Ok(Flow::Break(()));
-            }
-        }
+        batch.iter().try_for_each(|columns| draft.add_board(columns))?;
         draft.add_proof(&batch.proof).map(Flow::Continue)
     }
 
-    fn answer(&mut self) -> Result<D> {
-        let mut draft = self.take_draft()?;
-        if !self.is_broken_off {
-            self.add_step(Step::End, &mut draft)?;
+    fn answer(&mut self) -> Result<Self::Answer> {
+        if let Some(columns) = self.unwanted_board.take() {
+            return Ok(Some(Ending::Board(columns)));
         }
-        Ok(draft)
+        let mut draft = self.take_draft()?;
+        self.add_step(Step::End, &mut draft)?;
+        Ok(Some(Ending::Proved(draft)))
     }
 }

@@ -1,0 +1,106 @@
+//! Spells a search's steps in cutting planes, for VeriPB, against the problem's OPB formula.
+//!
+//! Unlike DRAT, cutting planes can add up constraints, and the linear bound is such a sum: each line
+//! times its price. VeriPB's unit propagation on that sum closes the very squares that the search
+//! closes. The sum holds on the whole board, so it need not mention the way to its node.
+//!
+//! A child is a proof by contradiction: `pbc` supposes the decision, and its subproof ends at
+//! `qed`. What a subproof derives ends with it, so nothing needs deleting. A last child needs no
+//! subproof, since its decision propagates once the others are ruled out. So each leaf closes
+//! exactly one subproof, and the last leaf closes the one that holds the whole search.
+//!
+//! The format is version 3.0, which `proof_format_overview.md` in the crate `veripb` describes.
+
+use super::sums::{Sums, append, diagonal_variable};
+use crate::encode::cube::{Cube, Line};
+use crate::encode::opb;
+use crate::problem::Lit;
+use crate::solve::decision::Decision;
+use crate::solve::recorder::{Recorder, Step};
+use std::io::Write;
+
+/// The last line of a proof.
+pub(crate) const LAST_LINE: &str = "end pseudo-Boolean proof;\n";
+
+pub(super) struct Veripb<'a> {
+    whole: &'a Cube,
+    sums: Sums<'a>,
+    /// Whether the formula will have nothing but the rules, so that its size is known.
+    has_no_boards: bool,
+}
+
+impl<'a> Veripb<'a> {
+    /// `whole` has the open squares of the problem.
+    pub(super) fn new(whole: &'a Cube, has_no_boards: bool) -> Veripb<'a> {
+        Veripb { whole, sums: Sums::new(whole), has_no_boards }
+    }
+
+    /// Opens the subproof that rules out `decision`.
+    fn suppose(&self, decision: Decision, proof: &mut Vec<u8>) {
+        let name = |diagonal| {
+            let (kind, number) = Line::of_diagonal(diagonal);
+            diagonal_variable(kind, number)
+        };
+        let otherwise = match decision {
+            Decision::Queen(square) => format!("1 ~x{}", self.whole.variable_of_open(square)),
+            Decision::Used(diagonal) => format!("1 ~{}", name(diagonal)),
+            Decision::Unused(diagonal) => format!("1 {}", name(diagonal)),
+            Decision::OddQueens(odd) => format!("1 ~odd{odd} 1 odd{}", odd + 1),
+        };
+        append!(proof, "pbc {otherwise} >= 1 : subproof");
+    }
+}
+
+/// A clause that follows by unit propagation.
+fn append_lemma(clause: impl IntoIterator<Item = Lit>, proof: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    proof.extend_from_slice(b"rup");
+    for literal in clause {
+        proof.extend_from_slice(if literal < 0 { b" 1 ~x" } else { b" 1 x" });
+        proof.extend_from_slice(digits.format(literal.abs()).as_bytes());
+    }
+    proof.extend_from_slice(b" >= 1;\n");
+}
+
+impl Recorder for Veripb<'_> {
+    fn record(&self, step: Step, proof: &mut Vec<u8>) {
+        match step {
+            Step::Begin { uses_bound, uses_colours } => {
+                append!(proof, "pseudo-Boolean proof version 3.0");
+                // With this, the checker refuses even a trivial proof beside another part's formula.
+                if self.has_no_boards {
+                    append!(proof, "f {};", opb::inequality_count(self.whole));
+                }
+                // A starved board's formula is contradictory as it stands.
+                if uses_bound && !self.whole.is_starved() {
+                    self.sums.define(uses_colours, proof);
+                }
+                append!(proof, "pbc >= 1 : subproof");
+            }
+            Step::Enter { decision, is_last } => {
+                if !is_last {
+                    self.suppose(decision, proof);
+                }
+                if let Decision::OddQueens(odd) = decision {
+                    self.sums.derive_quotas(odd, proof);
+                }
+            }
+            Step::Bound(prices) => self.sums.add_up(prices, proof),
+            Step::Fail { square, .. } => {
+                append_lemma([-self.whole.variable_of_open(square)], proof)
+            }
+            Step::Refute { .. } => append!(proof, "qed;"),
+            Step::Solve { cube, lemmas, .. } => {
+                for lemma in lemmas {
+                    append_lemma(self.whole.renumber(cube, lemma), proof);
+                }
+                append!(proof, "qed;");
+            }
+            Step::Leave { .. } => {}
+            Step::End => {
+                append!(proof, "output NONE;\nconclusion UNSAT : -1;");
+                proof.extend_from_slice(LAST_LINE.as_bytes());
+            }
+        }
+    }
+}

@@ -1,24 +1,91 @@
-//! Lists any engine's boards in lexicographic order when only the first few are wanted.
+//! Finds the lexicographically least board, and lists the first few in that order, on any engine.
 //!
 //! The rows are settled from the top. Any board that is known bounds the next row's column, so the
 //! engine is only asked whether some smaller column can be completed. One such question is much
 //! cheaper than one for each column, since the proofs would be nearly the same.
 
 use super::sorted::{List, emit};
-use crate::encode::board::Board;
-use crate::problem::{Sink, board_list::BoardList};
+use crate::encode::{board::Board, cube::Cube, cube::Line};
+use crate::problem::{Sink, board_list::BoardList, rules};
 use crate::run::{Control, Flow, limits};
 use crate::{Problem, Remedy, Result, Square};
-use std::ops::Range;
 
 /// No more boards are sorted at once, since the wait for the first would be long.
 const SORTED_AT_ONCE: u64 = 1 << 20;
 
-/// The boards that start with the same rows, as a problem.
-struct Branch {
-    problem: Problem,
-    /// Some of its boards.
-    known: BoardList,
+/// Answers a question about a row with a board, or with the word that there is none.
+pub(crate) type Ask<'a> = dyn FnMut(&Problem) -> Result<Option<Vec<u32>>> + 'a;
+
+/// The open squares of a problem whose least board is wanted.
+pub(crate) fn open_squares(board: &Board) -> Result<Cube> {
+    let job = "finding the lexicographically first boards";
+    board.cube(limits::LEAST_SQUARES, job, Remedy::Unsorted)
+}
+
+/// The rows that have no given queen, from the top.
+pub(crate) fn free_rows(problem: &Problem) -> Vec<u32> {
+    Board::new(problem).free(Line::Row).collect()
+}
+
+/// One row of a problem, below the queens of some board.
+pub(crate) struct Row {
+    /// The problem with those queens given.
+    below: Problem,
+    row: u32,
+    /// The columns of the row's open squares, ascending.
+    open: Vec<u32>,
+}
+
+impl Row {
+    pub(crate) fn new(problem: &Problem, board: &[u32], row: u32) -> Result<Row> {
+        let below = problem.to_builder().queens(rules::squares(&board[..row as usize])).build()?;
+        let lines = Board::new(&below);
+        let is_open = |&column: &u32| lines.is_open(Square::new(row, column));
+        let open = lines.free(Line::Column).filter(is_open).collect();
+        Ok(Row { below, row, open })
+    }
+
+    /// How many open squares lie left of the queen that `board` has in this row.
+    fn squares_before(&self, board: &[u32]) -> usize {
+        self.open.partition_point(|&column| column < board[self.row as usize])
+    }
+
+    /// The problem in which only the row's first so many open `squares` stay open.
+    fn among_first(&self, squares: usize) -> Result<Problem> {
+        self.blocking(self.open[squares]..self.below.size())
+    }
+
+    fn blocking(&self, columns: impl Iterator<Item = u32>) -> Result<Problem> {
+        self.below.to_builder().blocks(columns.map(|column| Square::new(self.row, column))).build()
+    }
+
+    /// The problem whose solutions first differ from `board` in this row, and are less. `None` if
+    /// the row has no open square for them.
+    pub(crate) fn lesser_than(&self, board: &[u32]) -> Result<Option<Problem>> {
+        let squares = self.squares_before(board);
+        (squares > 0).then(|| self.among_first(squares)).transpose()
+    }
+
+    /// The same for the solutions that are greater.
+    fn greater_than(&self, board: &[u32]) -> Result<Option<Problem>> {
+        let column = board[self.row as usize];
+        (self.open.last() > Some(&column)).then(|| self.blocking(0..=column)).transpose()
+    }
+
+    /// Replaces `best` until no solution is [less](Row::lesser_than) in this row. That problem is
+    /// then the last one that `ask` has refuted, if there is one.
+    pub(crate) fn settle(&self, best: &mut Vec<u32>, ask: &mut Ask) -> Result<()> {
+        let mut refuted = 0;
+        while refuted < self.squares_before(best) {
+            // In the top rows the first square nearly always serves, so it is asked about alone.
+            let squares = if refuted == 0 { 1 } else { self.squares_before(best) };
+            match ask(&self.among_first(squares)?)? {
+                Some(board) => *best = board,
+                None => refuted = squares,
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The least boards first, for a `sink` that wants about `wanted` of them.
@@ -29,34 +96,33 @@ pub(super) fn list(
     control: &Control,
     sink: &mut Sink,
 ) -> Result<Flow> {
-    let known = BoardList::new(problem.size());
-    let enough = (wanted.min(SORTED_AT_ONCE) as usize).min(known.room() / 4).max(1);
-    // The last is the least.
-    let mut branches = vec![Branch { problem: problem.clone(), known }];
-    while let Some(mut branch) = branches.pop() {
-        let job = "finding the lexicographically first boards";
-        let cube =
-            Board::new(&branch.problem).cube(limits::LEAST_SQUARES, job, Remedy::Unsorted)?;
-        let Some(first_row) = cube.open.chunk_by(|a, b| a.row() == b.row()).next() else {
-            if list(&branch.problem, sink)?.is_break() {
-                return Ok(Flow::Break(()));
-            }
-            continue;
-        };
-        if branch.known.len() < enough {
-            branch.known = first_boards(list, &branch.problem, enough)?;
+    open_squares(&Board::new(problem))?;
+    let room = BoardList::new(problem.size()).room();
+    let enough = (wanted.min(SORTED_AT_ONCE) as usize).min(room / 4).max(1);
+    let mut best = {
+        let mut known = first_boards(list, problem, enough)?;
+        known.sort();
+        match known.iter().next() {
+            Some(least_known) if known.len() == enough => least_known,
+            _ => return emit(&known, sink),
         }
-        if branch.known.len() < enough {
-            branch.known.sort();
-            if emit(&branch.known, sink)?.is_break() {
-                return Ok(Flow::Break(()));
-            }
-            continue;
+    };
+    let rows = free_rows(problem);
+    for &row in &rows {
+        control.monitor.set_sorted_row(row);
+        let ask = &mut |question: &Problem| Ok(first_boards(list, question, 1)?.iter().next());
+        Row::new(problem, &best, row)?.settle(&mut best, ask)?;
+    }
+    if sink(&best)?.is_break() {
+        return Ok(Flow::Break(()));
+    }
+    // The others follow by the row in which they first differ from it, last row first.
+    for &row in rows.iter().rev() {
+        if let Some(greater) = Row::new(problem, &best, row)?.greater_than(&best)?
+            && self::list(list, &greater, wanted, control, sink)?.is_break()
+        {
+            return Ok(Flow::Break(()));
         }
-        control.monitor.set_sorted_row(first_row[0].row());
-        let least = branch.least_square(list, first_row)?;
-        let (at_least, beyond) = branch.divide(first_row, least)?;
-        branches.extend([beyond, at_least]);
     }
     Ok(Flow::Continue(()))
 }
@@ -69,51 +135,6 @@ fn first_boards(list: &List, problem: &Problem, most: usize) -> Result<BoardList
         Ok(if boards.len() == most { Flow::Break(()) } else { Flow::Continue(()) })
     })?;
     Ok(boards)
-}
-
-impl Branch {
-    /// The position of the first of `row`'s open squares that a board uses.
-    fn least_square(&mut self, list: &List, row: &[Square]) -> Result<usize> {
-        // In the top rows the first square nearly always serves, so it is asked about alone.
-        if self.least_known(row) == 0 || self.find_board(list, row, 0..1)? {
-            return Ok(0);
-        }
-        loop {
-            let least = self.least_known(row);
-            if least == 1 || !self.find_board(list, row, 1..least)? {
-                return Ok(least);
-            }
-        }
-    }
-
-    /// The position of the first of `row`'s open squares that a known board uses.
-    fn least_known(&self, row: &[Square]) -> usize {
-        let column = self.known.iter().map(|board| board[row[0].row() as usize]).min();
-        row.partition_point(|square| Some(square.column()) < column)
-    }
-
-    /// Whether a board has a queen on one of `row[among]`. If so, that board is known from now on.
-    fn find_board(&mut self, list: &List, row: &[Square], among: Range<usize>) -> Result<bool> {
-        let others = row[..among.start].iter().chain(&row[among.end..]);
-        let narrowed = self.problem.to_builder().blocks(others.copied()).build()?;
-        let found = first_boards(list, &narrowed, 1)?;
-        found.iter().for_each(|board| self.known.push(&board));
-        Ok(found.len() > 0)
-    }
-
-    /// The boards with a queen on `row[least]`, and those with one further right.
-    fn divide(self, row: &[Square], least: usize) -> Result<(Branch, Branch)> {
-        let queen = row[least];
-        let branch = |problem: Problem| Branch { known: BoardList::new(problem.size()), problem };
-        let builder = || self.problem.to_builder();
-        let mut at_least = branch(builder().queen(queen).build()?);
-        let mut beyond = branch(builder().blocks(row[..=least].iter().copied()).build()?);
-        for board in self.known.iter() {
-            let has_queen = board[queen.row() as usize] == queen.column();
-            if has_queen { &mut at_least } else { &mut beyond }.known.push(&board);
-        }
-        Ok((at_least, beyond))
-    }
 }
 
 #[cfg(test)]

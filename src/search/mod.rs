@@ -5,7 +5,7 @@ mod estimate;
 pub(crate) mod forecast;
 mod heat;
 mod iterator;
-mod least;
+pub(crate) mod least;
 pub(crate) mod outside;
 pub(crate) mod reference;
 mod sample;
@@ -164,7 +164,7 @@ impl Search {
             (false, _) => self.list(problem, &mut judge)?,
             (true, None) => {
                 let list = |problem: &Problem, sink: &mut Sink| self.list(problem, sink);
-                sorted::all(&list, problem, self.unique, &mut judge)?
+                sorted::all(&list, problem, self.unique, &self.control, &mut judge)?
             }
             (true, Some(limit)) => self.list_least(problem, limit, &mut judge)?,
         };

@@ -1,13 +1,25 @@
 //! Foresees jobs with very many boards, so that they are refused at once or get advice.
+//!
+//! A guess from the open squares alone can be too high by any factor: a tight board looks roomy, and
+//! may have no solution at all. So a guess is acted on only once a moment's search bears it out.
 
-use crate::encode::board::Board;
+use super::reference;
+use crate::encode::{board::Board, cube::Cube};
 use crate::oracle::kernel;
 use crate::problem::{difficulty, published};
-use crate::run::limits;
-use crate::{Engine, Problem, Remedy, Search};
+use crate::run::{Control, Flow, limits};
+use crate::solve::{dives::weighted::WeightedDives, schedule::MILLISECOND};
+use crate::{Engine, Problem, Remedy, Result, Search};
 
-/// How far the estimate may be above the truth on a constrained board.
+/// How far the open squares commonly suggest more solutions than a constrained board has.
 const MARGIN: f64 = 30.0;
+/// The work of a moment's search.
+const MOMENT: u64 = 300 * MILLISECOND;
+/// So many dives give the order of a count, and seldom overshoot it by more than the margin.
+const DIVES: u32 = 48;
+const DIVES_MARGIN: f64 = 4.0;
+/// So many boards are more than a unique solution and its images.
+const PLENTY: u32 = 20;
 /// Up to this many open rows, the least board takes about a second to find.
 const LEAST_ROWS: usize = 40;
 /// With no more open squares a row, lookahead finds the least board of a larger problem too.
@@ -37,11 +49,16 @@ impl Search {
             // Nobody chooses these for their speed.
             Engine::Plain | Engine::Permutation | Engine::External(_) => return vec![],
         };
-        let solutions = at_least_about(problem, false);
-        // A count past the limit is refused, with advice of its own.
-        if solutions < slow || solutions.is_infinite() {
+        // A count past the limit is refused, with advice of its own. And a tight board is often
+        // counted sooner than dives could show that its solutions are many.
+        let guess = guess(problem, false);
+        if guess < slow || guess.is_infinite() || self.needs_the_bound(problem) {
             return vec![];
         }
+        let solutions = match at_least_about(problem, false, &self.control) {
+            Ok(solutions) if solutions >= slow => solutions,
+            _ => return vec![],
+        };
         let can_join = problem.size() <= kernel::COLUMNS && solutions < HOPELESS_FOR_JOIN;
         let mut remedies = Vec::new();
         if can_join && self.engine != Engine::Join {
@@ -51,6 +68,19 @@ impl Search {
             remedies.push(Remedy::Estimate);
         }
         remedies
+    }
+
+    /// The far quicker way to certify `problem`, if it is out of DRAT's reach.
+    pub fn quicker_proof(&self, problem: &Problem) -> Option<Remedy> {
+        self.needs_the_bound(problem).then_some(Remedy::VeripbProof)
+    }
+
+    /// Whether the board is tight, or refuted by the bound at once. A stop is left for the job itself
+    /// to report.
+    fn needs_the_bound(&self, problem: &Problem) -> bool {
+        let Ok(cube) = Board::new(problem).countable() else { return false };
+        let unseen = Search::under(&self.control.with_own_monitor(&self.control.stop));
+        !cube.is_starved() && unseen.sat_engine(problem).needs_the_bound(&cube).unwrap_or(false)
     }
 }
 
@@ -64,8 +94,19 @@ impl Problem {
     }
 }
 
-/// A low estimate of the number of solutions, so that a job that would fit is not refused.
-pub(crate) fn at_least_about(problem: &Problem, unique: bool) -> f64 {
+/// Whether `problem` plainly has more than `most` solutions, or classes if `unique`. A job that is
+/// not refused for that must mind its own limit as the boards come.
+pub(crate) fn has_more_than(
+    most: f64,
+    problem: &Problem,
+    unique: bool,
+    control: &Control,
+) -> Result<bool> {
+    Ok(guess(problem, unique) > most && at_least_about(problem, unique, control)? > most)
+}
+
+/// A number of solutions that only a board with some special obstacle falls short of.
+pub(crate) fn guess(problem: &Problem, unique: bool) -> f64 {
     if let Some(count) = published::count(problem, unique) {
         return count as f64;
     }
@@ -73,4 +114,83 @@ pub(crate) fn at_least_about(problem: &Problem, unique: bool) -> f64 {
         return f64::INFINITY;
     };
     if cube.is_starved() { 0.0 } else { difficulty::solutions(&cube.open) / MARGIN }
+}
+
+/// The [`guess`], as far as a moment's search bears it out.
+fn at_least_about(problem: &Problem, unique: bool, control: &Control) -> Result<f64> {
+    let guess = guess(problem, unique);
+    if !problem.is_constrained() {
+        return Ok(guess);
+    }
+    if !lists_plenty(problem, control)? {
+        return Ok(0.0);
+    }
+    // Dives are slow on a board too large to count. If that has many solutions, it has countless.
+    let Ok(cube) = Board::new(problem).countable() else { return Ok(guess) };
+    let search = Search::under(&control.with_own_monitor(&control.stop));
+    Ok(guess.min(by_dives(&search, problem, &cube)? / DIVES_MARGIN))
+}
+
+/// The mean of a few dives' estimates. Whatever the board, it is seldom far too high.
+fn by_dives(search: &Search, problem: &Problem, cube: &Cube) -> Result<f64> {
+    let engine = search.sat_engine(problem);
+    let mut dives = 0;
+    let mut work = 0;
+    let mut sum = 0.0;
+    WeightedDives::new(engine.job(), cube, 0)?.run(|draw| {
+        dives += 1;
+        work += draw.work;
+        sum += draw.ln_weight.exp();
+        Ok(if dives < DIVES && work < MOMENT { Flow::Continue(()) } else { Flow::Break(()) })
+    })?;
+    Ok(sum / f64::from(dives))
+}
+
+fn lists_plenty(problem: &Problem, control: &Control) -> Result<bool> {
+    let mut boards = 0;
+    let flow = reference::within(MOMENT, control, |control| {
+        Search::under(control).list(problem, &mut |_| {
+            boards += 1;
+            Ok(if boards < PLENTY { Flow::Continue(()) } else { Flow::Break(()) })
+        })
+    })?;
+    Ok(flow.is_some_and(|flow| flow.is_break()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Square;
+    use crate::experiment::{Family, Generator};
+    use itertools::iproduct;
+
+    fn diagonals(size: u32, constraints: usize, seed: u64) -> Problem {
+        let generator = Generator::new(Family::Diagonals, size, seed);
+        generator.instance(&Search::new(), constraints, 0).unwrap().problem
+    }
+
+    fn seems_crowded(problem: &Problem) -> [bool; 2] {
+        let confirmed = has_more_than(5e6, problem, false, &Control::default()).unwrap();
+        [guess(problem, false) > 5e6, confirmed]
+    }
+
+    #[test]
+    fn a_guess_that_a_search_overturns_refuses_nothing() {
+        let one_colour = iproduct!(0..160, 0..160).filter(|(row, column)| (row + column) % 2 == 0);
+        let one_colour = one_colour.map(|(row, column)| Square::new(row, column));
+        let too_large_to_count = Problem::builder(160).blocks(one_colour).build().unwrap();
+        for problem in [diagonals(30, 27, 2), diagonals(60, 63, 2), too_large_to_count] {
+            assert_eq!(seems_crowded(&problem), [true, false]);
+            assert_eq!(Search::new().quicker_counts(&problem), []);
+        }
+    }
+
+    #[test]
+    fn a_guess_that_a_search_bears_out_stands() {
+        let with_queen = |size| Problem::builder(size).queen(Square::new(0, 0)).build().unwrap();
+        for problem in [diagonals(26, 16, 1), with_queen(20), with_queen(90), with_queen(1000)] {
+            assert_eq!(seems_crowded(&problem), [true, true]);
+        }
+        assert_eq!(Search::new().quicker_counts(&with_queen(40)), [Remedy::Estimate]);
+    }
 }

@@ -1,15 +1,21 @@
 //! Puts any engine's solutions in lexicographic order.
 
-use super::forecast::at_least_about;
+use super::forecast;
 use crate::problem::{Sink, board_list::BoardList};
-use crate::run::{Flow, limits};
+use crate::run::{Control, Flow, limits};
 use crate::{Error, Problem, Remedy, Result};
 
 /// An engine, as sorting sees it.
 pub(crate) type List<'a> = dyn Fn(&Problem, &mut Sink) -> Result<Flow> + 'a;
 
 /// Every board that `list` gives, sorted. Too many are refused, at once if that shows.
-pub(super) fn all(list: &List, problem: &Problem, unique: bool, sink: &mut Sink) -> Result<Flow> {
+pub(super) fn all(
+    list: &List,
+    problem: &Problem,
+    unique: bool,
+    control: &Control,
+    sink: &mut Sink,
+) -> Result<Flow> {
     let room = BoardList::new(problem.size()).room();
     let refusal = || {
         let cause = format!(
@@ -18,7 +24,7 @@ pub(super) fn all(list: &List, problem: &Problem, unique: bool, sink: &mut Sink)
         );
         Error::limit(cause, Remedy::LimitOrUnsorted)
     };
-    if at_least_about(problem, unique) > room as f64 {
+    if forecast::has_more_than(room as f64, problem, unique, control)? {
         return Err(refusal());
     }
     emit(&collect(list, problem, room)?.ok_or_else(refusal)?, sink)

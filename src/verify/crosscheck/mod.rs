@@ -26,9 +26,10 @@ pub struct Comparison {
 }
 
 /// Refuses a problem whose solution sets would not fit in memory.
-fn admit(problem: &Problem) -> Result<()> {
+fn admit(search: &Search, problem: &Problem) -> Result<()> {
     Board::new(problem).countable()?;
-    if forecast::at_least_about(problem, false) > BoardList::new(problem.size()).room() as f64 {
+    let room = BoardList::new(problem.size()).room();
+    if forecast::has_more_than(room as f64, problem, false, &search.control)? {
         return Err(too_many());
     }
     Ok(())
@@ -42,7 +43,7 @@ fn too_many() -> Error {
 /// Compares every engine that can afford it on each problem, in the encoding of `search`. If its
 /// engine is an external solver, that takes part too. No problem is started if one is too large.
 pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Comparison>> {
-    problems.iter().try_for_each(admit)?;
+    problems.iter().try_for_each(|problem| admit(search, problem))?;
     problems.iter().map(|problem| compare(search, problem)).collect()
 }
 

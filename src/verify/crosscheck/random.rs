@@ -28,7 +28,7 @@ pub fn crosscheck_random(
     cases: u64,
     seed: u64,
 ) -> Result<RandomCheck> {
-    bases.iter().try_for_each(admit)?;
+    bases.iter().try_for_each(|base| admit(search, base))?;
     let mut rng = Rng::with_seed(seed);
     let mut outcome = RandomCheck::default();
     for (case, base) in (0..cases).zip(bases.iter().cycle()) {

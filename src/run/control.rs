@@ -113,6 +113,11 @@ impl Default for Control {
 }
 
 impl Control {
+    /// The same job under another switch.
+    pub(crate) fn under(&self, stop: Stop) -> Control {
+        Control { stop, ..self.clone() }
+    }
+
     /// For a job within this one, under `stop`. Its work adds to the statistics.
     pub(crate) fn without_progress(&self, stop: &Stop) -> Control {
         Control { stop: stop.clone(), reports_progress: false, ..self.clone() }

@@ -52,6 +52,8 @@ remedies! {
     FirstRounds = "trace only the first rounds",
     JoinEngine = "count with the join engine, which is far quicker here",
     Estimate = "estimate the count, which is far quicker here",
+    VeripbProof = "prove it for VeriPB, which unlike DRAT can follow the bound that this board needs",
+    InstallVeripb = "install veripb, or name another checker",
 }
 
 impl Remedy {

@@ -50,7 +50,13 @@ impl StagedFile {
 
     /// Waits for the disk, and gives the file its name.
     pub fn commit(self) -> io::Result<()> {
+        let target = self.target.clone();
+        self.commit_as(&target)
+    }
+
+    /// The same with another name on the same file system.
+    pub(crate) fn commit_as(self, path: &Path) -> io::Result<()> {
         self.file().sync_data()?;
-        Ok(self.hidden.persist(self.target).map(drop)?)
+        Ok(self.hidden.persist(path).map(drop)?)
     }
 }

@@ -11,7 +11,6 @@
 
 mod audit;
 mod certificate;
-mod certify;
 mod crosscheck;
 mod crowding;
 mod direction;
@@ -25,8 +24,8 @@ mod verdict;
 pub use crate::encode::numbering::Numbering;
 pub use crate::read::answer::{Candidate, Form};
 pub use crate::read::square_map::SquareMap;
-pub use certificate::verify;
-pub use certify::{Certificate, certify};
+pub use certificate::{Certificate, Claim, VeripbCertificate};
+pub use certificate::{certify, certify_veripb, verify, verify_on};
 pub use crosscheck::{Comparison, RandomCheck, crosscheck, crosscheck_random};
 pub use crowding::Crowding;
 pub use direction::Direction;

@@ -60,6 +60,12 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::JoinEngine => "--engine join counts this far more quickly, without SAT",
         Remedy::Estimate => "--estimate gives this count to within 2% far more quickly",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
+        Remedy::InstallVeripb => {
+            "install one with `cargo install veripb --locked`, or name one with --checker"
+        }
+        Remedy::VeripbProof => {
+            "DRAT cannot follow the bound that settles this tight board; --proof veripb can"
+        }
         _ => return None,
     })
 }

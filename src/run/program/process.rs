@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 /// A run is looked at again after a small fraction of its age, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
-/// What a program last said is looked for in so many bytes at the end of a stream.
-const TAIL_BYTES: u64 = 4096;
+/// What a program said is looked for in so many bytes at one end of a stream.
+const EXCERPT_BYTES: u64 = 4096;
 /// A line of that is cut to so many characters.
 const LINE_LENGTH: usize = 200;
 /// Words that mark a line as a complaint.
@@ -190,6 +190,11 @@ impl<'a> Process<'a> {
         last_lines(&self.files.stderr)
     }
 
+    /// The first lines of its standard error, fit to print.
+    pub(crate) fn first_errors(&self) -> Vec<String> {
+        lines_from(0, &self.files.stderr)
+    }
+
     /// The line of its standard error, or else of its output, that best says what went wrong.
     pub(crate) fn complaint(&self) -> Option<String> {
         let errors = self.last_errors();
@@ -250,12 +255,16 @@ fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| metadata.len())
 }
 
-/// The last lines of a file that are not blank, or none if it cannot be read.
 fn last_lines(path: &Path) -> Vec<String> {
+    lines_from(length(path).saturating_sub(EXCERPT_BYTES), path)
+}
+
+/// Some lines of a file that are not blank, from the byte `start` on. None if it cannot be read.
+fn lines_from(start: u64, path: &Path) -> Vec<String> {
     let mut bytes = Vec::new();
     let _optional = File::open(path).and_then(|mut file| {
-        file.seek(io::SeekFrom::Start(length(path).saturating_sub(TAIL_BYTES)))?;
-        file.take(TAIL_BYTES).read_to_end(&mut bytes)
+        file.seek(io::SeekFrom::Start(start))?;
+        file.take(EXCERPT_BYTES).read_to_end(&mut bytes)
     });
     let fit_to_print = |line: &str| {
         let uncoloured = anstream::adapter::strip_str(line).to_string().replace('\t', "    ");

@@ -1,37 +1,70 @@
 //! `nqueens certify`
 
 use crate::args::RunArgs;
-use crate::exit::Result;
+use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
 use crate::output::print;
 use crate::session::Session;
 use crate::terminal::note;
-use crate::wording::{counted, shell_word};
-use nqueens_sat::verify::certify;
+use crate::wording::{counted, shell_word, worded};
+use nqueens_sat::verify::{Claim, certify, certify_veripb};
+use nqueens_sat::{Error, Problem, Search};
 use std::path::PathBuf;
 
-/// Write every solution, with a DRAT proof that there are no others
+/// Write every solution or the least one, with a proof that another program can check
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  nqueens certify 8 -o proof8")]
+Examples:
+  nqueens certify 8 -o proof8
+  nqueens generate diagonals 30 --constraints 30 --seed 4 | nqueens certify --proof veripb -o none
+  nqueens certify 40 --least -o least40")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// The folder for boards.txt, formula.cnf and proof.drat
+    /// The folder for boards.txt, the formulas and the proofs
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Replace those files if they exist
+    /// The format of the proof [default: drat]
+    #[arg(long, value_enum, value_name = "P")]
+    proof: Option<Proof>,
+    /// Prove which solution is lexicographically least, for VeriPB; after a stop, the same command goes on
+    #[arg(long)]
+    least: bool,
+    /// Replace a certificate that is there
     #[arg(long)]
     force: bool,
     #[command(flatten)]
     run: RunArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Proof {
+    /// Clauses, which SAT proof checkers read
+    Drat,
+    /// Cutting planes, which can follow the linear bound, and so reach tight boards
+    Veripb,
+}
+
 pub fn run(args: Args) -> Result<()> {
+    if args.least && args.proof == Some(Proof::Drat) {
+        return Err(Exit::usage("--least is proved for VeriPB only: leave out --proof drat"));
+    }
     let session = Session::start(&args.run);
-    let certificate =
-        certify(&session.search(), &args.problem.load()?.problem, &args.output, args.force)?;
+    let search = session.search();
+    let problem = args.problem.load()?.problem;
+    if args.least || args.proof == Some(Proof::Veripb) {
+        return for_veripb(&args, &search, &problem);
+    }
+    if args.proof.is_none()
+        && let Some(remedy) = search.quicker_proof(&problem)
+    {
+        note(format_args!("tip: {}", worded(&remedy.to_string())));
+    }
+    in_drat(&args, &search, &problem)
+}
+
+fn in_drat(args: &Args, search: &Search, problem: &Problem) -> Result<()> {
+    let certificate = certify(search, problem, &args.output, args.force)?;
     note(format_args!(
         "certified {} with a proof of {} bytes; `nqueens verify {}` checks it, as do these two commands:",
         counted(certificate.boards, "board"),
@@ -40,4 +73,32 @@ pub fn run(args: Args) -> Result<()> {
     ));
     let [boards, formula, proof] = certificate.paths.map(|path| shell_word(&path));
     print(format_args!("nqueens check {formula} {boards} --partial\nrate {formula} {proof}\n"))
+}
+
+fn for_veripb(args: &Args, search: &Search, problem: &Problem) -> Result<()> {
+    let claim = if args.least { Claim::Least } else { Claim::All };
+    let certified = certify_veripb(search, problem, claim, &args.output, args.force);
+    if args.least && matches!(certified, Err(Error::TimedOut | Error::Interrupted)) {
+        note("the finished parts are kept, and the same command goes on from them");
+    }
+    let certificate = certified?;
+    let boards = match certificate.least {
+        Some(_) => "the least board".into(),
+        None => counted(certificate.boards, "board"),
+    };
+    let alone = if certificate.parts.is_empty() {
+        ""
+    } else {
+        ", and each part's proof can be checked alone:"
+    };
+    note(format_args!(
+        "certified {boards} in {}, with {} bytes of proof; `nqueens verify {}` checks it{alone}",
+        counted(certificate.parts.len(), "part"),
+        certificate.proof_bytes,
+        shell_word(&args.output)
+    ));
+    let command = |[formula, proof]: &[PathBuf; 2]| {
+        format!("veripb {} {}\n", shell_word(formula), shell_word(proof))
+    };
+    print(certificate.parts.iter().map(command).collect::<String>())
 }

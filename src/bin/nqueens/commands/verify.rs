@@ -1,13 +1,13 @@
 //! `nqueens verify`
 
-use crate::args::TimeLimit;
+use crate::args::{RunArgs, TimeLimit, thread_count};
 use crate::exit::Result;
 use crate::judges::verdict::{announce, announce_json};
 use crate::session::Session;
-use nqueens_sat::{render::Format, verify::verify};
+use nqueens_sat::{render::Format, verify::verify_on};
 use std::path::PathBuf;
 
-/// Check a certificate: its formula, its boards and its proof
+/// Check a certificate of either kind: its formulas, its boards and its proofs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -18,19 +18,22 @@ pub struct Args {
     /// The folder that `certify` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The DRAT checker, run with no shell; {cnf} and {proof} stand for its files [default: rate or drat-trim]
+    /// The proof checker, run with no shell; {cnf} or {opb}, and {proof}, stand for its files [default: rate or drat-trim for DRAT, and veripb]
     #[arg(long, value_name = "CMD")]
     checker: Option<String>,
     /// Print the verdict as a JSON object
     #[arg(long)]
     json: bool,
+    /// Check at most N parts at a time [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u16>,
     #[command(flatten)]
     time: TimeLimit,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.time.run_args());
-    let verdict = verify(&args.folder, args.checker.as_deref(), &session.stop)?;
+    let session = Session::start(&RunArgs { threads: args.threads, ..args.time.run_args() });
+    let verdict = verify_on(&session.search(), &args.folder, args.checker.as_deref())?;
     if args.json {
         announce_json(verdict, &args.folder)
     } else {

@@ -1,0 +1,44 @@
+//! Certificates: a problem's boards, with proofs that an outside checker can follow.
+//!
+//! A DRAT certificate has one formula and one proof. A VeriPB certificate has a [`claim`], and a
+//! formula with a proof for each part that the claim needs. `docs/certificates.md` has both formats.
+
+mod check_drat;
+mod check_veripb;
+mod checker;
+mod claim;
+mod draft;
+mod folder;
+mod write_drat;
+mod write_least;
+mod write_veripb;
+
+use super::verdict::Verdict;
+use crate::{Result, Search, Stop};
+pub use claim::Claim;
+use folder::{Folder, RECORD};
+use std::path::Path;
+pub use write_drat::{Certificate, certify};
+pub use write_veripb::{VeripbCertificate, certify_veripb};
+
+/// Verifies the certificate in `folder`, of either kind, on all cores.
+///
+/// The `checker` is a command that gets a formula's and a proof's files as `{cnf}` or `{opb}` and
+/// `{proof}`, or else at its end. By default it is `rate` or `drat-trim` for DRAT, and `veripb`.
+/// With no checker at hand the verdict is unverified.
+pub fn verify(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Verdict> {
+    verify_on(&Search::new().stop(stop.clone()), folder, checker)
+}
+
+/// [`verify`] on the threads of `search`, under its switch and its monitor.
+pub fn verify_on(search: &Search, folder: &Path, checker: Option<&str>) -> Result<Verdict> {
+    let control = &search.control;
+    control.check_threads()?;
+    let folder = Folder::new(folder);
+    let verdict = if folder.has(RECORD) {
+        check_veripb::check(&folder, checker, control)
+    } else {
+        check_drat::check(&folder, checker, &control.stop)
+    };
+    verdict.or_else(Verdict::try_from)
+}

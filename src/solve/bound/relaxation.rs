@@ -20,7 +20,7 @@ const PROHIBITIVE: f32 = 1e30;
 /// Added to each line's curvature, so that a line with next to no load takes no wild steps.
 const DAMPING: f32 = 0.03;
 /// The work of a sweep: for each tile, and for each vector of prices with the descent's step.
-const WORK_A_TILE: u64 = 12;
+const WORK_A_TILE: u64 = 8;
 const WORK_A_VECTOR: u64 = 50;
 
 /// The fractions of queens that some prices give.
@@ -85,6 +85,10 @@ pub(super) struct Relaxation<S: Simd> {
     loads: Vec<f32>,
     /// Each column's load, not yet summed over the lanes.
     column_loads: Vec<Lanes<S>>,
+    /// The diagonals' loads in sixteen layers, not yet summed. A tile adds to the layer of its first
+    /// diagonal's lane. Neighbouring tiles overlap in all diagonals but one, and a processor stalls
+    /// when it reads what it has only in part just written.
+    layers: Vec<f32>,
 }
 
 impl<S: Simd> Relaxation<S> {
@@ -129,6 +133,7 @@ impl<S: Simd> Relaxation<S> {
             prices: node.prices.clone(),
             loads: vec![0.0; layout.priced()],
             column_loads: vec![zero; layout.lines(Line::Column).len()],
+            layers: vec![0.0; LANES * layout.priced()],
         }
     }
 
@@ -158,13 +163,12 @@ impl<S: Simd> Relaxation<S> {
     /// Sets the fractions and the loads. Gives the sum of the rows' least costs.
     #[inline(always)]
     fn spread_queens(&mut self) -> f32 {
-        let Relaxation { simd, tiles, bands, prices, loads, column_loads, .. } = self;
+        let Relaxation { simd, tiles, bands, prices, loads, column_loads, layers, .. } = self;
         let simd = *simd;
         let zero = Lanes::splat(simd, 0.0);
         let prices = &prices[..];
-        let loads = &mut loads[..];
-        loads.fill(0.0);
-        column_loads.fill(zero);
+        let layers = &mut layers[..];
+        let layer_length = loads.len();
         let mut least_costs = zero;
         for band in bands {
             let tiles = &mut tiles[band.tiles.clone()];
@@ -186,12 +190,23 @@ impl<S: Simd> Relaxation<S> {
             for OpenTile { lines, fractions, .. } in tiles {
                 *fractions *= scale;
                 column_loads[lines.column] += *fractions;
-                store(load(simd, loads, lines.sum) + *fractions, loads, lines.sum);
-                store(load(simd, loads, lines.difference) + *fractions, loads, lines.difference);
+                for first in [lines.sum, lines.difference] {
+                    let at = first % LANES * layer_length + first;
+                    store(load(simd, layers, at) + *fractions, layers, at);
+                }
             }
         }
-        for (load, lanes) in loads.iter_mut().zip(column_loads) {
-            *load = lanes.reduce_sum();
+        // Summing also clears the partial sums for the next sweep.
+        for (load, lanes) in loads.iter_mut().zip(&mut *column_loads) {
+            *load = std::mem::replace(lanes, zero).reduce_sum();
+        }
+        for first in (column_loads.len()..layer_length).step_by(LANES) {
+            let mut sum = zero;
+            for layer in layers.chunks_exact_mut(layer_length) {
+                sum += load(simd, layer, first);
+                store(zero, layer, first);
+            }
+            store(sum, loads, first);
         }
         least_costs.reduce_sum()
     }

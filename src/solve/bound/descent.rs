@@ -1,24 +1,19 @@
 //! Moves a node's prices downhill, until its slack is negative or its fractions of queens fit.
 //!
 //! Rescaling one line at a time crawls here, because some changes of all the prices together, such
-//! as adding a parabola to each kind, leave every square's cost alone. L-BFGS learns those
-//! directions from its last few steps (Nocedal, "Updating quasi-Newton matrices with limited
-//! storage", Math. Comp., 1980), and takes about 35 sweeps a node.
+//! as adding a parabola to each kind, leave every square's cost alone. The descent therefore aims
+//! by its [`Memory`] of the last few steps, and takes about 30 sweeps a node.
 
 use super::lanes::{Lanes, add_multiple, dot, load, store};
 use super::layout::LANES;
+use super::memory::Memory;
 use super::node::Node;
 use super::relaxation::{Fractions, Relaxation, Slope};
 use crate::{Result, Stop};
 use fearless_simd::{Level, dispatch, prelude::*};
-use std::collections::VecDeque;
 
-/// The steps that are remembered.
-const MEMORY: usize = 8;
 /// No price moves further in one step.
 const LONGEST_STEP: f32 = 64.0;
-/// The most that the lines' own reach is stretched by.
-const MOST_STRETCH: f32 = 10.0;
 /// A step is shortened if it ends on a rise this steep, against the fall on which it began.
 const OVERSHOOT: f32 = 0.8;
 /// A step teaches nothing if the slope along it changed by less than this part.
@@ -57,7 +52,7 @@ fn descend_with<S: Simd>(
     }
     let mut relaxation = Relaxation::new(simd, node);
     let mut slope = Slope { slack: 0.0, gradient: zeros.clone(), reach: zeros.clone() };
-    let mut memory = Memory { steps: VecDeque::with_capacity(MEMORY), stretch: 1.0 };
+    let mut memory = Memory::inherited_by(node, simd);
     let mut direction = zeros.clone();
     let mut old_gradient = zeros;
 
@@ -95,6 +90,7 @@ fn descend_with<S: Simd>(
     for (vector, &prices) in prices.iter().enumerate() {
         store(prices, &mut node.prices, vector * LANES);
     }
+    node.last_steps = memory.bequeath();
     let work = sweeps * relaxation.work_a_sweep();
     Ok((relaxation.into_fractions(), work))
 }
@@ -106,70 +102,4 @@ fn largest<S: Simd>(numbers: &[Lanes<S>]) -> f32 {
         largest = largest.max(lanes.abs());
     }
     largest.reduce_max()
-}
-
-/// What one step showed of the function's curvature.
-struct Step<S: Simd> {
-    price_change: Vec<Lanes<S>>,
-    gradient_change: Vec<Lanes<S>>,
-    /// 1 over the product of the two.
-    flatness: f32,
-}
-
-struct Memory<S: Simd> {
-    /// Oldest first.
-    steps: VecDeque<Step<S>>,
-    /// The factor on the lines' reach that would have suited the last step.
-    stretch: f32,
-}
-
-impl<S: Simd> Memory<S> {
-    /// The next step, by L-BFGS's two passes over the last ones.
-    #[inline(always)]
-    fn aim(&self, slope: &Slope<S>, direction: &mut [Lanes<S>]) {
-        for (direction, &gradient) in direction.iter_mut().zip(&slope.gradient) {
-            *direction = -gradient;
-        }
-        let mut weights = [0.0; MEMORY];
-        for (step, weight) in self.steps.iter().zip(&mut weights).rev() {
-            *weight = step.flatness * dot(&step.price_change, direction);
-            add_multiple(direction, -*weight, &step.gradient_change);
-        }
-        for (direction, &reach) in direction.iter_mut().zip(&slope.reach) {
-            *direction *= reach * self.stretch;
-        }
-        for (step, weight) in self.steps.iter().zip(weights) {
-            let correction = step.flatness * dot(&step.gradient_change, direction);
-            add_multiple(direction, weight - correction, &step.price_change);
-        }
-    }
-
-    /// Remembers a step of `length` times `direction`, in place of the oldest. `bend` is the
-    /// product of the step and the gradient's change.
-    #[inline(always)]
-    fn learn(
-        &mut self,
-        direction: &[Lanes<S>],
-        length: f32,
-        bend: f32,
-        old_gradient: &[Lanes<S>],
-        slope: &Slope<S>,
-    ) {
-        let oldest = if self.steps.len() == MEMORY { self.steps.pop_front() } else { None };
-        let mut step = oldest.unwrap_or_else(|| Step {
-            price_change: direction.to_vec(),
-            gradient_change: direction.to_vec(),
-            flatness: 0.0,
-        });
-        let mut scaled_change = direction[0] * 0.0;
-        for vector in 0..direction.len() {
-            let change = slope.gradient[vector] - old_gradient[vector];
-            step.price_change[vector] = direction[vector] * length;
-            step.gradient_change[vector] = change;
-            scaled_change += change * change * slope.reach[vector];
-        }
-        step.flatness = 1.0 / bend;
-        self.stretch = (bend / scaled_change.reduce_sum()).min(MOST_STRETCH);
-        self.steps.push_back(step);
-    }
 }

@@ -1,5 +1,6 @@
 //! A node of the search: the open squares, and the lines that must hold a queen.
 
+use super::last_steps::LastSteps;
 use super::layout::{LANES, Layout, Spot};
 use crate::encode::cube::{Cube, Line};
 use crate::solve::decision::Decision;
@@ -29,6 +30,8 @@ pub(super) struct Node {
     /// One for each priced line, and then a vector that starts with each group's threshold. A child
     /// starts from its parent's.
     pub(super) prices: Vec<f32>,
+    /// The end of the descent that came to those prices.
+    pub(super) last_steps: Option<Arc<LastSteps>>,
     pub(super) queens: Vec<Square>,
     /// How many queens are still to go on even and on odd diagonals, once that is decided.
     pub(super) colours: Option<[i32; 2]>,
@@ -49,7 +52,15 @@ impl Node {
         }
         let prices = vec![0.0; layout.priced() + LANES];
         let queens = cube.queens.clone();
-        Node { layout: Arc::new(layout), open, status, prices, queens, colours: None }
+        Node {
+            layout: Arc::new(layout),
+            open,
+            status,
+            prices,
+            last_steps: None,
+            queens,
+            colours: None,
+        }
     }
 
     pub(super) fn open_spots(&self) -> impl Iterator<Item = Spot> + '_ {

@@ -3,6 +3,9 @@
 //! Each finds the same boards in an order of its own, so a board is reported by whichever finds it
 //! first. That takes memory for each board. So once boards prove plentiful, the search that finds
 //! them with least work goes on alone.
+//!
+//! A search also knows about what fraction of its tree it has done. One that is on course to end
+//! soon, and before its rivals, gets most of the work for as long as it keeps up that rate.
 
 use super::job::{First, Job};
 use super::leaves::Batch;
@@ -18,6 +21,9 @@ use std::rc::Rc;
 
 /// The boards that one search must find before a winner is chosen.
 const PLENTY: u128 = 1_000;
+/// An end is foreseen only if it is within so many times the work that a search has done. A search
+/// that is further from its end can win only by meeting a board, which its rate says nothing of.
+const FORESIGHT: f64 = 64.0;
 /// Starting threads for a turn costs about a twentieth of this.
 const SHORTEST_TURN: u64 = 2 * MILLISECOND;
 
@@ -31,6 +37,8 @@ pub(super) type Shared<'a> = Rc<RefCell<Race<'a>>>;
 struct Standing {
     boards: u128,
     work: u64,
+    /// The work that it still needs at the rate of its last turn, once it has had one.
+    work_left: Option<f64>,
 }
 
 pub(super) struct Race<'a> {
@@ -76,11 +84,21 @@ impl<'a> Race<'a> {
         standing.work = progress.work;
         if self.winner.is_none() && standing.boards >= PLENTY {
             let cost = |search: &usize| {
-                let Standing { boards, work } = self.standings[*search];
+                let Standing { boards, work, .. } = self.standings[*search];
                 u128::from(work).checked_div(boards).unwrap_or(u128::MAX)
             };
             self.winner = (0..self.standings.len()).min_by_key(cost);
         }
+    }
+
+    /// Notes that a turn took `search` from `before` to `after`, and says whether it is on course to
+    /// end soon and first.
+    fn foresees_winning(&mut self, search: usize, before: Progress, after: Progress) -> bool {
+        let rate = (after.fraction - before.fraction) / (after.work - before.work) as f64;
+        let work_left = if rate > 0.0 { (1.0 - after.fraction) / rate } else { f64::INFINITY };
+        self.standings[search].work_left = Some(work_left);
+        let is_behind = |rival: &Standing| rival.work_left.is_none_or(|left| left >= work_left);
+        work_left < FORESIGHT * after.work as f64 && self.standings.iter().all(is_behind)
     }
 
     /// Whether no search has reported this board.
@@ -107,6 +125,7 @@ impl<'a> Race<'a> {
         if self.has_lost(search) {
             return Ok(Turn::Retired);
         }
+        let before = tree.progress();
         let mut is_stopped = false;
         let turn = tree.advance(work, &mut |batch, progress| {
             is_stopped = take(self, batch, progress)?.is_break();
@@ -114,7 +133,13 @@ impl<'a> Race<'a> {
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
         self.record(search, 0, tree.progress());
-        Ok(if self.has_lost(search) && !is_stopped { Turn::Retired } else { turn })
+        Ok(match turn {
+            _ if self.has_lost(search) && !is_stopped => Turn::Retired,
+            Turn::Worked(work) if self.foresees_winning(search, before, tree.progress()) => {
+                Turn::Promising(work)
+            }
+            turn => turn,
+        })
     }
 }
 

@@ -11,11 +11,15 @@ pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A turn adds this part to the work that its method has done. So the turns are few, and yet no
 /// method gets far ahead of its weight.
 const GROWTH_DIVISOR: u64 = 2;
+/// So many times its weight is given to a method that is about to settle.
+const PROMISING_FACTOR: u64 = 16;
 
 /// How a method's turn ended.
 pub(crate) enum Turn<A> {
     /// It did this much work, and can go on.
     Worked(u64),
+    /// The same, and it foresees that it will settle before the others.
+    Promising(u64),
     Settled(A),
     /// It has nothing more to try.
     Retired,
@@ -25,6 +29,7 @@ impl<A> Turn<A> {
     pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Turn<B> {
         match self {
             Turn::Worked(work) => Turn::Worked(work),
+            Turn::Promising(work) => Turn::Promising(work),
             Turn::Settled(answer) => Turn::Settled(convert(answer)),
             Turn::Retired => Turn::Retired,
         }
@@ -34,6 +39,7 @@ impl<A> Turn<A> {
     pub(crate) fn and_then<B>(self, settle: impl FnOnce(A) -> Result<Turn<B>>) -> Result<Turn<B>> {
         match self {
             Turn::Worked(work) => Ok(Turn::Worked(work)),
+            Turn::Promising(work) => Ok(Turn::Promising(work)),
             Turn::Settled(answer) => settle(answer),
             Turn::Retired => Ok(Turn::Retired),
         }
@@ -71,13 +77,15 @@ struct Entrant<'a, A> {
     method: Method<'a, A>,
     weight: Weight,
     work: u64,
+    /// The part of that work which counts against its weight.
+    charged: u64,
 }
 
 impl<A> Entrant<'_, A> {
     /// The entrant for which this is least has the next turn.
     fn work_by_weight(&self, heaviest: u64) -> u64 {
-        let early = self.work.min(self.weight.head_start);
-        early / heaviest + (self.work - early) / self.weight.weight
+        let early = self.charged.min(self.weight.head_start);
+        early / heaviest + (self.charged - early) / self.weight.weight
     }
 }
 
@@ -103,7 +111,7 @@ impl<'a, A> Schedule<'a, A> {
         if !weight.is_zero() {
             // Counting a turn in advance makes a light method wait until its first one is earned.
             let work = self.shortest_turn;
-            self.entrants.push(Entrant { method: Box::new(method), weight, work });
+            self.entrants.push(Entrant { method: Box::new(method), weight, work, charged: work });
         }
     }
 
@@ -120,14 +128,18 @@ impl<'a, A> Schedule<'a, A> {
             };
             let turn = (next.work / GROWTH_DIVISOR).max(self.shortest_turn);
             let turn = if is_alone { allowed - done } else { turn.min(allowed - done) };
-            match (next.method)(turn)? {
-                Turn::Worked(work) => {
-                    next.work = next.work.saturating_add(work);
-                    done = done.saturating_add(work);
-                }
+            let (work, charged) = match (next.method)(turn)? {
+                Turn::Worked(work) => (work, work),
+                Turn::Promising(work) => (work, work / PROMISING_FACTOR),
                 Turn::Settled(answer) => return Ok(Turn::Settled(answer)),
-                Turn::Retired => drop(self.entrants.remove(index)),
-            }
+                Turn::Retired => {
+                    self.entrants.remove(index);
+                    continue;
+                }
+            };
+            next.work = next.work.saturating_add(work);
+            next.charged = next.charged.saturating_add(charged);
+            done = done.saturating_add(work);
         }
         Ok(Turn::Worked(done))
     }
@@ -136,7 +148,7 @@ impl<'a, A> Schedule<'a, A> {
     pub(crate) fn finish(mut self, stop: &Stop) -> Result<Option<A>> {
         loop {
             match self.advance(stop.work_left().saturating_add(1))? {
-                Turn::Worked(work) => stop.spend(work)?,
+                Turn::Worked(work) | Turn::Promising(work) => stop.spend(work)?,
                 Turn::Settled(answer) => return Ok(Some(answer)),
                 Turn::Retired => return Ok(None),
             }
@@ -177,6 +189,20 @@ mod tests {
         schedule.add(Weight::of(1).with_head_start(2_000), needing(1_000, &light));
         assert_eq!(schedule.finish(&Stop::new()).unwrap(), Some(1_000));
         assert!((600..1_600).contains(&heavy.get()));
+    }
+
+    #[test]
+    fn a_promising_method_leaves_its_rival_little_work() {
+        let [promising, rival] = [0; 2].map(Cell::new);
+        let mut settling = needing(100_000, &promising);
+        let mut schedule = Schedule::new(10);
+        schedule.add(Weight::of(1), needing(u64::MAX, &rival));
+        schedule.add(Weight::of(1), move |work| match settling(work)? {
+            Turn::Worked(work) => Ok(Turn::Promising(work)),
+            settled => Ok(settled),
+        });
+        assert_eq!(schedule.finish(&Stop::new()).unwrap(), Some(100_000));
+        assert!((3_000..12_000).contains(&rival.get()), "{}", rival.get());
     }
 
     #[test]

@@ -23,8 +23,7 @@ use std::sync::atomic::AtomicBool;
 #[derive(Clone)]
 enum Subtree {
     Lookahead(split::Task),
-    /// With its estimated fraction of the whole tree.
-    Bound(search::Task, f64),
+    Bound(search::Task),
 }
 
 /// A part of the search, in the tree's order.
@@ -76,7 +75,7 @@ impl<'a> Tree<'a> {
     ) -> Tree<'a> {
         // It may be very long in coming to the least board of a class, so it reports each as it is.
         let job = if job.unique { job } else { job.without_symmetry() };
-        let root = Subtree::Bound(search::Task::new(cube.clone(), order, cube_squares), 1.0);
+        let root = Subtree::Bound(search::Task::new(cube.clone(), order, cube_squares));
         let unread = vec![Part::Unexplored(root)];
         Tree { job, goal, order: Some(order), unread, progress: Progress::default() }
     }
@@ -207,22 +206,21 @@ impl Subtree {
                 progress.fraction += slice.fraction;
                 Ok(slice.rest.into_iter().map(Subtree::Lookahead).collect())
             }
-            Subtree::Bound(task, fraction) => {
+            Subtree::Bound(task) => {
                 let (outcome, work) = task.expand(&mut leaves.proof, leaves.stop)?;
                 progress.work += work;
                 let refuted = matches!(outcome, Outcome::Refuted).into();
                 control.record(Stats { nodes: 1, refuted, ..Stats::default() });
                 Ok(match outcome {
                     Outcome::Refuted => {
-                        progress.fraction += fraction;
+                        progress.fraction += task.fraction;
                         vec![]
                     }
                     Outcome::Cube(cube) => {
-                        vec![Subtree::Lookahead(split::Task::new(cube, fraction))]
+                        vec![Subtree::Lookahead(split::Task::new(cube, task.fraction))]
                     }
                     Outcome::Children(children) => {
-                        let each = fraction / children.len() as f64;
-                        children.into_iter().map(|child| Subtree::Bound(child, each)).collect()
+                        children.into_iter().map(Subtree::Bound).collect()
                     }
                 })
             }

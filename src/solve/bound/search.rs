@@ -3,7 +3,7 @@
 //! A node is propagated, priced and tightened, and then branches. Like the splitter, this search
 //! never reports a board: a node that is small enough becomes a cube for lookahead and varisat.
 
-use super::branching;
+use super::branching::{self, Child};
 use super::descent::{Limits, descend};
 use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
@@ -35,6 +35,8 @@ pub(in crate::solve) struct Task {
     order: Order,
     /// A node with no more open squares, and no diagonal to decide, becomes a cube.
     cube_squares: usize,
+    /// Its estimated fraction of the whole tree.
+    pub(in crate::solve) fraction: f64,
 }
 
 #[derive(Clone)]
@@ -52,7 +54,7 @@ pub(in crate::solve) enum Outcome {
 
 impl Task {
     pub(in crate::solve) fn new(cube: Cube, order: Order, cube_squares: usize) -> Task {
-        Task { start: Start::Root(Arc::new(cube)), order, cube_squares }
+        Task { start: Start::Root(Arc::new(cube)), order, cube_squares, fraction: 1.0 }
     }
 
     /// Visits the subtree's first node, and gives the work that it took.
@@ -126,17 +128,19 @@ impl Task {
             }
         }
         let squares = || branching::squares(&node, fractions, &lengths);
-        let decisions = match self.order {
+        let children = match self.order {
             Order::SquaresFirst => squares(),
             Order::DiagonalsFirst if node.colours.is_none() => branching::colours(&node, fractions),
             Order::DiagonalsFirst => branching::diagonal(&node, fractions).unwrap_or_else(squares),
         };
         let parent = Arc::new(node);
-        let child = |(index, &decision): (usize, &Decision)| {
-            let is_last = index + 1 == decisions.len();
-            Task { start: Start::Child { parent: Arc::clone(&parent), decision, is_last }, ..*self }
+        let all_chances: f32 = children.iter().map(|child| child.chance).sum();
+        let task = |(index, &Child { decision, chance }): (usize, &Child)| {
+            let is_last = index + 1 == children.len();
+            let start = Start::Child { parent: Arc::clone(&parent), decision, is_last };
+            Task { start, fraction: self.fraction * f64::from(chance / all_chances), ..*self }
         };
-        Ok(Outcome::Children(decisions.iter().enumerate().map(child).collect()))
+        Ok(Outcome::Children(children.iter().enumerate().map(task).collect()))
     }
 }
 

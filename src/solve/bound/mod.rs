@@ -25,3 +25,6 @@ pub(super) mod search;
 mod slack;
 #[cfg(test)]
 mod tests;
+
+#[cfg(test)]
+pub(super) use slack::PLANTED_SHORTFALL;

@@ -17,6 +17,12 @@ use crate::solve::recorder::{Step, Stretch};
 /// Prices are rounded to multiples of 1 over this.
 const RESOLUTION: f32 = 4096.0;
 
+#[cfg(test)]
+thread_local! {
+    /// Taken off every slack on this thread, by the test that a checker catches an unsound bound.
+    pub(in crate::solve) static PLANTED_SHORTFALL: std::cell::Cell<f32> = Default::default();
+}
+
 /// A node's prices as whole numbers.
 struct Charges {
     /// What a queen on each line is charged. A row's is minus the cost of its cheapest square.
@@ -73,6 +79,8 @@ impl Charges {
             by_line[row] = -least_costs[row];
             slack += by_line[row];
         }
+        #[cfg(test)]
+        let slack = slack - whole(PLANTED_SHORTFALL.get());
         Charges { by_line, thresholds, slack }
     }
 

@@ -6,6 +6,8 @@
 
 mod drat;
 mod sums;
+#[cfg(test)]
+mod tests;
 pub(crate) mod veripb;
 
 use super::bound::search::Order;

@@ -56,6 +56,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     let engine = args.solver.map_or(Engine::Sat, Engine::External);
     let search = session.search().amo(args.amo).engine(engine);
+    if problems.iter().any(|problem| search.quicker_proof(problem).is_some()) {
+        note(
+            "tip: the backtracking oracle may never end on so tight a board; `certify --proof veripb` has another program check it",
+        );
+    }
     let disagreements = match args.random {
         Some(cases) => random(&search, &problems, cases, args.seed)?,
         None => table(&search, &problems)?,

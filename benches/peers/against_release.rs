@@ -1,8 +1,12 @@
-//! Our engines against each other, and against release 0.2.0, whose binary is `$NQUEENS_RELEASE`.
+//! Our engines against each other, and against an earlier release, whose binary is `$NQUEENS_RELEASE`.
 
 use crate::timing::{Bench, Timing, report};
 
 pub const RELEASE: &str = "\"${NQUEENS_RELEASE:?}\"";
+
+pub fn release_name(bench: &Bench) -> String {
+    bench.run(&format!("{RELEASE} --version")).trim().replace("nqueens", "release")
+}
 
 pub fn join(bench: &Bench) {
     let ours = |n: u32, threads: u32| format!("nqueens count {n} --engine join -j{threads}");
@@ -21,7 +25,7 @@ pub fn join(bench: &Bench) {
 pub fn sat(bench: &Bench) {
     let against = |work: &str, script: &dyn Fn(&str) -> String| {
         let [ours, release] = bench.time([&script("nqueens"), &script(RELEASE)], "");
-        report(work, ours, "0.2.0", release);
+        report(work, ours, &release_name(bench), release);
     };
     against("`count 15 -j1`", &|program| format!("{program} count 15 -j1"));
     against("`count 15 -j2`", &|program| format!("{program} count 15 -j2"));

@@ -1,11 +1,11 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
-use crate::{against_release, beyond, marking, structured, tight};
+use crate::{against_release, beyond, marking, proofs, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 21] = [
+pub const ALL: [(&str, Group); 22] = [
     ("enumerate", enumerate),
     ("python", python),
     ("export", export),
@@ -18,6 +18,7 @@ pub const ALL: [(&str, Group); 21] = [
     ("native", native),
     ("shards", shards),
     ("certify", certify),
+    ("proofs", proofs::least_boards),
     ("audit", beyond::audit),
     ("marking", marking::class),
     ("estimate", beyond::estimate),

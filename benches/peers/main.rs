@@ -7,6 +7,7 @@ mod baselines;
 mod beyond;
 mod groups;
 mod marking;
+mod proofs;
 mod structured;
 mod tight;
 mod timing;

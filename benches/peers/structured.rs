@@ -1,7 +1,7 @@
 //! The first solution of structured boards, or the proof that there is none, against CaDiCaL
-//! and release 0.2.0.
+//! and an earlier release.
 
-use crate::against_release::RELEASE;
+use crate::against_release::{RELEASE, release_name};
 use crate::timing::{Bench, report};
 use itertools::{Itertools, iproduct};
 
@@ -74,7 +74,7 @@ pub fn boards(bench: &Bench) {
         let solve =
             |program: &str| format!("{program} solve p.json --limit 1 --format columns -j1");
         let [ours, release] = bench.time([&solve("nqueens"), &solve(RELEASE)], "");
-        report(&name, ours, "0.2.0", release);
+        report(&name, ours, &release_name(bench), release);
         report(
             &name,
             ours,

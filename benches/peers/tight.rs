@@ -1,4 +1,4 @@
-//! Tight boards on one thread, against other solvers and against a yardstick: release 0.2.0's
+//! Tight boards on one thread, against other solvers and against a yardstick: an earlier release's
 //! `count 15 -j1` in the same run.
 
 use crate::against_release::RELEASE;

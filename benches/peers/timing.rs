@@ -24,7 +24,7 @@ impl Bench {
     }
 
     /// Runs `script` and returns its output. `$SELF` is this program and `$HERE` its
-    /// source folder. `$NQUEENS_RELEASE` is the binary of release 0.2.0.
+    /// source folder. `$NQUEENS_RELEASE` is the binary of an earlier release.
     pub fn run(&self, script: &str) -> String {
         let bin = Path::new(env!("CARGO_BIN_EXE_nqueens")).parent().unwrap();
         let output = Command::new("/usr/bin/time")

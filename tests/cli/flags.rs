@@ -107,7 +107,15 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("4 --random 1", "--seed 1"),
         ],
     ),
-    ("certify", &[("4", "--output new"), ("4 -o proof", "--force")]),
+    (
+        "certify",
+        &[
+            ("4", "--output new"),
+            ("4 -o proof", "--force"),
+            ("4 -o new", "--proof veripb"),
+            ("4 -o new", "--least"),
+        ],
+    ),
     ("verify", &[("proof", "--checker no-such-checker"), ("proof --checker false", "--json")]),
     (
         "generate",

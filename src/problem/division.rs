@@ -14,7 +14,7 @@ use crate::{Error, Result, Square, Stop};
 
 /// About how many bundles to deal. Many bundles a share even the shares out, but each share has to
 /// walk past all the others' bundles.
-fn bundles_to_deal(shares: u32) -> f64 {
+pub(crate) fn bundles_to_deal(shares: u32) -> f64 {
     let shares = f64::from(shares);
     (256.0 * shares).min(262_144.0 + 16.0 * shares)
 }
@@ -84,6 +84,15 @@ impl<P: Divisible> Units<P> {
     pub(crate) fn until(mut self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
         std::iter::from_fn(move || self.next(stop).transpose())
             .map(|unit| unit.map(|unit| (unit.cube, unit.fraction)))
+    }
+
+    /// The bundles in order, uncut. Bundle B is that of share B mod K.
+    pub(crate) fn bundles_of_all_shares(
+        mut self,
+        stop: &Stop,
+    ) -> impl Iterator<Item = Result<(P, f64)>> {
+        std::iter::from_fn(move || self.bundles.next(stop).transpose())
+            .map(|bundle| bundle.map(|bundle| (bundle.cube, bundle.fraction)))
     }
 
     fn next(&mut self, stop: &Stop) -> Result<Option<Unit<P>>> {

@@ -3,7 +3,7 @@
 use super::limits;
 use crate::{Error, Result, Stop};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 /// The work that a job has done. What an engine does not do stays 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -53,7 +53,8 @@ impl std::ops::AddAssign for Stats {
 pub struct Monitor {
     stats: Mutex<Stats>,
     done_bits: AtomicU64,
-    sorted_row: Mutex<Option<u32>>,
+    /// The row that a search for the least board is settling, and its best board so far.
+    least: Mutex<Option<(u32, Vec<u32>)>>,
     pub(crate) wants_conflicts: bool,
 }
 
@@ -81,11 +82,17 @@ impl Monitor {
     /// The row whose queen a sorted search with a limit is settling. Such a search cannot foresee
     /// its work, so this is all the progress that it shows.
     pub fn sorted_row(&self) -> Option<u32> {
-        *self.sorted_row.lock().unwrap_or_else(PoisonError::into_inner)
+        self.least.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map(|(row, _)| *row)
     }
 
-    pub(crate) fn set_sorted_row(&self, row: u32) {
-        *self.sorted_row.lock().unwrap_or_else(PoisonError::into_inner) = Some(row);
+    /// That row, with the least board that the search has found so far, as each row's column. The
+    /// queens above the row are those of the least board, and the others may not be.
+    pub fn best_so_far(&self) -> Option<(u32, Vec<u32>)> {
+        self.least.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn set_best_so_far(&self, row: u32, board: &[u32]) {
+        *self.least.lock().unwrap_or_else(PoisonError::into_inner) = Some((row, board.to_vec()));
     }
 }
 
@@ -98,11 +105,11 @@ pub(crate) struct Control {
     reports_progress: bool,
 }
 
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
 impl Default for Control {
     fn default() -> Control {
-        static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        });
         Control {
             threads: *CORES,
             stop: Stop::new(),
@@ -113,6 +120,11 @@ impl Default for Control {
 }
 
 impl Control {
+    /// How many of its threads can run at once.
+    pub(crate) fn cores(&self) -> usize {
+        self.threads.min(*CORES)
+    }
+
     /// The same job under another switch.
     pub(crate) fn under(&self, stop: Stop) -> Control {
         Control { stop, ..self.clone() }

@@ -8,7 +8,7 @@ use crate::oracle::{self, counter, join, parallel, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::run::{Control, Flow};
-use crate::solve::{blocking, engine::SatEngine};
+use crate::solve::{blocking, engine::SatEngine, scope::Scope};
 use crate::{Error, Problem, Remedy, Result};
 
 /// What finds the solutions.
@@ -113,7 +113,7 @@ impl Method for Cubes {
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
-        search.sat_engine(problem).count()
+        search.sat_engine(problem).count(Scope::default())
     }
 
     fn division(&self, problem: &Problem) -> Result<&'static str> {

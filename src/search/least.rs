@@ -8,13 +8,24 @@ use super::sorted::{List, emit};
 use crate::encode::{board::Board, cube::Cube, cube::Line};
 use crate::problem::{Sink, board_list::BoardList, rules};
 use crate::run::{Control, Flow, limits};
-use crate::{Problem, Remedy, Result, Square};
+use crate::{Monitor, Problem, Remedy, Result, Square};
+use std::ops::Range;
 
 /// No more boards are sorted at once, since the wait for the first would be long.
 const SORTED_AT_ONCE: u64 = 1 << 20;
 
-/// Answers a question about a row with a board, or with the word that there is none.
-pub(crate) type Ask<'a> = dyn FnMut(&Problem) -> Result<Option<Vec<u32>>> + 'a;
+/// Whether some solution is less than the best so far, and first differs from it in one row.
+pub(crate) struct Question<'a> {
+    pub(crate) best: &'a [u32],
+    pub(crate) row: u32,
+    /// The columns that are in question. Those before them are already ruled out.
+    pub(crate) columns: Range<u32>,
+    /// Its solutions are the ones that would answer yes.
+    pub(crate) problem: Problem,
+}
+
+/// Answers a question with a board, or with the word that there is none.
+pub(crate) type Ask<'a> = dyn FnMut(&Question) -> Result<Option<Vec<u32>>> + 'a;
 
 /// The open squares of a problem whose least board is wanted.
 pub(crate) fn open_squares(board: &Board) -> Result<Cube> {
@@ -73,19 +84,46 @@ impl Row {
     }
 
     /// Replaces `best` until no solution is [less](Row::lesser_than) in this row. That problem is
-    /// then the last one that `ask` has refuted, if there is one.
-    pub(crate) fn settle(&self, best: &mut Vec<u32>, ask: &mut Ask) -> Result<()> {
-        let mut refuted = 0;
+    /// then the last one that `ask` has refuted, if there is one. The columns before `from` are
+    /// known to have no solution.
+    pub(crate) fn settle(
+        &self,
+        best: &mut Vec<u32>,
+        from: u32,
+        monitor: &Monitor,
+        ask: &mut Ask,
+    ) -> Result<()> {
+        let mut refuted = self.open.partition_point(|&column| column < from);
+        monitor.set_best_so_far(self.row, best);
         while refuted < self.squares_before(best) {
             // In the top rows the first square nearly always serves, so it is asked about alone.
             let squares = if refuted == 0 { 1 } else { self.squares_before(best) };
-            match ask(&self.among_first(squares)?)? {
+            let columns = self.open[refuted]..self.open[squares];
+            let problem = self.among_first(squares)?;
+            match ask(&Question { best, row: self.row, columns, problem })? {
                 Some(board) => *best = board,
                 None => refuted = squares,
             }
+            monitor.set_best_so_far(self.row, best);
         }
         Ok(())
     }
+}
+
+/// Makes `best` the least board. Every lesser solution is known to differ from it first at `start`,
+/// to the right of it, or below.
+pub(crate) fn improve(
+    problem: &Problem,
+    best: &mut Vec<u32>,
+    start: Square,
+    monitor: &Monitor,
+    ask: &mut Ask,
+) -> Result<()> {
+    for row in free_rows(problem).into_iter().filter(|&row| row >= start.row()) {
+        let from = if row == start.row() { start.column() } else { 0 };
+        Row::new(problem, best, row)?.settle(best, from, monitor, ask)?;
+    }
+    Ok(())
 }
 
 /// The least boards first, for a `sink` that wants about `wanted` of them.
@@ -107,17 +145,14 @@ pub(super) fn list(
             _ => return emit(&known, sink),
         }
     };
-    let rows = free_rows(problem);
-    for &row in &rows {
-        control.monitor.set_sorted_row(row);
-        let ask = &mut |question: &Problem| Ok(first_boards(list, question, 1)?.iter().next());
-        Row::new(problem, &best, row)?.settle(&mut best, ask)?;
-    }
+    improve(problem, &mut best, Square::new(0, 0), &control.monitor, &mut |question| {
+        Ok(first_boards(list, &question.problem, 1)?.iter().next())
+    })?;
     if sink(&best)?.is_break() {
         return Ok(Flow::Break(()));
     }
     // The others follow by the row in which they first differ from it, last row first.
-    for &row in rows.iter().rev() {
+    for row in free_rows(problem).into_iter().rev() {
         if let Some(greater) = Row::new(problem, &best, row)?.greater_than(&best)?
             && self::list(list, &greater, wanted, control, sink)?.is_break()
         {

@@ -122,7 +122,7 @@ impl Search {
     }
 
     /// The same search for a job within a job, whose progress is not the whole run's.
-    fn without_progress(&self) -> Search {
+    pub(crate) fn without_progress(&self) -> Search {
         Search { control: self.control.without_progress(&self.control.stop), ..self.clone() }
     }
 
@@ -148,26 +148,35 @@ impl Search {
     pub fn for_each(
         &self,
         problem: &Problem,
+        visit: impl FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.present(problem, visit, |sink| match (self.sort, self.limit) {
+            (false, _) => self.list(problem, sink),
+            (true, None) => {
+                sorted::admit(problem, self.unique, 1, &self.control)?;
+                sorted::all(&|problem, sink| self.list(problem, sink), problem, sink)
+            }
+            (true, Some(limit)) => self.list_least(problem, limit, sink),
+        })
+    }
+
+    /// Judges the boards that `list` gives, and passes them to `visit` up to the limit.
+    pub(crate) fn present(
+        &self,
+        problem: &Problem,
         mut visit: impl FnMut(Solution) -> ControlFlow<()>,
+        list: impl FnOnce(&mut Sink) -> Result<Flow>,
     ) -> Result<()> {
         self.control.check_threads()?;
         let mut wanted = self.limit.unwrap_or(u64::MAX);
         if wanted == 0 {
             return Ok(());
         }
-        let mut judge = |columns: &[u32]| {
+        let _either_way = list(&mut |columns: &[u32]| {
             let flow = visit(Solution::from_engine(problem, columns.to_vec())?);
             wanted -= 1;
             Ok(if wanted == 0 { ControlFlow::Break(()) } else { flow })
-        };
-        let _either_way = match (self.sort, self.limit) {
-            (false, _) => self.list(problem, &mut judge)?,
-            (true, None) => {
-                let list = |problem: &Problem, sink: &mut Sink| self.list(problem, sink);
-                sorted::all(&list, problem, self.unique, &self.control, &mut judge)?
-            }
-            (true, Some(limit)) => self.list_least(problem, limit, &mut judge)?,
-        };
+        })?;
         Ok(())
     }
 

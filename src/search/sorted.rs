@@ -8,26 +8,25 @@ use crate::{Error, Problem, Remedy, Result};
 /// An engine, as sorting sees it.
 pub(crate) type List<'a> = dyn Fn(&Problem, &mut Sink) -> Result<Flow> + 'a;
 
-/// Every board that `list` gives, sorted. Too many are refused, at once if that shows.
-pub(super) fn all(
-    list: &List,
-    problem: &Problem,
-    unique: bool,
-    control: &Control,
-    sink: &mut Sink,
-) -> Result<Flow> {
-    let room = BoardList::new(problem.size()).room();
-    let refusal = || {
-        let cause = format!(
-            "too many boards to sort: the limit of {} MiB holds {room}",
-            limits::SORT_BYTES >> 20
-        );
-        Error::limit(cause, Remedy::LimitOrUnsorted)
-    };
-    if forecast::has_more_than(room as f64, problem, unique, control)? {
-        return Err(refusal());
+/// Refuses a problem of which one of so many `shares` plainly has too many boards to sort.
+pub(crate) fn admit(problem: &Problem, unique: bool, shares: u32, control: &Control) -> Result<()> {
+    let most = BoardList::new(problem.size()).room() as f64 * f64::from(shares);
+    if forecast::has_more_than(most, problem, unique, control)? {
+        return Err(too_many(problem));
     }
-    emit(&collect(list, problem, room)?.ok_or_else(refusal)?, sink)
+    Ok(())
+}
+
+fn too_many(problem: &Problem) -> Error {
+    let room = BoardList::new(problem.size()).room();
+    let mebibytes = limits::SORT_BYTES >> 20;
+    let cause = format!("too many boards to sort: the limit of {mebibytes} MiB holds {room}");
+    Error::limit(cause, Remedy::LimitOrUnsorted)
+}
+
+/// Every board that `list` gives, sorted. Too many are refused.
+pub(crate) fn all(list: &List, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    emit(&collect(list, problem, usize::MAX)?.ok_or_else(|| too_many(problem))?, sink)
 }
 
 /// Every board that `list` gives, sorted, unless there are more than `most`.

@@ -1,5 +1,6 @@
 //! The `sat` engine: lists or counts a problem's boards by the methods of its plan.
 
+use super::cut;
 use super::job::{First, Job, Tuning};
 use super::leaves::Goal;
 use super::neighbours;
@@ -7,16 +8,14 @@ use super::placement::Placement;
 use super::plan::{Kind, Plan};
 use super::race::{self, Race};
 use super::schedule::{Schedule, Turn, Weight};
+use super::scope::{Scope, Share};
 use super::tree::Tree;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{board::Board, cube::Cube};
-use crate::problem::division::{Assignment, Grain, Prefix, Units};
-use crate::problem::{Sink, difficulty, shard::Shard};
+use crate::problem::division::{Assignment, Prefix};
+use crate::problem::{Sink, shard::Shard};
 use crate::run::{Control, Flow, limits};
-use crate::{Error, Problem, Result, Stop};
-
-/// Part of the division `sat-lines-1`, and so frozen.
-const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
+use crate::{Error, Problem, Remedy, Result, Stop};
 
 /// How the turns of a listing ended.
 enum Ending {
@@ -67,7 +66,12 @@ impl<'a> SatEngine<'a> {
 
     /// Every solution. If a quick method finds the first, the others follow from it.
     pub(crate) fn list(&self, sink: &mut Sink) -> Result<Flow> {
-        match self.take_turns(sink)? {
+        self.list_within(Scope::default(), sink)
+    }
+
+    /// The solutions in `scope`. Its checkpoints are of use only until the first of them.
+    pub(crate) fn list_within(&self, scope: Scope, sink: &mut Sink) -> Result<Flow> {
+        match self.take_turns(scope, sink)? {
             Some(Ending::Listed(flow)) => Ok(flow),
             Some(Ending::Found(columns)) => neighbours::list(self.job(), &columns, sink),
             None => Err(neighbours::too_large_to_settle()),
@@ -75,10 +79,12 @@ impl<'a> SatEngine<'a> {
     }
 
     /// `None` if the board is too large for a complete search, and the quick methods fail.
-    fn take_turns(&self, sink: &mut Sink) -> Result<Option<Ending>> {
+    fn take_turns(&self, scope: Scope, sink: &mut Sink) -> Result<Option<Ending>> {
         let job = self.job();
         let mut placement = Placement::new(job);
-        if let Some(first) = placement.try_if_nearly_empty()? {
+        if scope.share.is_none()
+            && let Some(first) = placement.try_if_nearly_empty()?
+        {
             return Ok(Some(first.into()));
         }
         let cube = self.board.cube_within(limits::LISTED_SQUARES);
@@ -86,49 +92,70 @@ impl<'a> SatEngine<'a> {
             let attempts = Schedule::of_one(|_| Ok(placement.attempt()?.map(Ending::from)));
             return attempts.finish(&self.control.stop);
         };
-        let Some(plan) = Plan::new(job, cube)? else { return Ok(Some(First::Impossible.into())) };
+        let Some(plan) = Plan::within(scope, job, cube)? else {
+            return Ok(Some(First::Impossible.into()));
+        };
 
-        let searches = plan.searches(job, Goal::List, cube);
-        let race = Race::new(job, searches.len());
+        let searches = plan.searches(job, Goal::List, cube, scope);
+        let race = Race::new(job, searches.len(), scope.save);
         let mut schedule = race::listing(&race, searches, sink);
         let settle = |first: First| Turn::Settled(first.into());
-        plan.add_quick_methods(&mut schedule, &race, job, cube, settle);
+        plan.add_quick_methods(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
         let placing = move |_| placement.attempt();
         schedule.add(plan.placement, race::until_boards(race.clone(), placing, settle));
         schedule.finish(&self.control.stop)
     }
 
-    pub(crate) fn count(&self) -> Result<u128> {
-        counted(self.counting(&self.board.countable()?)?, &self.control.stop)
+    pub(crate) fn count(&self, scope: Scope) -> Result<u128> {
+        counted(self.counting(&self.board.countable()?, scope)?, &self.control.stop)
     }
 
     /// The count of the board, which `cube` is, as work to be done in turns.
-    pub(crate) fn counting(&self, cube: &Cube) -> Result<Schedule<'_, u128>> {
+    pub(crate) fn counting<'s>(
+        &'s self,
+        cube: &Cube,
+        scope: Scope<'s>,
+    ) -> Result<Schedule<'s, u128>> {
         let job = self.job();
-        Ok(match Plan::new(job, cube)? {
-            Some(plan) => race::counting(job, plan.searches(job, Goal::Count, cube)),
+        Ok(match Plan::within(scope, job, cube)? {
+            Some(plan) => {
+                race::counting(job, plan.searches(job, Goal::Count, cube, scope), scope.save)
+            }
             None => Schedule::of_one(|_| Ok(Turn::Settled(0))),
         })
     }
 
+    /// One share of the board's tree. `None` for the only share, which is the whole tree.
+    pub(crate) fn share(&self, shard: Shard) -> Result<Option<Share>> {
+        if shard == Shard::WHOLE {
+            return Ok(None);
+        }
+        let whole = self.board.cube(limits::COUNT_SQUARES, "a share", Remedy::SmallerBoard)?;
+        Ok(Some(match Kind::of(self.job(), &whole)? {
+            Kind::Tight | Kind::Refuted => cut::under_bound(self.job(), &whole, shard)?,
+            _ => cut::for_lookahead(self.job(), whole, shard)?,
+        }))
+    }
+
     /// Counts units of the division `sat-lines-1`.
     pub(crate) fn count_units(&self, assignment: Assignment) -> Result<Prefix> {
-        if self.is_refuted(&self.board.countable()?)? {
+        let whole = self.board.countable()?;
+        if self.is_refuted(&whole)? {
             return Ok(assignment.start);
         }
         let count = |cube: Cube, stop: &Stop| {
             let job = Job { control: &self.control.without_progress(stop), ..self.job() };
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
-            counted(race::counting(job, vec![(search, Weight::of(1))]), stop)
+            counted(race::counting(job, vec![(search, Weight::of(1))], None), stop)
         };
-        let units = self.units(assignment.shard)?.until(&self.control.stop);
+        let units = cut::units(self.job(), whole, assignment.shard).until(&self.control.stop);
         assignment.sum(units, self.control, || count)
     }
 
-    fn units(&self, shard: Shard) -> Result<Units<Cube>> {
-        let cubes = symmetry::least_cubes(self.board.countable()?, &self.symmetries);
-        let work = cubes.iter().map(|cube| difficulty::work(&cube.open)).sum();
-        Ok(Units::new(cubes, work, GRAIN, shard))
+    /// Whether few sets of diagonals could hold the queens, so that only the bound can count them.
+    pub(crate) fn is_tight(&self) -> Result<bool> {
+        let control = &self.control.with_own_monitor(&self.control.stop);
+        Ok(Kind::of(Job { control, ..self.job() }, &self.board.countable()?)? == Kind::Tight)
     }
 
     /// Whether the board, which `cube` is, is tight or refuted by the linear bound at once.
@@ -157,7 +184,8 @@ mod tests {
             let problem = Problem::new(size).unwrap();
             let control = Control::default();
             let engine = SatEngine::new(&problem, false, Tuning::default(), &control);
-            engine.units(Shard { index: 3, shares: 64 }).unwrap().fingerprint()
+            let whole = engine.board.countable().unwrap();
+            cut::units(engine.job(), whole, Shard { index: 3, shares: 64 }).fingerprint()
         };
         assert_eq!([16, 24].map(fingerprint), [2931221844, 2953566269]);
     }

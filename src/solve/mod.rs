@@ -5,7 +5,7 @@
 
 pub(crate) mod blocking;
 pub(crate) mod bound;
-mod decision;
+mod cut;
 pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;
@@ -14,6 +14,7 @@ mod leaves;
 pub(crate) mod lookahead;
 mod neighbours;
 mod one_solver;
+pub(crate) mod path;
 mod placement;
 mod plan;
 pub(crate) mod prices;
@@ -21,5 +22,6 @@ pub(crate) mod proof;
 mod race;
 mod recorder;
 pub(crate) mod schedule;
+pub(crate) mod scope;
 mod tree;
 pub(crate) mod varisat;

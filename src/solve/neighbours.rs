@@ -8,6 +8,7 @@ use super::job::Job;
 use super::leaves::Goal;
 use super::plan::Plan;
 use super::race::{self, Race};
+use super::scope::Scope;
 use crate::encode::{cube::Line, symmetry};
 use crate::problem::Sink;
 use crate::run::{Flow, limits};
@@ -44,8 +45,8 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
         cube.open.retain(|&square| square != lifted);
         let differing = Job { board: &board, control, ..job.without_symmetry() };
         let Some(plan) = Plan::new(differing, &cube)? else { continue };
-        let searches = plan.searches(differing, Goal::List, &cube);
-        let race = Race::new(differing, searches.len());
+        let searches = plan.searches(differing, Goal::List, &cube, Scope::default());
+        let race = Race::new(differing, searches.len(), None);
         let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&control.stop)?;
         if listed.ok_or_else(too_large_to_settle)?.is_break() {
             return Ok(Flow::Break(()));

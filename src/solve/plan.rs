@@ -7,11 +7,13 @@ use super::job::{First, Job};
 use super::leaves::Goal;
 use super::lookahead::packed::Packing;
 use super::one_solver::OneSolver;
+use super::path::Branch;
 use super::race::{self, Entry};
 use super::schedule::{Schedule, Turn, Weight};
+use super::scope::{Checkpoint, Scope, Share, Strategy};
 use super::tree::Tree;
 use crate::Result;
-use crate::encode::{cube::Cube, symmetry};
+use crate::encode::cube::Cube;
 use crate::problem::difficulty;
 use crate::run::{Stats, limits};
 
@@ -93,10 +95,24 @@ impl Plan {
     /// `None` if the board is refuted at once.
     pub(super) fn new(job: Job, cube: &Cube) -> Result<Option<Plan>> {
         let kind = Kind::of(job, cube)?;
+        if kind == Kind::Refuted {
+            return Ok(None);
+        }
+        let mut plan = Plan::of_kind(kind);
+        if cube.rows < DIVED_ROWS {
+            plan.dives = Weight::of(0);
+        } else if kind == Kind::Tight {
+            let head_start = HEAD_START * cube.rows as u64 * cube.open.len() as u64;
+            plan.squares_first = plan.squares_first.with_head_start(head_start);
+        }
+        Ok(Some(plan))
+    }
+
+    fn of_kind(kind: Kind) -> Plan {
+        // In the order of the fields.
         let weights = match kind {
-            Kind::Refuted => return Ok(None),
-            // In the order of the fields.
             Kind::Simple => [1, 0, 0, 0, 0, 0],
+            Kind::Refuted => [0, 0, 0, 0, 0, 0],
             Kind::Huge => [0, 0, 0, 8, 0, 1],
             Kind::Tight => [0, 16, 3, 1, 0, 0],
             Kind::Large => [0, 0, 4, 16, 1, 0],
@@ -105,33 +121,48 @@ impl Plan {
         };
         let [lookahead, diagonals_first, squares_first, dives, one_solver, placement] =
             weights.map(Weight::of);
-        let mut plan =
-            Plan { lookahead, diagonals_first, squares_first, dives, one_solver, placement };
-        if cube.rows < DIVED_ROWS {
-            plan.dives = Weight::of(0);
-        } else if kind == Kind::Tight {
-            let head_start = HEAD_START * cube.rows as u64 * cube.open.len() as u64;
-            plan.squares_first = squares_first.with_head_start(head_start);
-        }
-        Ok(Some(plan))
+        Plan { lookahead, diagonals_first, squares_first, dives, one_solver, placement }
     }
 
-    /// The complete searches of `cube`.
-    pub(super) fn searches<'a>(&self, job: Job<'a>, goal: Goal, cube: &Cube) -> Vec<Entry<'a>> {
-        let mut entries = Vec::new();
-        if !self.lookahead.is_zero() {
-            let cubes = symmetry::least_cubes(cube.clone(), job.symmetries);
-            entries.push((Tree::by_lookahead(job, goal, cubes), self.lookahead));
-        }
-        let orders = [
-            (Order::DiagonalsFirst, self.diagonals_first),
-            (Order::SquaresFirst, self.squares_first),
-        ];
+    /// The plan for what is in `scope`. `None` if the board is refuted at once.
+    pub(super) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
+        scope.share.map_or_else(|| Plan::new(job, cube), |share| Ok(Some(Plan::for_share(share))))
+    }
+
+    /// A quick method would not keep to the share, so there are only complete searches.
+    fn for_share(share: &Share) -> Plan {
+        let kind = if share.is_for_lookahead { Kind::Simple } else { Kind::Tight };
+        Plan { dives: Weight::of(0), ..Plan::of_kind(kind) }
+    }
+
+    /// The complete searches of `cube`, as far as it is in `scope`.
+    pub(super) fn searches<'a>(
+        &self,
+        job: Job<'a>,
+        goal: Goal,
+        cube: &Cube,
+        scope: Scope,
+    ) -> Vec<Entry<'a>> {
         let cube_squares = search::CUBE_SQUARES.max(job.tuning.cube_squares.unwrap_or(0));
-        for (order, weight) in orders.into_iter().filter(|(_, weight)| !weight.is_zero()) {
-            entries.push((Tree::by_bound(job, goal, cube, order, cube_squares), weight));
-        }
-        entries
+        let entry = |(strategy, weight): (Strategy, Weight)| {
+            let (start, weight) = match scope.earlier.iter().find(|it| it.strategy == strategy) {
+                // The release that began this search may have had another plan. Its work is kept.
+                Some(earlier) if weight.is_zero() => (earlier.clone(), Weight::of(1)),
+                Some(earlier) => (earlier.clone(), weight),
+                None if weight.is_zero() => return None,
+                None => {
+                    let left = scope.share.map_or(vec![Branch::root()], |it| it.branches.clone());
+                    (Checkpoint { strategy, boards: 0, left }, weight)
+                }
+            };
+            Some((Tree::from_checkpoint(job, goal, cube, start, cube_squares), weight))
+        };
+        let weights = [
+            (Strategy::Lookahead, self.lookahead),
+            (Strategy::Bound(Order::DiagonalsFirst), self.diagonals_first),
+            (Strategy::Bound(Order::SquaresFirst), self.squares_first),
+        ];
+        weights.into_iter().filter_map(entry).collect()
     }
 
     /// Adds the methods that seek a first board among the open squares of `cube`. What they find
@@ -142,9 +173,10 @@ impl Plan {
         race: &race::Shared<'a>,
         job: Job<'s>,
         cube: &'s Cube,
+        earlier_runs: u32,
         answer: impl Fn(First) -> Turn<A> + Copy + 's,
     ) {
-        let mut dives = GreedyDives::new(job, cube);
+        let mut dives = GreedyDives::new(job, cube, earlier_runs);
         let diving = move |work| dives.advance(work);
         schedule.add(self.dives, race::until_boards(race.clone(), diving, answer));
         let mut one_solver = OneSolver::new(job, cube);

@@ -10,6 +10,7 @@
 use super::job::{First, Job};
 use super::leaves::Batch;
 use super::schedule::{MILLISECOND, Schedule, Turn, Weight};
+use super::scope::Save;
 use super::tree::{Progress, Tree};
 use crate::Result;
 use crate::encode::cube::Line;
@@ -26,6 +27,8 @@ const PLENTY: u128 = 1_000;
 const FORESIGHT: f64 = 64.0;
 /// Starting threads for a turn costs about a twentieth of this.
 const SHORTEST_TURN: u64 = 2 * MILLISECOND;
+/// The most work between two checkpoints of a search, for each core that it runs on.
+const CHECKPOINT_WORK: u64 = 400 * MILLISECOND;
 
 /// A search, and its weight in the schedule.
 pub(super) type Entry<'a> = (Tree<'a>, Weight);
@@ -33,16 +36,19 @@ pub(super) type Entry<'a> = (Tree<'a>, Weight);
 /// A race, as the methods of its schedule hold it.
 pub(super) type Shared<'a> = Rc<RefCell<Race<'a>>>;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Standing {
     boards: u128,
     work: u64,
-    /// The work that it still needs at the rate of its last turn, once it has had one.
+    /// Its progress at the start of each turn.
+    history: Vec<Progress>,
+    /// The work that it still needs at its recent rate, once it has had a turn.
     work_left: Option<f64>,
 }
 
 pub(super) struct Race<'a> {
     control: &'a Control,
+    save: Option<&'a Save<'a>>,
     standings: Vec<Standing>,
     winner: Option<usize>,
     /// The progress that the monitor has been told of: that of the search which is furthest.
@@ -53,16 +59,25 @@ pub(super) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub(super) fn new(job: Job<'a>, searches: usize) -> Shared<'a> {
+    pub(super) fn new(job: Job<'a>, searches: usize, save: Option<&'a Save<'a>>) -> Shared<'a> {
         let has_rivals = searches > 1;
         Rc::new(RefCell::new(Race {
             control: job.control,
+            save,
             standings: vec![Standing::default(); searches],
             winner: if has_rivals { None } else { Some(0) },
             shown: 0.0,
             open_rows: if has_rivals { job.board.free(Line::Row).collect() } else { vec![] },
             reported: FxHashSet::default(),
         }))
+    }
+
+    fn schedule<'s, A>(&self) -> Schedule<'s, A> {
+        let schedule = Schedule::new(SHORTEST_TURN);
+        match self.save {
+            Some(_) => schedule.with_longest_turn(CHECKPOINT_WORK * self.control.cores() as u64),
+            None => schedule,
+        }
     }
 
     fn has_boards(&self) -> bool {
@@ -94,7 +109,12 @@ impl<'a> Race<'a> {
     /// Notes that a turn took `search` from `before` to `after`, and says whether it is on course to
     /// end soon and first.
     fn foresees_winning(&mut self, search: usize, before: Progress, after: Progress) -> bool {
-        let rate = (after.fraction - before.fraction) / (after.work - before.work) as f64;
+        // The rate is that of the last third of its work, or of its last turn if that was longer.
+        let history = &mut self.standings[search].history;
+        history.push(before);
+        let older = history.partition_point(|earlier| earlier.work <= after.work / 3 * 2);
+        let since = history[older.saturating_sub(1)];
+        let rate = (after.fraction - since.fraction) / (after.work - since.work) as f64;
         let work_left = if rate > 0.0 { (1.0 - after.fraction) / rate } else { f64::INFINITY };
         self.standings[search].work_left = Some(work_left);
         let is_behind = |rival: &Standing| rival.work_left.is_none_or(|left| left >= work_left);
@@ -133,6 +153,9 @@ impl<'a> Race<'a> {
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         })?;
         self.record(search, 0, tree.progress());
+        if let (Turn::Worked(_), Some(save)) = (&turn, self.save) {
+            tree.checkpoint().map_or(Ok(()), save)?;
+        }
         Ok(match turn {
             _ if self.has_lost(search) && !is_stopped => Turn::Retired,
             Turn::Worked(work) if self.foresees_winning(search, before, tree.progress()) => {
@@ -159,7 +182,7 @@ pub(super) fn keeping<'a: 'k, 'k, K: Keeper + 'k>(
     entries: Vec<Entry<'a>>,
     mut keeper_for: impl FnMut(&Tree) -> K,
 ) -> Schedule<'k, K::Answer> {
-    let mut schedule = Schedule::new(SHORTEST_TURN);
+    let mut schedule = race.borrow().schedule();
     for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
         let race = Rc::clone(race);
         let mut keeper = keeper_for(&tree);
@@ -205,8 +228,12 @@ impl Keeper for Counter {
 }
 
 /// A schedule whose answer is the number of boards.
-pub(super) fn counting<'a>(job: Job<'a>, entries: Vec<Entry<'a>>) -> Schedule<'a, u128> {
-    keeping(&Race::new(job, entries.len()), entries, |_| Counter(0))
+pub(super) fn counting<'a>(
+    job: Job<'a>,
+    entries: Vec<Entry<'a>>,
+    save: Option<&'a Save<'a>>,
+) -> Schedule<'a, u128> {
+    keeping(&Race::new(job, entries.len(), save), entries, |tree| Counter(tree.boards))
 }
 
 /// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke
@@ -217,7 +244,7 @@ pub(super) fn listing<'a, A: From<Flow>>(
     sink: &'a mut Sink,
 ) -> Schedule<'a, A> {
     let sink = Rc::new(RefCell::new(sink));
-    let mut schedule = Schedule::new(SHORTEST_TURN);
+    let mut schedule = race.borrow().schedule();
     for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
         let race = Rc::clone(race);
         let sink = Rc::clone(&sink);

@@ -4,7 +4,7 @@
 //! as a [`Step`], in the tree's order, and a [`Recorder`] spells the steps in some proof format. So
 //! a proof is of the search itself: if the search is unsound, the checker refuses the proof.
 
-use super::decision::Decision;
+use super::path::Decision;
 use super::prices::Prices;
 use crate::Square;
 use crate::encode::cube::Cube;

@@ -93,11 +93,18 @@ impl<A> Entrant<'_, A> {
 pub(crate) struct Schedule<'a, A> {
     entrants: Vec<Entrant<'a, A>>,
     shortest_turn: u64,
+    /// With this, even a method that is alone takes turns.
+    longest_turn: Option<u64>,
 }
 
 impl<'a, A> Schedule<'a, A> {
     pub(crate) fn new(shortest_turn: u64) -> Schedule<'a, A> {
-        Schedule { entrants: vec![], shortest_turn }
+        Schedule { entrants: vec![], shortest_turn, longest_turn: None }
+    }
+
+    /// For methods that have something to do between their turns.
+    pub(crate) fn with_longest_turn(self, longest_turn: u64) -> Schedule<'a, A> {
+        Schedule { longest_turn: Some(longest_turn), ..self }
     }
 
     pub(crate) fn of_one(method: impl FnMut(u64) -> Result<Turn<A>> + 'a) -> Schedule<'a, A> {
@@ -127,8 +134,12 @@ impl<'a, A> Schedule<'a, A> {
                 return Ok(Turn::Retired);
             };
             let turn = (next.work / GROWTH_DIVISOR).max(self.shortest_turn);
-            let turn = if is_alone { allowed - done } else { turn.min(allowed - done) };
-            let (work, charged) = match (next.method)(turn)? {
+            let turn = match self.longest_turn {
+                Some(longest) => turn.min(longest),
+                None if is_alone => u64::MAX,
+                None => turn,
+            };
+            let (work, charged) = match (next.method)(turn.min(allowed - done))? {
                 Turn::Worked(work) => (work, work),
                 Turn::Promising(work) => (work, work / PROMISING_FACTOR),
                 Turn::Settled(answer) => return Ok(Turn::Settled(answer)),

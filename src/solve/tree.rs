@@ -9,20 +9,23 @@ use super::bound::search::{self, Order, Outcome};
 use super::job::Job;
 use super::leaves::{Batch, Goal, LeafSolver};
 use super::lookahead::split;
+use super::path::{Branch, Decision};
 use super::recorder::Stretch;
 use super::schedule::Turn;
+use super::scope::{Checkpoint, Strategy};
 use crate::decode::Decoder;
-use crate::encode::cube::Cube;
+use crate::encode::{cube::Cube, symmetry};
 use crate::problem::difficulty;
 use crate::run::pool::{self, Outbox};
 use crate::run::{Flow, Stats};
 use crate::{Error, Result, Stop};
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// Lookahead's subtrees are at the bottom of every tree.
 #[derive(Clone)]
 enum Subtree {
-    Lookahead(split::Task),
+    /// With the path to the cube that it is part of.
+    Lookahead(split::Task, Arc<[Decision]>),
     Bound(search::Task),
 }
 
@@ -46,23 +49,22 @@ pub(super) struct Progress {
 pub(super) struct Tree<'a> {
     job: Job<'a>,
     goal: Goal,
-    /// How it branches under the bound, unless it is by lookahead alone.
-    pub(super) order: Option<Order>,
+    pub(super) strategy: Strategy,
     unread: Vec<Part>,
+    /// The boards that have been read, by this run or an earlier one.
+    pub(super) boards: u128,
     progress: Progress,
 }
 
 impl<'a> Tree<'a> {
+    fn new(job: Job<'a>, goal: Goal, strategy: Strategy, subtrees: Vec<Subtree>) -> Tree<'a> {
+        let unread = subtrees.into_iter().map(Part::Unexplored).collect();
+        Tree { job, goal, strategy, unread, boards: 0, progress: Progress::default() }
+    }
+
     /// The search of the disjoint `cubes` by lookahead.
     pub(super) fn by_lookahead(job: Job<'a>, goal: Goal, cubes: Vec<Cube>) -> Tree<'a> {
-        let sizes: Vec<f64> = match &cubes[..] {
-            [_] => vec![1.0],
-            _ => cubes.iter().map(|cube| difficulty::work(&cube.open).clamp(1.0, 1e300)).collect(),
-        };
-        let whole: f64 = sizes.iter().sum();
-        let subtree = |(cube, size)| Subtree::Lookahead(split::Task::new(cube, size / whole));
-        let unread = cubes.into_iter().zip(sizes).map(subtree).map(Part::Unexplored).collect();
-        Tree { job, goal, order: None, unread, progress: Progress::default() }
+        Tree::new(job, goal, Strategy::Lookahead, Subtree::of_cubes(cubes, 1.0))
     }
 
     /// The search of `cube` under the linear bound, down to cubes of `cube_squares` open squares.
@@ -73,15 +75,63 @@ impl<'a> Tree<'a> {
         order: Order,
         cube_squares: usize,
     ) -> Tree<'a> {
-        // It may be very long in coming to the least board of a class, so it reports each as it is.
-        let job = if job.unique { job } else { job.without_symmetry() };
-        let root = Subtree::Bound(search::Task::new(cube.clone(), order, cube_squares));
-        let unread = vec![Part::Unexplored(root)];
-        Tree { job, goal, order: Some(order), unread, progress: Progress::default() }
+        let strategy = Strategy::Bound(order);
+        let start = Checkpoint { strategy, boards: 0, left: vec![Branch::root()] };
+        Tree::from_checkpoint(job, goal, cube, start, cube_squares)
+    }
+
+    /// The search of the branches of `whole` that are left. Only the bound heeds `cube_squares`.
+    pub(super) fn from_checkpoint(
+        mut job: Job<'a>,
+        goal: Goal,
+        whole: &Cube,
+        Checkpoint { strategy, boards, mut left }: Checkpoint,
+        cube_squares: usize,
+    ) -> Tree<'a> {
+        let all_left: f64 = left.iter().map(|branch| branch.fraction).sum();
+        left.iter_mut().for_each(|branch| branch.fraction /= all_left.max(f64::MIN_POSITIVE));
+        let subtrees = match strategy {
+            Strategy::Lookahead => {
+                let roots = symmetry::least_cubes(whole.clone(), job.symmetries);
+                let subtrees = |Branch { path, fraction }| {
+                    let cubes = roots.iter().filter_map(|root| follow(root, &path));
+                    Subtree::of_cubes(cubes.collect(), fraction)
+                };
+                left.into_iter().flat_map(subtrees).collect()
+            }
+            Strategy::Bound(order) => {
+                // It may be very long in coming to the least board of a class, so it reports each
+                // as it is.
+                if !job.unique {
+                    job = job.without_symmetry();
+                }
+                let tasks = search::Task::for_each(whole, left, order, cube_squares);
+                tasks.into_iter().map(Subtree::Bound).collect()
+            }
+        };
+        Tree { boards, ..Tree::new(job, goal, strategy, subtrees) }
     }
 
     pub(super) fn progress(&self) -> Progress {
         self.progress
+    }
+
+    /// Where it stands between turns. `None` while it holds boards that a listing has yet to get.
+    pub(super) fn checkpoint(&self) -> Option<Checkpoint> {
+        let mut checkpoint =
+            Checkpoint { strategy: self.strategy, boards: self.boards, left: vec![] };
+        for part in &self.unread {
+            match part {
+                Part::Unexplored(subtree) => checkpoint.left.push(subtree.branch()),
+                Part::Boards(batch) | Part::Slice(batch, _) => {
+                    if self.goal == Goal::List && batch.boards > 0 {
+                        return None;
+                    }
+                    checkpoint.boards += batch.boards as u128;
+                }
+            }
+        }
+        Some(checkpoint)
     }
 
     /// Searches on, and shows `read` the boards and the progress before them. A turn that settles
@@ -105,8 +155,12 @@ impl<'a> Tree<'a> {
                 Ok(Flow::Continue(()))
             }
             Part::Unexplored(_) => Err(Error::Internal("a subtree was left unexplored".into())),
-            Part::Boards(batch) => read(&batch, self.progress),
+            Part::Boards(batch) => {
+                self.boards += batch.boards as u128;
+                read(&batch, self.progress)
+            }
             Part::Slice(batch, slice) => {
+                self.boards += batch.boards as u128;
                 let flow = read(&batch, self.progress);
                 self.progress.work += slice.work;
                 self.progress.fraction += slice.fraction;
@@ -195,16 +249,54 @@ impl Worker<'_> {
     }
 }
 
+/// What is left of `root` on a `path` of queens, which may start with the root's own.
+fn follow(root: &Cube, path: &[Decision]) -> Option<Cube> {
+    if Decision::queens(&root.queens).zip(path).any(|(own, wanted)| own != *wanted) {
+        return None;
+    }
+    let mut cube = root.clone();
+    for decision in path.iter().skip(root.queens.len()) {
+        let Decision::Queen(queen) = *decision else {
+            unreachable!("lookahead decides only queens")
+        };
+        cube.variable(queen)?;
+        cube.place(queen);
+    }
+    Some(cube)
+}
+
 impl Subtree {
+    /// Disjoint `cubes`, which together are this `fraction` of a tree.
+    fn of_cubes(cubes: Vec<Cube>, fraction: f64) -> Vec<Subtree> {
+        let sizes: Vec<f64> = match &cubes[..] {
+            [_] => vec![1.0],
+            _ => cubes.iter().map(|cube| difficulty::work(&cube.open).clamp(1.0, 1e300)).collect(),
+        };
+        let whole: f64 = sizes.iter().sum();
+        let subtree = |(cube, size): (Cube, f64)| {
+            let path = Decision::queens(&cube.queens).collect();
+            Subtree::Lookahead(split::Task::new(cube, fraction * size / whole), path)
+        };
+        cubes.into_iter().zip(sizes).map(subtree).collect()
+    }
+
+    fn branch(&self) -> Branch {
+        match self {
+            Subtree::Lookahead(task, to_cube) => task.branch(to_cube),
+            Subtree::Bound(task) => task.branch(),
+        }
+    }
+
     /// Takes one step, adds it to `progress`, and gives what is left in order.
     fn advance(self, leaves: &mut LeafSolver, progress: &mut Progress) -> Result<Vec<Subtree>> {
         let Job { tuning, control, .. } = leaves.job;
         match self {
-            Subtree::Lookahead(task) => {
+            Subtree::Lookahead(task, to_cube) => {
                 let slice = task.advance(tuning.cube_squares, control, leaves)?;
                 progress.work += slice.work;
                 progress.fraction += slice.fraction;
-                Ok(slice.rest.into_iter().map(Subtree::Lookahead).collect())
+                let rest = slice.rest.into_iter();
+                Ok(rest.map(|task| Subtree::Lookahead(task, Arc::clone(&to_cube))).collect())
             }
             Subtree::Bound(task) => {
                 let (outcome, work) = task.expand(&mut leaves.proof, leaves.stop)?;
@@ -217,7 +309,8 @@ impl Subtree {
                         vec![]
                     }
                     Outcome::Cube(cube) => {
-                        vec![Subtree::Lookahead(split::Task::new(cube, task.fraction))]
+                        let Branch { path, fraction } = task.branch();
+                        vec![Subtree::Lookahead(split::Task::new(cube, fraction), path.into())]
                     }
                     Outcome::Children(children) => {
                         children.into_iter().map(Subtree::Bound).collect()

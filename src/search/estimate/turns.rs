@@ -9,6 +9,7 @@ use crate::run::{Flow, limits};
 use crate::solve::dives::weighted::{Effort, WeightedDives};
 use crate::solve::job::Job;
 use crate::solve::schedule::{MILLISECOND, Schedule, Turn, Weight};
+use crate::solve::scope::Scope;
 use crate::{Error, Problem, Result, Search};
 use std::cell::Cell;
 
@@ -49,7 +50,8 @@ impl Search {
         let mut schedule = Schedule::new(SHORTEST_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
             let expected = difficulty::solutions(&cube.open);
-            let mut counting = Counting { count: engine.counting(cube)?, expected, offered: 0 };
+            let mut counting =
+                Counting { count: engine.counting(cube, Scope::default())?, expected, offered: 0 };
             schedule.add(Weight::of(1), move |work| counting.advance(work, outlook.get()));
         }
         let mut diving = Diving {

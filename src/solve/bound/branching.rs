@@ -10,11 +10,11 @@ use super::layout::Spot;
 use super::node::{Node, Status};
 use super::relaxation::Fractions;
 use crate::encode::cube::Line;
-use crate::solve::decision::Decision;
+use crate::solve::path::Decision;
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::solve) enum Order {
+pub(crate) enum Order {
     DiagonalsFirst,
     SquaresFirst,
 }

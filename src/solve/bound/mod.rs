@@ -21,7 +21,7 @@ mod memory;
 mod node;
 mod relaxation;
 pub(super) mod root;
-pub(super) mod search;
+pub(crate) mod search;
 mod slack;
 #[cfg(test)]
 mod tests;

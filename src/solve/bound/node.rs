@@ -3,7 +3,7 @@
 use super::last_steps::LastSteps;
 use super::layout::{LANES, Layout, Spot};
 use crate::encode::cube::{Cube, Line};
-use crate::solve::decision::Decision;
+use crate::solve::path::Decision;
 use crate::solve::prices::GROUPS;
 use crate::{Diagonal, Square};
 use std::sync::Arc;
@@ -32,6 +32,9 @@ pub(super) struct Node {
     pub(super) prices: Vec<f32>,
     /// The end of the descent that came to those prices.
     pub(super) last_steps: Option<Arc<LastSteps>>,
+    /// The decisions that led here.
+    pub(super) path: Vec<Decision>,
+    /// The queens that were decided, and those that were forced.
     pub(super) queens: Vec<Square>,
     /// How many queens are still to go on even and on odd diagonals, once that is decided.
     pub(super) colours: Option<[i32; 2]>,
@@ -58,6 +61,7 @@ impl Node {
             status,
             prices,
             last_steps: None,
+            path: vec![],
             queens,
             colours: None,
         }
@@ -99,26 +103,36 @@ impl Node {
 
     /// Supposes `decision`. What follows from it is left to the next propagation.
     pub(super) fn decide(&mut self, decision: Decision) -> Result<(), Refuted> {
+        self.path.push(decision);
         match decision {
             Decision::Queen(square) => {
-                let spot = self.layout.spot(square).ok_or(Refuted)?;
-                self.place(spot);
+                let spot = self.layout.spot(square).filter(|&spot| self.is_open(spot));
+                self.place(spot.ok_or(Refuted)?);
             }
-            Decision::Used(diagonal) => self.decide_diagonal(diagonal, Status::Needed),
-            Decision::Unused(diagonal) => self.decide_diagonal(diagonal, Status::Closed),
+            Decision::Used(diagonal) => *self.status_of(diagonal).ok_or(Refuted)? = Status::Needed,
+            Decision::Unused(diagonal) => {
+                if let Some(status) = self.status_of(diagonal) {
+                    *status = Status::Closed;
+                }
+            }
             Decision::OddQueens(in_all) => {
                 let queens = self.lines(Line::Row, Status::Needed).count() as i32;
-                let odd = in_all as i32 - self.odd_queens() as i32;
+                let odd = in_all.min(self.layout.size + 1) as i32 - self.odd_queens() as i32;
                 self.colours = Some([queens - odd, odd]);
             }
         }
         Ok(())
     }
 
-    fn decide_diagonal(&mut self, diagonal: Diagonal, status: Status) {
+    fn is_open(&self, spot: Spot) -> bool {
+        self.open[spot.tile] >> spot.lane & 1 == 1
+            && spot.lines.iter().all(|&line| self.status[line] != Status::Closed)
+    }
+
+    /// `None` if no open square was ever near the diagonal.
+    fn status_of(&mut self, diagonal: Diagonal) -> Option<&mut Status> {
         let (kind, number) = Line::of_diagonal(diagonal);
-        let line = self.layout.line(kind, number).expect("an undecided diagonal has a square");
-        self.status[line] = status;
+        Some(&mut self.status[self.layout.line(kind, number)?])
     }
 
     /// Puts a queen on an open square. The squares that it attacks go at the next propagation.

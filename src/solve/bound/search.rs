@@ -9,13 +9,13 @@ use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
 use super::slack;
 use crate::encode::cube::{Cube, Line};
-use crate::solve::decision::Decision;
+use crate::solve::path::{Branch, Decision};
 use crate::solve::recorder::{Step, Stretch};
 use crate::{Result, Stop};
 use fearless_simd::Level;
 use std::sync::Arc;
 
-pub(in crate::solve) use super::branching::Order;
+pub(crate) use super::branching::Order;
 
 /// A node that has not converged by then is branched on, and its children go on from its prices.
 /// The slack is a little below 0, so that rounding does not undo a refutation.
@@ -41,8 +41,13 @@ pub(in crate::solve) struct Task {
 
 #[derive(Clone)]
 enum Start {
-    Root(Arc<Cube>),
-    Child { parent: Arc<Node>, decision: Decision, is_last: bool },
+    /// The part of the cube that a path leads to.
+    Root(Arc<Cube>, Vec<Decision>),
+    Child {
+        parent: Arc<Node>,
+        decision: Decision,
+        is_last: bool,
+    },
 }
 
 /// What became of a node.
@@ -53,8 +58,29 @@ pub(in crate::solve) enum Outcome {
 }
 
 impl Task {
-    pub(in crate::solve) fn new(cube: Cube, order: Order, cube_squares: usize) -> Task {
-        Task { start: Start::Root(Arc::new(cube)), order, cube_squares, fraction: 1.0 }
+    /// A task for each of these `branches` of `cube`.
+    pub(in crate::solve) fn for_each(
+        cube: &Cube,
+        branches: Vec<Branch>,
+        order: Order,
+        cube_squares: usize,
+    ) -> Vec<Task> {
+        let cube = Arc::new(cube.clone());
+        let task = |Branch { path, fraction }| Task {
+            start: Start::Root(Arc::clone(&cube), path),
+            order,
+            cube_squares,
+            fraction,
+        };
+        branches.into_iter().map(task).collect()
+    }
+
+    pub(in crate::solve) fn branch(&self) -> Branch {
+        let path = match &self.start {
+            Start::Root(_, path) => path.clone(),
+            Start::Child { parent, decision, .. } => [&parent.path[..], &[*decision]].concat(),
+        };
+        Branch { path, fraction: self.fraction }
     }
 
     /// Visits the subtree's first node, and gives the work that it took.
@@ -75,8 +101,11 @@ impl Task {
 
     fn first_node(&self, proof: &mut Stretch) -> Result<Node, Refuted> {
         match self.start {
-            Start::Root(ref cube) if cube.is_starved() => Err(Refuted),
-            Start::Root(ref cube) => Ok(Node::root(cube)),
+            Start::Root(ref cube, _) if cube.is_starved() => Err(Refuted),
+            Start::Root(ref cube, ref path) => {
+                let mut node = Node::root(cube);
+                path.iter().try_for_each(|&decision| node.decide(decision)).map(|()| node)
+            }
             Start::Child { ref parent, decision, is_last } => {
                 proof.record(Step::Enter { decision, is_last });
                 let mut node = Node::clone(parent);
@@ -92,9 +121,9 @@ impl Task {
         if self.is_leaf(&node) {
             return Ok((Outcome::Cube(cube_of(&node, chosen)), work));
         }
-        let limits = if matches!(self.start, Start::Root(_)) { ROOT_LIMITS } else { LIMITS };
+        let limits = if matches!(self.start, Start::Root(..)) { ROOT_LIMITS } else { LIMITS };
         let (fractions, descent_work) = descend(&mut node, limits, Level::new(), stop)?;
-        let outcome = self.branch(node, chosen, lengths, &fractions, proof);
+        let outcome = self.split(node, chosen, lengths, &fractions, proof);
         Ok((outcome.unwrap_or(Outcome::Refuted), work + descent_work))
     }
 
@@ -113,7 +142,7 @@ impl Task {
     }
 
     /// `chosen` queens of the priced `node` were there before it forced any.
-    fn branch(
+    fn split(
         &self,
         mut node: Node,
         chosen: usize,

@@ -53,11 +53,11 @@ impl Forced<'_> {
             rules::confirm(problem, columns)?;
             Ok(if boards.len() == self.most { Flow::Break(()) } else { Flow::Continue(()) })
         };
-        let race = Race::new(job, self.orders.len());
+        let race = Race::new(job, self.orders.len(), None);
         let listed =
             race::listing::<Flow>(&race, searches(Goal::List), &mut keep).finish(&control.stop);
         if listed.unwrap().unwrap().is_continue() {
-            let count = race::counting(job, searches(Goal::Count)).finish(&control.stop);
+            let count = race::counting(job, searches(Goal::Count), None).finish(&control.stop);
             assert_eq!(count.unwrap(), Some(boards.len() as u128));
         }
         boards

@@ -24,12 +24,14 @@ pub(in crate::solve) struct GreedyDives<'a> {
     cube: &'a Cube,
     /// Made at the first turn, which may never come.
     diver: Option<Diver<'a>>,
+    /// The number of the next dive, which is its seed.
     dives: u64,
 }
 
 impl<'a> GreedyDives<'a> {
-    pub(in crate::solve) fn new(job: Job<'a>, cube: &'a Cube) -> GreedyDives<'a> {
-        GreedyDives { job, cube, diver: None, dives: 0 }
+    /// Each `series` has seeds of its own.
+    pub(in crate::solve) fn new(job: Job<'a>, cube: &'a Cube, series: u32) -> GreedyDives<'a> {
+        GreedyDives { job, cube, diver: None, dives: u64::from(series) << u32::BITS }
     }
 
     pub(in crate::solve) fn advance(&mut self, allowed: u64) -> Result<Turn<First>> {

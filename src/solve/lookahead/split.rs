@@ -15,7 +15,7 @@ use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
 use crate::problem::division::Divisible;
 use crate::run::{Control, Stats};
-use crate::solve::decision::Decision;
+use crate::solve::path::{Branch, Decision};
 use crate::solve::recorder::Step;
 use crate::solve::schedule::MILLISECOND;
 use crate::{Result, Square};
@@ -113,6 +113,12 @@ impl Task {
             goal: cube.queens.len() + cube.rows,
         };
         Task { path, start: Start::Root(cube), fraction }
+    }
+
+    /// The way to this subtree, after the path that leads to the cube where the splitter began.
+    pub(in crate::solve) fn branch(&self, to_cube: &[Decision]) -> Branch {
+        let path = to_cube.iter().copied().chain(Decision::queens(&self.path.chosen)).collect();
+        Branch { path, fraction: self.fraction }
     }
 
     /// Does one slice of work, and reports its statistics to `control`.

@@ -17,6 +17,7 @@ use super::plan::Plan;
 use super::race::{self, Entry, Keeper, Race};
 use super::recorder::{Recorder, Step};
 use super::schedule::{Schedule, Turn, Weight};
+use super::scope::{Scope, Strategy};
 use super::tree::Tree;
 use crate::encode::{board::Board, cube::Cube};
 use crate::run::{Control, Flow};
@@ -88,12 +89,12 @@ struct Prover<'a, D> {
 
 impl<'a, D: Draft> Prover<'a, D> {
     fn by_race(&self, plan: &Plan) -> Result<Ending<D>> {
-        let searches = plan.searches(self.job, Goal::List, self.whole);
-        let race = Race::new(self.job, searches.len());
+        let searches = plan.searches(self.job, Goal::List, self.whole, Scope::default());
+        let race = Race::new(self.job, searches.len(), None);
         let mut schedule = self.drafting(&race, searches);
         let aim = self.aim;
         let unrecorded = Job::new(self.job.board, self.job.control);
-        plan.add_quick_methods(&mut schedule, &race, unrecorded, self.whole, move |first| {
+        plan.add_quick_methods(&mut schedule, &race, unrecorded, self.whole, 0, move |first| {
             match first {
                 First::Board(_) if aim == Aim::AllInVeripb => Turn::Retired,
                 First::Board(columns) => Turn::Settled(Some(Ending::Board(columns))),
@@ -113,7 +114,7 @@ impl<'a, D: Draft> Prover<'a, D> {
     }
 
     fn alone(&self, search: Tree<'a>) -> Result<Ending<D>> {
-        let schedule = self.drafting(&Race::new(self.job, 1), vec![(search, Weight::of(1))]);
+        let schedule = self.drafting(&Race::new(self.job, 1, None), vec![(search, Weight::of(1))]);
         let ending = schedule.finish(&self.job.control.stop)?.flatten();
         ending.ok_or_else(|| Error::Internal("the only search of a proof gave up".into()))
     }
@@ -125,7 +126,7 @@ impl<'a, D: Draft> Prover<'a, D> {
     ) -> Schedule<'_, Option<Ending<D>>> {
         race::keeping(race, searches, |search| Drafter {
             prover: self,
-            order: search.order,
+            strategy: search.strategy,
             draft: None,
             unwanted_board: None,
         })
@@ -135,7 +136,7 @@ impl<'a, D: Draft> Prover<'a, D> {
 /// Writes one search's draft.
 struct Drafter<'a, D> {
     prover: &'a Prover<'a, D>,
-    order: Option<Order>,
+    strategy: Strategy,
     /// Made at the search's first turn, which may never come.
     draft: Option<D>,
     unwanted_board: Option<Vec<u32>>,
@@ -153,8 +154,8 @@ impl<D: Draft> Drafter<'_, D> {
             return Ok(draft);
         }
         let mut draft = (self.prover.new_draft)()?;
-        let uses_bound = self.order.is_some();
-        let uses_colours = self.order == Some(Order::DiagonalsFirst);
+        let uses_bound = self.strategy != Strategy::Lookahead;
+        let uses_colours = self.strategy == Strategy::Bound(Order::DiagonalsFirst);
         self.add_step(Step::Begin { uses_bound, uses_colours }, &mut draft)?;
         Ok(draft)
     }

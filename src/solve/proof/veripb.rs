@@ -15,7 +15,7 @@ use super::sums::{Sums, append, diagonal_variable};
 use crate::encode::cube::{Cube, Line};
 use crate::encode::opb;
 use crate::problem::Lit;
-use crate::solve::decision::Decision;
+use crate::solve::path::Decision;
 use crate::solve::recorder::{Recorder, Step};
 use std::io::Write;
 

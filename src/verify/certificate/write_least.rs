@@ -113,7 +113,6 @@ impl Run<'_> {
         };
         let mut saved = Vec::new();
         for row in least::free_rows(self.problem) {
-            self.control.monitor.set_sorted_row(row);
             let part = Part::Row(row);
             let row = Row::new(self.problem, &best, row)?;
             let Some(lesser) = row.lesser_than(&best)? else { continue };
@@ -136,7 +135,9 @@ impl Run<'_> {
     /// Gives the proof of the last question that had no solution.
     fn settle(&self, row: &Row, part: Part, best: &mut Vec<u32>) -> Result<Option<StagedFile>> {
         let mut last_proof = None;
-        row.settle(best, &mut |question| match self.ask(question, part)? {
+        row.settle(best, 0, &self.control.monitor, &mut |question| match self
+            .ask(&question.problem, part)?
+        {
             Ending::Board(board) => Ok(Some(board)),
             Ending::Proved(proof) => {
                 last_proof = Some(proof);

@@ -129,6 +129,11 @@ impl<'a> Board<'a> {
         self.cube_within(limits::COUNT_SQUARES).ok_or_else(uncountable)
     }
 
+    /// The open squares of a board that is small enough to cut into shares.
+    pub(crate) fn divisible(&self) -> Result<Cube> {
+        self.cube(limits::COUNT_SQUARES, "cutting into shares", Remedy::SmallerBoard)
+    }
+
     /// The open squares of a board that goes to one solver whole.
     pub(crate) fn searchable(&self) -> Result<Cube> {
         self.cube(limits::SEARCH_SQUARES, "one solver", Remedy::DefaultEngine)

@@ -53,6 +53,7 @@ remedies! {
     JoinEngine = "count with the join engine, which is far quicker here",
     Estimate = "estimate the count, which is far quicker here",
     VeripbProof = "prove it for VeriPB, which unlike DRAT can follow the bound that this board needs",
+    SatEngine = "use the sat engine",
     InstallVeripb = "install veripb, or name another checker",
 }
 

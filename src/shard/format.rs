@@ -1,10 +1,13 @@
-//! A journal's text: a version line, a header, and records of how far the count has come.
+//! A journal's text: a version line, a header, and sealed records of how far the job has come.
 
+use super::header::{Header, Job, PATHS};
+use super::paths::Walked;
 use crate::problem::{division::Prefix, shard::Shard};
 use crate::read::compressed::Uncompressed;
 use crate::run::{IoContext, limits, quoted};
 use crate::{Error, Result};
 use crc32fast::Hasher;
+use itertools::Itertools;
 use std::io::{BufRead, BufReader, Read};
 
 const MAGIC: &str = "nqueens journal ";
@@ -12,82 +15,41 @@ const RESPACED: &str =
     "the journal's line ends or spacing were changed; copy it again byte for byte";
 const VERSION_LINE: &str = "nqueens journal 1\n";
 
-/// How the work is cut into units. A name keeps its meaning for ever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Division {
-    name: &'static str,
-    pub(super) engine: &'static str,
-}
-
-const DIVISIONS: [Division; 3] = [
-    Division { name: "lines-1", engine: "backtrack" },
-    Division { name: "sat-lines-1", engine: "sat" },
-    Division { name: "colours-1", engine: "join" },
-];
-
-impl Division {
-    pub(super) fn named(name: &str) -> Result<Division> {
-        DIVISIONS.into_iter().find(|division| division.name == name).ok_or_else(|| {
-            let name = quoted(name);
-            Error::at_line(2, format_args!("this release does not know the division {name}; use the one that wrote the journal"))
-        })
-    }
-}
-
-/// What a journal counts.
+/// What a share has come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Header {
-    pub(super) division: Division,
-    pub(super) unique: bool,
-    pub(super) shard: Shard,
-    /// As [`Problem::to_json`](crate::Problem::to_json) writes it.
-    pub(super) problem: String,
+pub(super) enum Answer {
+    Count(u128),
+    /// Each row's column, if there is a board.
+    Board(Option<Vec<u32>>),
 }
 
-impl Header {
-    /// What sets this count apart from `other`'s, whichever shares of them the two are.
-    pub(super) fn difference(&self, other: &Header) -> Option<String> {
-        if self.problem != other.problem {
-            Some(format!("it counts another problem, {}", quoted(&self.problem)))
-        } else if self.division != other.division {
-            Some(format!(
-                "it is for the {} engine, not {}",
-                self.division.engine, other.division.engine
-            ))
-        } else if self.unique != other.unique {
-            Some(format!("it counts {}, not {}", self.things(), other.things()))
-        } else if self.shard.shares != other.shard.shares {
-            Some(format!("it is for share {}, of another number of shares", self.shard))
-        } else {
-            None
+impl Answer {
+    /// The last record of a journal of paths.
+    pub(super) fn record(&self) -> String {
+        match self {
+            Answer::Count(count) => format!("end count {count}"),
+            Answer::Board(None) => "end none".into(),
+            Answer::Board(Some(columns)) => {
+                let words = columns.iter().map(u32::to_string);
+                std::iter::once("end board".into()).chain(words).join(" ")
+            }
         }
     }
+}
 
-    fn things(&self) -> &'static str {
-        if self.unique { "classes" } else { "boards" }
-    }
-
-    fn parse(text: &str) -> Result<Header> {
-        let malformed = || Error::at_line(2, "the journal's header is malformed");
-        let ["count", name, things @ ("boards" | "classes"), shard, problem] =
-            text.split(' ').collect::<Vec<_>>()[..]
-        else {
-            return Err(malformed());
-        };
-        Ok(Header {
-            division: Division::named(name)?,
-            unique: things == "classes",
-            shard: shard.parse().map_err(|_| malformed())?,
-            problem: problem.into(),
-        })
-    }
+/// The record that the first so many units are `done`, and whether they are all.
+pub(super) fn units_record(done: Prefix, is_last: bool) -> String {
+    format!("{} {} {}", if is_last { "end" } else { "done" }, done.units, done.count)
 }
 
 /// What the whole lines of a journal say, and what the next line needs.
 #[derive(Clone, Debug)]
 pub(super) struct State {
+    /// How far a journal of units has come.
     pub(super) done: Prefix,
-    pub(super) finished: bool,
+    /// How far a journal of paths has come.
+    pub(super) walked: Walked,
+    pub(super) answer: Option<Answer>,
     /// The length of those lines.
     pub(super) bytes: u64,
     /// Of every line's text so far, so that a lost or misplaced line shows too.
@@ -98,7 +60,8 @@ impl State {
     fn new() -> State {
         State {
             done: Prefix::default(),
-            finished: false,
+            walked: Walked::default(),
+            answer: None,
             bytes: VERSION_LINE.len() as u64,
             checksum: Hasher::new(),
         }
@@ -106,19 +69,16 @@ impl State {
 
     /// The state and the text of a new journal.
     pub(super) fn begin(header: &Header) -> (State, String) {
-        let Header { division, shard, problem, .. } = header;
         let mut state = State::new();
-        let line =
-            state.seal(&format!("count {} {} {shard} {problem}", division.name, header.things()));
+        let line = state.seal(&header.to_string());
         (state, format!("{VERSION_LINE}{line}"))
     }
 
-    /// Moves on to `done`, and gives the line that says so.
-    pub(super) fn record(&mut self, done: Prefix, finished: bool) -> String {
-        self.done = done;
-        self.finished = finished;
-        let kind = if finished { "end" } else { "done" };
-        self.seal(&format!("{kind} {} {}", done.units, done.count))
+    /// Moves on by a new `record`, as a reader would, and gives its line.
+    pub(super) fn add(&mut self, header: &Header, record: &str) -> Result<String> {
+        let unreadable = || Error::Internal(format!("the record {} is unreadable", quoted(record)));
+        self.accept(header, record).ok_or_else(unreadable)?;
+        Ok(self.seal(record))
     }
 
     /// The line for `text`: it ends with the checksum.
@@ -135,19 +95,45 @@ impl State {
         (self.seal(text).as_bytes() == line).then_some(text)
     }
 
-    /// Moves on to the record in `line`. `None` if that is damaged, or goes backwards.
-    fn accept(&mut self, line: &[u8]) -> Option<()> {
-        let [kind @ ("done" | "end"), units, count] =
-            self.unseal(line)?.split(' ').collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
+    /// `None` if the record is malformed, out of place, or goes backwards.
+    fn accept(&mut self, header: &Header, record: &str) -> Option<()> {
+        let words = record.split(' ').collect_vec();
+        if header.division == PATHS {
+            self.accept_paths(header, &words)
+        } else {
+            self.accept_units(&words)
+        }
+    }
+
+    fn accept_units(&mut self, words: &[&str]) -> Option<()> {
+        let [kind @ ("done" | "end"), units, count] = *words else { return None };
         let done = Prefix { units: units.parse().ok()?, count: count.parse().ok()? };
         let follows =
             done == self.done || (done.units > self.done.units && done.count >= self.done.count);
         self.done = done;
-        self.finished = kind == "end";
+        self.answer = (kind == "end").then_some(Answer::Count(done.count));
         follows.then_some(())
+    }
+
+    fn accept_paths(&mut self, header: &Header, words: &[&str]) -> Option<()> {
+        // One of several shares must say what it is, before it says what it has done.
+        let awaits_share = header.shard != Shard::WHOLE && self.walked.share.is_none();
+        let is_count = header.job == Job::Count;
+        self.answer = match *words {
+            [Walked::RESUME] => return self.walked.accept(words),
+            ["share", ..] if awaits_share => return self.walked.accept(words),
+            _ if awaits_share => return None,
+            ["left", ..] => return self.walked.accept(words),
+            ["ask", ..] if header.job == Job::Least => return self.walked.accept(words),
+            ["end", "count", count] if is_count => Some(Answer::Count(count.parse().ok()?)),
+            ["end", "none"] if !is_count => Some(Answer::Board(None)),
+            ["end", "board", ref columns @ ..] if !is_count => {
+                let columns = columns.iter().map(|column| column.parse()).try_collect();
+                Some(Answer::Board(Some(columns.ok()?)))
+            }
+            _ => return None,
+        };
+        Some(())
     }
 }
 
@@ -156,7 +142,7 @@ impl State {
 pub(super) enum Contents {
     /// It ends inside its header, after these bytes.
     Unstarted(Vec<u8>),
-    Started(Header, State),
+    Started(Header, Box<State>),
 }
 
 /// Reads a journal. A last line with no line feed is torn, and counts for nothing.
@@ -183,15 +169,17 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
     let header = Header::parse(state.unseal(&second).ok_or_else(|| bad_line(2, &second))?)?;
     for number in 3.. {
         let line = next_line(limits::INPUT_BYTES)?;
-        if line.len() as u64 == limits::INPUT_BYTES || (state.finished && !line.is_empty()) {
+        if line.len() as u64 == limits::INPUT_BYTES || (state.answer.is_some() && !line.is_empty())
+        {
             return Err(bad_line(number, &line));
         }
         if !line.ends_with(b"\n") {
             break;
         }
-        state.accept(&line).ok_or_else(|| bad_line(number, &line))?;
+        let accepted = state.unseal(&line).and_then(|record| state.accept(&header, record));
+        accepted.ok_or_else(|| bad_line(number, &line))?;
     }
-    Ok(Contents::Started(header, state))
+    Ok(Contents::Started(header, Box::new(state)))
 }
 
 /// The error for a line that is no record. One that an editor only padded still holds its work, so
@@ -201,7 +189,7 @@ fn bad_line(number: usize, line: &[u8]) -> Error {
     if text.is_empty() || text.trim_ascii() != text {
         return Error::at_line(number, RESPACED);
     }
-    Error::at_line(number, "the journal is damaged; delete it and run its count again")
+    Error::at_line(number, "the journal is damaged; delete it and run its command again")
 }
 
 /// Why a file whose first line is `first` is refused.
@@ -221,6 +209,7 @@ fn wrong_opening(first: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shard::header::DIVISIONS;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -231,6 +220,7 @@ mod tests {
             |([sat, unique], size, index, steps)| {
                 let division = DIVISIONS[usize::from(sat)];
                 let header = Header {
+                    job: Job::Count,
                     division,
                     unique,
                     shard: Shard { index, shares: 9 },
@@ -243,7 +233,9 @@ mod tests {
                         units: state.done.units + units,
                         count: state.done.count + (u128::from(count) << 50),
                     };
-                    text += &state.record(done, states.len() == steps.len());
+                    text += &state
+                        .add(&header, &units_record(done, states.len() == steps.len()))
+                        .unwrap();
                     states.push(state.clone());
                 }
                 (header, text.into_bytes(), states)
@@ -260,7 +252,7 @@ mod tests {
                 match (read(&text[..cut]).unwrap(), states.iter().rfind(|state| state.bytes <= cut as u64)) {
                     (Contents::Unstarted(bytes), None) => assert_eq!(bytes, text[..cut]),
                     (Contents::Started(found, state), Some(written)) => {
-                        assert_eq!((&found, state.done, state.finished, state.bytes), (&header, written.done, written.finished, written.bytes));
+                        assert_eq!((&found, state.done, &state.answer, state.bytes), (&header, written.done, &written.answer, written.bytes));
                     }
                     other => panic!("cut at {cut}: {other:?}"),
                 }
@@ -273,7 +265,7 @@ mod tests {
                 let mut changed = text.clone();
                 changed[at] ^= flip;
                 match read(&changed[..]) {
-                    Ok(Contents::Started(_, state)) => assert!(at == text.len() - 1 && !state.finished),
+                    Ok(Contents::Started(_, state)) => assert!(at == text.len() - 1 && state.answer.is_none()),
                     other => assert!(other.is_err()),
                 }
             }
@@ -291,7 +283,7 @@ mod tests {
         #[test]
         fn noise_never_reads_as_a_finished_count((_, text, _) in journals(), cut: prop::sample::Index, noise: Vec<u8>) {
             let noisy = [&text[..cut.index(text.len() - 8)], &noise].concat();
-            assert!(!matches!(read(&noisy[..]), Ok(Contents::Started(_, state)) if state.finished));
+            assert!(!matches!(read(&noisy[..]), Ok(Contents::Started(_, state)) if state.answer.is_some()));
         }
     }
 

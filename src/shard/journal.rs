@@ -1,6 +1,8 @@
-//! The locked, append-only file of a running count.
+//! The locked, append-only file of a running job.
 
-use super::format::{self, Contents, Header, State};
+use super::format::{self, Answer, Contents, State, units_record};
+use super::header::{DIVISIONS, Header, Job, PATHS};
+use super::paths::Walked;
 use crate::problem::division::Prefix;
 use crate::run::{IoContext, printable};
 use crate::{Error, Result};
@@ -17,14 +19,17 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 pub(super) struct Journal {
     file: File,
     name: String,
+    header: Header,
     state: State,
+    was_begun_earlier: bool,
     opened: Instant,
     written: Instant,
     synced: Instant,
 }
 
 impl Journal {
-    /// Creates or resumes the journal of `header`. Any other file is refused before it is changed.
+    /// Creates or resumes the journal of `header`. One that exists keeps its own division. Any other
+    /// file is refused before it is changed.
     pub(super) fn open(path: &Path, header: &Header) -> Result<Journal> {
         let name = printable(&path.to_string_lossy());
         let refuse =
@@ -49,29 +54,31 @@ impl Journal {
         let (fresh, opening) = State::begin(header);
         let contents = format::read(&file).map_err(|error| refuse(&error.to_string()))?;
         // The file keeps so many bytes, which cuts off a torn line, and then gets the text.
-        let (state, kept, text) = match contents {
-            Contents::Unstarted(bytes) if opening.as_bytes().starts_with(&bytes) => {
-                (fresh, 0, &opening[..])
+        let (header, state, kept, text) = match contents {
+            Contents::Unstarted(bytes) if may_begin(header, &bytes) => {
+                (header.clone(), fresh, 0, &opening[..])
             }
             Contents::Unstarted(_) => {
                 return Err(refuse("it holds part of another count's header"));
             }
-            Contents::Started(found, state) if found == *header => (state.clone(), state.bytes, ""),
-            Contents::Started(found, _) => {
-                let other_share =
-                    || format!("it is for share {}, not {}", found.shard, header.shard);
-                let difference = found.difference(header).unwrap_or_else(other_share);
-                return Err(Error::OtherCount {
-                    cause: refuse(&difference).to_string(),
-                    engine: found.division.engine,
-                    unique: found.unique,
-                    shard: found.shard.to_string(),
-                });
+            Contents::Started(found, state) => {
+                ensure_same_share(&found, header, refuse)?;
+                let kept = state.bytes;
+                (found, *state, kept, "")
             }
         };
         let now = Instant::now();
-        let mut journal = Journal { file, name, state, opened: now, written: now, synced: now };
-        if !journal.state.finished {
+        let mut journal = Journal {
+            file,
+            name,
+            header,
+            state,
+            was_begun_earlier: kept > 0,
+            opened: now,
+            written: now,
+            synced: now,
+        };
+        if journal.answer().is_none() {
             journal.write(|file| {
                 file.set_len(kept)?;
                 file.seek(SeekFrom::Start(kept))?;
@@ -81,33 +88,54 @@ impl Journal {
         Ok(journal)
     }
 
+    pub(super) fn has_paths(&self) -> bool {
+        self.header.division == PATHS
+    }
+
+    pub(super) fn was_begun_earlier(&self) -> bool {
+        self.was_begun_earlier
+    }
+
     pub(super) fn done(&self) -> Prefix {
         self.state.done
     }
 
-    /// The share's count, if it is complete.
-    pub(super) fn finished(&self) -> Option<u128> {
-        self.state.finished.then_some(self.state.done.count)
+    pub(super) fn walked(&self) -> &Walked {
+        &self.state.walked
     }
 
-    pub(super) fn record_if_due(&mut self, done: Prefix) -> Result<()> {
-        let pause = (self.opened.elapsed() / 30).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        if self.written.elapsed() >= pause { self.record(done) } else { Ok(()) }
+    /// The share's answer, if it is finished.
+    pub(super) fn answer(&self) -> Option<&Answer> {
+        self.state.answer.as_ref()
+    }
+
+    /// The error if a board in it breaks a rule.
+    pub(super) fn has_no_solution(&self) -> Error {
+        Error::Input(format!("cannot use {} as the journal: its board is no solution", self.name))
+    }
+
+    /// Whether it is time for another record.
+    pub(super) fn is_due(&self) -> bool {
+        self.written.elapsed() >= (self.opened.elapsed() / 30).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
     }
 
     pub(super) fn record(&mut self, done: Prefix) -> Result<()> {
-        if done == self.state.done { Ok(()) } else { self.append(done, false) }
+        if done == self.state.done { Ok(()) } else { self.append(&units_record(done, false)) }
     }
 
-    pub(super) fn finish(&mut self, whole: Prefix) -> Result<()> {
-        self.append(whole, true)
+    pub(super) fn finish_units(&mut self, whole: Prefix) -> Result<()> {
+        self.append(&units_record(whole, true))
     }
 
-    fn append(&mut self, done: Prefix, finished: bool) -> Result<()> {
-        let line = self.state.record(done, finished);
+    pub(super) fn finish(&mut self, answer: &Answer) -> Result<()> {
+        self.append(&answer.record())
+    }
+
+    pub(super) fn append(&mut self, record: &str) -> Result<()> {
+        let line = self.state.add(&self.header, record)?;
         self.write(|file| file.write_all(line.as_bytes()))?;
         self.written = Instant::now();
-        if finished || self.synced.elapsed() >= LONGEST_PAUSE {
+        if self.answer().is_some() || self.synced.elapsed() >= LONGEST_PAUSE {
             self.synced = self.written;
             self.write(|file| file.sync_data())?;
         }
@@ -117,4 +145,33 @@ impl Journal {
     fn write(&mut self, change: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
         change(&mut self.file).context(format_args!("cannot write the journal {}", self.name))
     }
+}
+
+/// Whether a journal of this job, in any division of its engine, may start with these `bytes`.
+fn may_begin(header: &Header, bytes: &[u8]) -> bool {
+    let divisions = DIVISIONS.into_iter().filter(|it| it.engine == header.division.engine);
+    let mut openings =
+        divisions.map(|division| State::begin(&Header { division, ..header.clone() }));
+    openings.any(|(_, opening)| opening.as_bytes().starts_with(bytes))
+}
+
+fn ensure_same_share(
+    found: &Header,
+    wanted: &Header,
+    refuse: impl Fn(&str) -> Error,
+) -> Result<()> {
+    let other_share = || {
+        let differs = found.shard != wanted.shard;
+        differs.then(|| format!("it is for share {}, not {}", found.shard, wanted.shard))
+    };
+    let Some(difference) = found.difference(wanted).or_else(other_share) else { return Ok(()) };
+    if found.job != Job::Count || wanted.job != Job::Count {
+        return Err(refuse(&difference));
+    }
+    Err(Error::OtherCount {
+        cause: refuse(&difference).to_string(),
+        engine: found.division.engine,
+        unique: found.unique,
+        shard: found.shard.to_string(),
+    })
 }

@@ -1,18 +1,31 @@
-//! Sums the journals of one count's shares.
+//! Puts together the journals of one job's shares.
 
-use super::format::{self, Contents, Header};
+use super::format::{self, Answer, Contents, State};
+use super::header::{Header, Job};
 use crate::run::counted;
-use crate::{Error, Problem, Result};
+use crate::solve::path::Branch;
+use crate::{Error, Problem, Result, Solution};
 use std::{collections::BTreeMap, io::Read};
+
+const NOT_ONCE: &str = "the shares do not cover the problem exactly once";
 
 /// The journals read so far.
 #[derive(Debug, Default)]
 pub struct Merge {
     /// The first journal's name and header, which the others must match.
     first: Option<(String, Header)>,
-    /// Each finished share's count, and the journal that gave it.
-    finished: BTreeMap<u32, (u128, String)>,
+    /// The checksum of the whole cut that the shares are from, and the first journal to state it.
+    cut: Option<(String, u64)>,
+    finished: BTreeMap<u32, Finished>,
     repeats: usize,
+}
+
+#[derive(Debug)]
+struct Finished {
+    journal: String,
+    answer: Answer,
+    /// Of its branches, if it has any.
+    checksum: u64,
 }
 
 /// A whole count.
@@ -29,31 +42,67 @@ pub struct Total {
     pub repeats: usize,
 }
 
+/// The answer of a divided job.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Merged {
+    /// The journals are of a count.
+    Count(Total),
+    /// They are of a search for one board.
+    #[non_exhaustive]
+    Search {
+        /// What was searched.
+        problem: Problem,
+        /// The board of the first share that has one. `None` if there is no solution.
+        solution: Option<Solution>,
+    },
+}
+
 impl Merge {
     /// Reads the journal called `name`.
     pub fn add(&mut self, name: &str, input: impl Read) -> Result<()> {
         let Contents::Started(header, state) = format::read(input)? else { return Ok(()) };
+        let mismatch =
+            |other: &str, how: &str| Error::Input(format!("does not match {other}: {how}"));
+        let other_cut = format!("another release has cut the work otherwise, so {NOT_ONCE}");
         let (first_name, first) = self.first.get_or_insert_with(|| (name.into(), header.clone()));
         if let Some(difference) = header.difference(first) {
-            return Err(Error::Input(format!("does not match {first_name}: {difference}")));
+            return Err(mismatch(first_name, &difference));
         }
-        if !state.finished {
+        // The only share is the whole problem, however its work was divided.
+        if header.division != first.division && header.shard.shares > 1 {
+            return Err(mismatch(first_name, &other_cut));
+        }
+        let State { answer, walked, .. } = *state;
+        if let Some(share) = &walked.share {
+            let (other, cut) = self.cut.get_or_insert_with(|| (name.into(), share.whole_checksum));
+            if *cut != share.whole_checksum {
+                return Err(mismatch(other, &other_cut));
+            }
+        }
+        let Some(answer) = answer else { return Ok(()) };
+        let branches = walked.share.iter().flat_map(|share| &share.branches);
+        let checksum = branches.map(Branch::checksum).sum();
+        let Some(earlier) = self.finished.get(&header.shard.index) else {
+            self.finished
+                .insert(header.shard.index, Finished { journal: name.into(), answer, checksum });
             return Ok(());
-        }
-        let count = state.done.count;
-        match self.finished.get(&header.shard.index) {
-            None => {
-                self.finished.insert(header.shard.index, (count, name.into()));
+        };
+        let shard = header.shard;
+        let difference = match (&answer, &earlier.answer) {
+            _ if checksum != earlier.checksum => other_cut,
+            (Answer::Count(here), Answer::Count(there)) if here != there => {
+                format!("share {shard} counts {here} here and {there} there")
             }
-            Some((earlier, _)) if *earlier == count => self.repeats += 1,
-            Some((earlier, other)) => {
-                return Err(Error::Input(format!(
-                    "does not match {other}: share {} counts {count} here and {earlier} there",
-                    header.shard
-                )));
+            (Answer::Board(here), Answer::Board(there)) if here.is_some() != there.is_some() => {
+                format!("share {shard} has a board in only one of them")
             }
-        }
-        Ok(())
+            _ => {
+                self.repeats += 1;
+                return Ok(());
+            }
+        };
+        Err(mismatch(&earlier.journal, &difference))
     }
 
     /// The shares that no journal has finished, in ascending order.
@@ -62,27 +111,70 @@ impl Merge {
         (0..shares).filter(|share| !self.finished.contains_key(share)).collect()
     }
 
-    /// The sum, if every share is finished.
+    /// The sum, if the journals are of a count and every share is finished.
     pub fn total(self) -> Result<Total> {
-        let missing = self.missing();
-        let (_, header) = self.first.ok_or_else(|| {
+        match self.answer()? {
+            Merged::Count(total) => Ok(total),
+            Merged::Search { .. } => {
+                Err(Error::Input("the journals are of a search for a board, not of a count".into()))
+            }
+        }
+    }
+
+    /// The answer of a count or of a search. One board settles a search, and anything else needs
+    /// every share to be finished.
+    pub fn answer(self) -> Result<Merged> {
+        let (_, header) = self.first.as_ref().ok_or_else(|| {
             Error::Incomplete("no journal has a whole header yet; run every share again".into())
         })?;
-        let shares = header.shard.shares;
-        if !missing.is_empty() {
-            let verb = if missing.len() == 1 { "is" } else { "are" };
-            return Err(Error::Incomplete(format!(
-                "{} of {shares} {verb} missing or unfinished",
-                counted(missing.len(), "share")
-            )));
-        }
-        let count =
-            self.finished.values().try_fold(0_u128, |sum, (count, _)| sum.checked_add(*count));
-        let count = count
-            .ok_or_else(|| Error::Limit("the sum of the shares does not fit in 128 bits".into()))?;
-        let problem = header.problem.parse().map_err(|error| {
+        let problem: Problem = header.problem.parse().map_err(|error| {
             Error::Input(format!("the journals' problem is malformed: {error}"))
         })?;
-        Ok(Total { problem, unique: header.unique, count, repeats: self.repeats })
+        let mut count: u128 = 0;
+        for Finished { journal, answer, .. } in self.finished.values() {
+            match answer {
+                Answer::Count(more) => {
+                    count = count.checked_add(*more).ok_or_else(|| {
+                        Error::Limit("the sum of the shares does not fit in 128 bits".into())
+                    })?;
+                }
+                Answer::Board(Some(columns)) => {
+                    let solution = Solution::new(&problem, columns.clone()).map_err(|breach| {
+                        Error::Input(format!("the board in {journal} is no solution: {breach}"))
+                    })?;
+                    return Ok(Merged::Search { problem, solution: Some(solution) });
+                }
+                Answer::Board(None) => {}
+            }
+        }
+        self.ensure_covered(header.shard.shares)?;
+        Ok(match header.job {
+            Job::Count => Merged::Count(Total {
+                problem,
+                unique: header.unique,
+                count,
+                repeats: self.repeats,
+            }),
+            Job::First | Job::Least => Merged::Search { problem, solution: None },
+        })
+    }
+
+    fn ensure_covered(&self, shares: u32) -> Result<()> {
+        let missing = self.missing().len();
+        if missing > 0 {
+            let verb = if missing == 1 { "is" } else { "are" };
+            let missing = counted(missing, "share");
+            return Err(Error::Incomplete(format!(
+                "{missing} of {shares} {verb} missing or unfinished"
+            )));
+        }
+        let sum =
+            self.finished.values().fold(0, |sum: u64, share| sum.wrapping_add(share.checksum));
+        if self.cut.as_ref().is_some_and(|&(_, whole)| whole != sum) {
+            return Err(Error::Input(format!(
+                "{NOT_ONCE}: their branches are not those of their cut"
+            )));
+        }
+        Ok(())
     }
 }

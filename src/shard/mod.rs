@@ -1,4 +1,4 @@
-//! Counts that are divided into shares and survive being killed.
+//! Counts and searches that are divided into shares, and survive being killed.
 //!
 //! ```
 //! use nqueens_sat::shard::{Shard, count_share};
@@ -9,17 +9,25 @@
 //! ```
 
 mod format;
+mod header;
 mod journal;
 mod merge;
+mod paths;
+mod walk;
 
 pub use crate::problem::shard::Shard;
-pub use merge::{Merge, Total};
+pub use merge::{Merge, Merged, Total};
 
-use crate::problem::division::Assignment;
-use crate::{Error, Problem, Result, Search};
-use format::{Division, Header};
+use crate::encode::{board::Board, symmetry};
+use crate::problem::Sink;
+use crate::problem::division::{Assignment, Prefix};
+use crate::search::{least, sorted};
+use crate::solve::scope::Scope;
+use crate::{Engine, Error, Problem, Remedy, Result, Search, Solution};
+use format::Answer;
+use header::{Division, Header, Job, PATHS};
 use journal::Journal;
-use std::path::Path;
+use std::{ops::ControlFlow, path::Path};
 
 /// Counts one share of the solutions, resuming from `journal` and adding to it if there is one.
 pub fn count_share(
@@ -28,27 +36,133 @@ pub fn count_share(
     shard: Shard,
     journal: Option<&Path>,
 ) -> Result<u128> {
+    search.control.check_threads()?;
     let method = search.engine.method();
-    let division = Division::named(method.division(problem)?)?;
-    let Some(path) = journal else {
-        return Ok(method.count_units(search, problem, Assignment::fresh(shard))?.count);
-    };
-    let header = Header { division, unique: search.unique, shard, problem: problem.to_json() };
-    let mut journal = Journal::open(path, &header)?;
-    if let Some(count) = journal.finished() {
-        return Ok(count);
+    let mut division = Division::named(method.division(problem)?)?;
+    // Units know nothing of the bound, which a tight board cannot do without.
+    if search.engine == Engine::Sat && search.sat_engine(problem).is_tight()? {
+        division = PATHS;
     }
-    let start = journal.done();
-    let mut reached = journal.done();
-    let report = &mut |prefix| {
-        reached = prefix;
-        journal.record_if_due(prefix)
+    let Some(path) = journal else {
+        if division != PATHS {
+            return Ok(method.count_units(search, problem, Assignment::fresh(shard))?.count);
+        }
+        let engine = search.sat_engine(problem);
+        return engine.count(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() });
     };
-    match method.count_units(search, problem, Assignment { shard, start, report: Some(report) }) {
-        Ok(whole) => journal.finish(whole).map(|()| whole.count),
+    let unique = search.unique;
+    let header = Header { job: Job::Count, division, unique, shard, problem: problem.to_json() };
+    let journal = Journal::open(path, &header)?;
+    let answer = match journal.answer() {
+        Some(answer) => answer.clone(),
+        None if journal.has_paths() => walk::count(&search.sat_engine(problem), shard, journal)?,
+        None => count_units(search, problem, shard, journal)?,
+    };
+    match answer {
+        Answer::Count(count) => Ok(count),
+        Answer::Board(_) => Err(Error::Internal("a count ended with a board".into())),
+    }
+}
+
+fn count_units(
+    search: &Search,
+    problem: &Problem,
+    shard: Shard,
+    mut journal: Journal,
+) -> Result<Answer> {
+    let start = journal.done();
+    let mut reached = start;
+    let report = &mut |prefix: Prefix| {
+        reached = prefix;
+        if journal.is_due() { journal.record(prefix) } else { Ok(()) }
+    };
+    let assignment = Assignment { shard, start, report: Some(report) };
+    match search.engine.method().count_units(search, problem, assignment) {
+        Ok(whole) => journal.finish_units(whole).map(|()| Answer::Count(whole.count)),
         Err(stopped @ (Error::TimedOut | Error::Interrupted)) => {
             journal.record(reached).and(Err(stopped))
         }
         Err(error) => Err(error),
     }
+}
+
+/// [`Search::for_each`] on one share of the solutions. They are the ones that [`count_share`] counts
+/// with the same engine, which must be [`Engine::Sat`].
+///
+/// ```
+/// use nqueens_sat::shard::{count_share, list_share};
+/// use nqueens_sat::{Problem, Search};
+/// let (problem, shard) = (Problem::new(9)?, "1/3".parse()?);
+/// let mut boards = 0;
+/// list_share(&Search::new(), &problem, shard, |_| std::ops::ControlFlow::Continue(boards += 1))?;
+/// assert_eq!(boards, count_share(&Search::new(), &problem, shard, None)?);
+/// # Ok::<(), nqueens_sat::Error>(())
+/// ```
+pub fn list_share(
+    search: &Search,
+    problem: &Problem,
+    shard: Shard,
+    visit: impl FnMut(Solution) -> ControlFlow<()>,
+) -> Result<()> {
+    admit_engine(search)?;
+    if shard == Shard::WHOLE {
+        return search.for_each(problem, visit);
+    }
+    let list = |problem: &Problem, sink: &mut Sink| {
+        let engine = search.sat_engine(problem);
+        engine.list_within(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() }, sink)
+    };
+    search.present(problem, visit, |sink| {
+        if !search.sort {
+            return list(problem, sink);
+        }
+        sorted::admit(problem, search.unique, shard.shares, &search.control)?;
+        sorted::all(&list, problem, sink)
+    })
+}
+
+/// Finds a board of one share, or that it has none, resuming from `journal` and adding to it. If the
+/// search is sorted, that is the least board, and there can be only one share. The engine must be
+/// [`Engine::Sat`].
+pub fn find_in_share(
+    search: &Search,
+    problem: &Problem,
+    shard: Shard,
+    journal: &Path,
+) -> Result<Option<Solution>> {
+    admit_engine(search)?;
+    let job = if search.sort { Job::Least } else { Job::First };
+    if job == Job::Least && shard != Shard::WHOLE {
+        let cause = "the least board is settled row by row, so shares cannot divide it";
+        return Err(Error::Input(format!("{cause}; divide the question of one row instead")));
+    }
+    // What is past a limit is refused before it gets a journal.
+    if job == Job::Least {
+        least::open_squares(&Board::new(problem))?;
+    } else if shard != Shard::WHOLE {
+        Board::new(problem).divisible()?;
+    }
+    let header = Header { job, division: PATHS, unique: false, shard, problem: problem.to_json() };
+    let journal = Journal::open(journal, &header)?;
+    let invalid = journal.has_no_solution();
+    let of_all_boards = search.clone().unique(false);
+    let answer = match (journal.answer(), job) {
+        (Some(answer), _) => answer.clone(),
+        (None, Job::Least) => walk::least(&of_all_boards, problem, journal)?,
+        (None, _) => walk::first(&of_all_boards.sat_engine(problem), shard, journal)?,
+    };
+    let Answer::Board(Some(mut columns)) = answer else { return Ok(None) };
+    Solution::new(problem, columns.clone()).map_err(|_| invalid)?;
+    if search.unique {
+        columns = symmetry::least_image(&symmetry::symmetries(&Board::new(problem)), &columns);
+    }
+    Solution::from_engine(problem, columns).map(Some)
+}
+
+fn admit_engine(search: &Search) -> Result<()> {
+    if search.engine != Engine::Sat {
+        let cause = "this engine cannot divide or resume a search for boards";
+        return Err(Error::Input(format!("{cause}; {}", Remedy::SatEngine)));
+    }
+    search.control.check_threads()
 }

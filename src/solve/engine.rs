@@ -15,7 +15,7 @@ use crate::encode::{board::Board, cube::Cube};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, shard::Shard};
 use crate::run::{Control, Flow, limits};
-use crate::{Error, Problem, Remedy, Result, Stop};
+use crate::{Error, Problem, Result, Stop};
 
 /// How the turns of a listing ended.
 enum Ending {
@@ -130,7 +130,7 @@ impl<'a> SatEngine<'a> {
         if shard == Shard::WHOLE {
             return Ok(None);
         }
-        let whole = self.board.cube(limits::COUNT_SQUARES, "a share", Remedy::SmallerBoard)?;
+        let whole = self.board.divisible()?;
         Ok(Some(match Kind::of(self.job(), &whole)? {
             Kind::Tight | Kind::Refuted => cut::under_bound(self.job(), &whole, shard)?,
             _ => cut::for_lookahead(self.job(), whole, shard)?,

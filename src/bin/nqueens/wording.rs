@@ -1,6 +1,7 @@
 //! Words the library's advice in terms of our flags.
 
-use nqueens_sat::{Error, Notation, Problem, ProblemFile, Remedy};
+use itertools::Itertools;
+use nqueens_sat::{Error, Notation, Problem, ProblemFile, Remedy, Square};
 use std::fmt::Display;
 
 /// A message from the library, with the flags that its closing advice comes to.
@@ -60,6 +61,9 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::JoinEngine => "--engine join counts this far more quickly, without SAT",
         Remedy::Estimate => "--estimate gives this count to within 2% far more quickly",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
+        Remedy::SatEngine => {
+            "`solve --journal` and `--shard` need --engine sat, without --plain or --solver"
+        }
         Remedy::InstallVeripb => {
             "install one with `cargo install veripb --locked`, or name one with --checker"
         }
@@ -130,4 +134,25 @@ pub fn no_solutions(file: &ProblemFile) -> String {
         }
         None => "no solutions".into(),
     }
+}
+
+/// How far a search for the least board had come when it was stopped. No line is only a board, so
+/// that none can be taken for the answer.
+pub fn unsettled(best_so_far: Option<(u32, Vec<u32>)>, file: &ProblemFile) -> String {
+    let size = file.problem.size();
+    let Some((row, best)) = best_so_far else {
+        return format!("unfinished: 0 of {size} rows are settled, and no board is known yet");
+    };
+    let name = |square| file.notation.name(square);
+    let above = (0..row).zip(&best).map(|(row, &column)| Square::new(row, column));
+    let queens = above.map(|queen| format!("--queen {}", name(queen)));
+    let from_the_best_on = (best[row as usize]..size).map(|column| Square::new(row, column));
+    let blocks = from_the_best_on.map(|square| format!("--block {}", name(square)));
+    format!(
+        "unfinished: {row} of {size} rows are settled\n\
+         the best board so far, which may not be the least: {}\n\
+         the open question is whether the problem has a solution with these flags: {}",
+        best.iter().format(" "),
+        queens.chain(blocks).format(" ")
+    )
 }

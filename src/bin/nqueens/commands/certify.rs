@@ -6,9 +6,9 @@ use crate::input::ProblemArgs;
 use crate::output::print;
 use crate::session::Session;
 use crate::terminal::note;
-use crate::wording::{counted, shell_word, worded};
+use crate::wording::{counted, shell_word, unsettled, worded};
 use nqueens_sat::verify::{Claim, certify, certify_veripb};
-use nqueens_sat::{Error, Problem, Search};
+use nqueens_sat::{Error, Problem, ProblemFile, Search};
 use std::path::PathBuf;
 
 /// Write every solution or the least one, with a proof that another program can check
@@ -51,16 +51,16 @@ pub fn run(args: Args) -> Result<()> {
     }
     let session = Session::start(&args.run);
     let search = session.search();
-    let problem = args.problem.load()?.problem;
+    let file = args.problem.load()?;
     if args.least || args.proof == Some(Proof::Veripb) {
-        return for_veripb(&args, &search, &problem);
+        return for_veripb(&args, &session, &file);
     }
     if args.proof.is_none()
-        && let Some(remedy) = search.quicker_proof(&problem)
+        && let Some(remedy) = search.quicker_proof(&file.problem)
     {
         note(format_args!("tip: {}", worded(&remedy.to_string())));
     }
-    in_drat(&args, &search, &problem)
+    in_drat(&args, &search, &file.problem)
 }
 
 fn in_drat(args: &Args, search: &Search, problem: &Problem) -> Result<()> {
@@ -75,10 +75,12 @@ fn in_drat(args: &Args, search: &Search, problem: &Problem) -> Result<()> {
     print(format_args!("nqueens check {formula} {boards} --partial\nrate {formula} {proof}\n"))
 }
 
-fn for_veripb(args: &Args, search: &Search, problem: &Problem) -> Result<()> {
+fn for_veripb(args: &Args, session: &Session, file: &ProblemFile) -> Result<()> {
     let claim = if args.least { Claim::Least } else { Claim::All };
-    let certified = certify_veripb(search, problem, claim, &args.output, args.force);
+    let certified =
+        certify_veripb(&session.search(), &file.problem, claim, &args.output, args.force);
     if args.least && matches!(certified, Err(Error::TimedOut | Error::Interrupted)) {
+        note(unsettled(session.monitor.best_so_far(), file));
         note("the finished parts are kept, and the same command goes on from them");
     }
     let certificate = certified?;

@@ -3,11 +3,13 @@
 use super::count::line::{Counted, Line};
 use crate::exit::{Exit, INCOMPLETE, Result};
 use crate::input::{input_name, open};
-use crate::output::print;
-use crate::terminal::note;
+use crate::output::{BoardOutput, Output, print};
+use crate::terminal::{note, warn_unused};
 use crate::wording::counted;
 use itertools::Itertools;
-use nqueens_sat::shard::Merge;
+use nqueens_sat::render::Format;
+use nqueens_sat::shard::{Merge, Merged, Total};
+use nqueens_sat::{Error, Problem, Solution};
 use std::path::PathBuf;
 
 /// Slurm's default `MaxArraySize`: a task's index must be lower.
@@ -15,7 +17,7 @@ const ARRAY_SIZE: u32 = 1001;
 /// Larger counts go in arrays of this many shares, each with an offset.
 const ARRAY_SHARES: u32 = 1000;
 
-/// Sum the journals of a count's shares
+/// Join the journals of shares: sum a count, or give a search's board
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -23,12 +25,15 @@ Example:
   nqueens count 12 --shard 1/2 --journal 1.journal
   nqueens merge 0.journal 1.journal")]
 pub struct Args {
-    /// Files that `count --journal` wrote, in any order
+    /// Files that `count --journal` or `solve --journal` wrote, in any order
     #[arg(value_name = "JOURNAL", required = true)]
     journals: Vec<PathBuf>,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
+    /// How to write a search's board [default: board]
+    #[arg(long, value_enum, value_name = "F", conflicts_with = "json")]
+    format: Option<Format>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -38,10 +43,33 @@ pub fn run(args: Args) -> Result<()> {
         merge.add(&name, open(Some(path))?).map_err(|error| Exit::from(error).about(&name))?;
     }
     let missing = merge.missing();
-    let total = merge.total().map_err(|error| match missing[..] {
-        [] => Exit::from(error),
-        _ => Exit::new(INCOMPLETE, format_args!("{error}; run again with{}", arrays(&missing))),
+    let merged = merge.answer().map_err(|error| match error {
+        Error::Incomplete(_) if !missing.is_empty() => {
+            Exit::new(INCOMPLETE, format_args!("{error}; run again with{}", arrays(&missing)))
+        }
+        _ => Exit::from(error),
     })?;
+    match merged {
+        Merged::Count(total) => print_count(&args, total),
+        Merged::Search { problem, solution, .. } => print_board(&args, &problem, solution),
+        _ => Err(Exit::usage("this release cannot print what the journals hold")),
+    }
+}
+
+fn print_board(args: &Args, problem: &Problem, solution: Option<Solution>) -> Result<()> {
+    let format = if args.json { Format::Jsonl } else { args.format.unwrap_or(Format::Board) };
+    let mut boards = BoardOutput::new(Output::open(None)?, format, problem)?;
+    match solution {
+        Some(solution) => boards.write(&solution)?,
+        None => note("no solutions"),
+    }
+    boards.finish()
+}
+
+fn print_count(args: &Args, total: Total) -> Result<()> {
+    if args.format.is_some() {
+        warn_unused("--format", "on the journals of a count");
+    }
     if total.repeats > 0 {
         note(format_args!(
             "left out {} of a share that is already counted",

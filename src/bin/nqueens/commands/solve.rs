@@ -6,10 +6,11 @@ use crate::input::ProblemArgs;
 use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note, warn_unused};
-use crate::wording::{constraint_flags, counted, no_solutions};
+use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
 use nqueens_sat::render::{Figure, Format};
+use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
-use nqueens_sat::{Problem, ProblemFile, Search, Solution};
+use nqueens_sat::{Error, Problem, ProblemFile, Search, Solution};
 use std::{ops::ControlFlow, path::PathBuf};
 
 /// A longer drawing of an explanation would only flood the terminal.
@@ -23,7 +24,8 @@ Examples:
   nqueens solve 4 --format leetcode
   nqueens solve 100 --random --limit 10 --format columns
   nqueens solve 1000000 --limit 1 --format columns
-  nqueens solve 6 --queen a1 --block c3 --explain")]
+  nqueens solve 6 --queen a1 --block c3 --explain
+  nqueens solve 62 --sort --limit 1 --journal least.journal")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -54,6 +56,12 @@ pub struct Args {
     /// If there is no solution, name and draw a minimal set of constraints that has none
     #[arg(long)]
     explain: bool,
+    /// List only share I of K, with I from 0; the shares are disjoint and complete
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true, conflicts_with_all = ["random", "explain"])]
+    shard: Option<String>,
+    /// With --limit 1, record progress in FILE; the same command again resumes from it, and `merge` joins the shares' journals
+    #[arg(long, value_name = "FILE", conflicts_with = "random")]
+    journal: Option<PathBuf>,
     /// Write to this file, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -68,6 +76,10 @@ impl Args {
         if self.json { Format::Jsonl } else { self.format }
     }
 
+    fn shard(&self) -> Result<Option<Shard>> {
+        Ok(self.shard.as_deref().map(str::parse).transpose()?)
+    }
+
     fn search(&self, session: &Session) -> Result<Search> {
         let search = self.engine.apply(session.search())?.unique(self.unique);
         let search = search.sort(self.sort || self.format() == Format::Leetcode);
@@ -77,23 +89,40 @@ impl Args {
             None => search,
         })
     }
+
+    /// Whether the boards are to be the first in sorted order. A format that is sorted makes do
+    /// with the ones found, where those are out of reach.
+    fn wants_the_least(&self, problem: &Problem) -> bool {
+        let are_in_reach = || self.shard.is_none() && problem.least_boards_are_in_reach();
+        self.sort || (self.format() == Format::Leetcode && (self.limit.is_none() || are_in_reach()))
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if args.journal.is_some() && args.limit != Some(1) {
+        return Err(Exit::usage(
+            "--journal needs --limit 1: a journal cannot know which boards of a listing have reached \
+             their reader, so a resumed one would lose or repeat some; divide it with --shard instead",
+        ));
+    }
+    let shard = args.shard()?;
     let mut session = Session::start(&args.run);
     session.shows_json_stats = args.json;
     let file = args.problem.load()?;
     args.engine.note_reencoding(&file);
     let format = args.format();
     let search = args.search(&session)?;
-    format.admit(&search, &file.problem)?;
+    // A share may be small however many solutions there are.
+    if shard.is_none() {
+        format.admit(&search, &file.problem)?;
+    }
     let output = Output::open(args.output.as_deref())?;
     let on_terminal = output.is_terminal();
     let mut boards = BoardOutput::new(output, format, &file.problem)?;
     if args.random {
         write_random(&args, &search, &file.problem, &mut boards)?;
     } else {
-        write_found(&args, &search, &file.problem, &mut boards)?;
+        write_found(&args, &session, &file, &mut boards)?;
     }
 
     let found = boards.written();
@@ -102,8 +131,10 @@ pub fn run(args: Args) -> Result<()> {
         note("no solutions");
         show_explanation(&search, &file, format, boards)?;
     } else {
-        if has_none {
-            note(no_solutions(&file));
+        match shard.filter(|&shard| shard != Shard::WHOLE) {
+            Some(shard) if has_none => note(format_args!("share {shard} has no board")),
+            None if has_none => note(no_solutions(&file)),
+            _ => {}
         }
         boards.finish()?;
     }
@@ -114,7 +145,8 @@ pub fn run(args: Args) -> Result<()> {
     if on_terminal && found > 0 && !args.random {
         let noun = if args.unique { "fundamental solution" } else { "solution" };
         let reason = if args.limit == Some(found) { ", as --limit asked" } else { "" };
-        note(format_args!("{}{reason}", counted(found, noun)));
+        let part = shard.map_or(String::new(), |shard| format!(" in share {shard}"));
+        note(format_args!("{}{part}{reason}", counted(found, noun)));
     }
     Ok(())
 }
@@ -141,23 +173,47 @@ fn write_random(
 
 fn write_found(
     args: &Args,
-    search: &Search,
-    problem: &Problem,
+    session: &Session,
+    file: &ProblemFile,
     boards: &mut BoardOutput,
 ) -> Result<()> {
-    let only_the_format_sorts = args.format() == Format::Leetcode && !args.sort;
-    if only_the_format_sorts && args.limit.is_some() && !problem.least_boards_are_in_reach() {
-        // The first boards in sorted order are out of reach, so the ones found are sorted.
-        let mut solutions = search.clone().sort(false).solutions(problem)?;
-        solutions.sort();
-        return solutions.iter().try_for_each(|solution| boards.write(solution));
-    }
+    let problem = &file.problem;
+    let shard = args.shard()?;
+    let wants_the_least = args.wants_the_least(problem);
+    let search = args.search(session)?.sort(wants_the_least);
+    let sorts_afterwards = args.format() == Format::Leetcode && !wants_the_least;
+    let mut to_sort = Vec::new();
     let mut written = Ok(());
-    search.for_each(problem, |solution: Solution| {
-        written = boards.write(&solution);
+    let mut write = |solution: Solution| {
+        if sorts_afterwards {
+            to_sort.push(solution);
+        } else {
+            written = boards.write(&solution);
+        }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    written
+    };
+    let ended = match (&args.journal, shard) {
+        (Some(journal), _) => {
+            let found = find_in_share(&search, problem, shard.unwrap_or(Shard::WHOLE), journal);
+            found.map(|solution| {
+                let _only_one = solution.map(&mut write);
+            })
+        }
+        (None, Some(shard)) => list_share(&search, problem, shard, &mut write),
+        (None, None) => search.for_each(problem, &mut write),
+    };
+    let is_of_all_boards = shard.is_none_or(|shard| shard == Shard::WHOLE);
+    let seeks_the_least = wants_the_least && args.limit.is_some() && is_of_all_boards;
+    if matches!(ended, Err(Error::TimedOut | Error::Interrupted))
+        && seeks_the_least
+        && boards.written() == 0
+    {
+        note(unsettled(session.monitor.best_so_far(), file));
+    }
+    ended?;
+    written?;
+    to_sort.sort();
+    to_sort.iter().try_for_each(|solution| boards.write(solution))
 }
 
 /// A picture takes the place of the empty list of `boards`. A drawing in text goes with the words

@@ -6,9 +6,9 @@
 
 use super::path::Decision;
 use super::prices::Prices;
-use crate::Square;
 use crate::encode::cube::Cube;
 use crate::problem::Lit;
+use crate::{Diagonal, Square};
 
 /// In each step, `chosen` has the queens that lookahead has branched on, on its way to the node.
 /// What only propagation concludes is no step, because every checker propagates for itself.
@@ -18,8 +18,9 @@ pub(crate) enum Step<'a> {
     Begin { uses_bound: bool, uses_colours: bool },
     /// It goes down to a child, which may be the last of its parent.
     Enter { decision: Decision, is_last: bool },
-    /// These prices refute the node, or close some of its squares, or show diagonals to be needed.
-    Bound(&'a Prices),
+    /// These prices close some of the node's squares, and show some diagonals to be needed. With
+    /// neither, they refute it.
+    Bound { prices: &'a Prices, closed: &'a [Square], needed: &'a [Diagonal] },
     /// A queen on `square` propagates to a line that has no square left.
     Fail { chosen: &'a [Square], square: Square },
     /// A leaf: the node has no solution. Lookahead had closed the squares `tried`.

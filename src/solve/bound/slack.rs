@@ -13,6 +13,7 @@ use super::node::{Node, Refuted, Status};
 use crate::encode::cube::Line;
 use crate::solve::prices::GROUPS;
 use crate::solve::recorder::{Step, Stretch};
+use itertools::Itertools;
 
 /// Prices are rounded to multiples of 1 over this.
 const RESOLUTION: f32 = 4096.0;
@@ -35,11 +36,24 @@ struct Charges {
 /// diagonals without which it would be negative. Says whether anything changed.
 pub(super) fn tighten(node: &mut Node, proof: &mut Stretch) -> Result<bool, Refuted> {
     let charges = Charges::of(node);
-    let outcome = if charges.slack < 0 { Err(Refuted) } else { Ok(charges.apply(node)) };
-    if proof.is_recorded() && !matches!(outcome, Ok(false)) {
-        proof.record(Step::Bound(&node.layout.on_board(&charges.by_line, charges.thresholds)));
+    let prices = || node.layout.on_board(&charges.by_line, charges.thresholds);
+    if charges.slack < 0 {
+        if proof.is_recorded() {
+            proof.record(Step::Bound { prices: &prices(), closed: &[], needed: &[] });
+        }
+        return Err(Refuted);
     }
-    outcome
+    let dear = charges.dear_squares(node);
+    let needed = charges.needed_diagonals(node);
+    let has_changed = !dear.is_empty() || !needed.is_empty();
+    if proof.is_recorded() && has_changed {
+        let closed = &dear.iter().map(|&spot| node.layout.square(spot)).collect_vec();
+        let needed = &needed.iter().map(|&line| node.layout.diagonal(line)).collect_vec();
+        proof.record(Step::Bound { prices: &prices(), closed, needed });
+    }
+    dear.into_iter().for_each(|spot| node.open[spot.tile] &= !(1 << spot.lane));
+    needed.into_iter().for_each(|line| node.status[line] = Status::Needed);
+    Ok(has_changed)
 }
 
 impl Charges {
@@ -84,26 +98,18 @@ impl Charges {
         Charges { by_line, thresholds, slack }
     }
 
-    /// Says whether anything changed.
-    fn apply(&self, node: &mut Node) -> bool {
-        let layout = &*node.layout;
-        let mut has_changed = false;
-        for (tile, lanes) in node.open.iter_mut().enumerate() {
-            for spot in layout.spots(tile, *lanes) {
-                let above_cheapest: i64 = spot.lines.iter().map(|&line| self.by_line[line]).sum();
-                if above_cheapest > self.slack {
-                    *lanes &= !(1 << spot.lane);
-                    has_changed = true;
-                }
-            }
-        }
-        for diagonal in layout.diagonals() {
-            let pays = self.by_line[diagonal] - self.thresholds[layout.group(diagonal)];
-            if node.status[diagonal] == Status::Undecided && pays > self.slack {
-                node.status[diagonal] = Status::Needed;
-                has_changed = true;
-            }
-        }
-        has_changed
+    /// Those that cost more above their row's cheapest square than the slack allows.
+    fn dear_squares(&self, node: &Node) -> Vec<Spot> {
+        let above_cheapest =
+            |spot: &Spot| spot.lines.iter().map(|&line| self.by_line[line]).sum::<i64>();
+        node.open_spots().filter(|spot| above_cheapest(spot) > self.slack).collect()
+    }
+
+    /// The undecided diagonals that pay more than the slack.
+    fn needed_diagonals(&self, node: &Node) -> Vec<usize> {
+        let pays = |line: usize| self.by_line[line] - self.thresholds[node.layout.group(line)];
+        let undecided =
+            node.layout.diagonals().filter(|&line| node.status[line] == Status::Undecided);
+        undecided.filter(|&line| pays(line) > self.slack).collect()
     }
 }

@@ -66,7 +66,7 @@ impl Recorder for Drat<'_> {
                 proof.extend_from_slice(&learnt);
                 self.close(chosen, &learnt, proof);
             }
-            Step::Bound(_) => unreachable!("only lookahead searches for a DRAT proof"),
+            Step::Bound { .. } => unreachable!("only lookahead searches for a DRAT proof"),
             Step::Begin { .. } | Step::Enter { .. } | Step::End => {}
         }
     }

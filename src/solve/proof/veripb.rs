@@ -17,6 +17,7 @@ use crate::encode::opb;
 use crate::problem::Lit;
 use crate::solve::path::Decision;
 use crate::solve::recorder::{Recorder, Step};
+use crate::{Diagonal, Square};
 use std::io::Write;
 
 /// The last line of a proof.
@@ -37,28 +38,41 @@ impl<'a> Veripb<'a> {
 
     /// Opens the subproof that rules out `decision`.
     fn suppose(&self, decision: Decision, proof: &mut Vec<u8>) {
-        let name = |diagonal| {
-            let (kind, number) = Line::of_diagonal(diagonal);
-            diagonal_variable(kind, number)
-        };
         let otherwise = match decision {
             Decision::Queen(square) => format!("1 ~x{}", self.whole.variable_of_open(square)),
-            Decision::Used(diagonal) => format!("1 ~{}", name(diagonal)),
-            Decision::Unused(diagonal) => format!("1 {}", name(diagonal)),
+            Decision::Used(diagonal) => format!("1 ~{}", variable_of(diagonal)),
+            Decision::Unused(diagonal) => format!("1 {}", variable_of(diagonal)),
             Decision::OddQueens(odd) => format!("1 ~odd{odd} 1 odd{}", odd + 1),
         };
         append!(proof, "pbc {otherwise} >= 1 : subproof");
+    }
+
+    /// Opens the subproof that all the `closed` squares are empty and all the `needed` diagonals used.
+    fn suppose_not_all(&self, closed: &[Square], needed: &[Diagonal], proof: &mut Vec<u8>) {
+        proof.extend_from_slice(b"pbc");
+        append_literals(closed.iter().map(|&square| -self.whole.variable_of_open(square)), proof);
+        let used: String = needed.iter().map(|&it| format!(" 1 {}", variable_of(it))).collect();
+        append!(proof, "{used} >= {} : subproof", closed.len() + needed.len());
+    }
+}
+
+fn variable_of(diagonal: Diagonal) -> String {
+    let (kind, number) = Line::of_diagonal(diagonal);
+    diagonal_variable(kind, number)
+}
+
+fn append_literals(literals: impl IntoIterator<Item = Lit>, proof: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    for literal in literals {
+        proof.extend_from_slice(if literal < 0 { b" 1 ~x" } else { b" 1 x" });
+        proof.extend_from_slice(digits.format(literal.abs()).as_bytes());
     }
 }
 
 /// A clause that follows by unit propagation.
 fn append_lemma(clause: impl IntoIterator<Item = Lit>, proof: &mut Vec<u8>) {
-    let mut digits = itoa::Buffer::new();
     proof.extend_from_slice(b"rup");
-    for literal in clause {
-        proof.extend_from_slice(if literal < 0 { b" 1 ~x" } else { b" 1 x" });
-        proof.extend_from_slice(digits.format(literal.abs()).as_bytes());
-    }
+    append_literals(clause, proof);
     proof.extend_from_slice(b" >= 1;\n");
 }
 
@@ -85,7 +99,14 @@ impl Recorder for Veripb<'_> {
                     self.sums.derive_quotas(odd, proof);
                 }
             }
-            Step::Bound(prices) => self.sums.add_up(prices, proof),
+            Step::Bound { prices, closed: [], needed: [] } => self.sums.add_up(prices, proof),
+            // Only the conclusions outlive the subproof. The sums of all the nodes above a leaf
+            // would make the checker several times slower.
+            Step::Bound { prices, closed, needed } => {
+                self.suppose_not_all(closed, needed, proof);
+                self.sums.add_up(prices, proof);
+                append!(proof, "qed;");
+            }
             Step::Fail { square, .. } => {
                 append_lemma([-self.whole.variable_of_open(square)], proof)
             }

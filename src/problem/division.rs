@@ -14,7 +14,7 @@ use crate::{Error, Result, Square, Stop};
 
 /// About how many bundles to deal. Many bundles a share even the shares out, but each share has to
 /// walk past all the others' bundles.
-pub(crate) fn bundles_to_deal(shares: u32) -> f64 {
+fn bundles_to_deal(shares: u32) -> f64 {
     let shares = f64::from(shares);
     (256.0 * shares).min(262_144.0 + 16.0 * shares)
 }

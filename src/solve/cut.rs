@@ -10,26 +10,33 @@ use super::leaves::Goal;
 use super::path::{Branch, Decision};
 use super::recorder::Stretch;
 use super::schedule::{MILLISECOND, Turn};
-use super::scope::Share;
+use super::scope::{Checkpoint, Share, Strategy};
 use super::tree::Tree;
 use crate::Result;
 use crate::encode::{cube::Cube, symmetry};
 use crate::problem::difficulty;
-use crate::problem::division::{Grain, Units, bundles_to_deal};
+use crate::problem::division::{Grain, Units};
 use crate::problem::shard::Shard;
 use crate::run::Flow;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
 /// Part of the division `sat-lines-1`, and so frozen.
 const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
-/// A node under the bound costs far more than one of those cuts, so it gets fewer bundles.
-const FEWER_BUNDLES: f64 = 4.0;
-/// The work of each order's trial.
+/// More branches even the shares out, but each share has to walk past all the others' too.
+const BRANCHES_A_SHARE: usize = 64;
+/// While a tree is cut, each of its branches holds some kilobytes.
+const MOST_BRANCHES: usize = 16_384;
+/// The work of a trial, from which that of a whole search is foreseen.
 const TRIAL: u64 = 60 * MILLISECOND;
-/// Squares first makes the cut only if its tree looks so many times smaller. Its forecasts are the
-/// less reliable, and diagonals first can follow its branches better than the other way round.
+/// Squares first makes the cut only if its tree looks so many times smaller than the other order's,
+/// and no larger than this. Far from its end, its forecast is much too low.
 const CLEARLY_SMALLER: f64 = 2.0;
+const NEAR_END: f64 = 1e5 * TRIAL as f64;
+/// The hunt for sets of diagonals gets this much work. If it finds any, it goes on for up to a part
+/// of what each share will spend on those.
+const HUNT: u64 = 1_000 * MILLISECOND;
+const HUNTED_PART: f64 = 0.25;
+const LONGEST_HUNT: u64 = 20_000 * MILLISECOND;
 
 /// One share of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
 pub(super) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
@@ -40,69 +47,135 @@ pub(super) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
 
 /// The share that has the same boards as those [`units`].
 pub(super) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share> {
-    let mut share = Share { is_for_lookahead: true, branches: vec![], whole_checksum: 0 };
+    let branch = |(cube, fraction): (Cube, f64)| Branch {
+        path: Decision::queens(&cube.queens).collect(),
+        fraction,
+    };
     let bundles = units(job, whole, shard).bundles_of_all_shares(&job.control.stop);
-    for (owner, bundle) in (0..shard.shares).cycle().zip(bundles) {
-        let (cube, fraction) = bundle?;
-        let branch = Branch { path: Decision::queens(&cube.queens).collect(), fraction };
-        share.note(branch, owner == shard.index);
-    }
-    Ok(share)
+    deal(bundles.map(|bundle| bundle.map(branch)), shard, true)
 }
 
-/// Follows the search until each branch looks small, and deals it to the share that has least.
+/// Deals out branches from the top of the search, the likeliest first.
+///
+/// The work may lie in deciding the diagonals. Or it may lie below a few sets of diagonals, in
+/// placing the queens, and nothing near the top shows which branches hold those sets. So the cut
+/// first hunts for them, and then cuts both what it has found and what it has not looked at.
 pub(super) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<Share> {
     // Shares must agree whatever their users tune.
     let control = &job.control.with_own_monitor(&job.control.stop);
-    let job = Job::new(job.board, control);
-    let small = FEWER_BUNDLES / bundles_to_deal(shard.shares);
-    let mut share = Share { is_for_lookahead: false, branches: vec![], whole_checksum: 0 };
-    // Each share's fraction so far, and its index. Fractions are ordered as their bits are.
-    let mut loads: BinaryHeap<_> = (0..shard.shares).map(|index| Reverse((0, index))).collect();
-    let mut deal = |branch: Branch| {
-        let mut lightest = loads.peek_mut().expect("there is a share");
-        let Reverse((load, owner)) = &mut *lightest;
-        *load = (f64::from_bits(*load) + branch.fraction).to_bits();
-        share.note(branch, *owner == shard.index);
+    let cutter = Cutter {
+        job: Job::new(job.board, control),
+        whole,
+        shares: shard.shares,
+        wanted: (BRANCHES_A_SHARE * shard.shares as usize).min(MOST_BRANCHES),
     };
-
-    let order = quicker_order(job, whole)?;
-    let mut waiting = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
-    while let Some(task) = waiting.pop() {
-        if task.fraction <= small {
-            deal(task.branch());
-            continue;
-        }
-        control.stop.check()?;
-        match task.expand(&mut Stretch::new(None), &control.stop)?.0 {
-            Outcome::Refuted => {}
-            Outcome::Cube(_) => deal(task.branch()),
-            Outcome::Children(children) => waiting.extend(children.into_iter().rev()),
-        }
+    let order = cutter.quicker_order()?;
+    let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
+    let mut placing = Vec::new();
+    cutter.hunt(&mut deciding, &mut placing, HUNT)?;
+    if !deciding.is_empty() && !placing.is_empty() {
+        let affordable = cutter.affordable_hunt(order, &placing)?;
+        cutter.hunt(&mut deciding, &mut placing, affordable.saturating_sub(HUNT))?;
     }
-    Ok(share)
+    let branches = [cutter.widen(placing)?, cutter.widen(deciding)?].concat();
+    deal(branches.into_iter().map(Ok), shard, false)
 }
 
-/// A cut in the wrong order would have every branch meet the same contradiction again.
-fn quicker_order(job: Job, whole: &Cube) -> Result<Order> {
-    let foreseen_work = |order: Order| -> Result<f64> {
-        let mut tree = Tree::by_bound(job, Goal::Count, whole, order, CUBE_SQUARES);
+struct Cutter<'a> {
+    job: Job<'a>,
+    whole: &'a Cube,
+    shares: u32,
+    /// The branches that each of the two kinds of work is cut into.
+    wanted: usize,
+}
+
+impl Cutter<'_> {
+    fn expand(&self, task: &Task) -> Result<(Outcome, u64)> {
+        let stop = &self.job.control.stop;
+        stop.check()?;
+        task.expand(&mut Stretch::new(None), stop)
+    }
+
+    /// The work of searching these branches, as a trial foresees it.
+    fn foreseen_work(&self, order: Order, left: Vec<Branch>) -> Result<f64> {
+        let start = Checkpoint { strategy: Strategy::Bound(order), boards: 0, left };
+        let mut tree =
+            Tree::from_checkpoint(self.job, Goal::Count, self.whole, start, CUBE_SQUARES);
         let turn = tree.advance(TRIAL, &mut |_, _| Ok(Flow::Continue(())))?;
         let progress = tree.progress();
         let fraction = if matches!(turn, Turn::Settled(_)) { 1.0 } else { progress.fraction };
         Ok(progress.work as f64 / fraction)
-    };
-    let by_squares = foreseen_work(Order::SquaresFirst)?;
-    let by_diagonals = foreseen_work(Order::DiagonalsFirst)?;
-    let squares_win = by_squares * CLEARLY_SMALLER < by_diagonals;
-    Ok(if squares_win { Order::SquaresFirst } else { Order::DiagonalsFirst })
+    }
+
+    /// A cut in the wrong order would have every branch meet the same contradiction again.
+    fn quicker_order(&self) -> Result<Order> {
+        let by_squares = self.foreseen_work(Order::SquaresFirst, vec![Branch::root()])?;
+        let by_diagonals = self.foreseen_work(Order::DiagonalsFirst, vec![Branch::root()])?;
+        let squares_win = by_squares < NEAR_END && by_squares * CLEARLY_SMALLER < by_diagonals;
+        Ok(if squares_win { Order::SquaresFirst } else { Order::DiagonalsFirst })
+    }
+
+    /// Searches the stack `deciding` for about `allowed` work, and moves each branch that has begun
+    /// to place queens to `placing`.
+    fn hunt(&self, deciding: &mut Vec<Task>, placing: &mut Vec<Task>, allowed: u64) -> Result<()> {
+        let mut done = 0;
+        while done < allowed
+            && placing.len() < self.wanted
+            && let Some(task) = deciding.pop()
+        {
+            let (outcome, work) = self.expand(&task)?;
+            done += work;
+            match outcome {
+                Outcome::Refuted => {}
+                Outcome::Cube(_) => placing.push(task),
+                Outcome::Children(children) if children.iter().any(Task::places_queen) => {
+                    placing.extend(children);
+                }
+                Outcome::Children(children) => deciding.extend(children.into_iter().rev()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Every share repeats the hunt, so it may take only a part of what a share has to do anyway.
+    fn affordable_hunt(&self, order: Order, placing: &[Task]) -> Result<u64> {
+        let alike = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
+        let a_share = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
+        Ok(((a_share * HUNTED_PART) as u64).min(LONGEST_HUNT))
+    }
+
+    /// Follows the search level by level until enough branches are alive. Their estimated sizes
+    /// could not say where to stop: most die soon, so the others are far larger than they look.
+    fn widen(&self, tasks: Vec<Task>) -> Result<Vec<Branch>> {
+        let mut waiting = VecDeque::from(tasks);
+        let mut branches = Vec::new();
+        while waiting.len() + branches.len() < self.wanted
+            && let Some(task) = waiting.pop_front()
+        {
+            match self.expand(&task)?.0 {
+                Outcome::Refuted => {}
+                Outcome::Cube(_) => branches.push(task.branch()),
+                Outcome::Children(children) => waiting.extend(children),
+            }
+        }
+        branches.extend(waiting.iter().map(Task::branch));
+        branches.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+        Ok(branches)
+    }
 }
 
-impl Share {
-    fn note(&mut self, branch: Branch, is_own: bool) {
-        self.whole_checksum += branch.checksum();
-        if is_own {
-            self.branches.push(branch);
+fn deal(
+    branches: impl Iterator<Item = Result<Branch>>,
+    shard: Shard,
+    is_for_lookahead: bool,
+) -> Result<Share> {
+    let mut share = Share { is_for_lookahead, branches: vec![], whole_checksum: 0 };
+    for (owner, branch) in (0..shard.shares).cycle().zip(branches) {
+        let branch = branch?;
+        share.whole_checksum += branch.checksum();
+        if owner == shard.index {
+            share.branches.push(branch);
         }
     }
+    Ok(share)
 }

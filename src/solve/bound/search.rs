@@ -83,6 +83,11 @@ impl Task {
         Branch { path, fraction: self.fraction }
     }
 
+    /// Whether the decision that leads to it is a queen.
+    pub(in crate::solve) fn places_queen(&self) -> bool {
+        matches!(self.start, Start::Child { decision: Decision::Queen(_), .. })
+    }
+
     /// Visits the subtree's first node, and gives the work that it took.
     pub(in crate::solve) fn expand(
         &self,

@@ -39,6 +39,13 @@ impl<O> Outbox<'_, O> {
     pub(crate) fn send(&mut self, item: O, bytes: usize) {
         (self.send)(item, bytes);
     }
+
+    /// The same for an item after which the reader may want no more, such as the end of a turn.
+    /// All that the workers do until it has been read would then be wasted.
+    pub(crate) fn send_at_once(&mut self, item: O, bytes: usize) {
+        // Only an item of no size waits for others to join it.
+        self.send(item, bytes.max(1));
+    }
 }
 
 /// Runs `tasks`, which are drawn only as they are needed. Each thread makes itself a `worker`. That

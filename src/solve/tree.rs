@@ -322,13 +322,12 @@ impl Subtree {
 }
 
 fn send(part: Part, outbox: &mut Outbox<Part>) {
-    let bytes = match &part {
-        Part::Unexplored(_) => 0,
-        Part::Boards(batch) => batch.bytes(),
-        // A whole slice counts as a byte, which wakes the reader to see whether the turn is over.
-        Part::Slice(batch, slice) => batch.bytes() + usize::from(slice.work >= split::SLICE),
+    let (bytes, may_end_the_turn) = match &part {
+        Part::Unexplored(_) => (0, false),
+        Part::Boards(batch) => (batch.bytes(), false),
+        Part::Slice(batch, slice) => (batch.bytes(), slice.work >= split::SLICE),
     };
-    outbox.send(part, bytes);
+    if may_end_the_turn { outbox.send_at_once(part, bytes) } else { outbox.send(part, bytes) }
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 //! Their seeds are fixed, so the result depends on the problem alone.
 
 use super::{Diver, Style};
+use crate::Result;
 use crate::encode::cube::Cube;
-use crate::run::{Flow, pool};
+use crate::run::Flow;
+use crate::run::pool::{self, Outbox};
 use crate::solve::job::{First, Job};
 use crate::solve::schedule::{MILLISECOND, Turn};
-use crate::{Result, Stop};
 use fastrand::Rng;
 
 const CUBE_WORK: u64 = 5 * MILLISECOND;
@@ -39,14 +40,16 @@ impl<'a> GreedyDives<'a> {
             Some(diver) => diver,
             None => self.diver.insert(Diver::new(self.job, self.cube)?),
         };
-        let dive = |number: u64, stop: &Stop| {
+        let dive = |number: u64, outbox: &mut Outbox<_>| {
             let style = STYLES[number as usize % STYLES.len()];
             let mut found = None;
-            let dive = diver.dive(style, &mut Rng::with_seed(number), stop, |columns, _| {
-                found = Some(columns.to_vec());
-                Ok(Flow::Break(()))
-            })?;
-            Ok((found, dive.work))
+            let dive =
+                diver.dive(style, &mut Rng::with_seed(number), outbox.stop, |columns, _| {
+                    found = Some(columns.to_vec());
+                    Ok(Flow::Break(()))
+                })?;
+            outbox.send_at_once((found, dive.work), 0);
+            Ok(vec![])
         };
         let numbers = (self.dives..).map(Ok);
         let mut found = None;
@@ -58,7 +61,7 @@ impl<'a> GreedyDives<'a> {
             let is_over = found.is_some() || done >= allowed;
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         };
-        let _always_breaks = pool::map(self.job.control, numbers, || dive, read)?;
+        let _always_breaks = pool::run(self.job.control, numbers, || dive, read)?;
         Ok(match found {
             Some(columns) => Turn::Settled(First::Board(columns)),
             None => Turn::Worked(done),

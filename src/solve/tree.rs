@@ -1,6 +1,6 @@
 //! Runs a complete search on all threads, a turn at a time.
 //!
-//! A worker takes the earliest subtree, does a slice of about a millisecond, and hands back the
+//! A worker takes the earliest subtree, does a slice of a millisecond or less, and hands back the
 //! rest. Boards and work are read in the tree's own order, so neither the boards nor the point at
 //! which a turn ends depend on the threads. What workers did beyond that point is kept for the next
 //! turn.
@@ -19,7 +19,12 @@ use crate::problem::difficulty;
 use crate::run::pool::{self, Outbox};
 use crate::run::{Flow, Stats};
 use crate::{Error, Result, Stop};
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// The work of a slice under the bound. Threads that run ahead of a first board waste about a slice
+/// for each level above it, and these trees are deep.
+const BOUND_SLICE: u64 = split::SLICE / 4;
 
 /// Lookahead's subtrees are at the bottom of every tree.
 #[derive(Clone)]
@@ -144,6 +149,9 @@ impl<'a> Tree<'a> {
         let worker = Worker {
             job: self.job,
             goal: self.goal,
+            slice: if self.strategy == Strategy::Lookahead { split::SLICE } else { BOUND_SLICE },
+            allowed,
+            sent: AtomicU64::new(0),
             any_board: AtomicBool::new(false),
             end_of_turn: Stop::new(),
         };
@@ -196,6 +204,10 @@ impl<'a> Tree<'a> {
 struct Worker<'a> {
     job: Job<'a>,
     goal: Goal,
+    slice: u64,
+    /// The work of the turn, and that of the slices which have been sent to the reader.
+    allowed: u64,
+    sent: AtomicU64,
     any_board: AtomicBool,
     end_of_turn: Stop,
 }
@@ -215,8 +227,22 @@ impl Worker<'_> {
                 explored => return explored,
             }
         }
-        send(part, outbox);
+        self.send(part, outbox);
         Ok(vec![])
+    }
+
+    fn send(&self, part: Part, outbox: &mut Outbox<Part>) {
+        let (bytes, work) = match &part {
+            Part::Unexplored(_) => (0, 0),
+            Part::Boards(batch) => (batch.bytes(), 0),
+            Part::Slice(batch, slice) => (batch.bytes(), slice.work),
+        };
+        let may_end_the_turn = self.sent.fetch_add(work, Relaxed) + work >= self.allowed;
+        if may_end_the_turn && !self.is_turn_over() {
+            outbox.send_at_once(part, bytes);
+        } else {
+            outbox.send(part, bytes);
+        }
     }
 
     /// Does one slice.
@@ -232,19 +258,19 @@ impl Worker<'_> {
             proof: Stretch::new(job.recorder),
             // A cube may have endless boards, so the end of a turn breaks it off.
             pass_on: &mut |batch| {
-                send(Part::Boards(batch), outbox);
+                self.send(Part::Boards(batch), outbox);
                 self.end_of_turn.check()
             },
         };
         let mut progress = Progress::default();
         let mut waiting = vec![subtree];
-        while progress.work < split::SLICE
+        while progress.work < self.slice
             && let Some(next) = waiting.pop()
         {
             waiting.extend(next.advance(&mut leaves, &mut progress)?.into_iter().rev());
         }
         let batch = leaves.take_batch();
-        send(Part::Slice(batch, progress), outbox);
+        self.send(Part::Slice(batch, progress), outbox);
         Ok(waiting.into_iter().rev().map(Part::Unexplored).collect())
     }
 }
@@ -319,15 +345,6 @@ impl Subtree {
             }
         }
     }
-}
-
-fn send(part: Part, outbox: &mut Outbox<Part>) {
-    let (bytes, may_end_the_turn) = match &part {
-        Part::Unexplored(_) => (0, false),
-        Part::Boards(batch) => (batch.bytes(), false),
-        Part::Slice(batch, slice) => (batch.bytes(), slice.work >= split::SLICE),
-    };
-    if may_end_the_turn { outbox.send_at_once(part, bytes) } else { outbox.send(part, bytes) }
 }
 
 #[cfg(test)]

@@ -74,6 +74,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // The allocator turns huge pages off, and the programs that we run and time would inherit that.
+    #[cfg(target_os = "linux")]
+    let _only_speed = rustix::thread::disable_transparent_huge_pages(false);
     let parsed = help::grouped(Cli::command())
         .mut_subcommands(help::keep_size_placeholder)
         .try_get_matches()

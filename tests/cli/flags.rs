@@ -11,7 +11,8 @@ printf '1 3 0 2\n' > one; printf '2 4 1 3\n' > from-one; printf 'log 7\n2\n' > l
 printf '0 1 2 3\n3 2 1 0\n' > bad; printf 's SATISFIABLE\nv 2 8 9 15 0\n' > reply
 printf 's UNSATISFIABLE\n' > unsat; printf '1 0 0\n' > map
 nqueens encode 4 -o right; nqueens encode 4 | grep -v '^-' | sed 's/^p cnf.*/p cnf 16 4/' > loose
-nqueens count 4 --journal journal; nqueens certify 4 -o proof
+nqueens count 4 --journal journal; nqueens solve 4 --limit 1 --journal found
+nqueens certify 4 -o proof
 "#;
 
 /// For each command: what to give it, and a flag that must change what it then does.
@@ -28,6 +29,8 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--format columns"),
             ("6", "--json"),
             ("6 --queen a1", "--explain"),
+            ("8", "--shard 0/2"),
+            ("6 --limit 1", "--journal new"),
         ],
     ),
     (
@@ -45,7 +48,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--format csv"),
         ],
     ),
-    ("merge", &[("journal", "--json")]),
+    ("merge", &[("journal", "--json"), ("found", "--format columns")]),
     ("trace", &[("4", "--amo ladder"), ("4", "--limit 1"), ("4", "--format html")]),
     (
         "encode",

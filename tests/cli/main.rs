@@ -27,6 +27,7 @@ mod opb;
 mod output;
 mod solve;
 mod trace;
+mod veripb;
 
 use assert_cmd::Command;
 

@@ -203,16 +203,16 @@ fn a_tight_board_gets_the_tip_and_no_refusal() {
 fn a_stopped_run_keeps_its_parts_and_is_no_certificate() {
     // A limit on the size of files stands in for a full disk. Row 11 has the first large proof.
     let ran = in_new_folder(&format!(
-        "(ulimit -f 300; nqueens certify 32 --least -o d; echo $?); ls -A d/nq* | xargs
+        "(ulimit -f 1000; nqueens certify 31 --least -o d; echo $?); ls -A d/nq* | xargs
         nqueens verify d {ACCEPTS_ALL}; echo $?
-        nqueens certify 32 --least -o d --timeout 0; echo $?
+        nqueens certify 31 --least -o d --timeout 0; echo $?
         parts=$(ls -i d/*.pbp); [ -n \"$parts\" ] || exit
         touch d/nqueens-unfinished/.nqueens-partial-left-by-a-kill
-        nqueens certify 32 --least -o d > /dev/null; ls -i d/*.pbp | grep -cFx \"$parts\" | diff - <(echo \"$parts\" | wc -l)
-        nqueens certify 32 --least -o whole > /dev/null; diff -r d whole
-        rm d/row-13.pbp; nqueens certify 32 --least -o d > /dev/null; diff -r d whole; cat d/boards.txt"
+        nqueens certify 31 --least -o d > /dev/null; ls -i d/*.pbp | grep -cFx \"$parts\" | diff - <(echo \"$parts\" | wc -l)
+        nqueens certify 31 --least -o whole > /dev/null; diff -r d whole
+        rm d/row-13.pbp; nqueens certify 31 --least -o d > /dev/null; diff -r d whole; cat d/boards.txt"
     ));
-    let least = ok("solve 32 --sort --limit 1 --format columns");
+    let least = ok("solve 31 --sort --limit 1 --format columns");
     assert_eq!(ran.out, format!("2\nbest-so-far.txt lock\n2\n3\n{least}"), "{}", ran.err);
     assert!(ran.err.contains("File too large") && ran.err.contains("is unfinished"), "{ran:?}");
 }

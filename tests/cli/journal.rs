@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{fs, path::Path};
 use tempfile::{TempDir, tempdir};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/journals");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/journals");
 /// A count for each engine that lasts long enough to be killed, and its answer.
 const LONG_COUNTS: [(&str, &str); 3] = [
     ("17 --engine backtrack -j1", "95815104\n"),
@@ -32,7 +32,7 @@ impl Drop for Running {
     }
 }
 
-fn start(folder: &TempDir, line: &str) -> Running {
+pub fn start(folder: &TempDir, line: &str) -> Running {
     Running(
         Command::new(BINARY)
             .args(line.split(' '))
@@ -43,16 +43,16 @@ fn start(folder: &TempDir, line: &str) -> Running {
     )
 }
 
-fn nqueens(folder: &TempDir, line: &str) -> Ran {
+pub fn nqueens(folder: &TempDir, line: &str) -> Ran {
     shell(folder.path(), &format!("nqueens {line}"))
 }
 
-fn text(folder: &TempDir, name: &str) -> String {
+pub fn text(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap_or_default()
 }
 
 #[track_caller]
-fn assert_fails(ran: Ran, status: i32, cause: &str) {
+pub fn assert_fails(ran: Ran, status: i32, cause: &str) {
     assert!(ran.status == status && ran.out.is_empty() && ran.err.contains(cause), "{ran:?}");
 }
 

@@ -25,6 +25,8 @@ mod marking;
 mod opb;
 #[cfg(target_os = "linux")]
 mod output;
+#[cfg(unix)]
+mod resume;
 mod solve;
 mod trace;
 mod veripb;

@@ -118,15 +118,8 @@ impl Drop for Cluster<'_> {
     }
 }
 
-#[test]
-#[ignore = "needs slurmctld, slurmd, slurm-client and munge"]
-fn the_slurm_recipe_counts_after_a_task_is_killed() {
-    let [script, submit, resubmit] = recipes("Slurm")[..] else {
-        panic!("the page has other recipes")
-    };
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    fs::write(folder.join("count.sbatch"), script).unwrap();
+/// How the script that submits an array ended, and then the one that submits what is missing.
+fn run_and_kill_task_2(folder: &Path, submit: &str, resubmit: &str) -> (crate::Ran, crate::Ran) {
     let cluster = Cluster::start(folder);
     let first = std::thread::scope(|scope| {
         let submitted = scope.spawn(|| run_against(folder, submit));
@@ -136,8 +129,35 @@ fn the_slurm_recipe_counts_after_a_task_is_killed() {
         assert_eq!(killed.status, 0, "{killed:?}");
         submitted.join().unwrap()
     });
-    assert!(first.status == 3 && first.err.ends_with("--array=2\n"), "{first:?}");
     let second = cluster.run(resubmit);
-    assert_eq!((second.status, second.out.lines().last()), (0, Some("666090624")), "{second:?}");
     wait_until("the queue is empty", || cluster.run("squeue --noheader").out.is_empty());
+    (first, second)
+}
+
+#[test]
+#[ignore = "needs slurmctld, slurmd, slurm-client and munge"]
+fn the_slurm_recipe_counts_after_a_task_is_killed() {
+    let [script, submit, resubmit] = recipes("Count on Slurm")[..] else {
+        panic!("the page has other recipes")
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("count.sbatch"), script).unwrap();
+    let (first, second) = run_and_kill_task_2(folder, submit, resubmit);
+    assert!(first.status == 3 && first.err.ends_with("--array=2\n"), "{first:?}");
+    assert_eq!((second.status, second.out.lines().last()), (0, Some("666090624")), "{second:?}");
+}
+
+#[test]
+#[ignore = "needs slurmctld, slurmd, slurm-client and munge"]
+fn the_slurm_recipe_decides_a_tight_board_after_a_task_is_killed() {
+    let [script, submit, resubmit] = recipes("Decide one board on Slurm")[..] else {
+        panic!("the page has other recipes")
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("decide.sbatch"), script).unwrap();
+    let (first, second) = run_and_kill_task_2(folder, submit, resubmit);
+    assert!(first.status == 3 && first.err.ends_with("--array=2\n"), "{first:?}");
+    assert!(second.status == 0 && second.err.ends_with("no solutions\n"), "{second:?}");
 }

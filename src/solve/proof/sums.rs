@@ -160,7 +160,7 @@ impl<'a> Sums<'a> {
     /// Ends a `pol` step: the group uses at least its quota if `sign` is 1, and at most if it is -1.
     fn append_quota(&self, wanted: usize, sign: i64, odd: i64, proof: &mut Vec<u8>) {
         // An odd group has as many queens as the odd sums, and an even one has all the others.
-        let is_even = wanted % 2 == 0;
+        let is_even = wanted.is_multiple_of(2);
         let odd_sums_weight = if is_even { sign } else { -sign };
         let weight = |kind: Line, number: i64| match kind {
             Line::Row if is_even => -sign,

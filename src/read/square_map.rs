@@ -36,17 +36,25 @@ impl FromIterator<(i32, Square)> for SquareMap {
 
 impl SquareMap {
     /// Reads a line `VARIABLE ROW COLUMN` for each square, or a CNF with a comment such as
-    /// `c 11 q_1_2` for each.
+    /// `c 11 q_1_2` for each. A header such as `column,row,variable` may give another order.
     pub fn read(input: impl Read) -> Result<SquareMap> {
         let text = text::read_all(text::stream(input))?;
         let mut map = SquareMap::default();
+        let mut table = Table::default();
         let is_cnf = dimacs::recognises(&text);
         for (number, line) in (1..).zip(text.lines()) {
+            let on_line = |error: Error| error.on_line(number);
+            if !is_cnf {
+                table.note_header(line).map_err(on_line)?;
+            }
             if let Some(("c" | "C", comment)) = line.trim().split_once(char::is_whitespace) {
                 map.note_comment(&comment.to_lowercase().split_whitespace().collect_vec());
             } else if !is_cnf {
-                map.note_line(line).map_err(|error| error.on_line(number))?;
+                table.note_line(line).map_err(on_line)?;
             }
+        }
+        if !table.entries.is_empty() {
+            map.families.entry(String::new()).or_default().extend(table.entries);
         }
         if is_cnf && map.families.is_empty() {
             return Err(Error::Input(
@@ -68,8 +76,49 @@ impl SquareMap {
             self.families.entry(family).or_default().push((variable, Square::new(row, column)));
         }
     }
+}
 
-    /// Takes a line of a map. A title or a heading may stand above the first square.
+/// The lines of a map, each with a variable, a row and a column.
+struct Table {
+    /// Where the variable, the row and the column stand in a line.
+    order: [usize; 3],
+    entries: Vec<(Lit, Square)>,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        Table { order: [0, 1, 2], entries: Vec::new() }
+    }
+}
+
+impl Table {
+    /// Obeys or refuses a line that names the row and the column, even in a comment.
+    fn note_header(&mut self, line: &str) -> Result<()> {
+        let text = line.trim().to_lowercase();
+        let fields = fields(text.strip_prefix("c ").unwrap_or(&text));
+        let place = |names: &[&str]| {
+            let is_name = |word: &str| names.contains(&word.trim_end_matches('s'));
+            fields.iter().position(|field| field.split([' ', '_', '-']).any(is_name))
+        };
+        let refuse = |cause: &str| {
+            let remedy = "head the three columns with `variable`, `row` and `column`";
+            Err(Error::Input(format!("the header {} {cause}: {remedy}", quoted(line.trim()))))
+        };
+        match (place(&["row", "r"]), place(&["column", "col", "c"])) {
+            _ if !self.entries.is_empty() || is_data(&text) => {}
+            (Some(row), Some(column)) if fields.len() == 3 && row != column => {
+                self.order = [3 - row - column, row, column];
+            }
+            (Some(row), Some(column)) if column < row => return refuse("is unclear"),
+            _ if place(&["x", "file"]).zip(place(&["y", "rank"])).is_some_and(|(x, y)| x < y) => {
+                return refuse("does not say which is the row");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes a square. A title or a header may stand above the first.
     fn note_line(&mut self, line: &str) -> Result<()> {
         let line = line
             .split(['#', '%'])
@@ -78,19 +127,36 @@ impl SquareMap {
             .trim_start_matches([' ', '\t', '"', '|', ',', ';']);
         let is_entry =
             line.starts_with(|c: char| c.is_ascii_digit()) && !line.replace("->", "").contains('-');
+        let is_title =
+            self.entries.is_empty() && line.contains(char::is_alphabetic) && !is_data(line);
         match numbers(line).as_deref() {
-            Some(&[variable, row, column]) if is_entry => {
-                let entry = (variable.try_into().unwrap_or(Lit::MAX), Square::new(row, column));
-                self.families.entry(String::new()).or_default().push(entry);
+            Some(numbers @ [_, _, _]) if is_entry => {
+                let [variable, row, column] = self.order.map(|place| numbers[place]);
+                self.entries
+                    .push((variable.try_into().unwrap_or(Lit::MAX), Square::new(row, column)));
             }
             Some([]) => {}
-            _ if !self.families.contains_key("") && line.contains(char::is_alphabetic) => {}
+            _ if is_title => {}
             _ => {
                 return Err(Error::Input(format!("{} is not `VARIABLE ROW COLUMN`", quoted(line))));
             }
         }
         Ok(())
     }
+}
+
+/// The fields of a line, without quotes. Spaces part them only if nothing else does.
+fn fields(line: &str) -> Vec<&str> {
+    const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
+    let separators: &[char] = if line.contains(SEPARATORS) { &SEPARATORS } else { &[' '] };
+    let fields = line.split(separators).map(|field| field.trim_matches([' ', '"', '#', '%']));
+    fields.filter(|field| !field.is_empty()).collect()
+}
+
+/// Whether most of a line's fields are numbers, as in `NaN,0,0` but in no title.
+fn is_data(line: &str) -> bool {
+    let fields = fields(line);
+    2 * fields.iter().filter(|field| field.parse::<f64>().is_ok()).count() > fields.len()
 }
 
 /// The runs of digits in `text`. `None` if one is too large.

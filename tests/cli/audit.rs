@@ -110,15 +110,23 @@ fn a_map_states_the_numbering_for_audit_and_decode() {
     let from_one =
         entries(|variable, row, column| format!("{variable};{};{}\r\n", row + 1, column + 1));
     let names = entries(|variable, row, column| format!("c {variable} Q[{row}][{column}]\n"));
+    let column_first = entries(|variable, row, column| format!("{variable},{column},{row}\n"));
+    let variable_last = entries(|variable, row, column| format!("{row} {column} {variable}\n"));
     let formula = format!("p cnf 38 80\n{clauses}");
     let with_map = |map: &str| {
         let path = folder.path().join("map");
         std::fs::write(&path, map).unwrap();
         format!("4 --map {}", shlex::try_quote(path.to_str().unwrap()).unwrap())
     };
-    for map in
-        [plain.clone(), format!("4 queens\nvar;row;col\n\n{from_one}"), format!("{formula}{names}")]
-    {
+    for map in [
+        plain.clone(),
+        format!("4 queens\nvar;row;col\n\n{from_one}"),
+        format!("{formula}{names}"),
+        format!("variable,column,row\n{column_first}"),
+        format!("A map\n\"Var\",\"col_index\",\"Row number\"\n{column_first}"),
+        format!("# row col literal\n{variable_last}"),
+        format!("The row and the column of each variable\n{plain}"),
+    ] {
         expect(&with_map(&map), &formula, 0, "from the map");
         let ran = run_with(
             &format!("decode {} --format columns", with_map(&map)),
@@ -131,6 +139,9 @@ fn a_map_states_the_numbering_for_audit_and_decode() {
         (plain.replace("38 0 0", "36 0 0"), "variable 36 has two squares"),
         (plain.replace("38 0 0", "38 0 4"), "off the board"),
         (plain.replace("36 0 1", "36 0"), "line 2: `36 0` is not"),
+        (format!("NaN,0,0\n{plain}"), "line 1: `NaN,0,0` is not"),
+        (format!("id,x,y\n{plain}"), "line 1: the header `id,x,y` does not say"),
+        (format!("variable, then column, then row, all from 0\n{plain}"), "is unclear"),
         (formula.clone(), "names no squares"),
     ] {
         expect(&with_map(&map), &formula, 2, cause);

@@ -85,9 +85,18 @@ impl Uncommented<'_> {
     }
 }
 
-/// The line in lower case, without its spaces.
+/// The line in lower case, without its spaces. One stays between two digits, which would otherwise
+/// become one number.
 fn compact(line: &str) -> String {
-    line.replace([' ', '\t'], "").to_lowercase()
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut compacted = String::new();
+    for word in line.split([' ', '\t']) {
+        if compacted.ends_with(is_digit) && word.starts_with(is_digit) {
+            compacted.push(' ');
+        }
+        compacted += &word.to_lowercase();
+    }
+    compacted
 }
 
 fn opens_with_fact(line: &str) -> bool {

@@ -164,6 +164,8 @@ fn facts_count_from_one() {
         ("num(1).\nnum(3).", "line 2: the `num`"),
         ("num(1).\nblock(0,1).", "line 2: block(0,1) is off"),
         ("num(1).\nqueen(1,1).", "line 2: `queen"),
+        ("num(1..12).\nblock(1 1,2).", "line 2: `block(1 1,2).` is neither"),
+        ("num(1..1 \t2).", "line 1: `num(1..1 2).` is neither"),
         ("%*\n*%\nnum(1).\nqueen(1,1).", "line 4: `queen"),
         ("num(1).\n%* block(1,1).", "line 2: the comment that `%*` opens"),
         ("%* title\nnum(1).", "line 1: the comment that `%*` opens"),

@@ -350,6 +350,7 @@ fn partial_models_stand_for_all_their_completions() {
 
 #[test]
 fn a_long_run_of_sharpsat_is_read() {
+    expect("4", "Solving my q 4.cnf\nFree RAM 22074MB\n# solutions \n2\n# END\n", 0, "2 solutions");
     expect("4", "time elapsed: 60.896s\n# solutions \n2\n# END\ntime: 61.8s\n", 0, "2 solutions");
     expect("4", "time elapsed: 60.896s\n TIMEOUT !\ntime: 61.8s\n", 3, "time limit");
 }

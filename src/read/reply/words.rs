@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 /// The statistics that MiniSat, Glucose and sharpSAT print with no `c` in front.
 static LOG: LazyLock<Regex> = LazyLock::new(|| {
-    let openings = r"\|.*\|$|restarts\s|conflicts?\s|decisions\s|propagations\s|Memory used|CPU time|WARNING|Solving \S+$|variables \(|clauses \(|Maximum cache|bytes [a-z]|cache [(m]|failed literals|implicit BCP|avg\. |time( elapsed)?: \S+$";
+    let openings = r"\|.*\|$|restarts\s|conflicts?\s|decisions\s|propagations\s|Memory used|CPU time|WARNING|Solving \S+$|Solving .*\.cnf$|Free RAM|variables \(|clauses \(|Maximum cache|bytes [a-z]|cache [(m]|failed literals|implicit BCP|avg\. |time( elapsed)?: \S+$";
     Regex::new(&format!("^({openings})")).expect("the pattern is valid")
 });
 

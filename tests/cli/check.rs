@@ -231,6 +231,8 @@ fn data_that_no_form_accounts_for_is_never_right() {
         ("4", format!("{both}Solution 3: 0 1 None None")),
         ("4", format!("{both}then 7 more")),
         ("4", format!("{both}and a queen on b4")),
+        ("4", "b4 d3 a2 c1\nc4 a3 d2 b1\ne4 e3 e2 e1".into()),
+        ("4", format!("{both}Solution 3: a5 b7 c9 d0")),
         ("4", format!("{both}.K..")),
         ("4", format!("{both}Total: -2")),
         ("4", format!("{both}I got 4 solutions")),
@@ -335,6 +337,7 @@ fn a_queen_may_have_a_line_or_a_name_of_its_own() {
         "column C, row R\n",
         "Q_R = C\n",
         "q[R] = C\n",
+        "q-R = C\n",
         "xR=C ",
     ] {
         let board = |columns: [u32; 4]| {
@@ -349,7 +352,9 @@ fn a_queen_may_have_a_line_or_a_name_of_its_own() {
         expect("4 --origin 1 --one", &board([2, 4, 3, 1]), 1, "attack each other");
     }
     expect("4 --partial", "x0=1 x1=3 x2=0", 2, "do not make a board of 4");
-    expect("4 --partial", "x0=1 x1=3 x2=0 x2=2", 2, "do not make a board of 4");
+    for names in ["x0=1 x1=3 x2=0 x2=2", "x0=1 x1=3 x-2=0 x3=2", "x0=1\nx1=3\ny2=0\nx3=2"] {
+        expect("4 --partial", names, 2, "do not make a board of 4");
+    }
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub(super) enum Data {
     Numbers(Vec<i128>),
     /// A queen's row and column. With no row, the number beside it stands for that.
     Place(Option<i128>, i128),
+    /// A queen's column, as the value of a name. The name is this stem and the number beside it.
+    Named(Rc<str>, i128),
     Chess(Vec<Square>),
 }
 
@@ -48,7 +50,7 @@ impl Forms {
                     return Err(Refusal::Line(*line, "this is no row of squares".into()));
                 }
                 Data::Numbers(numbers) => self.columns(*line, numbers)?,
-                Data::Place(..) => self.places(items)?,
+                Data::Place(..) | Data::Named(..) => self.places(items)?,
                 Data::Chess(queens) => {
                     Entry::new(*line, Shape::Chess, self.size, queens.clone(), self.size)
                 }
@@ -63,7 +65,7 @@ impl Forms {
     fn items_per_board(&self, block: &[Item]) -> usize {
         match block.first().map(|item| &item.data) {
             Some(Data::Numbers(_) | Data::Chess(_)) => 1,
-            Some(Data::Place(..)) if !self.is_one_board => self.size,
+            Some(Data::Place(..) | Data::Named(..)) if !self.is_one_board => self.size,
             // Rows with no gap between boards are cut into squares, if that comes out even.
             _ => match rows(block).map(<[char]>::len).all_equal_value() {
                 Ok(side @ 2..) if !self.is_one_board && block.len().is_multiple_of(side) => side,
@@ -107,14 +109,21 @@ impl Forms {
         let line = items[0].line;
         let first = first_number(items.iter().map(|item| item.number).sorted());
         let is_whole = items.len() == self.size || (self.is_one_board && items[0].number.is_none());
-        let Some(first) = first.filter(|_| is_whole) else {
+        // Beside `x1`, the name `x-2` is not that of queen 2.
+        let stems = items.iter().filter_map(|item| match &item.data {
+            Data::Named(stem, _) => Some(stem),
+            _ => None,
+        });
+        let Some(first) = first.filter(|_| is_whole && stems.clone().all_equal()) else {
             let cause = format!("the queens from here on do not make a board of {}", self.size);
             return Err(Refusal::Line(line, cause));
         };
         let from_zero = |number: i128| number.saturating_sub(self.origin);
         let place = |item: &Item| match item.data {
             Data::Place(Some(row), column) => Some([from_zero(row), from_zero(column)]),
-            Data::Place(None, column) => Some([item.number? - first, from_zero(column)]),
+            Data::Place(None, column) | Data::Named(_, column) => {
+                Some([item.number? - first, from_zero(column)])
+            }
             _ => None,
         };
         let places = items.iter().filter_map(place).collect_vec();

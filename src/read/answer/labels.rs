@@ -5,7 +5,7 @@
 //! number, 1 in place of the second, and so on. A long list has few templates, each read once.
 
 use super::figures::{Figure, Kind};
-use super::lexer::{Token, spell};
+use super::lexer::{Token, is_digits, spell};
 use super::{Refusal, Result};
 use crate::read::grid::Mark;
 use crate::run::quoted;
@@ -208,5 +208,17 @@ fn stray<'a>(tokens: &[Token<'a>], text: &'a str, size: usize) -> Option<&'a str
         }
         _ => None,
     });
-    stray.or(is_spelled_out.then_some(text))
+    stray.or_else(|| squares_off_the_board(tokens, size)).or(is_spelled_out.then_some(text))
+}
+
+/// The first of several words in chess notation, wherever their squares lie. One such word is more
+/// likely a name, and `Q1 Q2` or `x0 x1` head the columns of a table.
+fn squares_off_the_board<'a>(tokens: &[Token<'a>], size: usize) -> Option<&'a str> {
+    let is_file = |c: char| c.is_ascii_alphabetic() && !"qrxy".contains(c.to_ascii_lowercase());
+    let square = |token: &Token<'a>| match token {
+        Token::Word(word) if word.strip_prefix(is_file).is_some_and(is_digits) => Some(*word),
+        _ => None,
+    };
+    let squares = tokens.iter().filter_map(square).collect_vec();
+    squares.first().copied().filter(|_| squares.len() >= size.min(2))
 }

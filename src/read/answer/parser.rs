@@ -110,7 +110,10 @@ impl Parser {
         self.since_gap = 0;
         let boards = Forms { origin: self.origin, size: self.size, is_one_board }.boards(&block)?;
         let are_parts = boards.len() < block.len()
-            || matches!(block[..], [Item { data: Data::Row(_) | Data::Place(..), .. }]);
+            || matches!(
+                block[..],
+                [Item { data: Data::Row(_) | Data::Place(..) | Data::Named(..), .. }]
+            );
         boards.into_iter().for_each(|board| self.add_board(board));
         Ok(are_parts)
     }

@@ -23,8 +23,10 @@ pub(super) fn named_values(tokens: &[Token]) -> Option<Vec<Place>> {
     let tokens: Vec<&Token> = tokens.iter().filter(|it| !matches!(it, Token::Comma)).collect();
     let place = |entry: &[&Token]| {
         let [Token::Name(name), _, Token::Number(column, _)] = entry else { return None };
-        let index = name.trim_end_matches(']').rsplit(|c: char| !c.is_ascii_digit()).next()?;
-        Some((Data::Place(None, *column), Some(index.parse().ok()?)))
+        let name = name.trim_end_matches(']');
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let index = name[stem.len()..].parse().ok()?;
+        Some((Data::Named(stem.to_lowercase().into(), *column), Some(index)))
     };
     tokens.chunks(3).map(place).collect::<Option<Vec<Place>>>().filter(|it| !it.is_empty())
 }

@@ -132,6 +132,16 @@ fn silence_means_no_more_models_only_where_that_is_true() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn sigquit_cleans_up_as_sigint_does() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("quit"), "kill -QUIT $PPID; sleep 5").unwrap();
+    let script = "mkdir tmp
+        env --default-signal=QUIT TMPDIR=tmp nqueens count 3 --solver 'sh quit'; echo $?; ls -A tmp";
+    assert_eq!(shell(folder.path(), script).out, "130\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_signal_that_was_ignored_stays_ignored() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hang-up"), "kill -HUP $PPID; sleep 0.3; echo UNSAT")

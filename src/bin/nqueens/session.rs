@@ -115,6 +115,8 @@ fn catch_signals() -> Arc<AtomicBool> {
         signal::SIGTERM,
         #[cfg(unix)]
         signal::SIGHUP,
+        #[cfg(unix)]
+        signal::SIGQUIT,
     ] {
         if !is_ignored(signal) {
             let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));

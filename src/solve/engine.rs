@@ -97,7 +97,7 @@ impl<'a> SatEngine<'a> {
         };
 
         let searches = plan.searches(job, Goal::List, cube, scope);
-        let race = Race::new(job, searches.len(), scope.save);
+        let race = Race::new(job, &searches, scope);
         let mut schedule = race::listing(&race, searches, sink);
         let settle = |first: First| Turn::Settled(first.into());
         plan.add_quick_methods(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
@@ -118,9 +118,7 @@ impl<'a> SatEngine<'a> {
     ) -> Result<Schedule<'s, u128>> {
         let job = self.job();
         Ok(match Plan::within(scope, job, cube)? {
-            Some(plan) => {
-                race::counting(job, plan.searches(job, Goal::Count, cube, scope), scope.save)
-            }
+            Some(plan) => race::counting(job, plan.searches(job, Goal::Count, cube, scope), scope),
             None => Schedule::of_one(|_| Ok(Turn::Settled(0))),
         })
     }
@@ -146,7 +144,7 @@ impl<'a> SatEngine<'a> {
         let count = |cube: Cube, stop: &Stop| {
             let job = Job { control: &self.control.without_progress(stop), ..self.job() };
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
-            counted(race::counting(job, vec![(search, Weight::of(1))], None), stop)
+            counted(race::counting(job, vec![(search, Weight::of(1))], Scope::default()), stop)
         };
         let units = cut::units(self.job(), whole, assignment.shard).until(&self.control.stop);
         assignment.sum(units, self.control, || count)

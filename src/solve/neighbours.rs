@@ -46,7 +46,7 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
         let differing = Job { board: &board, control, ..job.without_symmetry() };
         let Some(plan) = Plan::new(differing, &cube)? else { continue };
         let searches = plan.searches(differing, Goal::List, &cube, Scope::default());
-        let race = Race::new(differing, searches.len(), None);
+        let race = Race::new(differing, &searches, Scope::default());
         let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&control.stop)?;
         if listed.ok_or_else(too_large_to_settle)?.is_break() {
             return Ok(Flow::Break(()));

@@ -10,7 +10,7 @@
 use super::job::{First, Job};
 use super::leaves::Batch;
 use super::schedule::{MILLISECOND, Schedule, Turn, Weight};
-use super::scope::Save;
+use super::scope::{Save, Scope, Share, Strategy};
 use super::tree::{Progress, Tree};
 use crate::Result;
 use crate::encode::cube::Line;
@@ -51,6 +51,8 @@ pub(super) struct Race<'a> {
     save: Option<&'a Save<'a>>,
     standings: Vec<Standing>,
     winner: Option<usize>,
+    /// The search that is to win whatever its boards cost.
+    favourite: Option<usize>,
     /// The progress that the monitor has been told of: that of the search which is furthest.
     shown: f64,
     open_rows: Vec<u32>,
@@ -59,13 +61,15 @@ pub(super) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub(super) fn new(job: Job<'a>, searches: usize, save: Option<&'a Save<'a>>) -> Shared<'a> {
-        let has_rivals = searches > 1;
+    pub(super) fn new(job: Job<'a>, searches: &[Entry], scope: Scope<'a>) -> Shared<'a> {
+        let has_rivals = searches.len() > 1;
+        let favourite = favourite(scope);
         Rc::new(RefCell::new(Race {
             control: job.control,
-            save,
-            standings: vec![Standing::default(); searches],
+            save: scope.save,
+            standings: vec![Standing::default(); searches.len()],
             winner: if has_rivals { None } else { Some(0) },
+            favourite: searches.iter().position(|(tree, _)| Some(tree.strategy) == favourite),
             shown: 0.0,
             open_rows: if has_rivals { job.board.free(Line::Row).collect() } else { vec![] },
             reported: FxHashSet::default(),
@@ -102,7 +106,7 @@ impl<'a> Race<'a> {
                 let Standing { boards, work, .. } = self.standings[*search];
                 u128::from(work).checked_div(boards).unwrap_or(u128::MAX)
             };
-            self.winner = (0..self.standings.len()).min_by_key(cost);
+            self.winner = self.favourite.or((0..self.standings.len()).min_by_key(cost));
         }
     }
 
@@ -164,6 +168,15 @@ impl<'a> Race<'a> {
             turn => turn,
         })
     }
+}
+
+/// Where searches start in the middle of a tree, the cost of their first boards says more of the
+/// place than of the search. So the choice that was made at the top stands: the winner of an
+/// earlier run, or else the search along which the share was cut.
+fn favourite(scope: Scope) -> Option<Strategy> {
+    let furthest = scope.earlier.iter().max_by_key(|checkpoint| checkpoint.boards);
+    let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= PLENTY);
+    earlier_winner.map(|checkpoint| checkpoint.strategy).or(scope.share.map(Share::cut_along))
 }
 
 /// Keeps what one search finds, apart from what its rivals find.
@@ -231,9 +244,9 @@ impl Keeper for Counter {
 pub(super) fn counting<'a>(
     job: Job<'a>,
     entries: Vec<Entry<'a>>,
-    save: Option<&'a Save<'a>>,
+    scope: Scope<'a>,
 ) -> Schedule<'a, u128> {
-    keeping(&Race::new(job, entries.len(), save), entries, |tree| Counter(tree.boards))
+    keeping(&Race::new(job, &entries, scope), entries, |tree| Counter(tree.boards))
 }
 
 /// A schedule that passes each board to `sink` once. Its answer is made of whether `sink` broke
@@ -269,4 +282,51 @@ pub(super) fn listing<'a, A: From<Flow>>(
         });
     }
     schedule
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+    use crate::encode::board::Board;
+    use crate::solve::bound::search::{CUBE_SQUARES, Order};
+    use crate::solve::leaves::Goal;
+    use crate::solve::path::{Branch, Decision};
+    use crate::solve::scope::Checkpoint;
+
+    const ORDERS: [Order; 2] = [Order::DiagonalsFirst, Order::SquaresFirst];
+
+    /// Who goes on alone, if the search `cheap` has found its boards with far less work.
+    fn winner(scope: Scope, cheap: usize) -> Option<Order> {
+        let problem = Problem::new(8).unwrap();
+        let board = Board::new(&problem);
+        let control = Control::default();
+        let job = Job::new(&board, &control);
+        let cube = board.countable().unwrap();
+        let tree = |order| Tree::by_bound(job, Goal::Count, &cube, order, CUBE_SQUARES);
+        let race = Race::new(job, &ORDERS.map(|order| (tree(order), Weight::of(1))), scope);
+        let mut race = race.borrow_mut();
+        race.record(cheap, 100, Progress { work: 1, fraction: 0.0 });
+        race.record(1 - cheap, PLENTY as usize, Progress { work: 1_000, fraction: 0.0 });
+        race.winner.map(|search| ORDERS[search])
+    }
+
+    #[test]
+    fn cheap_boards_win_only_at_the_top_of_a_tree() {
+        for (search, decision) in ["+s7", "3,4"].into_iter().enumerate() {
+            let order = ORDERS[search];
+            assert_eq!(winner(Scope::default(), search), Some(order));
+
+            let branch = Branch { path: vec![Decision::parse(decision).unwrap()], fraction: 1.0 };
+            let share =
+                Share { is_for_lookahead: false, branches: vec![branch], whole_checksum: 0 };
+            let shared = Scope { share: Some(&share), ..Scope::default() };
+            assert_eq!(winner(shared, 1 - search), Some(order));
+
+            let earlier =
+                [Checkpoint { strategy: Strategy::Bound(order), boards: PLENTY, left: vec![] }];
+            let resumed = Scope { earlier: &earlier, ..Scope::default() };
+            assert_eq!(winner(resumed, 1 - search), Some(order));
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! A share of the work and the rest of a stopped search are the same thing: a list of [`Branch`]es.
 
 use super::bound::search::Order;
-use super::path::Branch;
+use super::path::{Branch, Decision};
 use crate::Result;
 
 /// One of the complete searches.
@@ -32,6 +32,20 @@ pub(crate) struct Share {
     pub(crate) branches: Vec<Branch>,
     /// The sum of the [checksums](Branch::checksum) of every share's branches.
     pub(crate) whole_checksum: u64,
+}
+
+impl Share {
+    /// The search whose tree was cut.
+    pub(super) fn cut_along(&self) -> Strategy {
+        let mut decisions = self.branches.iter().flat_map(|branch| &branch.path);
+        if self.is_for_lookahead {
+            Strategy::Lookahead
+        } else if decisions.all(|decision| matches!(decision, Decision::Queen(_))) {
+            Strategy::Bound(Order::SquaresFirst)
+        } else {
+            Strategy::Bound(Order::DiagonalsFirst)
+        }
+    }
 }
 
 /// Hears of each checkpoint.

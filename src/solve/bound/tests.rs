@@ -13,6 +13,7 @@ use crate::solve::leaves::Goal;
 use crate::solve::race::{self, Race};
 use crate::solve::recorder::Stretch;
 use crate::solve::schedule::Weight;
+use crate::solve::scope::Scope;
 use crate::solve::tree::Tree;
 use crate::{Engine, Problem, ProblemFile, Search, Square, Stop};
 use fastrand::Rng;
@@ -53,11 +54,12 @@ impl Forced<'_> {
             rules::confirm(problem, columns)?;
             Ok(if boards.len() == self.most { Flow::Break(()) } else { Flow::Continue(()) })
         };
-        let race = Race::new(job, self.orders.len(), None);
+        let race = Race::new(job, &searches(Goal::List), Scope::default());
         let listed =
             race::listing::<Flow>(&race, searches(Goal::List), &mut keep).finish(&control.stop);
         if listed.unwrap().unwrap().is_continue() {
-            let count = race::counting(job, searches(Goal::Count), None).finish(&control.stop);
+            let count =
+                race::counting(job, searches(Goal::Count), Scope::default()).finish(&control.stop);
             assert_eq!(count.unwrap(), Some(boards.len() as u128));
         }
         boards

@@ -90,7 +90,7 @@ struct Prover<'a, D> {
 impl<'a, D: Draft> Prover<'a, D> {
     fn by_race(&self, plan: &Plan) -> Result<Ending<D>> {
         let searches = plan.searches(self.job, Goal::List, self.whole, Scope::default());
-        let race = Race::new(self.job, searches.len(), None);
+        let race = Race::new(self.job, &searches, Scope::default());
         let mut schedule = self.drafting(&race, searches);
         let aim = self.aim;
         let unrecorded = Job::new(self.job.board, self.job.control);
@@ -114,7 +114,8 @@ impl<'a, D: Draft> Prover<'a, D> {
     }
 
     fn alone(&self, search: Tree<'a>) -> Result<Ending<D>> {
-        let schedule = self.drafting(&Race::new(self.job, 1, None), vec![(search, Weight::of(1))]);
+        let alone = vec![(search, Weight::of(1))];
+        let schedule = self.drafting(&Race::new(self.job, &alone, Scope::default()), alone);
         let ending = schedule.finish(&self.job.control.stop)?.flatten();
         ending.ok_or_else(|| Error::Internal("the only search of a proof gave up".into()))
     }

@@ -5,7 +5,7 @@ use crate::{against_release, beyond, marking, proofs, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 22] = [
+pub const ALL: [(&str, Group); 24] = [
     ("enumerate", enumerate),
     ("python", python),
     ("export", export),
@@ -28,6 +28,8 @@ pub const ALL: [(&str, Group); 22] = [
     ("sat", against_release::sat),
     ("tight", tight::boards),
     ("least", tight::least_boards),
+    ("hard-least", tight::hard_least_boards),
+    ("tight-shares", tight::shares),
 ];
 
 const TUNED: &str = "--no-lookback --heuristic=none --lookahead=no";
@@ -36,13 +38,15 @@ const FOR_PEERS: &str = "--amo pairwise --implied -o f.cnf";
 fn enumerate(bench: &Bench) {
     bench.run(&format!("nqueens encode 14 {FOR_PEERS}"));
     let tuned = format!("clasp 0 -q -t2,split {TUNED} f.cnf");
-    let [two, one, tuned, default] = bench.time(
-        ["nqueens count 14 -j2", "nqueens count 14 -j1", &tuned, "clasp 0 -q f.cnf"],
+    let links = "python3 \"$HERE/dancing_links.py\" 14";
+    let [two, one, tuned, default, links] = bench.time(
+        ["nqueens count 14 -j2", "nqueens count 14 -j1", &tuned, "clasp 0 -q f.cnf", links],
         "365596",
     );
     report("`count 14 -j2`", two, "tuned clasp, `-t2,split`", tuned);
     report("`count 14 -j2`", two, "`clasp 0 -q`", default);
     report("`count 14 -j2`", two, "`count 14 -j1`", one);
+    report("`count 14 -j1`", one, "miniexact's dancing links", links);
     let [fast, plain] = bench.time(["nqueens count 12", "nqueens count 12 --plain"], "14200");
     report("`count 12`", fast, "`count 12 --plain`", plain);
     let solve = "nqueens solve 15 --format columns";

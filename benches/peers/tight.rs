@@ -1,7 +1,7 @@
 //! Tight boards on one thread, against other solvers and against a yardstick: an earlier release's
 //! `count 15 -j1` in the same run.
 
-use crate::against_release::RELEASE;
+use crate::against_release::{RELEASE, release_name};
 use crate::timing::{Bench, Timing, report};
 use itertools::Itertools;
 
@@ -66,7 +66,35 @@ pub fn least_boards(bench: &Bench) {
     };
     slowest(&mut (4..=47), "up to 47");
     slowest(&mut (49..=73).step_by(2), "of odd n up to 73");
-    let [one, two] = bench.time([&least(48, 1), &least(48, 2)], "");
-    report("the least board of n=48", one, YARDSTICK, yardstick);
-    report("the same with `-j2`", two, "`-j1`", one);
+    let [ours] = bench.time([&least(48, 1)], "");
+    report("the least board of n=48", ours, YARDSTICK, yardstick);
+}
+
+pub fn hard_least_boards(bench: &Bench) {
+    let least = |program: &str, sizes: &str, threads: u32| {
+        format!(
+            "set -e; for n in {sizes}; do {program} solve $n --sort --limit 1 -j{threads}; done"
+        )
+    };
+    let [one, two] = bench.time([&least("nqueens", "52", 1), &least("nqueens", "52", 2)], "");
+    report("the least board of n=52, `-j2`", two, "`-j1`", one);
+    let sizes = "54 56 58 60";
+    let [ours, release] = bench.time([&least("nqueens", sizes, 1), &least(RELEASE, sizes, 1)], "");
+    report("the least boards of n=54, 56, 58 and 60", ours, &release_name(bench), release);
+}
+
+/// A tight count of most of a minute, with a journal and in shares.
+pub fn shares(bench: &Bench) {
+    const SHARES: u32 = 16;
+    bench.run("nqueens generate diagonals 28 --constraints 27 --seed 1 > tight.json");
+    let count = |flags: &str| bench.once(&format!("nqueens count tight.json -j1 {flags}"), "");
+    let plain = count("-o plain");
+    report("a tight count with a journal", count("--journal whole"), "the plain count", plain);
+    let share = |index| count(&format!("--shard {index}/{SHARES} --journal share{index}"));
+    let shares = (0..SHARES).map(share).collect_vec();
+    assert_eq!(bench.run("nqueens merge share*"), bench.run("cat plain"));
+    let slowest = *shares.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
+    let all = Timing { seconds: shares.iter().map(|share| share.seconds).sum(), ..slowest };
+    report("its 16 shares together", all, "the plain count", plain);
+    report("the slowest of them", slowest, "the plain count", plain);
 }

@@ -16,6 +16,7 @@ mod input;
 mod journal;
 mod large;
 mod layers;
+mod least;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -77,19 +77,6 @@ fn a_mistaken_command_line_gets_a_tip() {
     }
 }
 
-#[test]
-fn the_listed_least_boards_are_solutions() {
-    let page = include_str!("../../docs/least-boards.md");
-    let boards: Vec<&str> = page.lines().filter_map(|line| line.split("| `").nth(1)).collect();
-    assert!(boards.len() > 40);
-    for board in boards {
-        let columns = board.trim_end_matches("` |");
-        let size = columns.split(' ').count();
-        let ran = crate::run_with(&format!("check {size} --partial"), columns);
-        assert_eq!(ran.status, 0, "{ran:?}");
-    }
-}
-
 /// A page without its blocks of code, in which brackets and `#` mean other things.
 fn prose(page: &Path) -> String {
     fs::read_to_string(page).unwrap().split("```").step_by(2).collect()

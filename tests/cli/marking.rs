@@ -187,3 +187,26 @@ fn the_help_shows_the_size_placeholder() {
         assert!(!help.contains('\x1b'), "{help}");
     }
 }
+
+#[test]
+fn output_is_captured_as_a_pipe_would() {
+    for submission in [
+        "echo 1 3 0 2; echo 2 0 3 1 > /dev/stdout",
+        "echo 1 3 0 2 >> /dev/stdout; echo 2 0 3 1",
+        "exec > >(sleep 0.02; cat); echo 1 3 0 2; echo 2 0 3 1",
+    ] {
+        let ran = in_class(&[("a", submission)], "nqueens check 4 --json --run 'bash class/a'");
+        assert_eq!(verdicts(&ran), "4:right", "{submission}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_process_group_cannot_write_on() {
+    let escapes = "trap '' PIPE; while echo log >&2; do sleep 0.02; done; touch ended";
+    let script = "nqueens check 4 --json --run 'sh class/a'
+        for _ in $(seq 100); do [ -e ended ] && exit; sleep 0.05; done; exit 9";
+    let submission = "timeout 30 sh class/b & echo 2";
+    let ran = in_class(&[("a", submission), ("b", escapes)], script);
+    assert_eq!((ran.status, verdicts(&ran).as_str()), (0, "4:right"));
+}

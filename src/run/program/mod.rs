@@ -3,6 +3,7 @@
 //! No shell is involved. A command is split into words once, and placeholders such as `{cnf}` are
 //! then replaced within each word, so a file's name stays one argument whatever it contains.
 
+mod capture;
 mod process;
 
 use super::quoted;

@@ -1,9 +1,7 @@
 //! One run of a program, which leaves no process or file behind however it ends.
-//!
-//! Its streams are files and not pipes. So it never blocks on us, what it writes takes none of our
-//! memory, and a child that keeps a stream open holds nothing up.
 
 use super::Call;
+use super::capture::Capture;
 use crate::run::{IoContext, printable, quoted};
 use crate::{Error, Result, Stop};
 use std::ffi::{OsStr, OsString};
@@ -16,6 +14,8 @@ use std::time::{Duration, Instant};
 /// A run is looked at again after a small fraction of its age, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+/// After a program exits, its children have so long to end its output, as a `tee` has to.
+const LINGERING: Duration = Duration::from_millis(250);
 /// What a program said is looked for in so many bytes at one end of a stream.
 const EXCERPT_BYTES: u64 = 4096;
 /// A line of that is cut to so many characters.
@@ -38,6 +38,8 @@ pub(crate) struct Process<'a> {
     role: &'static str,
     name: String,
     files: Files,
+    /// Of standard output and standard error, until it has ended.
+    captures: Vec<Capture>,
     /// Whether its command names the file `out`.
     has_out: bool,
     time_limit: Duration,
@@ -65,11 +67,12 @@ impl Files {
         Ok(Files { stdin, stdout, stderr, out, _folder: folder })
     }
 
-    fn attach(&self, command: &mut Command, input: &str) -> io::Result<()> {
-        fs::write(&self.stdin, input)?;
-        command.stdin(File::open(&self.stdin)?);
-        command.stdout(File::create(&self.stdout)?).stderr(File::create(&self.stderr)?);
-        Ok(())
+    fn attach(&self, command: &mut Command, call: Call) -> io::Result<Vec<Capture>> {
+        fs::write(&self.stdin, call.input)?;
+        let (output, stdout) = Capture::start(&self.stdout, call.most_bytes)?;
+        let (errors, stderr) = Capture::start(&self.stderr, call.most_bytes)?;
+        command.stdin(File::open(&self.stdin)?).stdout(stdout).stderr(stderr);
+        Ok(vec![output, errors])
     }
 }
 
@@ -87,7 +90,7 @@ impl<'a> Process<'a> {
         let name = quoted(&words[0].to_string_lossy());
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]);
-        files.attach(&mut command, call.input).context("cannot write a temporary file")?;
+        let captures = files.attach(&mut command, call).context("cannot write a temporary file")?;
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let started = Instant::now();
@@ -98,6 +101,7 @@ impl<'a> Process<'a> {
             role,
             name,
             files,
+            captures,
             has_out,
             time_limit,
             most_bytes,
@@ -134,30 +138,45 @@ impl<'a> Process<'a> {
 
     fn poll(&mut self) -> Result<Option<End>> {
         self.stop.check()?;
-        if self.ended.is_none() {
-            let status =
-                self.child.try_wait().context(format_args!("cannot wait for {}", self.name))?;
-            let time = self.started.elapsed();
-            let Files { stdout, stderr, out, .. } = &self.files;
-            let end = match status {
-                _ if [stdout, stderr, out].iter().any(|it| length(it) > self.most_bytes) => {
-                    End::Flooded
-                }
-                Some(status) => End::Exited(status),
-                None if time > self.time_limit => End::TimedOut,
-                None => return Ok(None),
-            };
-            self.kill();
-            self.ended = Some((end, time));
+        if self.ended.is_some() {
+            return Ok(self.end());
         }
-        Ok(self.end())
+        let status =
+            self.child.try_wait().context(format_args!("cannot wait for {}", self.name))?;
+        let time = self.started.elapsed();
+        if status.is_some() {
+            self.await_closed_streams();
+        } else if time <= self.time_limit && !self.has_flooded() {
+            return Ok(None);
+        }
+        self.kill().context(format_args!("cannot keep what {} wrote", self.name))?;
+        let end = match status {
+            _ if self.has_flooded() => End::Flooded,
+            Some(status) => End::Exited(status),
+            None => End::TimedOut,
+        };
+        self.ended = Some((end, time));
+        Ok(Some(end))
+    }
+
+    fn has_flooded(&self) -> bool {
+        let Files { stdout, stderr, out, .. } = &self.files;
+        [stdout, stderr, out].iter().any(|file| length(file) > self.most_bytes)
+    }
+
+    fn await_closed_streams(&self) {
+        let exited = Instant::now();
+        while !self.captures.iter().all(Capture::is_closed) && exited.elapsed() < LINGERING {
+            std::thread::sleep(SHORTEST_PAUSE);
+        }
     }
 
     fn pause(&self) {
         std::thread::sleep((self.started.elapsed() / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
     }
 
-    fn kill(&mut self) {
+    /// Fails if some of what it wrote is lost, as on a full disk.
+    fn kill(&mut self) -> io::Result<()> {
         // Each of these fails only if there is nothing left to end.
         #[cfg(unix)]
         let _ = rustix::process::kill_process_group(
@@ -166,6 +185,7 @@ impl<'a> Process<'a> {
         );
         let _ = self.child.kill();
         let _ = self.child.wait();
+        self.captures.drain(..).try_for_each(Capture::finish)
     }
 
     /// Refuses a run that was stopped or crashed, whatever its reply says.
@@ -227,7 +247,8 @@ impl Read for Process<'_> {
             let has_exited = match self.poll() {
                 Ok(None) => false,
                 Ok(Some(End::Exited(_))) => true,
-                _ => return Err(io::Error::other("the run was given up")),
+                Ok(Some(_)) => return Err(io::Error::other("the run was given up")),
+                Err(error) => return Err(io::Error::other(error)),
             };
             if self.reply.is_none() && length(&self.files.out) > 0 {
                 self.reply = Some(File::open(&self.files.out)?);
@@ -246,7 +267,7 @@ impl Read for Process<'_> {
 impl Drop for Process<'_> {
     fn drop(&mut self) {
         if self.ended.is_none() {
-            self.kill();
+            let _nothing_is_read_any_more = self.kill();
         }
     }
 }

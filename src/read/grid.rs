@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 /// What may part the cells of a row, beside spaces.
-pub(super) const SEPARATORS: [char; 5] = ['|', '│', ',', ';', '\t'];
+pub(crate) const SEPARATORS: [char; 5] = ['|', '│', ',', ';', '\t'];
 
 /// What a character stands for in a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Queen,
     /// A blocked square. In an answer that draws no queen, it is the queen.
     Cross,
@@ -21,7 +21,7 @@ pub(super) enum Mark {
 }
 
 impl Mark {
-    pub(super) fn of(c: char) -> Option<Mark> {
+    pub(crate) fn of(c: char) -> Option<Mark> {
         Some(match c {
             'Q' | 'q' | '♛' | '♕' | '👑' => Mark::Queen,
             'x' | 'X' | '#' | '*' | '×' => Mark::Cross,

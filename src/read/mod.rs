@@ -4,7 +4,7 @@ pub(crate) mod answer;
 pub(crate) mod compressed;
 pub(crate) mod dimacs;
 mod facts;
-mod grid;
+pub(crate) mod grid;
 pub(crate) mod header;
 mod keyed;
 pub(crate) mod opb;

@@ -21,7 +21,17 @@ pub(crate) fn stream(input: impl Read) -> BufReader<impl Read> {
 
 /// Reads a [`stream`] to its end, as [`plain`] text with no `\u` escapes.
 pub(crate) fn read_all(stream: impl Read) -> Result<String> {
+    Ok(normalised(&read_as_written(stream)?))
+}
+
+/// Reads a [`stream`] to its end, and changes only its line ends, to `\n`.
+pub(crate) fn read_as_written(stream: impl Read) -> Result<String> {
     read_at_most(stream, limits::INPUT_BYTES)
+}
+
+/// Text as [`read_all`] gives it. Every line keeps its number.
+pub(crate) fn normalised(text: &str) -> String {
+    without_unicode_escapes(plain(text.as_bytes()))
 }
 
 fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
@@ -38,7 +48,8 @@ fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
         let line = 1 + before.filter(|&&byte| byte == b'\n').count();
         return Err(Error::at_line(line, "the input is not text: save it as UTF-8 text or CSV"));
     }
-    Ok(without_unicode_escapes(plain(&bytes)))
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// JSON may spell any character by its number, and Python writes `♛` as `\u265b`. Escapes of

@@ -55,6 +55,13 @@ remedies! {
     VeripbProof = "prove it for VeriPB, which unlike DRAT can follow the bound that this board needs",
     SatEngine = "use the sat engine",
     InstallVeripb = "install veripb, or name another checker",
+    StripLines = "if the line starts with a prompt or an index, strip that",
+    StateTotal = "if that is the number of solutions, state how a total is written",
+    StateNone = "if it says that there is no solution, state that wording",
+    OnlyNumbers = "if these are only boards' columns, read them as bare numbers",
+    AnyStatus = "accept any exit status",
+    NameEntry = "name the file to run",
+    LongerBuild = "allow the build more time",
 }
 
 impl Remedy {

@@ -3,7 +3,7 @@
 use super::fault::Fault;
 use super::verdict::{Exhibit, Outcome, Verdict};
 use crate::search::reference::Source;
-use crate::{Notation, Square};
+use crate::{Notation, Remedy, Square};
 
 pub(super) struct Findings {
     verdict: Verdict,
@@ -61,11 +61,10 @@ impl Findings {
         self.doubt = Some((Outcome::Unverified, doubt.to_string()));
     }
 
-    /// Records what only the caller can settle. The `question` ends with a remedy, and `suggestion`
-    /// is the likeliest value for it.
-    pub(super) fn ask(&mut self, question: String, suggestion: String) {
+    /// Records that only the caller can settle the numbering, which is `likeliest` this one.
+    pub(super) fn ask_numbering(&mut self, question: String, likeliest: String) {
         self.doubt = Some((Outcome::Unreadable, question));
-        self.verdict.suggestion = Some(suggestion);
+        self.verdict.suggest(vec![(Remedy::StateNumbering, likeliest)]);
     }
 
     /// Adds a remark, unless it has been made.

@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use crate::render::Figure;
-use crate::{Error, Notation, Problem, Square};
+use crate::{Error, Notation, Problem, Remedy, Square};
 use serde::Serialize;
 
 /// Whether an answer is right.
@@ -50,13 +50,16 @@ pub struct Verdict {
     /// How the answer or its problem names squares.
     #[serde(skip)]
     pub notation: Notation,
-    /// The likeliest value for the [`Remedy`](crate::Remedy) that the verdict advises: a numbering,
-    /// or a pattern of lines to ignore.
+    /// The last of the values in [`suggestions`](Verdict::suggestions).
     #[serde(skip)]
     pub suggestion: Option<String>,
+    /// The remedies with which the summary ends, each with its likeliest value: a numbering, or a
+    /// pattern for lines.
+    #[serde(skip)]
+    pub suggestions: Vec<(Remedy, String)>,
 }
 
-/// A remark that does not change the outcome. It may end with a [`Remedy`](crate::Remedy).
+/// A remark that does not change the outcome. It may end with a [`Remedy`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Note {
@@ -88,7 +91,13 @@ impl Verdict {
             exhibit: None,
             notation: Notation::RowColumn,
             suggestion: None,
+            suggestions: vec![],
         }
+    }
+
+    pub(super) fn suggest(&mut self, suggestions: Vec<(Remedy, String)>) {
+        self.suggestion = suggestions.last().map(|(_, value)| value.clone());
+        self.suggestions = suggestions;
     }
 
     pub(super) fn note(&mut self, kind: &'static str, text: impl ToString) {

@@ -447,3 +447,134 @@ fn the_first_releases_pictures_are_still_read() {
         expect("5 --queen 0,1 --block 0,0", picture, 0, "none is missing");
     }
 }
+
+const GRIDS: &str = ". Q . .\n. . . Q\nQ . . .\n. . Q .\n\n. . Q .\nQ . . .\n. . . Q\n. Q . .\n";
+const COLUMNS: &str = "1 3 0 2\n2 0 3 1\n";
+
+/// Expects a refusal that suggests `flag` first, and gives the status with its flags pasted.
+#[track_caller]
+fn status_as_suggested(arguments: &str, answer: &str, flag: &str) -> i32 {
+    let refusal = expect(arguments, answer, 2, &format!(", add {flag} ")).err;
+    let flags = refusal.rsplit_once(", add ").unwrap().1;
+    run_with(&format!("check {arguments} {flags}"), answer).status
+}
+
+#[test]
+fn a_refusal_suggests_the_flags_that_settle_it() {
+    let bits = GRIDS.replace('.', "0").replace('Q', "1");
+    let (first, first_bits) = (&GRIDS[..33], &bits[..33]);
+    for (arguments, answer, flag, status) in [
+        ("4", format!("Board size? {GRIDS}"), "--strip", 0),
+        ("4", format!("Größe (1-9)?{}", GRIDS.replace(' ', "")), "--strip", 0),
+        (
+            "4",
+            format!("Size? {}", GRIDS.replace(". Q . .\n. . . Q", ". Q . .\n. . Q .")),
+            "--strip",
+            1,
+        ),
+        ("8", "n: 92".into(), "--strip", 0),
+        ("1", "Enter n: 1".into(), "--strip", 0),
+        ("3", "Enter n: ".into(), "--strip", 0),
+        ("4", " 1  1 3 0 2\n 2  2 0 3 1\n".into(), "--strip", 0),
+        ("4", format!("{COLUMNS}Placements discovered: 3"), "--total", 1),
+        ("4 --one", "1 3 0 2\nPlacements discovered: 2".into(), "--total", 0),
+        ("12", "Lösungen： 14,200".into(), "--total", 0),
+        ("8", "92 placements work".into(), "--total", 0),
+        ("4", format!("step 1\nstep 7\n{COLUMNS}tally 3"), "--total", 1),
+        ("3 --one", "How many? It can't be done.".into(), "--none", 0),
+        ("4 --one", "Impossible".into(), "--none", 1),
+        ("3 --one", "False\n0 0 0\n0 0 0\n0 0 0\n".into(), "--none", 0),
+        ("4 --one", format!("{first_bits}{first}"), "--ignore", 0),
+        ("4", COLUMNS.replace(' ', "\n"), "--as", 0),
+        ("4", COLUMNS.replace('\n', " "), "--as", 0),
+    ] {
+        assert_eq!(status_as_suggested(arguments, &answer, flag), status, "{answer}");
+    }
+}
+
+#[test]
+fn what_has_an_honest_reading_is_not_convicted() {
+    let empty = ". . . .\n".repeat(4);
+    let compact = GRIDS.replace(' ', "");
+    for (arguments, answer, cause) in [
+        ("4", format!("{empty}\n{GRIDS}"), "grid with no queen"),
+        ("4", format!("{GRIDS}\n{compact}"), "another style"),
+        ("4", format!("{GRIDS}\n{}", GRIDS.replace('.', "-")), "another style"),
+        ("4", format!("Backtracking:\n{COLUMNS}Bit masks:\n{COLUMNS}"), "second list"),
+        ("4", format!("Solutions:\n{COLUMNS}Solutions:\n{COLUMNS}"), "second list"),
+        ("4 --one", "By search:\n1 3 0 2\nBy SAT:\n1 3 0 2".into(), "second list"),
+        ("4", format!("{GRIDS}\n0 1 2 3"), "or no board at all"),
+        ("4", "Start: 0 1 2 3\nTotal: 2".into(), "or no board at all"),
+        ("4 --partial", "0 1 2\n1 2 3\n1 3 0 2".into(), "or no board at all"),
+    ] {
+        expect(arguments, &answer, 2, cause);
+    }
+    for arguments in ["1 --one", "1 --one --origin 1"] {
+        expect(arguments, "1", 0, "1 valid board");
+    }
+    expect("1 --block 0,0", "0", 0, "0 solutions");
+    expect("4 --one", &empty, 1, "row 0 has no queen");
+    expect("4", &format!("Solutions:\n{GRIDS}\n{GRIDS}"), 1, "2 repeated boards");
+    expect("4", "Solution 1: 1 3 0 2\nSolution 2: 2 0 3 1\nSolution 3: 1 3 0 2", 1, "1 repeated");
+}
+
+#[test]
+fn a_stated_total_is_always_judged_and_never_optional() {
+    let total = r"--total 'sum ([\d,]+)'";
+    for (flags, answer, status, words) in [
+        ("", "the sum 2 of 17 tries", 0, "2 solutions"),
+        ("", "sum 2\nsum 3", 1, "the count is 3"),
+        ("", "sum 2\nTotal: 3", 1, "the count is 3"),
+        ("--partial", "1 3 0 2\nsum 1", 1, "the count is 1"),
+        ("--one", "1 3 0 2\nsum 2", 0, "1 valid board"),
+        ("--one", "sum 2", 1, "no board is given"),
+        ("--ignore sum", "1 3 0 2\n2 0 3 1\nsum 3", 1, "the count is 3"),
+        ("--as columns", "sum 2", 1, "2 missing"),
+        ("--as count", "sum 2", 0, "2 solutions"),
+        ("", COLUMNS, 2, "no line matches"),
+        ("", "sum 2,5", 2, "line 1: the total `2,5` is not a whole number"),
+    ] {
+        expect(&format!("4 {total} {flags}"), answer, status, words);
+    }
+    expect(&format!("3 {total} --none nope"), "nope", 0, "no solutions");
+    expect("4 --none nope", &format!("{COLUMNS}nope"), 1, "the count is 0");
+    expect("4 --total sum", "sum 2", 2, "needs brackets");
+}
+
+#[test]
+fn patterns_and_messages_see_a_line_as_it_was_written() {
+    expect("4 --ignore '^Nodes： 17…'", &format!("Nodes： 17…\n{COLUMNS}"), 0, "ignored 1 line");
+    for pattern in ["^nodes", r"^\x1b\[31m"] {
+        let coloured = format!("\x1b[31mnodes 17\x1b[0m\r\n{COLUMNS}");
+        expect(&format!("4 --ignore '{pattern}'"), &coloured, 0, "ignored 1 line");
+    }
+    expect("4", &format!("{COLUMNS}tries=[x]  17…,ok"), 2, "`tries=[x]  17…,ok`");
+    expect("4", &format!("{COLUMNS}…Z"), 2, "`…Z`");
+    assert!(ok("check --help").contains("ASCII"));
+}
+
+#[test]
+fn bare_numbers_may_be_laid_out_in_any_way() {
+    for answer in ["1\n3\n0\n2\n2 0 3 1", "[1, 3, 0], [2, 2, 0, 3, 1]", "1;3;0;2|2\t0\t3\t1"] {
+        expect("4 --as numbers", answer, 0, "none is missing");
+    }
+    expect("4 --as numbers", "1 3 0 2 0 1 2 3", 1, "1 invalid board");
+    expect("4 --as numbers", "1 3 0 2\n2 0 3 1\n2", 2, "line 3: the last board");
+    expect("4 --as numbers", "1 3 0 2.5", 2, "`2.5` is not a whole number");
+    expect("3 --as numbers", "", 0, "no solutions");
+}
+
+#[test]
+fn an_extra_empty_box_is_never_right() {
+    for (top, row, bottom) in [
+        ("+---+---+---+---+", "|   |   |   |   |", "+---+---+---+---+"),
+        ("+----+", "|    |", "+----+"),
+        ("┌────────┐", "│        │", "└────────┘"),
+        ("", "| | | | |", ""),
+        ("", "[ ][ ][ ][ ]", ""),
+        ("", "|_|_|_|_|", ""),
+    ] {
+        let answer = format!("{GRIDS}\n{top}\n{}{bottom}\n", format!("{row}\n").repeat(4));
+        assert_ne!(run_with("check 4", answer).status, 0, "{row}");
+    }
+}

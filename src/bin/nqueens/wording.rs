@@ -6,23 +6,38 @@ use std::fmt::Display;
 
 /// A message from the library, with the flags that its closing advice comes to.
 pub fn worded(message: &str) -> String {
-    worded_with(message, None)
+    worded_with(message, &[])
 }
 
-/// The same with a `value` for the flag, ready to paste.
-pub fn worded_with(message: &str, value: Option<&str>) -> String {
+/// The same for a message that may end with `suggestions`, whose flags are then ready to paste.
+pub fn worded_with(message: &str, suggestions: &[(Remedy, String)]) -> String {
     let Some(remedy) = Remedy::ending(message) else { return message.into() };
-    let advice = match (remedy, value) {
-        (Remedy::StateNumbering, Some(value)) => {
-            format!("state it, as with `--numbering {value}`, or give --map FILE")
+    let suggested = suggestions.iter().map(|(remedy, _)| remedy).join("; ");
+    match message.strip_suffix(&suggested) {
+        Some(cause) if !suggestions.is_empty() => format!("{cause}{}", to_paste(suggestions)),
+        _ => {
+            let advice = flags(remedy).map_or(remedy.to_string(), String::from);
+            format!("{}{advice}", message.trim_end_matches(&remedy.to_string()))
         }
-        (Remedy::IgnoreLines, Some(pattern)) => {
-            let pattern = pattern.replace('\'', r"'\''");
-            format!("if such lines are no part of the answer, add --ignore '{pattern}'")
-        }
-        _ => flags(remedy).map_or(remedy.to_string(), String::from),
+    }
+}
+
+fn to_paste(suggestions: &[(Remedy, String)]) -> String {
+    if let [(Remedy::StateNumbering, value)] = suggestions {
+        return format!("state it, as with `--numbering {value}`, or give --map FILE");
+    }
+    let condition_and_flag = |(remedy, value): &(Remedy, String)| {
+        let (condition, flag) = match remedy {
+            Remedy::StripLines => ("a line starts with a prompt or an index", "--strip"),
+            Remedy::StateTotal => ("the number is the total, and no log to ignore", "--total"),
+            Remedy::StateNone => ("the words say that there is no solution", "--none"),
+            Remedy::OnlyNumbers => ("the numbers are only boards' columns", "--as"),
+            _ => ("such lines are no part of the answer", "--ignore"),
+        };
+        (condition, format!("{flag} '{}'", value.replace('\'', r"'\''")))
     };
-    format!("{}{advice}", message.trim_end_matches(&remedy.to_string()))
+    let (conditions, flags): (Vec<_>, Vec<_>) = suggestions.iter().map(condition_and_flag).unzip();
+    format!("if {}, add {}", conditions.join(", and "), flags.join(" "))
 }
 
 fn flags(remedy: Remedy) -> Option<&'static str> {
@@ -70,6 +85,9 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::VeripbProof => {
             "DRAT cannot follow the bound that settles this tight board; --proof veripb can"
         }
+        Remedy::AnyStatus => "--any-status accepts that",
+        Remedy::NameEntry => "name the one to run with --entry",
+        Remedy::LongerBuild => "set another limit with --build-timeout",
         _ => return None,
     })
 }

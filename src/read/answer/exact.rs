@@ -1,8 +1,7 @@
-//! Reads an answer in one stated form, as `solve` or `count` writes it, and in no other.
+//! Reads an answer in one stated form, and in no other.
 
 use super::{Entry, Line, Listing, Refusal, Result};
 use crate::Error;
-use crate::run::quoted;
 use itertools::Itertools;
 
 /// A form that an answer must have, with no label or remark.
@@ -20,6 +19,8 @@ pub enum Form {
     Jsonl,
     /// One whole number.
     Count,
+    /// Nothing but numbers, laid out in any way: each n of them are a board's columns.
+    Numbers,
 }
 
 #[derive(serde::Deserialize)]
@@ -57,6 +58,7 @@ pub(super) fn read(lines: &[Line], form: Form, origin: i128, size: usize) -> Res
         Form::Columns if size == 0 => lines.iter().map(columns).collect(),
         Form::Columns => filled().map(columns).collect(),
         Form::Jsonl => filled().map(object).collect(),
+        Form::Numbers => numbers(&lines, origin, size),
         Form::Count => {
             let count =
                 |line: &Line| line.text.parse().map_err(|_| refusal(line, "a whole number"));
@@ -67,11 +69,11 @@ pub(super) fn read(lines: &[Line], form: Form, origin: i128, size: usize) -> Res
             return Ok(Listing { count: Some(count), has_total: true, ..Listing::default() });
         }
     };
-    Ok(Listing { boards: boards?, ..Listing::default() })
+    Ok(Listing { boards: boards?, is_list: true, ..Listing::default() })
 }
 
 fn refusal(line: &Line, wanted: &str) -> Refusal {
-    Refusal::Line(line.number, format!("{} is not {wanted}", quoted(line.text)))
+    Refusal::part(line.number, line.text, format!("is not {wanted}"))
 }
 
 fn grid(rows: &[Line], size: usize) -> Result<Entry> {
@@ -80,12 +82,38 @@ fn grid(rows: &[Line], size: usize) -> Result<Entry> {
     Entry::plain_grid(line, &texts, size).map_err(|row| refusal(&rows[row], "a row of Q and dots"))
 }
 
+fn numbers(lines: &[Line], origin: i128, size: usize) -> Result<Vec<Entry>> {
+    let is_layout = |c: char| c.is_whitespace() || ",;|()[]{}".contains(c);
+    let mut boards = Vec::new();
+    let mut columns = Vec::new();
+    let mut first_line = 1;
+    for line in lines {
+        for word in line.text.split(is_layout).filter(|word| !word.is_empty()) {
+            if columns.is_empty() {
+                first_line = line.number;
+            }
+            let not_a_number = |_| Refusal::part(line.number, word, "is not a whole number");
+            columns.push(word.parse().map_err(not_a_number)?);
+            if columns.len() == size {
+                boards.push(Entry::columns(first_line, &columns, origin, size));
+                columns.clear();
+            }
+        }
+    }
+    if !columns.is_empty() {
+        let left = columns.len();
+        let cause = format!("the last board, from here on, has {left} of its {size} numbers");
+        return Err(Error::at_line(first_line, cause).into());
+    }
+    Ok(if size == 0 { vec![Entry::columns(1, &[], origin, size)] } else { boards })
+}
+
 fn leetcode(lines: &[Line], size: usize) -> Result<Vec<Entry>> {
     let line_at = |place: usize| lines.get(place.saturating_sub(1)).map_or(1, |line| line.number);
     let text = lines.iter().map(|line| line.text).join("\n");
     let boards: Vec<Vec<String>> = serde_json::from_str(&text).map_err(|error| {
         let cause = format!("this is not one JSON array of arrays of strings: {error}");
-        Refusal::Line(line_at(error.line()), cause)
+        Refusal::line(line_at(error.line()), cause)
     })?;
     let number = line_at(1);
     let board = |rows: &Vec<String>| {

@@ -1,9 +1,7 @@
 //! Gives a role to each number that is not in a board: the size, a board's ordinal, the list's
 //! length or a count.
 
-use super::{Listing, Refusal, Result};
-use crate::Error;
-use crate::run::quoted;
+use super::{Listing, Misfit, Refusal, Result};
 use itertools::Itertools;
 use std::rc::Rc;
 
@@ -24,7 +22,8 @@ pub(super) struct Figure {
     pub(super) number: u128,
     /// The word before it, which the ordinals of one series share. `#` if it opens a label.
     pub(super) word: Rc<str>,
-    pub(super) label: Rc<str>,
+    /// Its label has nothing else.
+    pub(super) is_alone: bool,
     pub(super) line: usize,
     pub(super) boards_before: u128,
 }
@@ -38,7 +37,8 @@ pub(super) fn settle(mut figures: Vec<Figure>, listing: &mut Listing, size: u128
     // The size alone on the first line is the size if a count follows. If not, it may be a count.
     if let [first, rest @ ..] = &mut figures[..]
         && first.boards_before == 0
-        && *first.label == size.to_string()
+        && first.is_alone
+        && first.number == size
     {
         match rest.iter().any(|figure| figure.kind == Kind::Count) {
             true => first.kind = Kind::Size,
@@ -55,12 +55,10 @@ pub(super) fn settle(mut figures: Vec<Figure>, listing: &mut Listing, size: u128
     listing.count = counts.next().map(|figure| figure.number);
     listing.classes = classes.next().map(|figure| figure.number);
     let unexplained = [loose.next(), counts.next(), classes.next()].into_iter().flatten();
-    if let Some(Figure { number, label, line, .. }) = unexplained.min_by_key(|it| it.line) {
-        let cause = "is a second count, or a number that no form accounts for";
-        return Err(Refusal::Line(*line, format!("in {}, {number} {cause}", quoted(label))));
+    if let Some(figure) = unexplained.min_by_key(|it| it.line) {
+        return Err(Refusal::Line(figure.line, Misfit::Number(figure.number)));
     } else if let Some(other) = of_kind(Kind::Size).find(|figure| figure.number != size) {
-        let cause = format!("this answer is for n = {}, not {size}", other.number);
-        return Err(Error::at_line(other.line, cause).into());
+        return Err(Refusal::Line(other.line, Misfit::Size(other.number)));
     }
     listing.means_classes &= listing.classes.is_none();
     if listing.means_classes {

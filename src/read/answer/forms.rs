@@ -3,7 +3,6 @@
 
 use super::{Entry, Refusal, Result, Shape};
 use crate::read::grid::Mark;
-use crate::run::quoted;
 use crate::{Error, Remedy, Square};
 use itertools::Itertools;
 use std::rc::Rc;
@@ -47,7 +46,7 @@ impl Forms {
             let mut board = match data {
                 Data::Row(_) => self.grid(items)?,
                 Data::Numbers(_) | Data::Chess(_) if number.is_some() => {
-                    return Err(Refusal::Line(*line, "this is no row of squares".into()));
+                    return Err(Refusal::line(*line, "this is no row of squares"));
                 }
                 Data::Numbers(numbers) => self.columns(*line, numbers)?,
                 Data::Place(..) | Data::Named(..) => self.places(items)?,
@@ -116,7 +115,7 @@ impl Forms {
         });
         let Some(first) = first.filter(|_| is_whole && stems.clone().all_equal()) else {
             let cause = format!("the queens from here on do not make a board of {}", self.size);
-            return Err(Refusal::Line(line, cause));
+            return Err(Refusal::line(line, cause));
         };
         let from_zero = |number: i128| number.saturating_sub(self.origin);
         let place = |item: &Item| match item.data {
@@ -135,12 +134,12 @@ impl Forms {
         let numbers = items.iter().map(|item| item.number);
         if first_number(numbers.clone()).or(first_number(numbers.rev())).is_none() {
             let cause = "the numbers beside these rows do not count them, from 0 or from 1";
-            return Err(Refusal::Line(line, cause.into()));
+            return Err(Refusal::line(line, cause));
         }
         let rows = rows(items).collect_vec();
         let Some(marks) = queen_marks(&rows, self.size) else {
-            let top = quoted(&rows[0].iter().collect::<String>());
-            return Err(Refusal::Line(line, format!("{top} starts a drawing with no queen in it")));
+            let top: String = rows[0].iter().collect();
+            return Err(Refusal::part(line, &top, "starts a drawing with no queen in it"));
         };
         Ok(Entry::grid(line, &rows, &marks, self.size))
     }

@@ -8,7 +8,6 @@ use super::figures::{Figure, Kind};
 use super::lexer::{Token, is_digits, spell};
 use super::{Refusal, Result};
 use crate::read::grid::Mark;
-use crate::run::quoted;
 use crate::{Error, Square};
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
@@ -58,52 +57,58 @@ const NO_VALUE: [&str; 7] = ["None", "null", "nil", "NaN", "nan", "inf", "undefi
 /// Digits are part of a name such as `Minisat22`, except after these.
 const NO_NAME: [&str; 5] = ["total", "count", "solution", "solutions", "found"];
 
-/// The words of a label, unless they call what follows a board.
-type Caption = Option<Rc<str>>;
+pub(super) struct Label {
+    pub(super) figures: Vec<Figure>,
+    pub(super) template: Rc<str>,
+    /// It does not call what follows a board, as `Visited:` and `Initial board:` do not.
+    pub(super) is_caption: bool,
+}
+
+/// The role of one number of a template.
+struct Role {
+    kind: Kind,
+    /// Which of the template's numbers it is. `None` for the "no" of `No solutions`.
+    place: Option<usize>,
+    word_before: Rc<str>,
+}
 
 /// What the numbers of one template are.
 struct Meaning {
-    /// Each number's kind, its place in the template or `None` for "no", and the word before it.
-    roles: Vec<(Kind, Option<usize>, Rc<str>)>,
-    caption: Caption,
+    roles: Vec<Role>,
+    is_caption: bool,
     gave_up: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Labels(FxHashMap<String, Meaning>);
+pub(super) struct Labels(FxHashMap<Rc<str>, Meaning>);
 
 impl Labels {
-    pub(super) fn read(
-        &mut self,
-        line: usize,
-        tokens: &[Token],
-        size: usize,
-    ) -> Result<(Vec<Figure>, Caption)> {
-        let text: Rc<str> = spell(tokens).into();
-        let refuse = |what: &str, cause| Refusal::Line(line, format!("{} {cause}", quoted(what)));
+    pub(super) fn read(&mut self, line: usize, tokens: &[Token], size: usize) -> Result<Label> {
+        let text = spell(tokens);
+        let refuse = |what: &str, cause| Refusal::part(line, what, cause);
         if let Some(stray) = stray(tokens, &text, size) {
             return Err(refuse(stray, "is neither a count nor part of a whole board"));
         }
         let (template, numbers) = template(&text);
-        let meaning = self.0.entry(template).or_insert_with_key(|it| Meaning::of(it));
+        let template: Rc<str> = template.into();
+        let meaning = self.0.entry(template.clone()).or_insert_with_key(|it| Meaning::of(it));
         if meaning.gave_up {
             let cause = format!("no verdict: at line {line} the solver says that it gave up");
             return Err(Error::Incomplete(cause).into());
         }
-        let mut figures = Vec::new();
-        for (kind, place, word) in meaning.roles.iter().cloned() {
-            let digits = place.map_or("0", |place| &numbers[place]);
-            let number = digits.parse().map_err(|_| refuse(digits, "is too large a number"))?;
-            figures.push(Figure {
-                kind,
-                number,
-                word,
+        let figure = |role: &Role| {
+            let digits = role.place.map_or("0", |place| &numbers[place]);
+            Ok(Figure {
+                kind: role.kind,
+                number: digits.parse().map_err(|_| refuse(digits, "is too large a number"))?,
+                word: role.word_before.clone(),
+                is_alone: *digits == *text,
                 line,
-                label: text.clone(),
                 boards_before: 0,
-            });
-        }
-        Ok((figures, meaning.caption.clone()))
+            })
+        };
+        let figures = meaning.roles.iter().map(figure).collect::<Result<_>>()?;
+        Ok(Label { figures, template, is_caption: meaning.is_caption })
     }
 }
 
@@ -136,12 +141,12 @@ impl Meaning {
         let with_word = |(kind, place): (Kind, Option<usize>)| {
             let words = template.split([' ', '/']).filter(|word| *word != ":");
             let before = words.take_while(|word| word.parse().ok() != place).last();
-            (kind, place, before.unwrap_or(if template == "0" { "" } else { "#" }).into())
+            let word_before = before.unwrap_or(if template == "0" { "" } else { "#" }).into();
+            Role { kind, place, word_before }
         };
-        let is_caption = !BOARD.is_match(template) || DRAFT.is_match(template);
         Meaning {
             roles: roles(template).into_iter().map(with_word).collect(),
-            caption: is_caption.then(|| template.into()),
+            is_caption: !BOARD.is_match(template) || DRAFT.is_match(template),
             gave_up: GAVE_UP.is_match(template),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Line, Refusal, Result};
 use crate::Error;
 use crate::read::grid::Mark;
-use crate::run::{limits, quoted};
+use crate::run::limits;
 use itertools::Itertools;
 use std::slice::Iter;
 
@@ -93,7 +93,7 @@ impl<'a> Lexer<'a, '_, '_> {
             match c {
                 '[' | '(' | '{' => tokens.push(Token::Group(self.group(c, depth)?)),
                 ']' | ')' | '}' if depth > 0 => return Ok(tokens),
-                ']' | '}' => return Err(Refusal::Line(self.line, format!("`{c}` closes nothing"))),
+                ']' | '}' => return Err(Refusal::line(self.line, format!("`{c}` closes nothing"))),
                 ':' | '=' | ')' | '→' if !matches!(tokens.last(), Some(Token::Colon)) => {
                     tokens.push(Token::Colon)
                 }
@@ -107,7 +107,7 @@ impl<'a> Lexer<'a, '_, '_> {
     fn group(&mut self, bracket: char, depth: usize) -> Result<Group<'a>> {
         if depth == limits::NESTING {
             let cause = format!("brackets are nested more than {depth} deep");
-            return Err(Refusal::Line(self.line, cause));
+            return Err(Refusal::line(self.line, cause));
         }
         Ok(Group { bracket, line: self.line, tokens: self.take(depth + 1)? })
     }
@@ -172,10 +172,7 @@ impl<'a> Lexer<'a, '_, '_> {
         } else if atom.chars().all(|c| Mark::of(c).is_some()) {
             tokens.push(Token::Marks(atom));
         } else if is_digits(atom) {
-            return Err(Refusal::Line(
-                self.line,
-                format!("{} is too large a number", quoted(atom)),
-            ));
+            return Err(Refusal::part(self.line, atom, "is too large a number"));
         } else {
             let truth = atom.trim_start_matches("np.").trim_end_matches('_').to_lowercase();
             tokens.push(truth.parse().map_or(Token::Word(atom), Token::Truth));

@@ -15,13 +15,16 @@ mod lexer;
 mod parser;
 mod pictures;
 mod places;
+mod refusal;
 mod runs;
 mod values;
 
-use crate::{Error, Problem, Remedy};
+use crate::problem::rules;
+use crate::{Error, Problem, Remedy, Square};
 pub(crate) use entry::{Entry, Shape, Style};
 pub use exact::Form;
 use itertools::Itertools;
+pub(crate) use refusal::{Misfit, Refusal};
 pub use values::Candidate;
 
 /// A line of an answer.
@@ -29,20 +32,6 @@ pub use values::Candidate;
 pub(crate) struct Line<'a> {
     pub(crate) number: usize,
     pub(crate) text: &'a str,
-}
-
-/// Why an answer cannot be judged.
-#[derive(Debug)]
-pub(crate) enum Refusal {
-    /// The line with this number fits no form, for this cause. It may be no part of the answer.
-    Line(usize, String),
-    Other(Error),
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Refusal {
-        Refusal::Other(error)
-    }
 }
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -53,6 +42,10 @@ pub(crate) struct Listing {
     pub(crate) boards: Vec<Entry>,
     /// The count that it states, unless that is only the number of its boards.
     pub(crate) count: Option<u128>,
+    /// The numbers of solutions on lines that the caller has said to be totals.
+    pub(crate) stated_totals: Vec<u128>,
+    /// For each heading that is not every board's own, the number of boards before it.
+    pub(crate) sections: Vec<usize>,
     /// A count that it calls unique, which may mean classes or merely different boards.
     pub(crate) classes: Option<u128>,
     /// It says in so many words that this count is of classes.
@@ -71,11 +64,13 @@ pub(crate) struct Listing {
 
 impl Listing {
     /// Reads `lines` in exactly one `form`, or in any. Rows and columns count from `origin`.
+    /// With `needs_board`, a count would be no answer.
     pub(crate) fn read(
         lines: &[Line],
         problem: &Problem,
         form: Option<Form>,
         origin: u8,
+        needs_board: bool,
     ) -> Result<Listing> {
         let size = problem.size() as usize;
         let origin = i128::from(origin);
@@ -92,9 +87,10 @@ impl Listing {
                 &[],
                 "blank text is read as the one board with no rows; write [] for no boards",
             ),
-            (1, ["0"]) if origin == 0 => {
+            (1, ["0"]) if origin == 0 && is_open(problem) => {
                 only(&[0], "0 is read as a board's column, not as a count; write [] for no boards")
             }
+            (1, ["1"]) if needs_board => only(&[0], "1 is read as the board, not as a count"),
             _ if lines.iter().any(|line| super::dimacs::recognises(line.text)) => {
                 let cause = format!("this is a formula, not a list of boards; {}", Remedy::Audit);
                 Err(Error::Input(cause).into())
@@ -110,4 +106,9 @@ impl Listing {
     pub(crate) fn says_something(&self) -> bool {
         self.is_list || self.has_total || !self.boards.is_empty()
     }
+}
+
+/// Whether the board of one square has its solution. If not, a lone `0` is the right count.
+fn is_open(problem: &Problem) -> bool {
+    rules::judge_queens(problem, &[Square::new(0, 0)]).is_ok()
 }

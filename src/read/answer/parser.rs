@@ -2,13 +2,12 @@
 
 use super::figures::{self, Figure, Kind};
 use super::forms::{Data, Forms, Item};
-use super::labels::Labels;
+use super::labels::{Label, Labels};
 use super::lexer::{self, Group, Token, is_digits, spell};
 use super::{Entry, Line, Listing, Refusal, Result, Shape, drawing, places, runs};
-use crate::run::quoted;
 use crate::{Error, Square};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{discriminant, take};
 use std::rc::Rc;
 
@@ -37,14 +36,16 @@ pub(super) fn read(lines: &[Line], origin: i128, size: usize) -> Result<Listing>
     parser.end_block(false)?;
     if let Some((mark, line)) = narrow_rules.iter().find(|(mark, _)| parser.marks.contains(mark)) {
         let cause = format!("this may be a rule, or a row with no queen: the grids use `{mark}`");
-        return Err(Refusal::Line(*line, cause));
+        return Err(Refusal::line(*line, cause));
     }
-    let Parser { mut listing, figures, lists, .. } = parser;
+    let Parser { mut listing, figures, lists, headings, .. } = parser;
     if let Some(&(line, _)) = lists.iter().rfind(|(_, length)| *length != listing.boards.len()) {
-        return Err(Refusal::Line(line, "this list of boards is not the whole answer".into()));
+        return Err(Refusal::line(line, "this list of boards is not the whole answer"));
     }
     // A list in brackets says how many there are, even when it is empty.
     listing.is_list = !listing.boards.is_empty() || !lists.is_empty();
+    let occasional = headings.into_values().filter(|places| places.len() < listing.boards.len());
+    listing.sections = occasional.flatten().sorted().collect();
     figures::settle(figures, &mut listing, size as u128)?;
     Ok(listing)
 }
@@ -63,6 +64,8 @@ struct Parser {
     /// The next board is a new one: a number has said so, or the last has been restated.
     is_next_new: bool,
     labels: Labels,
+    /// For each kind of label, the number of boards before each time that it came.
+    headings: FxHashMap<Rc<str>, Vec<usize>>,
     figures: Vec<Figure>,
     /// The line and the length of each pair of brackets that holds a list of boards.
     lists: Vec<(usize, usize)>,
@@ -193,8 +196,9 @@ impl Parser {
             return Ok(());
         }
         self.end_block(false)?;
-        let (figures, caption) = self.labels.read(line, tokens, self.size)?;
-        self.caption = caption;
+        let Label { figures, template, is_caption } = self.labels.read(line, tokens, self.size)?;
+        self.caption = is_caption.then(|| template.clone());
+        self.headings.entry(template).or_default().push(self.listing.boards.len());
         let boards_before = self.listing.boards.len() as u128;
         for figure in figures {
             self.is_next_new |= figure.kind == Kind::Count || figure.number == boards_before + 1;
@@ -221,8 +225,7 @@ impl Parser {
             run.retain(|token| !matches!(token, Token::Comma));
         }
         let is_empty_list = run.is_empty() && is_outermost;
-        let refusal =
-            |run: &[Token], cause| Refusal::Line(line, format!("{} {cause}", quoted(&spell(run))));
+        let refusal = |run: &[Token], cause| Refusal::part(line, &spell(run), cause);
         if let Some(data) = runs::data(&run, is_bracketed, self.size).filter(|_| !is_empty_list) {
             return self.push(line, data, number, is_bracketed);
         }

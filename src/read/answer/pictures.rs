@@ -2,7 +2,6 @@
 
 use super::{Entry, Line, Refusal, Result, Shape};
 use crate::problem::rules;
-use crate::run::quoted;
 use crate::{Error, Problem, Square};
 use itertools::Itertools;
 
@@ -62,8 +61,7 @@ pub(super) fn read(lines: &[Line], problem: &Problem) -> Result<Option<Vec<Entry
             };
             queens.push((sheet.square)(first, second));
         } else if !boards.is_empty() && !sheet.others.split('|').any(|it| line.starts_with(it)) {
-            let cause = format!("{} is no part of a picture that nqueens draws", quoted(line));
-            return Err(Refusal::Line(number, cause));
+            return Err(Refusal::part(number, line, "is no part of a picture that nqueens draws"));
         }
     }
     let size = problem.size() as usize;

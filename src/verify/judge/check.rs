@@ -1,21 +1,25 @@
 //! Judges a list of boards, or a count, from a person or a program.
 
-use super::report::{FORMS, Report};
+use super::patterns::{Meaning, uncoloured};
+use super::report::Report;
 use super::tally::Tally;
-use super::{Judge, edits, ignoring, mistakes};
-use crate::read::answer::{Candidate, Line, Listing, Refusal, Shape};
+use super::{Judge, advice, edits, mistakes};
+use crate::read::answer::{Candidate, Listing, Misfit, Refusal, Shape};
 use crate::read::text;
-use crate::run::counted;
+use crate::run::{counted, quoted};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;
 use crate::{Error, Notation, Remedy, Result};
 use itertools::Itertools;
 use std::io::Read;
 
+/// What to write instead of something that cannot be read.
+const FORMS: &str = "write grids of Q and dots, each row's column on a line, (row, column) pairs, JSON, or a count such as `92` or `Total: 92`";
+
 impl Judge {
     /// Judges a list of boards or a count, in any form that the manual's page on judging gives.
     pub fn check(&self, answer: impl Read) -> Result<Verdict> {
-        text::read_all(text::stream(answer))
+        text::read_as_written(text::stream(answer))
             .and_then(|text| self.check_text(&text))
             .or_else(Verdict::try_from)
     }
@@ -50,26 +54,52 @@ impl Judge {
         self.check_report(Report { answer, conflict: None }).or_else(Verdict::try_from)
     }
 
-    fn check_text(&self, text: &str) -> Result<Verdict> {
-        let lines = (1..).zip(text.lines()).map(|(number, text)| Line { number, text });
-        let is_ignored = |line: &Line| self.ignored.iter().any(|it| it.is_match(line.text));
-        let (ignored, lines): (Vec<Line>, Vec<Line>) = lines.partition(is_ignored);
-        let mut verdict = match Report::read(self, &lines) {
-            Ok(report) => self.check_report(report).or_else(Verdict::try_from)?,
-            Err(Refusal::Other(error)) => Verdict::try_from(error)?,
-            Err(Refusal::Line(line, cause)) => {
-                let suggestion = ignoring::propose(self, &lines, line);
-                let cause = match (&suggestion, self.form) {
-                    (Some(_), _) => format!("{cause}; {}", Remedy::IgnoreLines),
-                    (None, Some(_)) => cause,
-                    (None, None) => format!("{cause}; {FORMS}"),
-                };
-                Verdict { suggestion, ..Verdict::try_from(Error::at_line(line, cause))? }
+    fn check_text(&self, written: &str) -> Result<Verdict> {
+        let sifted = self.patterns.sift(written)?;
+        let mut verdict = match Report::read(self, &sifted) {
+            Ok(mut report) => {
+                if self.patterns.has(Meaning::Total) && sifted.totals.is_empty() {
+                    let cause = "no line matches the pattern for the total";
+                    report.conflict.get_or_insert(Error::Input(cause.into()));
+                }
+                self.check_report(report).or_else(Verdict::try_from)?
             }
+            Err(Refusal::Other(error)) => Verdict::try_from(error)?,
+            Err(Refusal::Line(line, misfit)) => self.refuse(written, line, misfit)?,
         };
-        if !self.ignored.is_empty() {
-            verdict.note("note", format!("ignored {}", counted(ignored.len(), "line")));
+        if self.patterns.has(Meaning::Ignore) {
+            verdict.note("note", format!("ignored {}", counted(sifted.ignored, "line")));
         }
+        Ok(verdict)
+    }
+
+    /// The verdict on an answer with a line that cannot be read, with what would settle it.
+    fn refuse(&self, written: &str, line: usize, misfit: Misfit) -> Result<Verdict> {
+        let text = uncoloured(written.lines().nth(line - 1).unwrap_or_default());
+        let whole = quoted(text.trim());
+        let cause = match &misfit {
+            Misfit::Whole(cause) => cause.clone(),
+            Misfit::Drawing(cause) => cause.to_string(),
+            Misfit::Part(part, cause) if text.contains(part) => format!("{} {cause}", quoted(part)),
+            Misfit::Part(_, cause) => format!("{whole}, or a part of it, {cause}"),
+            Misfit::Number(number) => format!(
+                "in {whole}, {number} is a second count, or a number that no form accounts for"
+            ),
+            Misfit::Size(size) => {
+                format!("this answer is for n = {size}, not {}", self.problem().size())
+            }
+            Misfit::Prompt(_) => format!("{whole} may end in the first row of the grid below it"),
+            Misfit::OnlyWords => format!("there is no board and no count in {whole}, or before it"),
+        };
+        let lacks_a_form = self.form.is_none() && !matches!(misfit, Misfit::Size(_));
+        let suggestions = advice::propose(self, written, line, misfit);
+        let cause = match &suggestions[..] {
+            [] if lacks_a_form => format!("{cause}; {FORMS}"),
+            [] => cause,
+            some => format!("{cause}; {}", some.iter().map(|(remedy, _)| remedy).format("; ")),
+        };
+        let mut verdict = Verdict::try_from(Error::at_line(line, cause))?;
+        verdict.suggest(suggestions);
         Ok(verdict)
     }
 
@@ -83,22 +113,21 @@ impl Judge {
             tally.findings.note("note", reading);
         }
         admit_boards(&listing, &mut tally)?;
-        let is_count = !listing.is_list
-            && listing.boards.is_empty()
-            && listing.count.or(listing.classes).is_some();
+        let is_count = !listing.is_list && listing.boards.is_empty() && listing.has_total;
         let claim = self.claim(&listing, &mut tally)?;
+        let claims = claim.iter().chain(&listing.stated_totals).copied().unique().collect_vec();
         let mut total = None;
         if self.one && listing.boards.is_empty() {
             tally.expect_none()?;
         } else if is_count {
-            let solutions = self.solutions(claim.unwrap_or_default());
+            let solutions = self.solutions(claims.first().copied().unwrap_or_default());
             tally.summary = format!("the problem has {solutions}");
         } else if self.partial || self.one || (listing.shows_last_only && claim.is_some()) {
             accept_as_partial(&listing, &mut tally)?;
         } else {
             total = tally.expect_complete()?;
         }
-        if let Some(claim) = claim.filter(|&claim| Some(claim) != total) {
+        for &claim in claims.iter().filter(|&&claim| Some(claim) != total) {
             tally.expect_count(claim, false)?;
         }
         if let Some(fault) = edits::find(self, tally.valid_boards(), is_count)? {

@@ -1,10 +1,11 @@
 //! The judge of other people's answers. Each board is held to the rules, and each claim to the
 //! oracle.
 
+mod advice;
 mod check;
 mod edits;
-mod ignoring;
 mod mistakes;
+mod patterns;
 mod reply;
 mod report;
 mod standing;
@@ -16,9 +17,9 @@ pub(super) mod truths;
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::Form;
 use crate::read::square_map::SquareMap;
-use crate::run::{Control, counted, quoted};
-use crate::{Error, Problem, ProblemFile, Result, Stop};
-use regex_lite::Regex;
+use crate::run::{Control, counted};
+use crate::{Problem, ProblemFile, Result, Stop};
+use patterns::{Meaning, Patterns};
 use std::sync::Arc;
 use truths::Truths;
 
@@ -33,8 +34,8 @@ pub struct Judge {
     pub(super) unique: bool,
     partial: bool,
     one: bool,
-    ignored: Vec<Regex>,
-    form: Option<Form>,
+    patterns: Patterns,
+    pub(super) form: Option<Form>,
     origin: u8,
     pub(super) numbering: Option<Numbering>,
     map: Option<SquareMap>,
@@ -52,7 +53,7 @@ impl Judge {
             unique: false,
             partial: false,
             one: false,
-            ignored: vec![],
+            patterns: Patterns::default(),
             form: None,
             origin: 0,
             numbering: None,
@@ -80,10 +81,42 @@ impl Judge {
         Judge { one, ..self }
     }
 
-    /// Passes over the lines of a list or a count in which this regular expression matches.
-    pub fn ignore(mut self, pattern: &str) -> Result<Judge> {
-        let refusal = |error| format!("{} is not a regular expression: {error}", quoted(pattern));
-        self.ignored.push(Regex::new(pattern).map_err(|error| Error::Input(refusal(error)))?);
+    /// Deletes what this regular expression matches from each line of a list or a count, before
+    /// anything else: a prompt, or an index column.
+    ///
+    /// Here and in the other patterns, a line is seen as it was written, and `\w`, `\d` and `\s`
+    /// match only ASCII.
+    pub fn strip(self, pattern: &str) -> Result<Judge> {
+        self.with_pattern(Meaning::Strip, pattern)
+    }
+
+    /// Takes a line in which this regular expression matches to claim that its first group is the
+    /// number of solutions. An answer that has no such claim is never right.
+    ///
+    /// ```
+    /// use nqueens_sat::Problem;
+    /// use nqueens_sat::verify::{Judge, Outcome};
+    /// let judge = Judge::new(Problem::new(8)?).total(r"Lösungen: (\d+)")?;
+    /// assert_eq!(judge.check("Lösungen: 92".as_bytes())?.outcome, Outcome::Right);
+    /// assert_eq!(judge.check("Lösungen: 91".as_bytes())?.outcome, Outcome::Wrong);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn total(self, pattern: &str) -> Result<Judge> {
+        self.with_pattern(Meaning::Total, pattern)
+    }
+
+    /// Takes a line in which this regular expression matches to claim that there is no solution.
+    pub fn none(self, pattern: &str) -> Result<Judge> {
+        self.with_pattern(Meaning::NoSolution, pattern)
+    }
+
+    /// Passes over the other lines in which this regular expression matches.
+    pub fn ignore(self, pattern: &str) -> Result<Judge> {
+        self.with_pattern(Meaning::Ignore, pattern)
+    }
+
+    fn with_pattern(mut self, meaning: Meaning, pattern: &str) -> Result<Judge> {
+        self.patterns.add(meaning, pattern)?;
         Ok(self)
     }
 

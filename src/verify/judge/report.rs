@@ -1,13 +1,11 @@
-//! Parts an answer from the expected one that a test report shows after it.
+//! Reads an answer, and parts it from the expected one that a test report shows after it.
 
+use super::patterns::Sifted;
 use super::{Judge, standing};
 use crate::Error;
-use crate::read::answer::{Line, Listing, Refusal};
+use crate::read::answer::{Form, Line, Listing, Misfit, Refusal};
 use itertools::Itertools;
 use std::ops::Range;
-
-/// What to write instead of something that cannot be read.
-pub(super) const FORMS: &str = "write grids of Q and dots, each row's column on a line, (row, column) pairs, JSON, or a count such as `92` or `Total: 92`";
 
 pub(super) struct Report {
     pub(super) answer: Listing,
@@ -16,16 +14,30 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn read(judge: &Judge, lines: &[Line]) -> Result<Report, Refusal> {
-        if judge.form.is_some() || is_blank(lines) {
-            let answer = Listing::read(lines, judge.problem(), judge.form, judge.origin)?;
-            return Ok(Report { answer, conflict: None });
-        }
-        let nothing = || Error::Input(format!("there is no board and no count here: {FORMS}"));
+    pub(super) fn read(judge: &Judge, sifted: &Sifted) -> Result<Report, Refusal> {
+        let lines = &sifted.lines();
+        let has_totals = !sifted.totals.is_empty();
+        let only = |answer| Report { answer, conflict: None };
+        let mut report = match judge.form {
+            None | Some(Form::Count) if has_totals && is_blank(lines) => only(Listing::default()),
+            None if !is_blank(lines) => Report::read_freely(judge, lines, has_totals)?,
+            form => only(Listing::read(lines, judge.problem(), form, judge.origin, judge.one)?),
+        };
+        report.answer.has_total |= has_totals;
+        report.answer.stated_totals = sifted.totals.iter().copied().unique().collect();
+        Ok(report)
+    }
+
+    /// Reads lines in any form. Beside a stated total, they need not say anything.
+    fn read_freely(judge: &Judge, lines: &[Line], has_totals: bool) -> Result<Report, Refusal> {
+        let only_words = || {
+            let last = lines.iter().rfind(|line| !line.text.trim().is_empty());
+            Refusal::Line(last.map_or(1, |line| line.number), Misfit::OnlyWords)
+        };
         let split = |(at, line): (usize, &Line)| Some((at, find_expected(line.text)?));
         let Some((at, word)) = lines.iter().enumerate().find_map(split) else {
-            let answer = read_part(judge, lines)?.ok_or_else(nothing)?;
-            return Ok(Report { answer, conflict: None });
+            let answer = read_part(judge, lines)?.or(has_totals.then(Listing::default));
+            return Ok(Report { answer: answer.ok_or_else(only_words)?, conflict: None });
         };
         let Line { number, text } = lines[at];
         let before = Line { number, text: text[..word.start].trim_end_matches([' ', '(']) };
@@ -40,7 +52,10 @@ impl Report {
                     expected.is_ok_and(|it| it.is_none_or(|it| say_the_same(&answer, &it)));
                 Ok(Report { answer, conflict: (!agrees).then_some(mixed) })
             }
-            Ok(None) if matches!(expected, Ok(None)) => Err(nothing().into()),
+            Ok(None) if matches!(expected, Ok(None)) && has_totals => {
+                Ok(Report { answer: Listing::default(), conflict: None })
+            }
+            Ok(None) if matches!(expected, Ok(None)) => Err(only_words()),
             // An open bracket may be the one around both answers.
             Ok(None) | Err(Refusal::Other(Error::Incomplete(_))) => Err(mixed.into()),
             Err(refusal) => Err(refusal),
@@ -50,8 +65,8 @@ impl Report {
 
 /// `None` if the lines have no board and no count.
 fn read_part(judge: &Judge, lines: &[Line]) -> Result<Option<Listing>, Refusal> {
-    let listing = Listing::read(lines, judge.problem(), None, judge.origin)?;
-    standing::confirm(&listing, judge.problem().size() as usize)?;
+    let listing = Listing::read(lines, judge.problem(), None, judge.origin, judge.one)?;
+    standing::confirm(judge, &listing, lines)?;
     Ok((listing.says_something() && !is_blank(lines)).then_some(listing))
 }
 

@@ -1,68 +1,218 @@
 //! Decides whether all that was read as a board is a board that the answer offers.
 //!
 //! A solution proves its own reading. Anything else is an invalid board only where it stands in
-//! the answer's own form. Elsewhere it may be a debugging list, a header or a starting position.
+//! the answer's own form, and a second copy is a repeat only in the same list. Elsewhere it may be
+//! a debugging list, a header or a summary, and the answer is refused and not convicted.
 
+use super::Judge;
 use crate::problem::rules;
-use crate::read::answer::{Entry, Listing, Refusal, Shape, Style};
+use crate::read::answer::{Entry, Line, Listing, Misfit, Refusal, Shape, Style};
+use crate::read::grid::{Mark, SEPARATORS};
+use crate::run::Flow;
 use crate::{Breach, Problem, Square};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::collections::{BTreeSet, HashMap};
 
-pub(super) fn confirm(listing: &Listing, size: usize) -> Result<(), Refusal> {
-    let boards = &listing.boards;
-    let (solutions, others): (Vec<&Entry>, Vec<&Entry>) =
-        boards.iter().partition(|board| board.rows == size && solves_its_size(board));
-    let proven = solutions.iter().map(|board| &board.style).counts();
-    let misfits = others.iter().filter(|it| is_misfit(it)).map(|it| &it.style).counts();
-    let is_offered = |board: &Entry| {
-        let Style { shape, caption, .. } = &board.style;
-        match proven.get(&board.style) {
-            Some(_) if !is_misfit(board) => true,
-            Some(solutions) => !board.is_odd && misfits[&board.style] <= *solutions,
-            None if caption.is_some() && (listing.has_total || !proven.is_empty()) => false,
-            // Among solutions in another style, only a whole grid is beyond doubt.
-            None if !proven.is_empty() => {
-                *shape == Shape::Grid && !is_misfit(board) && !board.queens.is_empty()
+/// Why a board may be something else. Each has the smallest answer that shows it, for n = 4, with
+/// `/` for a line end. `A` and `B` stand for the two solutions, as grids unless it says otherwise.
+enum Doubt {
+    /// `Size? . Q . . / . . . Q / Q . . . / . . Q .`: the first row was taken for words.
+    Prompt { line: usize, words: String },
+    /// `A / B / 0 1 2 3`: the solutions are written in another way.
+    UnlikeTheSolutions,
+    /// `Start: 0 1 2 3 / Total: 2`: it has a name of its own, and the answer is elsewhere.
+    Captioned,
+    /// `0 1 1 3 2 0 3 2`, which is pairs: it is too far from a board, and no solution vouches for it.
+    Shapeless,
+    /// `0 1 2 / 3 4 5 / 1 3 0 2`: more lines of this style have the wrong length than are solutions.
+    MostlyMisfits,
+    /// An empty grid before `A / B`, or alone where there is no solution.
+    EmptyGrid,
+    /// `0,1,2,3 / 1,3,0,2 / 2,0,3,1`: a table's header.
+    Header,
+    /// Four lines such as `.Q.. ..Q. Q... ...Q`, each of which may be a row of four boards.
+    SideBySide,
+    /// `A / B / 1 3 0 2 / 2 0 3 1`: a summary.
+    RepeatInAnotherForm,
+    /// `A` in 0 and 1, and then `A` in dots and Q.
+    RepeatInAnotherLook,
+    /// `By search: / A / B / By SAT: / A / B`.
+    RepeatUnderAnotherHeading,
+}
+
+impl Doubt {
+    fn refusal(self, board: &Entry) -> Refusal {
+        let whole = |cause: &str| Misfit::Whole(cause.into());
+        let misfit = match self {
+            Doubt::Prompt { line, words } => return Refusal::Line(line, Misfit::Prompt(words)),
+            Doubt::UnlikeTheSolutions
+            | Doubt::Captioned
+            | Doubt::Shapeless
+            | Doubt::MostlyMisfits => {
+                let flaw = board.flaw.map(|flaw| format!(" ({flaw})")).unwrap_or_default();
+                whole(&format!("this may be an invalid board{flaw}, or no board at all"))
             }
-            None if !is_misfit(board) => !board.is_odd,
-            None => solves_its_size(board) || (*shape != Shape::Columns && !board.is_odd),
-        }
-    };
-    let refuse = |board: &Entry, cause: &str| Err(Refusal::Line(board.line, cause.into()));
-    if let Some(board) = others.iter().find(|board| !is_offered(board)) {
-        let flaw = board.flaw.map(|flaw| format!(" ({flaw})")).unwrap_or_default();
-        return refuse(board, &format!("this may be an invalid board{flaw}, or no board at all"));
-    } else if others.len() == 1 && starts_with_header(boards) {
-        return refuse(others[0], "these numbers may be an invalid board, or a header");
-    } else if !others.is_empty() && may_be_side_by_side(boards, size) {
-        return refuse(others[0], "these boards may stand side by side");
+            Doubt::EmptyGrid => Misfit::Drawing(
+                "this grid with no queen may be an invalid board, or no board at all",
+            ),
+            Doubt::Header => whole("these numbers may be an invalid board, or a header"),
+            Doubt::SideBySide => whole("these boards may stand side by side"),
+            Doubt::RepeatInAnotherForm => {
+                whole("this board may be a repeat, or a summary in another form")
+            }
+            Doubt::RepeatInAnotherLook => Misfit::Drawing(
+                "this board may be a repeat, or the same one drawn in another style",
+            ),
+            Doubt::RepeatUnderAnotherHeading => {
+                whole("this board may be a repeat, or part of a second list: give only one")
+            }
+        };
+        Refusal::Line(board.line, misfit)
     }
-    let mut styles: FxHashMap<&[Square], &Style> = FxHashMap::default();
-    for board in solutions.into_iter().filter(|_| proven.len() > 1) {
-        let first = styles.entry(&board.queens).or_insert(&board.style);
-        if first.shape != board.style.shape || first.is_bracketed != board.style.is_bracketed {
-            return refuse(board, "this board may be a repeat, or a summary in another form");
+}
+
+/// Refuses a `listing` that was read from `lines` if any of its boards is in doubt.
+pub(super) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Result<(), Refusal> {
+    let size = judge.problem().size() as usize;
+    let is_solution = |board: &&Entry| board.rows == size && solves_its_size(board);
+    let (solutions, others): (Vec<&Entry>, Vec<&Entry>) =
+        listing.boards.iter().partition(is_solution);
+    let answer = Answer {
+        listing,
+        lines,
+        size,
+        solutions: solutions.iter().map(|board| &board.style).counts(),
+        misfits: others.iter().filter(|it| is_misfit(it)).map(|board| &board.style).counts(),
+    };
+    for board in &others {
+        if let Some(doubt) = answer.prompt_above(board).or_else(|| answer.doubt_of_style(board)) {
+            return Err(doubt.refusal(board));
+        }
+    }
+    if let Some(first) = others.first() {
+        let has_no_solution = || judge.search(0, |_| Flow::Break(())).map(|all| all.is_some());
+        let opens_answer = std::ptr::eq(*first, &listing.boards[0]);
+        if others.len() == 1 && opens_answer {
+            if is_empty_grid(first) && (!solutions.is_empty() || has_no_solution()?) {
+                return Err(Doubt::EmptyGrid.refusal(first));
+            } else if is_like_header(first) && !solutions.is_empty() {
+                return Err(Doubt::Header.refusal(first));
+            }
+        }
+        if may_be_side_by_side(&listing.boards, size) {
+            return Err(Doubt::SideBySide.refusal(first));
+        }
+    }
+    let mut firsts: FxHashMap<&[Square], usize> = FxHashMap::default();
+    for (place, board) in listing.boards.iter().enumerate().filter(|(_, it)| is_solution(it)) {
+        let first = *firsts.entry(&board.queens).or_insert(place);
+        if first != place
+            && let Some(doubt) = answer.doubt_of_repeat(first, place)
+        {
+            return Err(doubt.refusal(board));
         }
     }
     Ok(())
 }
 
-fn solves_its_size(board: &Entry) -> bool {
+struct Answer<'a> {
+    listing: &'a Listing,
+    lines: &'a [Line<'a>],
+    size: usize,
+    /// How many solutions each style has, and how many boards of the wrong shape.
+    solutions: HashMap<&'a Style, usize>,
+    misfits: HashMap<&'a Style, usize>,
+}
+
+impl Answer<'_> {
+    /// The doubt that its style casts on a board which is no solution.
+    fn doubt_of_style(&self, board: &Entry) -> Option<Doubt> {
+        let Style { shape, caption, .. } = &board.style;
+        if let Some(&solutions) = self.solutions.get(&board.style) {
+            return match is_misfit(board) {
+                true if board.is_odd => Some(Doubt::Shapeless),
+                true if self.misfits[&board.style] > solutions => Some(Doubt::MostlyMisfits),
+                _ => None,
+            };
+        }
+        let has_solutions = !self.solutions.is_empty();
+        if caption.is_some() && (has_solutions || self.listing.has_total) {
+            return Some(Doubt::Captioned);
+        }
+        if has_solutions {
+            let is_whole_grid = *shape == Shape::Grid && !is_misfit(board) && !is_empty_grid(board);
+            return (!is_whole_grid).then_some(Doubt::UnlikeTheSolutions);
+        }
+        // Any list of numbers has the shape of columns, so its length is all that vouches for it.
+        let is_plausible = !board.is_odd && (!is_misfit(board) || *shape != Shape::Columns);
+        let is_of_another_size = is_misfit(board) && solves_its_size(board);
+        (!is_plausible && !is_of_another_size).then_some(Doubt::Shapeless)
+    }
+
+    /// Whether a grid lacks one row, and the line above it ends in what may be that row.
+    fn prompt_above(&self, board: &Entry) -> Option<Doubt> {
+        let lacks_a_row = board.rows.checked_rem(self.size)? + 1 == self.size;
+        if board.style.shape != Shape::Grid || !lacks_a_row {
+            return None;
+        }
+        let above = &self.lines[..self.index_of(board)];
+        let line = above.iter().rfind(|line| line.text.contains(char::is_alphanumeric))?;
+        let words =
+            line.text.trim_end_matches(|c| Mark::of(c).is_some() || SEPARATORS.contains(&c));
+        let row = &line.text[words.len()..];
+        let is_prompt = words.contains(char::is_alphabetic) && row.chars().count() >= self.size;
+        is_prompt.then(|| Doubt::Prompt { line: line.number, words: words.into() })
+    }
+
+    /// The doubt about the board at `place`, which has the queens of that at `first`.
+    fn doubt_of_repeat(&self, first: usize, place: usize) -> Option<Doubt> {
+        let Listing { boards, sections, .. } = self.listing;
+        let (original, copy) = (&boards[first], &boards[place]);
+        let form = |board: &Entry| (board.style.shape, board.style.is_bracketed);
+        let section = |place: usize| sections.partition_point(|&start| start <= place);
+        if form(original) != form(copy) {
+            Some(Doubt::RepeatInAnotherForm)
+        } else if copy.style.shape == Shape::Grid && self.look(original) != self.look(copy) {
+            Some(Doubt::RepeatInAnotherLook)
+        } else {
+            (section(first) != section(place)).then_some(Doubt::RepeatUnderAnotherHeading)
+        }
+    }
+
+    /// The marks and separators of a grid's first line, after any label. Digits are left out,
+    /// since an ordinal must not tell two copies apart.
+    fn look(&self, board: &Entry) -> BTreeSet<char> {
+        let line = self.lines.get(self.index_of(board)).map_or("", |line| line.text);
+        let is_drawn = |c: char| Mark::of(c).is_some() || SEPARATORS.contains(&c);
+        let drawing = line.rsplit(|c: char| c.is_alphabetic() && !is_drawn(c)).next();
+        let drawing = drawing.unwrap_or_default().trim_matches([' ', ',', ':', '[', ']']);
+        drawing.chars().filter(|&c| is_drawn(c) && !c.is_ascii_digit()).collect()
+    }
+
+    fn index_of(&self, board: &Entry) -> usize {
+        self.lines.partition_point(|line| line.number < board.line)
+    }
+}
+
+pub(super) fn solves_its_size(board: &Entry) -> bool {
     let solves = |problem| rules::judge_queens(&problem, &board.queens_from_zero()).is_ok();
     !matches!(board.flaw, Some(Breach::Width(..)))
         && Problem::new(board.rows as u32).is_ok_and(solves)
 }
 
+/// Whether it has the wrong number of rows, or of squares in a row.
 fn is_misfit(board: &Entry) -> bool {
     matches!(board.flaw, Some(Breach::Rows(..) | Breach::Width(..)))
 }
 
-/// Whether the first line is the `0,1,2,3` with which a table starts.
-fn starts_with_header(boards: &[Entry]) -> bool {
-    let [first, _, ..] = boards else { return false };
-    let counts_up = first.queens_from_zero().iter().all(|queen| queen.row() == queen.column());
-    counts_up && first.style.shape == Shape::Columns && !first.style.is_bracketed
+fn is_empty_grid(board: &Entry) -> bool {
+    board.style.shape == Shape::Grid && board.queens.is_empty()
+}
+
+fn is_like_header(board: &Entry) -> bool {
+    let counts_up = board.queens_from_zero().iter().all(|queen| queen.row() == queen.column());
+    counts_up && board.style.shape == Shape::Columns && !board.style.is_bracketed
 }
 
 /// Whether each of `size` lines was read as a grid, when it may be a row of as many grids.

@@ -7,6 +7,8 @@ use crate::terminal::warn_unused;
 use nqueens_sat::verify::Form;
 use std::path::PathBuf;
 
+const PATTERNS: &str = "What the lines mean";
+
 /// Judge a list of boards or a count, or the programs that print them
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -31,8 +33,18 @@ pub struct Args {
     /// Ask for one solution: a valid board, or a true "none"
     #[arg(long, conflicts_with = "partial")]
     one: bool,
-    /// Pass over the lines in which REGEX matches, such as logs and statistics (repeatable)
-    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    /// Delete what REGEX matches from each line first, such as a prompt or an index (repeatable).
+    /// Every REGEX sees lines as they were written, and its \w, \d and \s match only ASCII
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = PATTERNS)]
+    strip: Vec<String>,
+    /// A line that matches claims that REGEX's first group is the number of solutions
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = PATTERNS)]
+    total: Option<String>,
+    /// A line that matches says that there is no solution
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = PATTERNS)]
+    none: Option<String>,
+    /// Pass over the other lines that match, such as logs and statistics (repeatable)
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = PATTERNS)]
     ignore: Vec<String>,
     /// Take exactly this form, with no labels
     #[arg(long = "as", value_enum, value_name = "FORM")]
@@ -50,9 +62,10 @@ pub fn run(args: Args) -> Result<()> {
     }
     args.batch.judge(Subject::Answers, &args.problem, &args.boards, |judge| {
         let mut judge = judge.partial(args.partial).one(args.one).from_one(args.origin == 1);
-        for pattern in &args.ignore {
-            judge = judge.ignore(pattern)?;
-        }
+        judge = args.strip.iter().try_fold(judge, |judge, pattern| judge.strip(pattern))?;
+        judge = args.total.iter().try_fold(judge, |judge, pattern| judge.total(pattern))?;
+        judge = args.none.iter().try_fold(judge, |judge, pattern| judge.none(pattern))?;
+        judge = args.ignore.iter().try_fold(judge, |judge, pattern| judge.ignore(pattern))?;
         if let Some(form) = args.form {
             judge = judge.form(form);
         }

@@ -27,7 +27,7 @@ pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
 
 /// The verdict with its advice in terms of our flags.
 pub(super) fn reworded(mut verdict: Verdict) -> Verdict {
-    let value = verdict.suggestion.as_deref();
+    let value = &verdict.suggestions;
     verdict.summary = worded_with(&verdict.summary, value);
     verdict.notes.iter_mut().for_each(|note| note.text = worded_with(&note.text, value));
     verdict

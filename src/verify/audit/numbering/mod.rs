@@ -260,7 +260,7 @@ impl Inquiry<'_> {
         };
         let guess = guess.unwrap_or(Numbering::Linear { first: 1, row: size, column: 1 });
         let remedy = Remedy::StateNumbering;
-        findings.ask(
+        findings.ask_numbering(
             format!(
                 "the numbering is unknown: {cause}; unless it is for another problem, {remedy}"
             ),

@@ -1,0 +1,187 @@
+//! Proposes the patterns that would let a refused answer be read. Only its author knows what a line
+//! is, so each is offered under a condition, and none is applied.
+
+use super::patterns::{Meaning, Patterns, uncoloured, whole_number};
+use super::report::Report;
+use super::{Judge, standing};
+use crate::Remedy;
+use crate::read::answer::{Form, Misfit, Refusal};
+use itertools::Itertools;
+use regex_lite::{Regex, escape};
+use std::sync::LazyLock;
+
+/// Each kind of line costs another reading, and patterns for more are too long to paste.
+const MOST_KINDS: usize = 8;
+/// A pattern quotes at most so many characters of a line's opening, and of a sentence.
+const OPENING: usize = 24;
+const SENTENCE: usize = 80;
+/// The first number of a line, with its indentation.
+const INDEX: &str = r"^\s*\d+";
+
+/// Digits that belong together, as in `14,200`, `0.5` or `12:30`.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| valid(r"\d+([.,:]\d+)*"));
+/// A line with a question, and at most a number after it.
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^(\D*[:?>])\s*\d*\s*$"));
+
+fn valid(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+/// Remedies, each with its value, with which there is an answer to judge. Empty if none are found.
+pub(super) fn propose(
+    judge: &Judge,
+    written: &str,
+    line: usize,
+    misfit: Misfit,
+) -> Vec<(Remedy, String)> {
+    if is_only_numbers(judge, written) {
+        return vec![(Remedy::OnlyNumbers, "numbers".into())];
+    }
+    let proposed = settling_patterns(judge, written, line, misfit).unwrap_or_default();
+    let advice = |meaning: Meaning| {
+        let own = proposed.iter().filter(|it| it.0 == meaning).map(|it| it.1.as_str());
+        let pattern = match &own.collect_vec()[..] {
+            [] => return None,
+            [only] => only.to_string(),
+            several => format!("^({})", several.iter().map(|it| &it[1..]).format("|")),
+        };
+        Some((remedy_for(meaning), pattern))
+    };
+    let meanings = [Meaning::Strip, Meaning::Total, Meaning::NoSolution, Meaning::Ignore];
+    meanings.into_iter().filter_map(advice).collect()
+}
+
+fn remedy_for(meaning: Meaning) -> Remedy {
+    match meaning {
+        Meaning::Strip => Remedy::StripLines,
+        Meaning::Total => Remedy::StateTotal,
+        Meaning::NoSolution => Remedy::StateNone,
+        Meaning::Ignore => Remedy::IgnoreLines,
+    }
+}
+
+/// Whether the text is solutions and nothing else, if its layout is disregarded.
+fn is_only_numbers(judge: &Judge, written: &str) -> bool {
+    let trial = judge.clone().form(Form::Numbers);
+    let Ok(sifted) = judge.patterns.sift(written) else { return false };
+    let boards = Report::read(&trial, &sifted).map(|report| report.answer.boards);
+    let are_solutions = boards.is_ok_and(|it| it.iter().all(standing::solves_its_size));
+    judge.form.is_none() && judge.problem().size() > 1 && are_solutions && has_digit(written)
+}
+
+fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Adds a pattern for each line that is refused in turn, until none is.
+fn settling_patterns(
+    judge: &Judge,
+    written: &str,
+    mut line: usize,
+    mut misfit: Misfit,
+) -> Option<Vec<(Meaning, String)>> {
+    let mut patterns = judge.patterns.clone();
+    let mut proposed = Vec::new();
+    while proposed.len() < MOST_KINDS && judge.control.stop.check().is_ok() {
+        let (meaning, pattern) = pattern_for(written, &patterns, line, &misfit)?;
+        // An answer has one total, and one way to say that it has no solution.
+        if matches!(meaning, Meaning::Total | Meaning::NoSolution) && patterns.has(meaning) {
+            return None;
+        }
+        patterns.add(meaning, &pattern).ok()?;
+        proposed.push((meaning, pattern));
+        match Report::read(judge, &patterns.sift(written).ok()?) {
+            Err(Refusal::Line(next, its_misfit)) => (line, misfit) = (next, its_misfit),
+            Err(Refusal::Other(_)) => return None,
+            // A prompt may be all there is, but a log must not pass for an empty list.
+            Ok(report) => {
+                let is_answer = report.answer.says_something() || meaning == Meaning::Strip;
+                return is_answer.then_some(proposed);
+            }
+        }
+    }
+    None
+}
+
+fn pattern_for(
+    written: &str,
+    patterns: &Patterns,
+    refused: usize,
+    misfit: &Misfit,
+) -> Option<(Meaning, String)> {
+    let lines = || written.lines().map(|line| uncoloured(&patterns.stripped(line)));
+    let line = &uncoloured(&patterns.stripped(written.lines().nth(refused - 1)?));
+    let strip_prompt =
+        || Some((Meaning::Strip, start_like(PROMPT.captures(line)?.get(1)?.as_str())));
+    let ignore_or_unindex = || match opening(line) {
+        Some(pattern) => Some((Meaning::Ignore, pattern)),
+        None => is_indexed(lines()).then(|| (Meaning::Strip, INDEX.into())),
+    };
+    match misfit {
+        Misfit::Number(number) => match total(line, *number, lines()) {
+            Some(pattern) => Some((Meaning::Total, pattern)),
+            None => ignore_or_unindex(),
+        },
+        Misfit::Prompt(prompt) => {
+            let prompt: String = line.chars().take(prompt.chars().count()).collect();
+            Some((Meaning::Strip, start_like(&prompt)))
+        }
+        Misfit::Size(_) => strip_prompt(),
+        Misfit::OnlyWords => {
+            strip_prompt().or_else(|| Some((Meaning::NoSolution, start_like(line.trim_end()))))
+        }
+        Misfit::Drawing(_) => {
+            let marks: String = line.chars().sorted().dedup().collect();
+            let by_marks = || format!("^[{}]+$", escape(&marks));
+            Some((Meaning::Ignore, opening_of_words(line).unwrap_or_else(by_marks)))
+        }
+        Misfit::Whole(_) | Misfit::Part(..) => ignore_or_unindex(),
+    }
+}
+
+/// A pattern for lines that start with `text`, whatever their numbers, since those change with n.
+fn start_like(text: &str) -> String {
+    let text: String = text.chars().take(SENTENCE).collect();
+    format!("^{}", NUMBER.split(&text).map(escape).join(r"[\d.,:]+"))
+}
+
+/// A pattern that takes `number` for the total. `None` if it is part of a time, or if lines of this
+/// kind have several values, as a log's do.
+fn total(line: &str, number: u128, lines: impl Iterator<Item = String>) -> Option<String> {
+    let found = NUMBER.find_iter(line).find(|it| whole_number(it.as_str()) == Some(number))?;
+    let (before, after) = (&line[..found.start()], &line[found.end()..]);
+    let group = if found.as_str().contains(',') { r"([\d,]+)" } else { r"(\d+)" };
+    // With no word before it, the number is told from a board's first column by what follows.
+    let ending = match before.contains(char::is_alphabetic) {
+        true => String::new(),
+        false => start_like(after)[1..].to_owned() + "$",
+    };
+    let pattern = format!("{}{group}{ending}", start_like(before));
+    let regex = Regex::new(&pattern).ok()?;
+    let values = lines.filter_map(|line| Some(regex.captures(&line)?[1].to_owned()));
+    values.dedup().exactly_one().is_ok().then_some(pattern)
+}
+
+/// Whether the lines that start with a number count up by it, from 0 or from 1.
+fn is_indexed(lines: impl Iterator<Item = String>) -> bool {
+    let index = valid(INDEX);
+    let first_number = |line: String| index.find(&line)?.as_str().trim().parse::<usize>().ok();
+    let numbers = lines.filter_map(first_number).collect_vec();
+    matches!(numbers[..], [first @ (0 | 1), _, ..] if (first..).zip(&numbers).all(|(a, &b)| a == b))
+}
+
+/// The [`opening`] of a line that has a label, and not just the `Q` of a drawing.
+fn opening_of_words(line: &str) -> Option<String> {
+    opening(line).filter(|_| line.contains(':'))
+}
+
+/// A pattern for a line's first words, with any numbers before them. `None` if it has no words,
+/// since lines of bare data cannot be told from the answer's own.
+fn opening(line: &str) -> Option<String> {
+    let first_word = line.find(char::is_alphabetic)?;
+    let (before, words) = line.split_at(first_word);
+    let words = words.chars().take_while(|&c| c.is_alphabetic() || " _-".contains(c));
+    let words: String = words.take(OPENING).collect();
+    let before = if before.is_empty() { "" } else { "[^A-Za-z]*" };
+    Some(format!("^{before}{}", escape(words.trim_end())))
+}

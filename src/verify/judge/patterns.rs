@@ -1,0 +1,128 @@
+//! What the caller states about an answer's lines, since no reader could know it: which text is a
+//! prompt, a log, a total, or a way to say that there is no solution.
+
+use crate::read::answer::Line;
+use crate::read::text;
+use crate::run::quoted;
+use crate::{Error, Result};
+use regex_lite::Regex;
+use std::borrow::Cow;
+
+/// What a pattern says of the text that it matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Strip,
+    Total,
+    NoSolution,
+    Ignore,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Patterns(Vec<(Meaning, Regex)>);
+
+/// An answer, once the patterns have taken their share.
+#[derive(Default)]
+pub(super) struct Sifted {
+    /// The lines that are left to read, normalised, and the number that each had.
+    text: String,
+    numbers: Vec<usize>,
+    /// The numbers of solutions that the other lines claim.
+    pub(super) totals: Vec<u128>,
+    pub(super) ignored: usize,
+}
+
+impl Sifted {
+    pub(super) fn lines(&self) -> Vec<Line<'_>> {
+        let line = |(&number, text)| Line { number, text };
+        self.numbers.iter().zip(self.text.lines()).map(line).collect()
+    }
+}
+
+impl Patterns {
+    pub(super) fn add(&mut self, meaning: Meaning, pattern: &str) -> Result<()> {
+        let refusal = |cause: &str| Error::Input(format!("{} {cause}", quoted(pattern)));
+        let regex = Regex::new(pattern)
+            .map_err(|error| refusal(&format!("is not a regular expression: {error}")))?;
+        if meaning == Meaning::Total && regex.captures_len() < 2 {
+            return Err(refusal(r"needs brackets around the total, as in `Total: (\d+)`"));
+        }
+        self.0.push((meaning, regex));
+        Ok(())
+    }
+
+    fn of(&self, wanted: Meaning) -> impl Iterator<Item = &Regex> {
+        self.0.iter().filter(move |(meaning, _)| *meaning == wanted).map(|(_, regex)| regex)
+    }
+
+    pub(super) fn has(&self, meaning: Meaning) -> bool {
+        self.of(meaning).next().is_some()
+    }
+
+    /// A line as the other patterns see it.
+    pub(super) fn stripped<'a>(&self, line: &'a str) -> Cow<'a, str> {
+        let mut line = Cow::from(line);
+        for regex in self.of(Meaning::Strip) {
+            if let Some(seen) = seen_by(regex, &line) {
+                line = regex.replace_all(&seen, "").into_owned().into();
+            }
+        }
+        line
+    }
+
+    /// A claim comes before ignoring, so that a broad pattern for a log cannot hide a false total.
+    pub(super) fn sift(&self, written: &str) -> Result<Sifted> {
+        let mut sifted = Sifted::default();
+        for (number, line) in (1..).zip(written.lines()) {
+            let line = self.stripped(line);
+            let claims = self.claims(&line).map_err(|error| error.on_line(number))?;
+            if !claims.is_empty() {
+                sifted.totals.extend(claims);
+            } else if self.matches(Meaning::Ignore, &line) {
+                sifted.ignored += 1;
+            } else {
+                sifted.text.extend([&line, "\n"]);
+                sifted.numbers.push(number);
+            }
+        }
+        sifted.text = text::normalised(&sifted.text);
+        Ok(sifted)
+    }
+
+    fn matches(&self, meaning: Meaning, line: &str) -> bool {
+        self.of(meaning).any(|regex| seen_by(regex, line).is_some())
+    }
+
+    /// The numbers of solutions that a line claims.
+    fn claims(&self, line: &str) -> Result<Vec<u128>> {
+        let mut claims = Vec::new();
+        for regex in self.of(Meaning::Total) {
+            let Some(seen) = seen_by(regex, line) else { continue };
+            let group = regex.captures(&seen).and_then(|found| found.get(1));
+            let total = group.map_or("", |group| group.as_str());
+            let no_number = || format!("the total {} is not a whole number", quoted(total));
+            claims.push(whole_number(total).ok_or_else(|| Error::Input(no_number()))?);
+        }
+        claims.extend(self.matches(Meaning::NoSolution, line).then_some(0));
+        Ok(claims)
+    }
+}
+
+/// `14200`, or with its thousands set off, as in `14,200` and `14 200`.
+pub(super) fn whole_number(text: &str) -> Option<u128> {
+    let text = text::normalised(text);
+    let groups: Vec<&str> = text.trim().split([',', ' ', '_']).collect();
+    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
+}
+
+/// The line in which `regex` matches: as it was written, or else as a terminal shows it.
+fn seen_by<'a>(regex: &Regex, line: &'a str) -> Option<Cow<'a, str>> {
+    if regex.is_match(line) {
+        return Some(line.into());
+    }
+    let shown = line.contains('\x1b').then(|| uncoloured(line))?;
+    regex.is_match(&shown).then(|| shown.into())
+}
+
+pub(super) fn uncoloured(line: &str) -> String {
+    anstream::adapter::strip_str(line).to_string()
+}

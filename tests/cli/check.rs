@@ -512,7 +512,7 @@ fn what_has_an_honest_reading_is_not_convicted() {
     for arguments in ["1 --one", "1 --one --origin 1"] {
         expect(arguments, "1", 0, "1 valid board");
     }
-    expect("1 --block 0,0", "0", 0, "0 solutions");
+    expect("1 --block 0,0", "0", 0, "no solutions");
     expect("4 --one", &empty, 1, "row 0 has no queen");
     expect("4", &format!("Solutions:\n{GRIDS}\n{GRIDS}"), 1, "2 repeated boards");
     expect("4", "Solution 1: 1 3 0 2\nSolution 2: 2 0 3 1\nSolution 3: 1 3 0 2", 1, "1 repeated");
@@ -548,7 +548,7 @@ fn patterns_and_messages_see_a_line_as_it_was_written() {
         let coloured = format!("\x1b[31mnodes 17\x1b[0m\r\n{COLUMNS}");
         expect(&format!("4 --ignore '{pattern}'"), &coloured, 0, "ignored 1 line");
     }
-    expect("4", &format!("{COLUMNS}tries=[x]  17…,ok"), 2, "`tries=[x]  17…,ok`");
+    expect("4", &format!("{COLUMNS}tries=[all]  17,ok…"), 2, "`tries=[all]  17,ok…`");
     expect("4", &format!("{COLUMNS}…Z"), 2, "`…Z`");
     assert!(ok("check --help").contains("ASCII"));
 }
@@ -570,6 +570,7 @@ fn an_extra_empty_box_is_never_right() {
         ("+---+---+---+---+", "|   |   |   |   |", "+---+---+---+---+"),
         ("+----+", "|    |", "+----+"),
         ("┌────────┐", "│        │", "└────────┘"),
+        ("╔═╦═╦═╦═╗", "║.║.║.║.║", "╚═╩═╩═╩═╝"),
         ("", "| | | | |", ""),
         ("", "[ ][ ][ ][ ]", ""),
         ("", "|_|_|_|_|", ""),

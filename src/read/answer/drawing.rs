@@ -5,7 +5,7 @@ use super::lexer::is_digits;
 use crate::read::grid::{self, Mark};
 use itertools::Itertools;
 
-const BARS: [char; 2] = ['|', '│'];
+const BARS: [char; 4] = ['|', '│', '║', '┃'];
 
 /// A line that is one row, perhaps with its number beside it.
 pub(super) fn row(line: &str, size: usize) -> Option<(Vec<char>, Option<i128>)> {
@@ -39,7 +39,9 @@ fn chequered_row(line: &str, size: usize) -> Option<(Vec<char>, Vec<&str>)> {
 pub(super) fn is_gap(line: &str, size: usize) -> bool {
     let line = line.trim();
     let marks = || line.chars().filter(|c| !c.is_whitespace());
-    let is_ruled = marks().all(|c| "-=+*_#~|:,;".contains(c) || ('─'..='╿').contains(&c));
+    let is_rule = |c: char| "-=+*_#~|:,;".contains(c) || ('─'..='╿').contains(&c);
+    // `║.║.║` has nothing but a frame and full stops, so it would otherwise pass for a label.
+    let is_ruled = marks().all(|c| is_rule(c) || (c == '.' && line.contains(['║', '┃'])));
     // `*---` is a row if it is as wide as one, and so is a row of empty boxes.
     let is_row = || match marks().all(|c| BARS.contains(&c)) {
         true => row(line, size).is_some(),
@@ -52,6 +54,11 @@ pub(super) fn is_gap(line: &str, size: usize) -> bool {
     };
     let is_fence = line.strip_prefix("```").is_some_and(|it| it.chars().all(char::is_alphabetic));
     (is_ruled && !is_row()) || is_fence || has_files()
+}
+
+/// A gap that is only the two sides of a box.
+pub(super) fn is_wall(line: &str) -> bool {
+    line.matches(BARS).count() > 1 && line.chars().all(|c| c == ' ' || BARS.contains(&c))
 }
 
 /// The character of a gap that is as wide as a row, and so may be a row with no queen.

@@ -16,13 +16,20 @@ pub(super) fn read(lines: &[Line], origin: i128, size: usize) -> Result<Listing>
     let mut narrow_rules = Vec::new();
     // JavaScript's `console.table` numbers its lines in a first column.
     let mut is_in_table = false;
+    // Since the last line that was no gap.
+    let mut walls = 0;
     let mut rest = lines.iter();
     while let Some(&Line { number, text }) = rest.next() {
         let cells = text.trim().strip_prefix('│').and_then(|row| row.split_once('│'));
         let is_header = cells.is_some_and(|(index, _)| index.trim() == "(index)");
         is_in_table = is_header || (is_in_table && !text.contains('└'));
         let is_axis = drawing::is_axis(lines, lines.len() - rest.len() - 1, size);
-        if is_header || is_axis || drawing::is_gap(text, size) {
+        let is_gap = is_header || is_axis || drawing::is_gap(text, size);
+        walls = if is_gap { walls + usize::from(drawing::is_wall(text)) } else { 0 };
+        // One or two may be a frame's padding.
+        if walls >= size.max(3) {
+            return Err(Refusal::line(number, "this empty box may be a board with no queen"));
+        } else if is_gap {
             narrow_rules.extend(drawing::narrow_rule(text, size).map(|mark| (mark, number)));
             parser.gap()?;
         } else if let Some((_, text)) = cells.filter(|it| is_in_table && is_digits(it.0.trim())) {

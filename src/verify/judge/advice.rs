@@ -135,6 +135,9 @@ fn pattern_for(
             let by_marks = || format!("^[{}]+$", escape(&marks));
             Some((Meaning::Ignore, opening_of_words(line).unwrap_or_else(by_marks)))
         }
+        Misfit::Part(..) if refused == 1 && line.contains('?') => {
+            Some((Meaning::Strip, start_like(line.split_inclusive('?').next()?)))
+        }
         Misfit::Whole(_) | Misfit::Part(..) => ignore_or_unindex(),
     }
 }

@@ -6,7 +6,7 @@ use crate::encode::{Encoding, Export, board::Board, writer::append_clause};
 use crate::problem::{Lit, Sink};
 use crate::read::reply::{self, Count, Ending};
 use crate::run::program::{Call, End, OUT, Process, Program};
-use crate::run::{Control, Flow, IoContext, Stats, limits, quoted};
+use crate::run::{Control, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use rustc_hash::FxHashSet;
 use std::{io::Write, time::Duration};
@@ -131,7 +131,7 @@ impl Solver for Runs<'_> {
             None => Duration::MAX,
         };
         let values = &[(CNF, formula.as_os_str())];
-        let call = Call { values, input: "", time_limit, most_bytes: limits::INPUT_BYTES };
+        let call = Call { time_limit, ..Call::new(values) };
         let mut process = self.solver.program.start(call, stop)?;
         self.control.record(Stats { solver_calls: 1, ..Stats::default() });
         let run = self.read_reply(&mut process, on_model);

@@ -1,9 +1,16 @@
 //! What a judge concludes, as data.
 
 use super::fault::Fault;
-use crate::render::Figure;
+use crate::render::{Figure, Format};
 use crate::{Error, Notation, Problem, Remedy, Square};
 use serde::Serialize;
+
+/// A larger board does not fit a terminal.
+const DRAWN_SIZE: u32 = 64;
+
+/// Rewrites the [`Remedy`] at the end of a message in a program's own terms, such as its flags. It is
+/// also given the verdict's [suggestions](Verdict::suggestions).
+pub type Wording = fn(&str, &[(Remedy, String)]) -> String;
 
 /// Whether an answer is right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -104,6 +111,37 @@ impl Verdict {
         self.notes.push(Note { kind, text: text.to_string() });
     }
 
+    /// The verdict with its advice in the caller's terms.
+    #[must_use]
+    pub fn reworded(mut self, wording: Wording) -> Verdict {
+        self.summary = wording(&self.summary, &self.suggestions);
+        for note in &mut self.notes {
+            note.text = wording(&note.text, &self.suggestions);
+        }
+        self
+    }
+
+    /// The summary without the outcome's word in front.
+    pub fn reason(&self) -> &str {
+        self.summary.strip_prefix(&format!("{}: ", self.outcome)).unwrap_or(&self.summary)
+    }
+
+    /// The [details](Verdict::details) and the notes. For an answer to a `problem`, the board at
+    /// fault follows, if `format` is text and the board fits a terminal.
+    pub fn findings(&self, problem: Option<&Problem>, format: Format, colour: bool) -> Vec<String> {
+        let mut lines: Vec<String> = self.details().collect();
+        lines.extend(self.notes.iter().map(|note| format!("{}: {}", note.kind, note.text)));
+        let fits = |problem: &&Problem| (1..=DRAWN_SIZE).contains(&problem.size());
+        let figure = problem.filter(fits).and_then(|problem| self.figure(problem));
+        lines.extend(figure.filter(|_| !format.is_picture()).map(|figure| {
+            match figure.draw(format, colour) {
+                Ok(board) => board.trim_end().into(),
+                Err(cause) => format!("note: the board is not drawn: {cause}"),
+            }
+        }));
+        lines
+    }
+
     /// A line for each fault that the summary only counts.
     pub fn details(&self) -> impl Iterator<Item = String> {
         self.faults
@@ -128,6 +166,15 @@ impl Verdict {
     pub fn first_fault(&self) -> Option<String> {
         let pattern = self.faults.iter().find(|fault| matches!(fault, Fault::Pattern { .. }));
         pattern.or(self.faults.first()).map(|fault| fault.describe(self.notation))
+    }
+
+    /// The first fault and its hint, in one line.
+    pub fn first_fault_and_hint(&self) -> Option<String> {
+        let fault = self.first_fault()?;
+        Some(match self.notes.iter().find(|note| note.kind == "hint") {
+            Some(hint) => format!("{fault}; hint: {}", hint.text),
+            None => fault,
+        })
     }
 }
 

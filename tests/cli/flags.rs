@@ -13,6 +13,7 @@ printf 's UNSATISFIABLE\n' > unsat; printf '1 0 0\n' > map
 nqueens encode 4 -o right; nqueens encode 4 | grep -v '^-' | sed 's/^p cnf.*/p cnf 16 4/' > loose
 nqueens count 4 --journal journal; nqueens solve 4 --limit 1 --journal found
 nqueens certify 4 -o proof
+mkdir -p class/ann; cp right class/ann/a; cp right class/ann/b
 "#;
 
 /// For each command: what to give it, and a flag that must change what it then does.
@@ -171,6 +172,12 @@ const SHARED_CASES: &[(&str, &str)] = &[
     ("{} --stats", "--plain"),
     ("{} --stats --plain", "--amo ladder"),
     ("10 --stats", "--cube-squares 99"),
+    ("{}", "--run-as program"),
+    ("4 --run 'cat right'", "--build false"),
+    ("4 --run 'cat right' --build 'sleep 0.1'", "--build-timeout 0"),
+    ("4 --run 'cat {file}' class", "--entry a"),
+    ("4 --run false", "--any-status"),
+    ("4 --run 'cat right'", "--feedback new"),
 ];
 
 fn usual_arguments(command: &str) -> &'static str {

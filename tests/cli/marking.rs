@@ -7,11 +7,12 @@ const RIGHT: &str = "nqueens solve $1 --format columns";
 const FROM_ONE: &str = "nqueens solve $1 --format columns | tr 0-8 1-9";
 
 /// Runs `script` beside a folder `class` of submissions, and checks that no temporary file is left.
-fn in_class(submissions: &[(&str, &str)], script: &str) -> Ran {
+pub fn in_class(submissions: &[(&str, &str)], script: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     let [class, temporary] = ["class", "tmp"].map(|name| folder.path().join(name));
     std::fs::create_dir(&class).and(std::fs::create_dir(&temporary)).unwrap();
     for (name, text) in submissions {
+        std::fs::create_dir_all(class.join(name).parent().unwrap()).unwrap();
         std::fs::write(class.join(name), text).unwrap();
     }
     let ran = shell(folder.path(), &format!("export TMPDIR=$PWD/tmp; {script}"));
@@ -19,7 +20,7 @@ fn in_class(submissions: &[(&str, &str)], script: &str) -> Ran {
     ran
 }
 
-fn verdicts(ran: &Ran) -> String {
+pub fn verdicts(ran: &Ran) -> String {
     let lines =
         ran.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     lines.map(|run| format!("{}:{}", run["n"], run["verdict"].as_str().unwrap())).join(" ")
@@ -149,6 +150,15 @@ fn a_command_that_cannot_mean_what_it_says_is_refused() {
         ("--run 'sh x {size}'", "use {n}"),
         ("--run 'sh -c \"sh {file}\"' class", "would misread the name `class/a; b`"),
         ("class", "needs --run"),
+        ("--run {exe} class", "no build command makes that"),
+        ("--run {exe} --build 'touch {exe}' class", "needs {file}"),
+        ("--run {exe} --build 'cc {n}' class", "use {file}"),
+        ("--run {exe} --build 'no-such-compiler {file} {exe}' class", "cannot run the build"),
+        ("--run 'sh {file}' --entry '[' class", "is not a glob"),
+        ("--run-as program", "no submission"),
+        ("--run-as leetcode --as columns class", "only the forms"),
+        ("--run-as leetcode --queen 0,1 class", "only a size"),
+        ("--feedback notes class", "required"),
     ] {
         let ran = in_class(&[("a; b", RIGHT)], &format!("nqueens check 4..5 {arguments}"));
         assert!(ran.status == 2 && ran.err.contains(cause), "{arguments}: {ran:?}");
@@ -158,20 +168,6 @@ fn a_command_that_cannot_mean_what_it_says_is_refused() {
         verdicts(&unrunnable) == "4:crash" && unrunnable.out.contains("`./a`"),
         "{unrunnable:?}"
     );
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn the_manuals_wrapper_runs_a_leetcode_solution() {
-    let manual = include_str!("../../docs/marking.md");
-    let wrapper = manual.split("```python").nth(1).unwrap().split("```").next().unwrap();
-    let solution = "class Solution:
-    def solveNQueens(self, n: int) -> List[List[str]]:
-        return [['.Q..', '...Q', 'Q...', '..Q.'], ['..Q.', 'Q...', '...Q', '.Q..']] if n == 4 else []";
-    let check =
-        "cd class; nqueens check 3..5 --as leetcode --json --run 'python3 wrap.py {file} {n}' a.py";
-    let ran = in_class(&[("wrap.py", wrapper), ("a.py", solution)], check);
-    assert_eq!(verdicts(&ran), "3:right 4:right 5:wrong");
 }
 
 #[test]
@@ -209,4 +205,122 @@ fn a_child_that_leaves_the_process_group_cannot_write_on() {
     let submission = "timeout 30 sh class/b & echo 2";
     let ran = in_class(&[("a", submission), ("b", escapes)], script);
     assert_eq!((ran.status, verdicts(&ran).as_str()), (0, "4:right"));
+}
+
+/// Each run's entry, verdict and summary.
+fn runs(ran: &Ran) -> Vec<[String; 3]> {
+    let run = |line: &str| {
+        let run: serde_json::Value = serde_json::from_str(line).unwrap();
+        ["file", "verdict", "summary"].map(|key| run[key].as_str().unwrap().to_owned())
+    };
+    ran.out.lines().map(run).collect()
+}
+
+const DOWNLOAD: [(&str, &str); 12] = [
+    ("Ann Lee_1_assignsubmission_file/src/queens.sh", RIGHT),
+    ("Ann Lee_1_assignsubmission_file/report.pdf", ""),
+    ("Ann Lee_1_assignsubmission_file/.git/hooks/commit.sh", ""),
+    ("README.md", ""),
+    ("__MACOSX/._bob.sh", ""),
+    ("bob.sh", RIGHT),
+    ("cat/Queens.sh", RIGHT),
+    ("cat/test.sh", ""),
+    ("dan/work.zip", "PK"),
+    ("dan/work.txt", ""),
+    ("eve.zip", "PK"),
+    ("readmead.sh", FROM_ONE),
+];
+
+#[test]
+fn every_student_of_a_download_gets_a_row() {
+    let script = "mkdir class/fay; ln -s nowhere class/gus.sh
+        nqueens check 4 --json --run 'sh {file} {n}' class";
+    let ran = in_class(&DOWNLOAD, script);
+    let expected = [
+        ["class/Ann Lee_1_assignsubmission_file", "right", ""],
+        ["class/bob.sh", "right", ""],
+        ["class/cat", "unreadable", "`Queens.sh`, `test.sh`; name the one to run with --entry"],
+        ["class/dan", "unreadable", "archive"],
+        ["class/eve.zip", "unreadable", "archive"],
+        ["class/fay", "unreadable", "no files"],
+        ["class/gus.sh", "unreadable", "cannot read"],
+        ["class/readmead.sh", "wrong", ""],
+    ];
+    for ([file, verdict, summary], [name, word, reason]) in runs(&ran).into_iter().zip_eq(expected)
+    {
+        assert!(file == name && verdict == word && summary.contains(reason), "{file}: {summary}");
+    }
+    let by_entry = "nqueens check 4 --json --run 'sh {file} {n}' --entry 'queens.*' class";
+    assert!(verdicts(&in_class(&DOWNLOAD, by_entry)).starts_with("4:right 4:right 4:right 4:unr"));
+    let by_folder = "nqueens check 4 --json --run 'sh {dir}/Queens.sh {n}' class";
+    assert_eq!(runs(&in_class(&DOWNLOAD[6..8], by_folder))[0][1], "right");
+    let answers = [("a/out/answer", "2"), ("b", "3"), ("c/1", "2"), ("c/2", "2")];
+    let judged = runs(&in_class(&answers, "nqueens check 4 --json class"));
+    assert_eq!(judged.iter().map(|run| &run[1]).join(" "), "right wrong unreadable");
+}
+
+#[test]
+fn a_name_inside_a_students_folder_never_reaches_a_script() {
+    let class = [("a/x; touch hit.sh", "echo 2"), ("b/y.sh", "echo 2")];
+    let ran = in_class(&class, "nqueens check 4 --json --run 'sh -c \"sh {file}\"' class; ls >&2");
+    assert!(verdicts(&ran) == "4:unreadable 4:right" && !ran.err.contains("hit"), "{ran:?}");
+}
+
+#[test]
+fn a_build_runs_once_a_student_under_its_own_limit() {
+    let class = [
+        ("a", "echo >> builds; sleep 1.2; echo 'nqueens count $1' > $1"),
+        ("b", "echo 'b.c:1: error: no' >&2; seq 100 >&2; exit 1"),
+        ("c", "sleep 60"),
+    ];
+    let script = "nqueens check 4,6..7,4 --build 'sh {file} {exe}' --run 'sh {exe} {n}' class \
+        --timeout 1 --build-timeout 3 -j3 --json --feedback notes; echo $? $(wc -l < builds) >&2
+        cat notes/b.txt >&2";
+    let ran = in_class(&class, script);
+    let unbuilt = "4:unbuilt 6:unbuilt 7:unbuilt";
+    assert_eq!(verdicts(&ran), format!("4:right 6:right 7:right {unbuilt} {unbuilt}"));
+    assert!(runs(&ran)[6][2].contains("--build-timeout"));
+    assert!(ran.err.starts_with("1 1\n") && ran.err.contains("begin:\n  b.c:1: error: no\n  1\n"));
+}
+
+#[test]
+fn a_stray_status_says_whether_the_output_was_right() {
+    let class = [("a", "echo 2; exit 7"), ("b", "echo 3; exit 7"), ("c", "echo 2; kill -SEGV $$")];
+    let mark = |flag: &str| {
+        in_class(&class, &format!("nqueens check 4 --json --run 'sh {{file}}' class {flag}"))
+    };
+    let strict = runs(&mark(""));
+    assert!(strict.iter().all(|run| run[1] == "crash"));
+    assert!(strict[0][2].ends_with("but its output is right; --any-status accepts that"));
+    assert!(strict[1][2].ends_with("its output is wrong") && !strict[2][2].contains("output"));
+    assert_eq!(verdicts(&mark("--any-status")), "4:right 4:wrong 4:crash");
+}
+
+#[test]
+fn feedback_is_a_file_a_student_inside_its_folder() {
+    let class = [("..\\x\ny", RIGHT), ("Ann/q.sh", FROM_ONE), ("ann", RIGHT)];
+    let script = "mkdir notes; echo mine > outside; ln -s ../outside notes/Ann.txt
+        nqueens check 3..5 --run 'sh {file} {n}' class --feedback notes --format csv -o marks
+        LC_ALL=C ls -A notes; cat outside; wc -l < marks; cat notes/Ann.txt >&2
+        nqueens check 4 --run 'sh {file} {n}' class --feedback class/Ann/notes; echo $?; ls class/Ann";
+    let ran = in_class(&class, script);
+    assert_eq!(ran.out, ".._x_y.txt\nAnn.txt\nann-2.txt\nmine\n4\n2\nq.sh\n");
+    for part in ["smallest failing size is n=4", "hint: ", "..Q.\n"] {
+        assert!(ran.err.contains(part), "{part}: {}", ran.err);
+    }
+}
+
+#[test]
+fn every_kind_of_report_can_go_to_a_file() {
+    for (arguments, start) in [
+        ("4 class/a", "invalid: board 1"),
+        ("4 class/a --format svg", "<svg"),
+        ("4 class --json", "{\"file\""),
+        ("4 class --format csv", "file,verdict"),
+        ("4 --run 'cat class/a'", "problem  verdict"),
+    ] {
+        let script = format!("nqueens check {arguments} -o report; echo $?; cat report");
+        let ran = in_class(&[("a", "0 1 3 2")], &script);
+        assert!(ran.out.starts_with(&format!("1\n{start}")), "{arguments}: {ran:?}");
+    }
 }

@@ -102,7 +102,7 @@ pub fn seed_or_drawn(seed: Option<u64>) -> u64 {
     })
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let advice = "write a number of seconds, such as 30 or 0.5";
     let seconds = text.parse().map_err(|_| advice)?;
     Duration::try_from_secs_f64(seconds).map_err(|_| advice)

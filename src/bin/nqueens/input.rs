@@ -2,10 +2,11 @@
 
 use crate::exit::{Exit, Result};
 use crate::{terminal, wording};
+use itertools::Itertools;
 use nqueens_sat::{Notation, Problem, ProblemFile, Square};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::{collections::HashSet, fs};
+use std::{collections::HashSet, fs, ops::RangeInclusive};
 
 /// The most sizes in a range: each is a row of a table.
 const RANGE_SIZES: u32 = 10_000;
@@ -27,7 +28,7 @@ impl ProblemArgs {
 
 #[derive(clap::Args)]
 pub struct ProblemsArgs {
-    /// Board sizes, ranges A..B, problem files, or folders of them [default: standard input]
+    /// Board sizes, ranges A..B, lists as 4,6,8..10, problem files, or folders of them [default: standard input]
     #[arg(value_name = "PROBLEM", allow_negative_numbers = true)]
     problems: Vec<PathBuf>,
     #[command(flatten)]
@@ -63,13 +64,25 @@ pub fn names_several(path: &Path) -> bool {
     problems_in(path).is_ok_and(|problems| problems != [path])
 }
 
-/// The sizes of a range `A..B`, with both ends, or else `path` itself.
+/// The sizes of a list such as `4,6,8..10`, or else `path` itself.
 pub fn sizes_or(path: &Path) -> Result<Vec<PathBuf>> {
     let text = path.to_string_lossy();
-    let (from, to) = match text.split_once("..") {
-        Some((from, to)) if !from.is_empty() && !to.contains('/') && !path.exists() => (from, to),
-        _ => return Ok(vec![path.into()]),
-    };
+    let is_range =
+        text.split_once("..").is_some_and(|(from, to)| !from.is_empty() && !to.contains('/'));
+    let is_list = text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit());
+    if path.exists() || !(is_range || is_list) {
+        return Ok(vec![path.into()]);
+    }
+    let mut sizes = Vec::new();
+    for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
+        sizes.extend(sizes_in(part)?);
+    }
+    Ok(sizes.into_iter().unique().map(|size| size.to_string().into()).collect())
+}
+
+/// One size, or a range `A..B` with both ends.
+fn sizes_in(text: &str) -> Result<RangeInclusive<u32>> {
+    let (from, to) = text.split_once("..").unwrap_or((text, text));
     let from = Problem::from_size(from)?.size();
     let to = Problem::from_size(to.trim_start_matches('='))?.size();
     match to.checked_sub(from) {
@@ -79,12 +92,12 @@ pub fn sizes_or(path: &Path) -> Result<Vec<PathBuf>> {
         Some(RANGE_SIZES..) => {
             Err(Exit::usage(format_args!("a range has at most {RANGE_SIZES} sizes")))
         }
-        Some(_) => Ok((from..=to).map(|size| size.to_string().into()).collect()),
+        Some(_) => Ok(from..=to),
     }
 }
 
 /// The files in a folder, by name, without hidden ones and its README.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let cannot_read =
         |error| Exit::io(&format!("cannot read {}", wording::name_of(folder)), &error);
     let mut paths = Vec::new();

@@ -53,6 +53,7 @@ pub fn note_ending(path: Option<&Path>, written: impl clap::ValueEnum) {
         ("svg", "board" | "table" | "text") => ("text", "svg"),
         ("tex", "board") => ("text", "tikz"),
         ("tex", "table") => ("text", "latex"),
+        ("csv", "board" | "table") => ("text", "csv"),
         ("html", "text") => ("text", "html"),
         ("opb", "cnf") => ("CNF", "opb"),
         _ => return,
@@ -133,7 +134,7 @@ impl Output {
         Ok(Output { stream, staged, cannot_write })
     }
 
-    fn colour(&self) -> bool {
+    pub fn colour(&self) -> bool {
         colour_on(&lock(&self.stream).file)
     }
 

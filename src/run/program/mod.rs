@@ -6,9 +6,9 @@
 mod capture;
 mod process;
 
-use super::quoted;
+use super::{limits, quoted};
 use crate::{Error, Result, Stop};
-pub(crate) use process::{End, Process};
+pub(crate) use process::{End, Process, scratch_folder};
 use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
@@ -33,6 +33,24 @@ pub(crate) struct Call<'a> {
     pub(crate) time_limit: Duration,
     /// The most that it may write to each of its streams, and to [`OUT`].
     pub(crate) most_bytes: u64,
+    /// Variables to add to its environment.
+    pub(crate) environment: &'a [(&'a str, &'a str)],
+    /// It runs in a temporary folder, and not in the current one.
+    pub(crate) is_in_own_folder: bool,
+}
+
+impl<'a> Call<'a> {
+    /// With no input and no time limit.
+    pub(crate) fn new(values: &'a [(&'a str, &'a OsStr)]) -> Call<'a> {
+        Call {
+            values,
+            input: "",
+            time_limit: Duration::MAX,
+            most_bytes: limits::INPUT_BYTES,
+            environment: &[],
+            is_in_own_folder: false,
+        }
+    }
 }
 
 impl Program {

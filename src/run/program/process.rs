@@ -56,15 +56,15 @@ struct Files {
     stdout: PathBuf,
     stderr: PathBuf,
     out: PathBuf,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 impl Files {
     fn new() -> io::Result<Files> {
-        let folder = tempfile::Builder::new().prefix("nqueens-").tempdir()?;
+        let folder = scratch_folder()?;
         let [stdin, stdout, stderr, out] =
             ["stdin", "stdout", "stderr", "result"].map(|name| folder.path().join(name));
-        Ok(Files { stdin, stdout, stderr, out, _folder: folder })
+        Ok(Files { stdin, stdout, stderr, out, folder })
     }
 
     fn attach(&self, command: &mut Command, call: Call) -> io::Result<Vec<Capture>> {
@@ -72,6 +72,12 @@ impl Files {
         let (output, stdout) = Capture::start(&self.stdout, call.most_bytes)?;
         let (errors, stderr) = Capture::start(&self.stderr, call.most_bytes)?;
         command.stdin(File::open(&self.stdin)?).stdout(stdout).stderr(stderr);
+        command.envs(call.environment.iter().copied());
+        if call.is_in_own_folder {
+            let own = self.folder.path().join("current");
+            fs::create_dir(&own)?;
+            command.current_dir(own);
+        }
         Ok(vec![output, errors])
     }
 }
@@ -215,6 +221,11 @@ impl<'a> Process<'a> {
         lines_from(0, &self.files.stderr)
     }
 
+    /// The same of its standard output.
+    pub(crate) fn first_output(&self) -> Vec<String> {
+        lines_from(0, &self.files.stdout)
+    }
+
     /// The line of its standard error, or else of its output, that best says what went wrong.
     pub(crate) fn complaint(&self) -> Option<String> {
         let errors = self.last_errors();
@@ -270,6 +281,11 @@ impl Drop for Process<'_> {
             let _nothing_is_read_any_more = self.kill();
         }
     }
+}
+
+/// A temporary folder, which is removed when it is dropped.
+pub(crate) fn scratch_folder() -> io::Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("nqueens-").tempdir()
 }
 
 fn length(path: &Path) -> u64 {

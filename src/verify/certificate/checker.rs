@@ -2,11 +2,11 @@
 
 use crate::read::text;
 use crate::run::program::{Call, End, Process, Program};
-use crate::run::{IoContext, counted, limits};
+use crate::run::{IoContext, counted};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Problem, Remedy, Result, Stop};
-use std::{io, path::Path, time::Duration};
+use std::{io, path::Path};
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -35,8 +35,7 @@ impl Checker<'_> {
         let formula = formula.as_os_str();
         let values = &[("{cnf}", formula), ("{opb}", formula), ("{proof}", proof.as_os_str())];
         // A large proof rightly takes hours, so a checker has no time limit but the caller's.
-        let call =
-            Call { values, input: "", time_limit: Duration::MAX, most_bytes: limits::INPUT_BYTES };
+        let call = Call::new(values);
         let commands = match (self.named, self.format) {
             (Some(named), _) => vec![named],
             (None, Format::Drat) => vec!["rate", "drat-trim"],

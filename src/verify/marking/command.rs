@@ -1,124 +1,117 @@
-//! The command that runs a submission: what its placeholders stand for, and what it may not be.
+//! The commands that build and run a submission: their placeholders, and what they may not be.
 
-use crate::run::program::{Call, OUT, Process, Program};
-use crate::run::{IoContext, limits, quoted};
-use crate::{Error, Problem, Result, Stop};
-use std::ffi::OsStr;
+use crate::run::program::{OUT, Program};
+use crate::run::quoted;
+use crate::{Error, Result};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use tempfile::TempPath;
 
-const SIZE: &str = "{n}";
-const PROBLEM: &str = "{problem}";
-const FILE: &str = "{file}";
+pub(super) const SIZE: &str = "{n}";
+pub(super) const PROBLEM: &str = "{problem}";
+pub(super) const FILE: &str = "{file}";
+pub(super) const FOLDER: &str = "{dir}";
+pub(super) const BUILT: &str = "{exe}";
 /// Words that mean something only to a shell. As arguments they would fail every submission.
 const SHELL_WORDS: [&str; 7] = ["|", "||", "&&", "<", ">", ">>", "2>&1"];
 
 #[derive(Clone, Debug)]
-pub(super) struct Command {
-    program: Program,
-    /// Empty if the command is itself the one submission.
-    files: Vec<PathBuf>,
+pub(super) struct Commands {
+    pub(super) build: Option<Program>,
+    pub(super) run: Program,
 }
 
-impl Command {
-    pub(super) fn new(command: &str, files: Vec<PathBuf>) -> Result<Command> {
-        let program = Program::new("program", command)?;
-        if let Some(fault) = fault_of(&program, &files) {
-            return Err(Error::Input(fault));
+impl Commands {
+    /// The caller's command to run each of the `submissions`, or to be run by itself.
+    pub(super) fn stated(run: &str, submissions: &[PathBuf]) -> Result<Commands> {
+        let run = parse("program", run, &[SIZE, PROBLEM, FILE, FOLDER, BUILT, OUT], submissions)?;
+        if !submissions.is_empty() && !names_submission(&run) && !run.has(BUILT) {
+            return Err(needs_file());
         }
-        for file in &files {
-            let name = quoted(&file.to_string_lossy());
-            file.metadata().context(format_args!("cannot read the submission {name}"))?;
+        Ok(Commands { build: None, run })
+    }
+
+    pub(super) fn set_build(&mut self, build: &str, submissions: &[PathBuf]) -> Result<()> {
+        self.build = Some(parse("build command", build, &[FILE, FOLDER, BUILT], submissions)?);
+        Ok(())
+    }
+
+    /// Refuses commands that are each well formed, but do not fit together.
+    pub(super) fn check(&self, submissions: &[PathBuf]) -> Result<()> {
+        if self.run.has(BUILT) && !self.build.as_ref().is_some_and(|build| build.has(BUILT)) {
+            let cause = format!("the command has {BUILT}, but no build command makes that");
+            return Err(Error::Input(cause));
         }
-        // With `./` in front, a name is taken neither for a flag nor for a program on the path.
-        let is_bare = |file: &Path| file.parent() == Some(Path::new(""));
-        let is_like_flag = |file: &Path| file.to_string_lossy().starts_with('-');
-        let unmistakable = |file: PathBuf| {
-            if is_bare(&file) || is_like_flag(&file) { Path::new(".").join(file) } else { file }
-        };
-        Ok(Command { program, files: files.into_iter().map(unmistakable).collect() })
+        if !submissions.is_empty() && !self.all().any(names_submission) {
+            return Err(needs_file());
+        }
+        Ok(())
     }
 
-    pub(super) fn submissions(&self) -> usize {
-        self.files.len().max(1)
-    }
-
-    /// If so, a failure to start is the submission's, and otherwise the caller's.
-    pub(super) fn runs_the_submission_itself(&self) -> bool {
-        self.program.words[0].contains(FILE)
-    }
-
-    /// A file for one run, if the command wants one. A submission may change it.
-    pub(super) fn write_problem(&self, problem: &Problem) -> Result<Option<TempPath>> {
-        let write = || {
-            let file = tempfile::Builder::new().prefix("nqueens-").suffix(".json").tempfile()?;
-            std::fs::write(&file, problem.to_json() + "\n")?;
-            Ok(file.into_temp_path())
-        };
-        self.program.has(PROBLEM).then(write).transpose().context("cannot write the problem's file")
-    }
-
-    pub(super) fn start<'a>(
-        &self,
-        submission: usize,
-        size: u32,
-        problem_file: Option<&Path>,
-        time_limit: Duration,
-        stop: &'a Stop,
-    ) -> Result<Process<'a>> {
-        let size = size.to_string();
-        let mut values = vec![(SIZE, OsStr::new(&size))];
-        values.extend(problem_file.map(|path| (PROBLEM, path.as_os_str())));
-        values.extend(self.files.get(submission).map(|path| (FILE, path.as_os_str())));
-        let is_told = self.program.has(SIZE) || self.program.has(PROBLEM);
-        let input = if is_told { "" } else { &format!("{size}\n") };
-        let call =
-            Call { values: &values, input, time_limit, most_bytes: limits::SUBMISSION_BYTES };
-        self.program.start(call, stop)
+    pub(super) fn all(&self) -> impl Iterator<Item = &Program> {
+        self.build.iter().chain([&self.run])
     }
 }
 
-/// Why the command would not do what its author means.
-fn fault_of(program: &Program, files: &[PathBuf]) -> Option<String> {
-    if program.has(FILE) && files.is_empty() {
-        return Some(format!("the command has {FILE}, but no submission is named"));
+fn needs_file() -> Error {
+    Error::Input(format!("the command needs {FILE} or {FOLDER}, to say where each submission goes"))
+}
+
+fn names_submission(program: &Program) -> bool {
+    program.has(FILE) || program.has(FOLDER)
+}
+
+/// If so, a failure to start is the student's, and otherwise the caller's.
+pub(super) fn is_students_own(program: &Program) -> bool {
+    [FILE, FOLDER, BUILT].iter().any(|placeholder| program.words[0].contains(placeholder))
+}
+
+/// Refuses a command that would not do what its author means.
+fn parse(
+    role: &'static str,
+    command: &str,
+    placeholders: &[&str],
+    submissions: &[PathBuf],
+) -> Result<Program> {
+    let program = Program::new(role, command)?;
+    let refuse = |cause: String| Err(Error::Input(cause));
+    if submissions.is_empty() && names_submission(&program) {
+        return refuse(format!("the command has {FILE} or {FOLDER}, but no submission is named"));
     }
-    if !program.has(FILE) && !files.is_empty() {
-        return Some(format!("the command needs {FILE}, to say where each submission goes"));
-    }
-    let in_script =
-        "make it an argument of the script, as in sh -c 'python3 \"$1\" | sort' sh {file}";
     for word in &program.words {
         if SHELL_WORDS.contains(&word.as_str()) {
-            return Some(format!(
+            return refuse(format!(
                 "the command has `{word}`, but no shell runs it: put it in a script, or in sh -c '...'"
             ));
         }
         let name = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
         let is_like_placeholder =
             name.is_some_and(|it| !it.is_empty() && it.chars().all(char::is_alphabetic));
-        if is_like_placeholder && ![SIZE, PROBLEM, FILE, OUT].contains(&word.as_str()) {
-            return Some(format!(
-                "the command has `{word}`: use {SIZE}, {PROBLEM}, {FILE} or {OUT}"
-            ));
-        }
-        // A word with spaces is most likely a script, in which a name would be read as code.
-        if word.contains(FILE)
-            && word.contains(char::is_whitespace)
-            && let Some(file) = files.iter().find(|file| !is_plain(file))
-        {
-            let name = quoted(&file.to_string_lossy());
-            return Some(format!(
-                "{FILE} stands inside a script, which would misread the name {name}: {in_script}"
-            ));
+        if is_like_placeholder && !placeholders.contains(&word.as_str()) {
+            return refuse(format!("the {role} has `{word}`: use {}", placeholders.join(", ")));
         }
     }
-    None
+    for submission in submissions {
+        refuse_name_in_script(&program, FILE, submission)?;
+        refuse_name_in_script(&program, FOLDER, submission)?;
+    }
+    Ok(program)
 }
 
-fn is_plain(file: &Path) -> bool {
+/// A word with spaces is most likely a script, in which a name would be read as code.
+pub(super) fn refuse_name_in_script(
+    program: &Program,
+    placeholder: &str,
+    path: &Path,
+) -> Result<()> {
+    let is_script =
+        |word: &String| word.contains(placeholder) && word.contains(char::is_whitespace);
     let is_plain =
         |c: char| c.is_alphanumeric() || "._-+".contains(c) || std::path::is_separator(c);
-    file.to_string_lossy().chars().all(is_plain)
+    let name = path.to_string_lossy();
+    if !program.words.iter().any(is_script) || name.chars().all(is_plain) {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "{placeholder} stands inside a script, which would misread the name {}: make it an argument of the script, as in sh -c 'python3 \"$1\" | sort' sh {placeholder}",
+        quoted(&name)
+    )))
 }

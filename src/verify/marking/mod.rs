@@ -1,47 +1,47 @@
 //! Runs submissions on problems, and judges what they write.
+//!
+//! [`download`] finds each student's file, and [`student`] builds it with the caller's [`command`],
+//! or with those of its [`languages`] or for [`leetcode`]. Each run gets a [`mark`], which the
+//! [`sheet`] and the [`feedback`] show.
 
 mod command;
+mod download;
+mod feedback;
+mod java;
+mod languages;
+mod leetcode;
+mod mark;
+mod sheet;
+mod student;
 
 use super::judge::Judge;
 use super::verdict::Verdict;
-use crate::run::program::End;
-use crate::run::{Flow, IoContext, limits, pool};
-use crate::{Error, Result, Search, Stop};
-use command::Command;
+use crate::read::answer::Form;
+use crate::run::program::{End, Process};
+use crate::run::{Flow, IoContext, limits, pool, quoted};
+use crate::{Error, Problem, Result, Search, Stop};
+use command::Commands;
+use download::EntryPoint;
+pub use download::{only_file_of, submissions_in};
+pub use feedback::Feedback;
 use itertools::Itertools;
+pub use mark::Mark;
+pub use sheet::MarkSheet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{fs::File, path::PathBuf, time::Duration};
+pub use student::RunAs;
+use student::{KEPT_LINES, Method, Preparation, Student};
+use tempfile::TempPath;
 
+const USUAL_BUILD_LIMIT: Duration = Duration::from_secs(60);
 const USUAL_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The exit statuses of a program that did not crash. SAT solvers answer with the last three.
 const NORMAL_STATUSES: [i32; 4] = [0, 10, 20, 30];
-/// The lines of standard error that a crash keeps.
-const KEPT_LINES: usize = 12;
 /// An answer may have so many bytes for titles and logs, and more for each square of each solution:
 /// enough for boxes, colours and labels.
 const SPARE_BYTES: u128 = 2 << 20;
 const BYTES_A_SQUARE: u128 = 16;
-
-/// What became of one submission on one problem.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Mark {
-    /// It ended normally, and this is the verdict on what it wrote.
-    Judged(Verdict),
-    /// A signal ended it, or it exited with a status other than 0, 10, 20 and 30.
-    #[non_exhaustive]
-    Crashed {
-        /// Which.
-        cause: String,
-        /// The end of its standard error, with control characters escaped.
-        last_lines: Vec<String>,
-    },
-    /// It ran out of time.
-    TimedOut,
-    /// It had run out of time on a smaller board.
-    Skipped,
-}
 
 /// A command that is run for each submission and each problem. This is no sandbox: a submission can
 /// do whatever the caller can.
@@ -58,8 +58,13 @@ pub enum Mark {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Marking {
-    command: Command,
+    method: Method,
+    /// Empty if the command is itself the one submission.
+    submissions: Vec<PathBuf>,
+    entry_point: EntryPoint,
     time_limit: Duration,
+    build_limit: Duration,
+    any_status: bool,
 }
 
 /// [`Judge::check`] or [`Judge::audit`].
@@ -74,11 +79,67 @@ struct Cell {
 
 impl Marking {
     /// `command` is run with no shell. In it, `{n}` stands for the size, `{problem}` for a JSON
-    /// problem file, `{file}` for the submission, and `{out}` for a file that is judged in place of
-    /// standard output. With neither of the first two, the size goes to standard input. With no
-    /// `submissions`, the command itself is the one submission.
+    /// problem file, `{file}` for the submission, `{dir}` for its folder, `{exe}` for what its
+    /// [build](Marking::build) made, and `{out}` for a file that is judged in place of standard
+    /// output. With neither of the first two, the size goes to standard input.
+    ///
+    /// Each submission is one student's file or folder. With none, the command itself is the one
+    /// submission.
     pub fn new(command: &str, submissions: Vec<PathBuf>) -> Result<Marking> {
-        Ok(Marking { command: Command::new(command, submissions)?, time_limit: USUAL_TIME_LIMIT })
+        Marking::with(Method::Stated(Commands::stated(command, &submissions)?), submissions)
+    }
+
+    /// Builds and runs each submission as its file's extension says. LeetCode's `totalNQueens` is
+    /// called if the judges want [`Form::Count`], and otherwise `solveNQueens`.
+    pub fn run_as(run_as: RunAs, submissions: Vec<PathBuf>) -> Result<Marking> {
+        if submissions.is_empty() {
+            return Err(Error::Input(
+                "no submission is named: give a file, or a folder of them".into(),
+            ));
+        }
+        Marking::with(Method::ByLanguage(run_as), submissions)
+    }
+
+    fn with(method: Method, submissions: Vec<PathBuf>) -> Result<Marking> {
+        for submission in &submissions {
+            let name = quoted(&submission.to_string_lossy());
+            let found = submission.symlink_metadata();
+            found.context(format_args!("cannot read the submission {name}"))?;
+        }
+        Ok(Marking {
+            method,
+            submissions,
+            entry_point: EntryPoint::default(),
+            time_limit: USUAL_TIME_LIMIT,
+            build_limit: USUAL_BUILD_LIMIT,
+            any_status: false,
+        })
+    }
+
+    /// Runs `command` once for each submission, before the others. In it, `{exe}` is a fresh path
+    /// for what it makes.
+    pub fn build(mut self, command: &str) -> Result<Marking> {
+        let Method::Stated(commands) = &mut self.method else {
+            return Err(Error::Input("a known language has its own build command".into()));
+        };
+        commands.set_build(command, &self.submissions)?;
+        Ok(self)
+    }
+
+    /// In a student's folder, runs the one file at any depth that `glob` matches, in either letter
+    /// case. The default is the one source file.
+    pub fn entry(self, glob: &str) -> Result<Marking> {
+        Ok(Marking { entry_point: EntryPoint::matching(glob)?, ..self })
+    }
+
+    /// Judges a program by its output, whatever its exit status. A signal is still a crash.
+    pub fn any_status(self, any_status: bool) -> Marking {
+        Marking { any_status, ..self }
+    }
+
+    /// Sets the time that each build may take. The default is 60 seconds.
+    pub fn build_limit(self, build_limit: Duration) -> Marking {
+        Marking { build_limit, ..self }
     }
 
     /// Sets the time that each run may take. The default is 10 seconds.
@@ -89,12 +150,53 @@ impl Marking {
     /// Marks programs that write boards or a count. Gives a row for each submission, with a mark
     /// for each judge's problem. `search` lends its threads, its switch and its monitor.
     pub fn check(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
+        let judges = match self.is_leetcode() {
+            true => in_leetcodes_form(judges)?,
+            false => judges,
+        };
         self.mark_all(search, judges, check_unless_bloated)
     }
 
     /// The same for programs that write a formula.
     pub fn audit(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
+        if self.is_leetcode() {
+            return Err(Error::Input("LeetCode's methods give no formula to audit".into()));
+        }
         self.mark_all(search, judges, |judge, formula| judge.audit(formula))
+    }
+
+    fn is_leetcode(&self) -> bool {
+        matches!(self.method, Method::ByLanguage(RunAs::Leetcode))
+    }
+
+    /// Each student's program, or else their mark. Each advances the progress by `fraction`.
+    fn prepare_all(
+        &self,
+        search: &Search,
+        counts: bool,
+        fraction: f64,
+    ) -> Result<Vec<Result<Student, Mark>>> {
+        let Marking { method, entry_point, submissions, .. } = self;
+        if let Method::Stated(commands) = method {
+            commands.check(submissions)?;
+        }
+        let preparation =
+            &Preparation { method, entry_point, time_limit: self.build_limit, counts };
+        let submissions =
+            submissions.iter().map(|path| Some(path.as_path())).pad_using(1, |_| None);
+        let mut students = Vec::new();
+        let prepare = |submission, stop: &Stop| preparation.prepare(submission, stop);
+        let _never_breaks = pool::map(
+            &search.control,
+            submissions.map(Ok),
+            || prepare,
+            |student| {
+                students.push(student);
+                search.control.advance(fraction);
+                Ok(Flow::Continue(()))
+            },
+        )?;
+        Ok(students)
     }
 
     fn mark_all(
@@ -103,9 +205,10 @@ impl Marking {
         judges: Vec<Judge>,
         judging: Judging,
     ) -> Result<Vec<Vec<Mark>>> {
-        let submissions = self.command.submissions();
+        let submissions = self.submissions.len().max(1);
         let mut marks = vec![vec![Mark::Skipped; judges.len()]; submissions];
-        let fraction = 1.0 / (submissions * judges.len()) as f64;
+        let fraction = 1.0 / (submissions * (1 + judges.len())) as f64;
+        let students = self.prepare_all(search, judges.iter().all(wants_count), fraction)?;
         // Small boards come first, so a time-out is known before it matters. A judge and its truths
         // are dropped with its last cell.
         let by_size = judges.into_iter().enumerate().sorted_by_key(|(_, it)| it.problem().size());
@@ -120,8 +223,11 @@ impl Marking {
         let is_skipped =
             |cell: &Cell| cell.judge.problem().size() > too_slow_at[cell.submission].load(Relaxed);
         let work = |cell: Cell, stop: &Stop| {
-            let mark =
-                if is_skipped(&cell) { Mark::Skipped } else { self.mark(&cell, judging, stop)? };
+            let mark = match &students[cell.submission] {
+                Err(mark) => mark.clone(),
+                Ok(_) if is_skipped(&cell) => Mark::Skipped,
+                Ok(student) => self.mark(student, &cell.judge, judging, stop)?,
+            };
             if let Mark::TimedOut = mark {
                 too_slow_at[cell.submission].fetch_min(cell.judge.problem().size(), Relaxed);
             }
@@ -139,46 +245,95 @@ impl Marking {
         Ok(marks)
     }
 
-    fn mark(&self, cell: &Cell, judging: Judging, stop: &Stop) -> Result<Mark> {
-        let problem_file = self.command.write_problem(cell.judge.problem())?;
-        let size = cell.judge.problem().size();
-        let started = self.command.start(
-            cell.submission,
-            size,
-            problem_file.as_deref(),
-            self.time_limit,
-            stop,
-        );
-        let mut process = match started {
-            Err(error) if self.command.runs_the_submission_itself() => {
-                return Ok(Mark::Crashed { cause: error.to_string(), last_lines: vec![] });
+    fn mark(
+        &self,
+        student: &Student,
+        judge: &Judge,
+        judging: Judging,
+        stop: &Stop,
+    ) -> Result<Mark> {
+        let mark = self.run(student, judge, judging, stop)?;
+        Ok(match (&mark, &student.archive) {
+            (Mark::Crashed { .. }, Some(archive)) => {
+                Mark::Judged(download::archive_refusal(archive).try_into()?)
+            }
+            _ => mark,
+        })
+    }
+
+    fn run(&self, student: &Student, judge: &Judge, judging: Judging, stop: &Stop) -> Result<Mark> {
+        let wants_problem = student.run.has(command::PROBLEM);
+        let problem_file = wants_problem.then(|| write_problem(judge.problem())).transpose()?;
+        let size = judge.problem().size();
+        let mut process = match student.start(size, problem_file.as_deref(), self.time_limit, stop)
+        {
+            Err(error) if command::is_students_own(&student.run) => {
+                let cause = student.without_scratch(&error.to_string());
+                return Ok(Mark::Crashed { cause, last_lines: vec![], output: None });
             }
             started => started?,
         };
-        let answer = match process.wait()? {
+        let status = match process.wait()? {
+            End::Exited(status) => status,
             End::TimedOut => return Ok(Mark::TimedOut),
-            End::Exited(status)
-                if status.code().is_none_or(|it| !NORMAL_STATUSES.contains(&it)) =>
-            {
-                let last_lines = process.last_errors().into_iter().tail(KEPT_LINES).collect();
-                return Ok(Mark::Crashed { cause: format!("it ended with {status}"), last_lines });
-            }
             End::Flooded => {
                 let most = limits::SUBMISSION_BYTES >> 20;
-                Err(Error::Limit(format!("it was stopped for writing more than {most} MiB")))
+                let cause = format!("it was stopped for writing more than {most} MiB");
+                return Ok(Mark::Judged(Error::Limit(cause).try_into()?));
             }
-            End::Exited(_) if !process.answer().is_file() => {
-                Err(Error::Input("it wrote no file where `{out}` says".into()))
-            }
-            End::Exited(_) => File::open(process.answer()).context("cannot read what it wrote"),
         };
-        let judge = Judge::clone(&cell.judge).stop(stop.clone());
-        let verdict =
-            answer.and_then(|answer| judging(&judge, answer)).or_else(Verdict::try_from)?;
-        // The caller's deadline is no verdict on a submission.
-        stop.check()?;
-        Ok(Mark::Judged(verdict))
+        let judge = judge.clone().stop(stop.clone());
+        let verdict = || judge_answer(&process, &judge, judging);
+        let has_answer = process.answer().is_file();
+        let output = match status.code() {
+            Some(code) if NORMAL_STATUSES.contains(&code) => return Ok(Mark::Judged(verdict()?)),
+            Some(_) if has_answer && self.any_status => return Ok(Mark::Judged(verdict()?)),
+            Some(_) if has_answer => Some(verdict()?),
+            _ => None,
+        };
+        let last_lines = process.last_errors().into_iter().tail(KEPT_LINES);
+        let last_lines = last_lines.map(|line| student.without_scratch(&line)).collect();
+        Ok(Mark::Crashed { cause: format!("it ended with {status}"), last_lines, output })
     }
+}
+
+/// A file for one run, since a submission may change it.
+fn write_problem(problem: &Problem) -> Result<TempPath> {
+    let write = || {
+        let file = tempfile::Builder::new().prefix("nqueens-").suffix(".json").tempfile()?;
+        std::fs::write(&file, problem.to_json() + "\n")?;
+        Ok(file.into_temp_path())
+    };
+    write().context("cannot write the problem's file")
+}
+
+fn judge_answer(process: &Process, judge: &Judge, judging: Judging) -> Result<Verdict> {
+    let answer = match process.answer().is_file() {
+        true => File::open(process.answer()).context("cannot read what it wrote"),
+        false => Err(Error::Input("it wrote no file where `{out}` says".into())),
+    };
+    let verdict = answer.and_then(|answer| judging(judge, answer)).or_else(Verdict::try_from)?;
+    // The caller's deadline is no verdict on a submission.
+    judge.control.stop.check()?;
+    Ok(verdict)
+}
+
+fn wants_count(judge: &Judge) -> bool {
+    judge.form == Some(Form::Count)
+}
+
+/// Holds the judges to what LeetCode's methods return, which know of nothing but n.
+fn in_leetcodes_form(judges: Vec<Judge>) -> Result<Vec<Judge>> {
+    let form = if judges.iter().all(wants_count) { Form::Count } else { Form::Leetcode };
+    let refuse = |cause: &str| Err(Error::Input(format!("LeetCode's methods {cause}")));
+    let in_form = |judge: Judge| match judge.form {
+        Some(other) if other != form => refuse("give only the forms `leetcode` and `count`"),
+        _ if *judge.problem() != Problem::new(judge.problem().size())? => {
+            refuse("take only a size, and no given queens or blocked squares")
+        }
+        _ => Ok(judge.form(form)),
+    };
+    judges.into_iter().map(in_form).collect()
 }
 
 /// Reading junk can take a hundred times its size in memory, so far too much of it is not read.

@@ -16,7 +16,7 @@ Examples:
 
 By default the numbering is found from the formula's name comments, or from its clauses.
 
-Exit status: 0 right, 1 wrong or a program's crash or time-out, 2 not DIMACS or an unknown numbering, 3 unverified.")]
+Exit status: 0 right, 1 wrong or a program's crash, time-out or failed build, 2 not DIMACS or an unknown numbering, 3 unverified.")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

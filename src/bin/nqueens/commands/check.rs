@@ -19,9 +19,11 @@ Examples:
   nqueens check 8 submissions/ --as leetcode --json
   nqueens check 6 answer.txt --format svg > conflict.svg
   nqueens check 1..9 --run 'python3 queens.py {n}'
-  nqueens check 1..9 --run 'python3 {file}' submissions/ --format csv
+  nqueens check 1..9 --run-as leetcode Solution.java
+  nqueens check 1..9 --run-as program submissions/ --format csv -o marks.csv --feedback notes
+  nqueens check 4,8 --build 'ghc -o {exe} -outputdir {exe}.d {file}' --run {exe} submissions/
 
-Exit status: 0 right, 1 wrong or a program's crash or time-out, 2 unreadable, 3 cut off or unverified.")]
+Exit status: 0 right, 1 wrong or a program's crash, time-out or failed build, 2 unreadable, 3 cut off or unverified.")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -43,7 +43,9 @@ pub fn run(args: Args) -> Result<()> {
     if args.judging.json || files.len() > 1 || files != args.replies {
         args.judging.warn_of_flags_for_one_verdict(args.format);
         let table = (!args.judging.json).then_some(TableFormat::Table);
-        return files::judge_each(&files, table, |input| judge.decode(input, drop));
+        return files::judge_each(&files, table, Output::open(None)?, |input| {
+            judge.decode(input, drop)
+        });
     }
     print_and_judge(&judge, args.replies.first().map(PathBuf::as_path), args.format)
 }

@@ -2,20 +2,20 @@
 
 pub mod args;
 pub mod files;
-mod marks;
+mod running;
 pub mod verdict;
 
 use crate::args::{RunArgs, thread_count};
 use crate::exit::{Exit, Result};
 use crate::input::{self, ProblemArgs, input_name};
-use crate::output::print;
+use crate::output::{Output, note_ending};
 use crate::session::Session;
-use crate::terminal::warn_unused;
-use crate::wording::value_name;
+use crate::terminal::{note, warn_unused};
+use crate::wording::{value_name, worded_with};
 use args::{JudgeArgs, Report, draws_faults};
-use marks::Sheet;
 use nqueens_sat::render::{Format, TableFormat};
-use nqueens_sat::verify::{Judge, Marking, Verdict};
+use nqueens_sat::verify::{Feedback, Judge, MarkSheet, Marking, Verdict};
+use running::RunningArgs;
 use std::path::{Path, PathBuf};
 use verdict::announce;
 
@@ -40,16 +40,15 @@ pub struct BatchArgs {
     /// How to draw the first fault, with svg and tikz on standard output; or a table's format
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Report,
+    /// Write the table, the JSON, the report or the picture to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     judging: JudgeArgs,
-    /// Run CMD, with no shell, and judge what it writes. PROBLEM may then be a range A..B or a
-    /// folder, the files are submissions, and --timeout is for each run (10 s by default).
-    /// {n} is the size, {problem} a JSON problem file, {file} the submission, and {out} a file to
-    /// judge in place of standard output. With neither {n} nor {problem}, the size is its input
-    #[arg(long, value_name = "CMD", help_heading = "Running")]
-    run: Option<String>,
+    #[command(flatten)]
+    running: RunningArgs,
     /// Programs to run at once, or threads that find the truth [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count(), help_heading = "Running")]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
     threads: Option<u16>,
 }
 
@@ -67,12 +66,12 @@ impl BatchArgs {
         let files = files::named_by(paths, wants_picture, self.judging.json)?;
         let is_one = files.len() <= 1 && (files == paths || wants_picture);
         let presentation = self.presentation(subject, is_one)?;
-        if let Some(command) = &self.run {
-            return self.mark(subject, problem, command, &files, presentation, configure);
+        if let Some(marking) = self.running.marking(&files)? {
+            return self.mark(subject, problem, marking, files, presentation, configure);
         }
         if problem.problem.as_deref().is_some_and(input::names_several) {
             return Err(Exit::usage(
-                "an answer is to one problem: a range or a folder of problems needs --run CMD",
+                "an answer is to one problem: a range or a folder of problems needs --run CMD or --run-as",
             ));
         }
         let (_session, mut judge) = self.judging.start(problem, paths)?;
@@ -81,15 +80,30 @@ impl BatchArgs {
         }
         let judge = configure(judge)?;
         let judge_one = |input| subject.judge(&judge, input);
-        match presentation {
-            Presentation::InFull(format) => {
-                let path = files.first().map(PathBuf::as_path);
-                let verdict = judge_one(input::open(path)?)?;
-                announce(&verdict, Some(&input_name(path)), Some(judge.problem()), format)
+        let output = self.open_output()?;
+        let format = match presentation {
+            Presentation::InFull(format) => format,
+            Presentation::Table(format) => {
+                return files::judge_each(&files, Some(format), output, judge_one);
             }
-            Presentation::Table(format) => files::judge_each(&files, Some(format), judge_one),
-            Presentation::Json => files::judge_each(&files, None, judge_one),
+            Presentation::Json => return files::judge_each(&files, None, output, judge_one),
+        };
+        let path = files.first().map_or(Path::new("-"), PathBuf::as_path);
+        let verdict = judge_one(files::open(path)?)?;
+        if format.is_picture() {
+            verdict::draw(&verdict, judge.problem(), format, output);
+        } else if self.output.is_some() {
+            return verdict::record(verdict, judge.problem(), format, output);
         }
+        announce(&verdict, Some(&input_name(Some(path))), Some(judge.problem()), format)
+    }
+
+    fn open_output(&self) -> Result<Output> {
+        let output = Output::open(self.output.as_deref())?;
+        if !self.judging.json {
+            note_ending(self.output.as_deref(), self.format);
+        }
+        Ok(output)
     }
 
     /// One file that is named by itself gets its findings in full, and anything else a table.
@@ -117,44 +131,68 @@ impl BatchArgs {
         Ok(presentation)
     }
 
-    /// Runs `command` for each submission and each problem.
+    /// Runs each submission on each problem.
     fn mark(
         &self,
         subject: Subject,
         problems: &ProblemArgs,
-        command: &str,
-        submissions: &[PathBuf],
+        mut marking: Marking,
+        submissions: Vec<PathBuf>,
         presentation: Presentation,
         configure: impl Fn(Judge) -> Result<Judge>,
     ) -> Result<()> {
         let session = Session::start(&RunArgs { threads: self.threads, ..RunArgs::default() });
-        let mut marking = Marking::new(command, submissions.to_vec())?;
         if let Some(limit) = self.judging.time.timeout {
             marking = marking.time_limit(limit);
         }
-        let mut sheet = Sheet::new(command, submissions);
         let mut judges = Vec::new();
         for source in input::problems_in(problems.problem.as_deref().unwrap_or(Path::new("-")))? {
             let judge = configure(self.judging.judge_of(Some(&source), &problems.constraints)?)?;
             judges.push((source, judge));
         }
         judges.sort_by_key(|(_, judge)| judge.problem().size());
-        for (source, judge) in &judges {
-            sheet.add_problem(source, judge.problem());
-        }
+        let column = |(source, judge): &(PathBuf, Judge)| {
+            (source.to_string_lossy().into_owned(), judge.problem().clone())
+        };
+        let columns = judges.iter().map(column).collect();
         let judges = judges.into_iter().map(|(_, judge)| judge).collect();
-        sheet.fill(match subject {
+
+        let output = self.open_output()?;
+        let feedback = self.running.feedback.as_ref();
+        let feedback = feedback.map(|folder| Feedback::create(folder, &submissions)).transpose()?;
+        let marks = match subject {
             Subject::Answers => marking.check(&session.search(), judges)?,
             Subject::Formulas => marking.audit(&session.search(), judges)?,
-        });
-        drop(session);
-        let printing = match presentation {
-            Presentation::InFull(format) => sheet.print_in_full(format),
-            Presentation::Table(format) => print(sheet.table().render(format, "")),
-            Presentation::Json => sheet.print_json(),
         };
-        Exit::worst(sheet.statuses(), printing)
+        drop(session);
+
+        let names = match &self.running.run {
+            Some(command) if submissions.is_empty() => vec![command.into()],
+            _ => submissions,
+        };
+        let sheet = MarkSheet::new(names, columns, marks).reworded(worded_with);
+        let printing = show(&sheet, presentation, output);
+        if let Some(feedback) = feedback {
+            feedback.write(&sheet)?;
+        }
+        Exit::worst(sheet.marks().map(|mark| verdict::status(mark.outcome())), printing)
     }
+}
+
+fn show(sheet: &MarkSheet, presentation: Presentation, output: Output) -> Result<()> {
+    let text = match presentation {
+        Presentation::Table(format) => sheet.table().render(format, ""),
+        Presentation::Json => sheet.json_lines(),
+        Presentation::InFull(format) if format.is_picture() => {
+            note(sheet.report(0, format, false).trim_end());
+            if let Some((verdict, problem)) = sheet.first_fault(0) {
+                verdict::draw(verdict, problem, format, output);
+            }
+            return Ok(());
+        }
+        Presentation::InFull(format) => sheet.report(0, format, output.colour()),
+    };
+    output.finish(text)
 }
 
 impl Subject {

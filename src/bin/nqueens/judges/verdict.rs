@@ -1,16 +1,13 @@
 //! How a verdict is shown.
 
 use crate::exit::{self, Exit, Result};
-use crate::output::{json_line, print};
+use crate::output::{Output, json_line, print};
 use crate::terminal::{colour_on, note};
 use crate::wording::worded_with;
 use nqueens_sat::Problem;
 use nqueens_sat::render::Format;
 use nqueens_sat::verify::{Outcome, Verdict};
 use std::path::Path;
-
-/// A larger board does not fit a terminal.
-const DRAWN_SIZE: u32 = 64;
 
 #[derive(serde::Serialize)]
 pub(super) struct Named<'a> {
@@ -21,16 +18,8 @@ pub(super) struct Named<'a> {
 
 /// Prints the verdict on `file` as JSON, and ends with its status.
 pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
-    let named = Named { file: &file.to_string_lossy(), verdict: &reworded(verdict) };
+    let named = Named { file: &file.to_string_lossy(), verdict: &verdict.reworded(worded_with) };
     Exit::worst([status(named.verdict.outcome)], print(json_line(&named)?))
-}
-
-/// The verdict with its advice in terms of our flags.
-pub(super) fn reworded(mut verdict: Verdict) -> Verdict {
-    let value = &verdict.suggestions;
-    verdict.summary = worded_with(&verdict.summary, value);
-    verdict.notes.iter_mut().for_each(|note| note.text = worded_with(&note.text, value));
-    verdict
 }
 
 pub(super) fn status(outcome: Outcome) -> u8 {
@@ -42,58 +31,26 @@ pub(super) fn status(outcome: Outcome) -> u8 {
     }
 }
 
-/// The summary for a table that has the outcome's word beside it.
-pub(super) fn bare_summary(verdict: &Verdict) -> &str {
-    let prefix = format!("{}: ", verdict.outcome);
-    verdict.summary.strip_prefix(&prefix).unwrap_or(&verdict.summary)
-}
-
-/// The first fault and its hint in one line. `None` if the summary says all there is.
-pub(super) fn first_fault(verdict: &Verdict) -> Option<String> {
-    let fault = verdict.first_fault()?;
-    Some(match verdict.notes.iter().find(|note| note.kind == "hint") {
-        Some(hint) => format!("{fault}; hint: {}", hint.text),
-        None => fault,
-    })
-}
-
-/// The faults and notes of a reworded verdict, and the board at fault in `format`. A picture goes
-/// to standard output at once, and is not among these lines.
-pub(super) fn findings(
-    verdict: &Verdict,
-    problem: Option<&Problem>,
-    format: Format,
-    colour: bool,
-) -> Vec<String> {
-    let mut lines: Vec<String> = verdict.details().collect();
-    lines.extend(verdict.notes.iter().map(|note| format!("{}: {}", note.kind, note.text)));
-    let Some(problem) = problem else { return lines };
-    let Some(figure) = verdict.figure(problem) else { return lines };
-    let mut show = || -> Result<()> {
-        if format.is_picture() {
-            print(figure.draw(format, colour)?)?;
-        } else if (1..=DRAWN_SIZE).contains(&problem.size()) {
-            lines.push(figure.draw(format, colour)?.trim_end().into());
-        }
-        Ok(())
-    };
-    // The verdict's status matters more than its picture.
-    if let Err(Exit { message: Some(cause), .. }) = show() {
-        lines.push(format!("note: the board is not drawn: {cause}"));
+/// Writes the board at fault as a picture. The verdict's status matters more than that, so a
+/// failure is only a note.
+pub(super) fn draw(verdict: &Verdict, problem: &Problem, format: Format, output: Output) {
+    let Some(figure) = verdict.figure(problem) else { return };
+    let drawn = figure.draw(format, false).map_err(Exit::from).and_then(|it| output.finish(it));
+    if let Err(Exit { message: Some(cause), .. }) = drawn {
+        note(format_args!("note: the board is not drawn: {cause}"));
     }
-    lines
 }
 
-/// Prints the findings on the input called `name`, draws the board at fault in `format`, and ends
-/// with the outcome.
+/// Prints the findings on the input called `name`, with the board at fault if `format` is text, and
+/// ends with the outcome.
 pub fn announce(
     verdict: &Verdict,
     name: Option<&str>,
     problem: Option<&Problem>,
     format: Format,
 ) -> Result<()> {
-    let verdict = reworded(verdict.clone());
-    findings(&verdict, problem, format, colour_on(&std::io::stderr())).iter().for_each(note);
+    let verdict = verdict.clone().reworded(worded_with);
+    verdict.findings(problem, format, colour_on(&std::io::stderr())).iter().for_each(note);
     if verdict.outcome == Outcome::Right {
         note(&verdict.summary);
         return Ok(());
@@ -103,4 +60,17 @@ pub fn announce(
         Some(name) => exit.about(name),
         None => exit,
     })
+}
+
+/// The same into a file.
+pub(super) fn record(
+    verdict: Verdict,
+    problem: &Problem,
+    format: Format,
+    output: Output,
+) -> Result<()> {
+    let verdict = verdict.reworded(worded_with);
+    let mut lines = verdict.findings(Some(problem), format, false);
+    lines.push(verdict.summary);
+    Exit::worst([status(verdict.outcome)], output.finish(lines.join("\n") + "\n"))
 }

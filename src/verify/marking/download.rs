@@ -1,0 +1,150 @@
+//! A class as it is downloaded: who the students are, and which file of each is to be run.
+
+use super::languages::{Language, extension};
+use crate::run::{IoContext, quoted};
+use crate::{Error, Remedy, Result};
+use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// Folders that tools leave behind.
+const LITTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
+const ARCHIVES: [&str; 8] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
+/// Source files that only the caller's own command can run.
+const OTHER_SOURCES: [&str; 16] = [
+    "sh", "rb", "pl", "hs", "ml", "kt", "cs", "ts", "jl", "r", "php", "lua", "scala", "swift",
+    "lp", "mzn",
+];
+/// A message names at most so many of a folder's files.
+const NAMED_FILES: usize = 4;
+
+/// The submissions in a folder, by name: each file and each folder in it is one student's. Hidden
+/// entries, a README and the folders that tools leave behind are nobody's.
+pub fn submissions_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let name = quoted(&folder.to_string_lossy());
+    let entries: Vec<PathBuf> = fs::read_dir(folder)
+        .and_then(|entries| entries.map_ok(|entry| entry.path()).collect())
+        .context(format_args!("cannot read {name}"))?;
+    let submissions = entries.into_iter().filter(|path| !is_nobodys(path)).sorted().collect_vec();
+    if submissions.is_empty() {
+        return Err(Error::Input(format!("the folder {name} has no files")));
+    }
+    Ok(submissions)
+}
+
+/// The file that a submission is, or else the only one in its folder, at any depth.
+pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
+    if !submission.is_dir() {
+        return Ok(submission.into());
+    }
+    match &files_below(submission)?[..] {
+        [] => Err(Error::Input("the folder has no files".into())),
+        [only] => Ok(submission.join(only)),
+        several => Err(Error::Input(format!("the folder has several files: {}", named(several)))),
+    }
+}
+
+/// Refuses a student's folder that is empty.
+pub(super) fn ensure_files_in(folder: &Path) -> Result<()> {
+    match &files_below(folder)?[..] {
+        [] => Err(Error::Input("the folder has no files".into())),
+        _ => Ok(()),
+    }
+}
+
+/// Tells which file in a student's folder is the one to run.
+#[derive(Clone, Debug, Default)]
+pub(super) enum EntryPoint {
+    #[default]
+    OnlySource,
+    Matching(Pattern),
+}
+
+impl EntryPoint {
+    pub(super) fn matching(glob: &str) -> Result<EntryPoint> {
+        let refusal = |error| Error::Input(format!("{} is not a glob: {error}", quoted(glob)));
+        Ok(EntryPoint::Matching(Pattern::new(glob.trim_start_matches("./")).map_err(refusal)?))
+    }
+
+    /// The file that a submission is, or else its folder's one file to run.
+    pub(super) fn find(&self, submission: &Path) -> Result<PathBuf> {
+        if !submission.is_dir() {
+            submission.metadata().context("cannot read the submission")?;
+            return Ok(submission.into());
+        }
+        let files = files_below(submission)?;
+        let candidates = files.iter().filter(|file| self.admits(file)).cloned().collect_vec();
+        let cause = match (&candidates[..], &files[..], self) {
+            ([only], _, _) | ([], [only], EntryPoint::OnlySource) => {
+                return Ok(submission.join(only));
+            }
+            ([], [], _) => "the folder has no files".into(),
+            ([], _, _) if files.iter().any(|file| is_archive(file)) => {
+                format!("the folder has an archive, which needs unpacking: {}", named(&files))
+            }
+            ([], _, EntryPoint::Matching(glob)) => {
+                format!("no file matches {} among {}", quoted(glob.as_str()), named(&files))
+            }
+            ([], _, EntryPoint::OnlySource) => {
+                format!("there is no source file among {}; {}", named(&files), Remedy::NameEntry)
+            }
+            (several, _, _) => {
+                let count = several.len();
+                format!("{count} files could be meant: {}; {}", named(several), Remedy::NameEntry)
+            }
+        };
+        Err(Error::Input(cause))
+    }
+
+    /// A glob may match from any folder on, since students nest their files as they like.
+    fn admits(&self, file: &Path) -> bool {
+        let EntryPoint::Matching(glob) = self else {
+            return Language::of(file).is_some() || OTHER_SOURCES.contains(&&*extension(file));
+        };
+        let options = MatchOptions {
+            case_sensitive: false,
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        let endings = file.ancestors().filter_map(|folder| file.strip_prefix(folder).ok());
+        endings.skip(1).any(|ending| glob.matches_with(&ending.to_string_lossy(), options))
+    }
+}
+
+pub(super) fn is_archive(file: &Path) -> bool {
+    ARCHIVES.contains(&&*extension(file))
+}
+
+pub(super) fn archive_refusal(file: &Path) -> Error {
+    let name = quoted(&file.file_name().unwrap_or_default().to_string_lossy());
+    Error::Input(format!("{name} is an archive: unpack it into a folder"))
+}
+
+fn is_nobodys(path: &Path) -> bool {
+    let text = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
+    let name = text(path.file_name());
+    let is_readme = text(path.file_stem()).eq_ignore_ascii_case("readme");
+    name.starts_with('.') || LITTER.contains(&&*name) || (is_readme && !path.is_dir())
+}
+
+/// The files at any depth, as paths from `folder`. Links to folders are not followed.
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_nobodys(entry.path())) {
+        let entry = entry.map_err(std::io::Error::from).context("cannot read the folder")?;
+        if entry.path().is_file() {
+            files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
+        }
+    }
+    Ok(files)
+}
+
+fn named(files: &[PathBuf]) -> String {
+    let names = files.iter().take(NAMED_FILES).map(|file| quoted(&file.to_string_lossy()));
+    let more = if files.len() > NAMED_FILES { ", ..." } else { "" };
+    format!("{}{more}", names.format(", "))
+}

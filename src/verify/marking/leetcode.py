@@ -1,0 +1,33 @@
+"""Calls a method of LeetCode's `class Solution`: harness.py SOLUTION METHOD N OUT."""
+
+import json
+import sys
+import types
+from pathlib import Path
+
+# LeetCode's names are there without an import, both as `deque` and as `collections.deque`. The
+# built-ins come last, so that `pow` is not that of `math`.
+MODULES = (
+    "string, re, datetime, collections, heapq, bisect, copy, math, random, statistics, itertools, "
+    "functools, operator, io, sys, json, typing, builtins"
+)
+RECURSION_LIMIT = 100_000
+
+
+def load(path: Path) -> types.ModuleType:
+    """Runs the file as a module, so that its own `__main__` block stays idle."""
+    solution = sys.modules["solution"] = types.ModuleType("solution")
+    imports = [f"from {module} import *" for module in MODULES.split(", ")] + [f"import {MODULES}"]
+    exec("\n".join(imports), vars(solution))  # noqa: S102
+    exec(compile(path.read_bytes(), path, "exec"), vars(solution))  # noqa: S102
+    return solution
+
+
+def main(path: str, method: str, size: str, out: str) -> None:
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    solution = load(Path(path))
+    result = getattr(solution.Solution(), method)(int(size))
+    Path(out).write_text(json.dumps(result, default=repr))
+
+
+main(*sys.argv[1:])

@@ -14,6 +14,8 @@ mod external;
 mod flags;
 mod input;
 mod journal;
+#[cfg(unix)]
+mod languages;
 mod large;
 mod layers;
 mod least;

@@ -5,7 +5,7 @@ use crate::{against_release, beyond, marking, proofs, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 24] = [
+pub const ALL: [(&str, Group); 25] = [
     ("enumerate", enumerate),
     ("python", python),
     ("export", export),
@@ -21,6 +21,7 @@ pub const ALL: [(&str, Group); 24] = [
     ("proofs", proofs::least_boards),
     ("audit", beyond::audit),
     ("marking", marking::class),
+    ("download", marking::download),
     ("estimate", beyond::estimate),
     ("sweep", beyond::sweep),
     ("structured", structured::boards),

@@ -68,3 +68,11 @@ fn text_in_a_file_named_as_a_picture_gets_a_note() {
         "1\n",
     );
 }
+
+#[test]
+fn a_file_that_may_not_be_written_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        "echo mine > kept; chmod 444 kept; nqueens count 4 -o kept; echo $?; cat kept; ls -A";
+    assert_eq!(crate::shell(folder.path(), script).out, "2\nmine\nkept\n");
+}

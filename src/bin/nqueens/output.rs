@@ -109,6 +109,7 @@ impl Stream {
 /// Standard output, or the file of `-o`.
 pub struct Output {
     stream: Arc<Mutex<Stream>>,
+    /// `None` once it is committed.
     staged: Option<StagedFile>,
     cannot_write: String,
 }
@@ -119,7 +120,13 @@ impl Output {
         let path = path.filter(|&path| !is_standard_stream(Some(path)));
         let cannot_write =
             format!("cannot write {}", path.map_or("to standard output".into(), name_of));
-        let (file, staged) = open_file(path).map_err(|error| Exit::io(&cannot_write, &error))?;
+        let failed = |error: io::Error| Exit::io(&cannot_write, &error);
+        let staged =
+            path.map_or_else(StagedFile::standard_output, StagedFile::new).map_err(failed)?;
+        if path.is_some() {
+            *lock(&STAGED) = Some(staged.hidden_path().into());
+        }
+        let file = staged.file().try_clone().map_err(failed)?;
         let is_regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
         let stream = Arc::new(Mutex::new(Stream {
             is_terminal: file.is_terminal(),
@@ -131,7 +138,7 @@ impl Output {
         let flushed = Arc::downgrade(&stream);
         // Without this thread the output is still right, only later.
         let _ = std::thread::Builder::new().spawn(move || keep_flushing(&flushed));
-        Ok(Output { stream, staged, cannot_write })
+        Ok(Output { stream, staged: Some(staged), cannot_write })
     }
 
     pub fn colour(&self) -> bool {
@@ -230,44 +237,4 @@ fn keep_flushing(stream: &Weak<Mutex<Stream>>) {
         let mut stream = lock(&stream);
         stream.failure = stream.flush().err();
     }
-}
-
-fn open_file(path: Option<&Path>) -> io::Result<(fs::File, Option<StagedFile>)> {
-    let Some(path) = path else { return Ok((duplicate(io::stdout())?, None)) };
-    let file = match descriptor(path) {
-        Some(1) => duplicate(io::stdout())?,
-        Some(2) => duplicate(io::stderr())?,
-        None if fs::metadata(path).map_or(true, |metadata| metadata.is_file()) => {
-            let staged = StagedFile::new(path)?;
-            *lock(&STAGED) = Some(staged.hidden_path().into());
-            return Ok((staged.file().try_clone()?, Some(staged)));
-        }
-        // Someone else has opened it, or it is a device or a pipe, so it cannot be replaced.
-        _ => fs::OpenOptions::new().append(true).open(path)?,
-    };
-    Ok((file, None))
-}
-
-/// The open descriptor that `path` leads to, as `/dev/stdout` and `/dev/fd/3` do.
-fn descriptor(path: &Path) -> Option<u32> {
-    /// As many links as a kernel follows.
-    const LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(std::path::absolute(path).ok(), follow).take(LINKS).find_map(|step| {
-        let folder = step.parent()?.canonicalize().ok()?;
-        let is_table =
-            folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"));
-        step.file_name()?.to_str()?.parse().ok().filter(|_| is_table)
-    })
-}
-
-/// A standard stream without its line buffering, which would split boards.
-#[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<fs::File> {
-    stream.as_fd().try_clone_to_owned().map(fs::File::from)
-}
-
-#[cfg(windows)]
-fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<fs::File> {
-    stream.as_handle().try_clone_to_owned().map(fs::File::from)
 }

@@ -64,6 +64,12 @@ impl Folder {
 
     pub(super) fn stage(&self, name: &str) -> Result<StagedFile> {
         self.create()?;
+        // A certificate's files are read back and renamed, which a pipe does not allow.
+        if self.path(name).metadata().is_ok_and(|existing| !existing.is_file()) {
+            let cause =
+                format!("{}: {} is no regular file", self.cannot_write, self.describe(name));
+            return Err(Error::Input(cause));
+        }
         StagedFile::new(&self.path(name)).context(&self.cannot_write)
     }
 

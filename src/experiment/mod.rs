@@ -5,10 +5,12 @@ mod encodings;
 mod families;
 mod generate;
 mod stream;
+mod suite;
 mod sweep;
 
 pub use contest::{Contest, Finish, Run};
 pub use encodings::{Comparison, Measurement};
 pub use families::Family;
 pub use generate::{Generator, Instance};
+pub use suite::StagedSuite;
 pub use sweep::{Point, Sweep};

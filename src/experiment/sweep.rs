@@ -27,8 +27,15 @@ pub struct Point {
 }
 
 impl Point {
-    fn instances(&self) -> u64 {
+    /// The number of instances.
+    pub fn instances(&self) -> u64 {
         self.satisfiable + self.unsatisfiable + self.timed_out
+    }
+
+    /// The fraction that is satisfiable. `None` if any timed out, since any one figure would take
+    /// some of those for unsatisfiable.
+    pub fn share(&self) -> Option<f64> {
+        (self.timed_out == 0).then(|| self.surely_satisfiable())
     }
 
     /// The fraction of the instances that are known to be satisfiable.
@@ -63,10 +70,11 @@ impl Point {
             self.unsatisfiable.to_string(),
             self.timed_out.to_string(),
         ];
-        // With instances undecided, any one figure would take some of them for unsatisfiable.
-        cells.push(match self.timed_out {
-            0 => format!("{:.3}", self.surely_satisfiable()),
-            _ => format!("{:.3} to {:.3}", self.surely_satisfiable(), self.possibly_satisfiable()),
+        cells.push(match self.share() {
+            Some(share) => format!("{share:.3}"),
+            None => {
+                format!("{:.3} to {:.3}", self.surely_satisfiable(), self.possibly_satisfiable())
+            }
         });
         if let (Some(nodes), Some(seconds)) = (self.nodes, self.seconds) {
             cells.extend(nodes.map(|nodes| format!("{nodes:.1}")));

@@ -16,6 +16,7 @@ mod columns;
 mod grid;
 mod heat;
 pub(crate) mod lines;
+mod order;
 mod picture;
 mod scene;
 mod svg;
@@ -31,7 +32,9 @@ use crate::run::{limits, printable};
 use crate::search::forecast;
 use crate::{Error, Notation, Problem, Remedy, Result, Search, Solution, Square};
 use columns::Columns;
+pub use order::Order;
 use scene::{Backdrop, Scene};
+pub use svg::embeddable;
 pub use table::{Table, TableFormat};
 pub use trace::{TraceFormat, tell};
 

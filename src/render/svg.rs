@@ -13,6 +13,21 @@ const LEGIBLE: u32 = 6;
 /// The longer side at which a large sheet is shown, in pixels.
 const SHOWN: u32 = 1600;
 
+/// One of our SVG pictures, for a page that has others inline, such as a notebook. Parts that differ
+/// from picture to picture are named after their content, so that none is drawn with another's.
+pub fn embeddable(picture: &str) -> String {
+    let checksum = crc32fast::hash(picture.as_bytes());
+    // Crowns are the same in every picture that has them.
+    let has_crowns = !picture.contains("<circle id=\"queen\"");
+    let own_parts = if has_crowns { &["board"][..] } else { &["board", "queen", "given"] };
+    let renamed = |picture: String, part: &&str| {
+        let own = format!("{part}-{checksum:08x}");
+        let defined = picture.replace(&format!(" id=\"{part}\""), &format!(" id=\"{own}\""));
+        defined.replace(&format!("href=\"#{part}\""), &format!("href=\"#{own}\""))
+    };
+    own_parts.iter().fold(picture.into(), renamed)
+}
+
 pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
     sheet_with(backdrop, scenes, "")
 }

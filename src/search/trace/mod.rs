@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 use crate::encode::clauses::Clauses;
 use crate::encode::{Encoding, board::Board};
 use crate::problem::Lit;
-use crate::run::{Flow, limits};
+use crate::run::{Flow, counted, limits};
 use crate::solve::blocking::{OnModel, Run, Solver, each_model};
 use crate::solve::varisat::{Varisat, Watch};
 use crate::{Engine, Error, Export, Formula, Problem, Remedy, Result, Solution};
@@ -29,6 +29,18 @@ pub struct Trace {
     pub(crate) clauses: ClauseBook,
     pub(crate) rounds: Vec<Round>,
     pub(crate) ending: Ending,
+}
+
+impl Trace {
+    /// Names its problem, as in `8 queens, 2 given`.
+    pub fn title(&self) -> String {
+        let problem = self.formula.problem();
+        let queens = counted(problem.size(), "queen");
+        match problem.queens().len() {
+            0 => queens,
+            given => format!("{queens}, {given} given"),
+        }
+    }
 }
 
 /// One model. Its board has passed the rules.

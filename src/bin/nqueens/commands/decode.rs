@@ -6,7 +6,7 @@ use crate::judges::args::{JudgeArgs, NumberingArgs};
 use crate::judges::{files, verdict::announce};
 use crate::output::{BoardOutput, Output};
 use nqueens_sat::Solution;
-use nqueens_sat::render::{Format, TableFormat};
+use nqueens_sat::render::{Format, Order, TableFormat};
 use nqueens_sat::verify::{Judge, Outcome};
 use std::path::{Path, PathBuf};
 
@@ -60,13 +60,9 @@ fn print_and_judge(judge: &Judge, path: Option<&Path>, format: Format) -> Result
             printing = boards.write(board);
         }
     };
-    let mut to_sort = Vec::new();
-    let verdict = judge.decode(input, |board| match format {
-        Format::Leetcode => to_sort.push(board),
-        _ => write(&board),
-    })?;
-    to_sort.sort();
-    to_sort.iter().for_each(write);
+    let mut order = Order::new(format, false);
+    let verdict = judge.decode(input, |board| order.pass(board).iter().for_each(&mut write))?;
+    order.finish().iter().for_each(write);
     // After a reply with no verdict, `[]` would pass for "no solutions".
     let has_list = boards.written() > 0 && !format.is_picture();
     if printing.is_ok() && (verdict.outcome == Outcome::Right || has_list) {

@@ -7,7 +7,7 @@ use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note, warn_unused};
 use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
-use nqueens_sat::render::{Figure, Format};
+use nqueens_sat::render::{Figure, Format, Order};
 use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
 use nqueens_sat::{Error, Problem, ProblemFile, Search, Solution};
@@ -90,11 +90,10 @@ impl Args {
         })
     }
 
-    /// Whether the boards are to be the first in sorted order. A format that is sorted makes do
-    /// with the ones found, where those are out of reach.
-    fn wants_the_least(&self, problem: &Problem) -> bool {
-        let are_in_reach = || self.shard.is_none() && problem.least_boards_are_in_reach();
-        self.sort || (self.format() == Format::Leetcode && (self.limit.is_none() || are_in_reach()))
+    /// Whether the boards are to be the first in sorted order. A share's least are out of reach.
+    fn wants_the_least(&self, search: &Search, problem: &Problem) -> bool {
+        let is_limited_share = self.shard.is_some() && self.limit.is_some();
+        self.sort || (!is_limited_share && self.format().needs_sorted_search(search, problem))
     }
 }
 
@@ -179,15 +178,13 @@ fn write_found(
 ) -> Result<()> {
     let problem = &file.problem;
     let shard = args.shard()?;
-    let wants_the_least = args.wants_the_least(problem);
-    let search = args.search(session)?.sort(wants_the_least);
-    let sorts_afterwards = args.format() == Format::Leetcode && !wants_the_least;
-    let mut to_sort = Vec::new();
+    let search = args.search(session)?;
+    let wants_the_least = args.wants_the_least(&search, problem);
+    let search = search.sort(wants_the_least);
+    let mut order = Order::new(args.format(), wants_the_least);
     let mut written = Ok(());
     let mut write = |solution: Solution| {
-        if sorts_afterwards {
-            to_sort.push(solution);
-        } else {
+        if let Some(solution) = order.pass(solution) {
             written = boards.write(&solution);
         }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -212,8 +209,7 @@ fn write_found(
     }
     ended?;
     written?;
-    to_sort.sort();
-    to_sort.iter().try_for_each(|solution| boards.write(solution))
+    order.finish().iter().try_for_each(|solution| boards.write(solution))
 }
 
 /// A picture takes the place of the empty list of `boards`. A drawing in text goes with the words

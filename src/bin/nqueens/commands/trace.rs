@@ -5,9 +5,8 @@ use crate::exit::{Exit, Result};
 use crate::input::{ProblemArgs, is_meant_as_size, is_standard_stream};
 use crate::output::{Output, note_ending};
 use crate::session::Session;
-use crate::wording::counted;
 use nqueens_sat::render::{TraceFormat, tell};
-use nqueens_sat::{Amo, Problem};
+use nqueens_sat::{Amo, Trace};
 use std::path::{Path, PathBuf};
 
 /// Run the textbook loop, and tell each step: encode, solve, decode, block
@@ -53,18 +52,15 @@ pub fn run(args: Args) -> Result<()> {
     }
     let output = Output::open(args.output.as_deref())?;
     let trace = search.trace(&file.problem)?;
-    let title = title(args.problem.problem.as_deref(), &file.problem);
+    let title = title(args.problem.problem.as_deref(), &trace);
     output.finish(tell(&trace, args.format, &title, file.notation))?;
     note_ending(args.output.as_deref(), args.format);
     Ok(())
 }
 
 /// As in `nauck.json: 8 queens, 2 given`.
-fn title(source: Option<&Path>, problem: &Problem) -> String {
-    let mut title = counted(problem.size(), "queen");
-    if !problem.queens().is_empty() {
-        title += &format!(", {} given", problem.queens().len());
-    }
+fn title(source: Option<&Path>, trace: &Trace) -> String {
+    let title = trace.title();
     let file = source.filter(|&path| !is_meant_as_size(path) && !is_standard_stream(Some(path)));
     match file.and_then(Path::file_name) {
         Some(name) => format!("{}: {title}", name.to_string_lossy()),

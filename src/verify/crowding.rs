@@ -9,12 +9,9 @@ use crate::{Problem, Result};
 use itertools::Itertools;
 use std::fmt;
 
-/// Runs of lines that are named before the rest are counted.
-const NAMED_RUNS: usize = 12;
-
 /// Weighted lines that prove a board impossible. Each queen counts at least as much for the lines
 /// that `allow` queens as for those that `need` them, yet the latter weigh more in all.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Crowding {
     /// Rows and columns that each need a queen: their kind, their number and their weight.
@@ -66,13 +63,8 @@ fn name_one_kind(lines: &[Weighted]) -> String {
         let span = [first, last].iter().dedup().join(" to ");
         if weight == 1 { span } else { format!("{span} ({weight} times)") }
     };
-    let runs = lines.chunk_by(continues).map(name_run).collect_vec();
     let (direction, ..) = lines[0];
-    let mut named = format!("{direction} {}", runs.iter().take(NAMED_RUNS).format(", "));
-    if runs.len() > NAMED_RUNS {
-        named += &format!(", ... ({} in all)", lines.len());
-    }
-    named
+    format!("{direction} {}", lines.chunk_by(continues).map(name_run).format(", "))
 }
 
 impl fmt::Display for Crowding {

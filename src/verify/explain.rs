@@ -2,8 +2,10 @@
 
 use super::crowding::{self, Crowding};
 use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
-use crate::run::Control;
-use crate::{Breach, Error, Problem, Result, Search, Square};
+use crate::render::Figure;
+use crate::run::counted;
+use crate::{Breach, Error, Notation, Problem, Result, Search, Square};
+use serde_json::json;
 use std::time::{Duration, Instant};
 
 /// Crowded lines are explanation enough past this many open rows and this many constraints. Such a
@@ -29,7 +31,46 @@ pub struct Explanation {
     pub is_minimal: bool,
 }
 
-/// Explains `problem`, which must have no solution.
+impl Explanation {
+    /// A sentence that introduces the core's constraints, with squares in `notation`.
+    pub fn heading(&self, notation: Notation) -> String {
+        let count = constraints(&self.core).len();
+        let set = format!("set of {}", counted(count, "constraint"));
+        let size = self.core.size();
+        if let Some(clash) = self.clash {
+            format!("among the given queens, {}:", clash.describe(notation))
+        } else if self.stopped.is_some() {
+            format!(
+                "this {set} already has none, but the run ended before it was shown to be minimal:"
+            )
+        } else if !self.is_minimal {
+            format!("that rests on this {set}, which may not be minimal:")
+        } else if count == 0 {
+            format!("the empty {size}x{size} board already has none")
+        } else {
+            format!(
+                "this minimal {set} already has none; without any one of them there is a solution:"
+            )
+        }
+    }
+
+    /// The core, with the squares in conflict marked.
+    pub fn figure(&self) -> Figure<'_> {
+        Figure::new(&self.core).marked(&self.marked)
+    }
+
+    /// One JSON object, with `core` as a problem file, `minimal`, `clash` and `crowding`.
+    pub fn to_json(&self) -> String {
+        let core: serde_json::Value =
+            serde_json::from_str(&self.core.to_json()).expect("a problem file is JSON");
+        let Explanation { is_minimal, clash, crowding, .. } = self;
+        json!({ "core": core, "minimal": is_minimal, "clash": clash, "crowding": crowding })
+            .to_string()
+    }
+}
+
+/// Explains `problem`, which must have no solution. Parts of it are tried on the engine of `search`.
+/// Whether that lists boards or classes makes no difference, since either exists if the other does.
 pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
     let size = problem.size();
     if let Some(fault @ Breach::Attack(..)) = problem.clash() {
@@ -54,7 +95,7 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
     }
     let mut stopped = None;
     if is_worth_shrinking {
-        match minimise(size, &mut kept, &search.control) {
+        match minimise(size, &mut kept, search) {
             Err(error @ (Error::TimedOut | Error::Interrupted)) => stopped = Some(error),
             other => other?,
         }
@@ -72,13 +113,14 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
 }
 
 /// Drops the constraints without which there is still no solution.
-fn minimise(size: u32, constraints: &mut Vec<Constraint>, control: &Control) -> Result<()> {
+fn minimise(size: u32, constraints: &mut Vec<Constraint>, search: &Search) -> Result<()> {
+    let control = &search.control;
     // How long the search without one constraint takes, as a moving average.
     let mut usual = Duration::from_millis(5);
     shrink(constraints, |kept, dropped| {
         let unsolvable = |broken: Option<Constraint>, limit: Duration| {
-            let first =
-                Search::under(&control.with_own_monitor(&control.stop.within(limit))).limit(1);
+            let mut first = search.clone().unique(false).sort(false).limit(1);
+            first.control = control.with_own_monitor(&control.stop.within(limit));
             Ok(first.solutions(&assemble(size, kept.iter().chain(&broken))?)?.is_empty())
         };
         let [alone] = *dropped else {
@@ -128,6 +170,13 @@ mod tests {
             }
             explained += 1;
         }
+    }
+
+    #[test]
+    fn the_searches_run_on_the_engine_that_was_chosen() {
+        let problem = Problem::builder(6).queen(Square::new(0, 0)).build().unwrap();
+        let outside = Search::new().engine(Engine::External("no-such-solver".into()));
+        assert!(explain(&outside, &problem).unwrap_err().to_string().contains("no-such-solver"));
     }
 
     #[test]

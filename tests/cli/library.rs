@@ -101,3 +101,16 @@ fn dropping_the_iterator_stops_its_workers() {
     let stopped = Search::new().stop(Stop::after(Duration::ZERO)).iter(&Problem::new(24).unwrap());
     assert!(matches!(stopped.last(), Some(Err(Error::TimedOut))));
 }
+
+#[test]
+fn a_certificate_refuses_a_search_that_it_could_not_honour() {
+    use nqueens_sat::verify::{Claim, certify, certify_veripb};
+    use nqueens_sat::{Engine, Problem, Search};
+    let folder = tempfile::tempdir().unwrap();
+    let problem = Problem::new(4).unwrap();
+    for search in [Search::new().unique(true), Search::new().engine(Engine::Backtrack)] {
+        assert!(certify(&search, &problem, folder.path(), false).is_err());
+        assert!(certify_veripb(&search, &problem, Claim::All, folder.path(), false).is_err());
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

@@ -144,3 +144,17 @@ fn a_cnf_in_another_encoding_is_said_to_be_re_encoded() {
     assert!(crate::run_with("count", cnf.clone()).err.contains("add --amo binary"));
     assert_eq!(crate::run_with("count --amo binary", cnf).err, "");
 }
+
+#[test]
+fn an_explanation_names_every_line_and_comes_as_json_too() {
+    let problem = ok("generate diagonals 60 --constraints 66 --seed 1");
+    let ran = crate::run_with("solve --explain --json --timeout 60", problem);
+    assert!(ran.err.contains("too crowded") && !ran.err.contains("..."), "{ran:?}");
+    let explanation: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    let weight = |side: &str| {
+        let lines = explanation["crowding"][side].as_array().unwrap().iter();
+        lines.map(|line| line[2].as_i64().unwrap()).sum::<i64>()
+    };
+    assert!(weight("need") > weight("allow"));
+    assert_eq!(crate::run_with("count", explanation["core"].to_string()).out, "0\n");
+}

@@ -43,9 +43,6 @@ pub(super) fn check(folder: &Folder, named: Option<&str>, stop: &Stop) -> Result
     let rules = Export::new().amo(Amo::Pairwise).implied(true).formula(problem)?.size.clauses;
     let solutions = counted(clauses.len() as u128 - rules, "solution");
     let claim = format!("{} has exactly {solutions}", in_words(problem));
-    if problem.is_constrained() {
-        verdict.note("note", format!("the problem is {}", problem.to_json()));
-    }
     let checker = Checker { format: Format::Drat, named };
     let checked = checker.run(compared.path(), &folder.path(PROOF), stop)?;
     checker.conclude(&mut verdict, checked, "the proof", &claim);

@@ -6,7 +6,7 @@ use crate::problem::rules;
 use crate::run::{Control, IoContext, limits};
 use crate::search::forecast;
 use crate::solve::proof::{self, Aim, Draft, Ending};
-use crate::{Error, Problem, Remedy, Result, StagedFile};
+use crate::{Engine, Error, Problem, Remedy, Result, Search, StagedFile};
 use itertools::Itertools;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
@@ -102,4 +102,15 @@ pub(super) fn prove_all<'a>(
         Ending::Proved(files) => Ok(files),
         Ending::Board(_) => Err(Error::Internal("a board ended the search for all".into())),
     }
+}
+
+/// What a certificate takes from `search`. It refuses the options that no proof could honour.
+pub(super) fn control_of(search: &Search) -> Result<&Control> {
+    if search.engine != Engine::Sat {
+        return Err(Error::Input("only the sat engine writes proofs".into()));
+    } else if search.unique {
+        return Err(Error::Input("a certificate is of boards, and not of their classes".into()));
+    }
+    search.control.check_threads()?;
+    Ok(&search.control)
 }

@@ -25,14 +25,15 @@ pub struct Certificate {
 }
 
 /// Certifies every solution of `problem` in DRAT, into `folder` on the threads of `search`,
-/// replacing files there only if `overwrite`.
+/// replacing files there only if `overwrite`. A search for classes, or on another engine than the
+/// default one, is refused.
 pub fn certify(
     search: &Search,
     problem: &Problem,
     folder: &Path,
     overwrite: bool,
 ) -> Result<Certificate> {
-    let control = &search.control;
+    let control = draft::control_of(search)?;
     let folder = Folder::new(folder);
     let cannot_write = &folder.cannot_write;
     if !overwrite {

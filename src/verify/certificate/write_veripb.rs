@@ -43,8 +43,7 @@ pub fn certify_veripb(
     folder: &Path,
     overwrite: bool,
 ) -> Result<VeripbCertificate> {
-    let control = &search.control;
-    control.check_threads()?;
+    let control = draft::control_of(search)?;
     let folder = Folder::new(folder);
     let record = Record { claim, problem: problem.clone() };
     let (boards, least) = match claim {

@@ -7,7 +7,7 @@ use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note, warn_unused};
 use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
-use nqueens_sat::render::{Figure, Format, Order};
+use nqueens_sat::render::{Format, Order};
 use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
 use nqueens_sat::{Error, Problem, ProblemFile, Search, Solution};
@@ -50,7 +50,7 @@ pub struct Args {
     /// How to write the boards
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Format,
-    /// Short for --format jsonl
+    /// Short for --format jsonl, and with --explain an explanation as JSON
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// If there is no solution, name and draw a minimal set of constraints that has none
@@ -128,7 +128,9 @@ pub fn run(args: Args) -> Result<()> {
     let has_none = found == 0 && args.limit != Some(0);
     if has_none && args.explain {
         note("no solutions");
-        show_explanation(&search, &file, format, boards)?;
+        // Another engine may be unable to search the far emptier boards that this tries.
+        let search = session.search();
+        show_explanation(explain(&search, &file.problem)?, &args, &file, boards)?;
     } else {
         match shard.filter(|&shard| shard != Shard::WHOLE) {
             Some(shard) if has_none => note(format_args!("share {shard} has no board")),
@@ -212,23 +214,27 @@ fn write_found(
     order.finish().iter().try_for_each(|solution| boards.write(solution))
 }
 
-/// A picture takes the place of the empty list of `boards`. A drawing in text goes with the words
-/// to standard error, where no script can take it for a solution.
+/// A picture or JSON takes the place of the empty list of `boards`. A drawing in text goes with the
+/// words to standard error, where no script can take it for a solution.
 fn show_explanation(
-    search: &Search,
+    explanation: Explanation,
+    args: &Args,
     file: &ProblemFile,
-    format: Format,
     boards: BoardOutput,
 ) -> Result<()> {
-    let explanation = explain(search, &file.problem)?;
     if let Some(crowding) = &explanation.crowding {
         note(crowding);
     }
-    note(in_words(&explanation, file).trim_end());
+    let flags = constraint_flags(&explanation.core, file.notation).join(" ");
+    note(format!("{}\n  {flags}", explanation.heading(file.notation)).trim_end());
     if let Some(stopped) = explanation.stopped {
         return Err(Exit::from(stopped));
     }
-    let figure = Figure::new(&explanation.core).marked(&explanation.marked).notation(file.notation);
+    if args.json {
+        return boards.into_output().finish(explanation.to_json() + "\n");
+    }
+    let format = args.format();
+    let figure = explanation.figure().notation(file.notation);
     let drawing = figure.draw(format, colour_on(&std::io::stderr()));
     if format.is_picture() {
         return boards.into_output().finish(drawing?);
@@ -239,27 +245,4 @@ fn show_explanation(
         note(drawing.trim_end());
     }
     boards.finish()
-}
-
-/// A heading, and the flags that state the core.
-fn in_words(explanation: &Explanation, file: &ProblemFile) -> String {
-    let flags = constraint_flags(&explanation.core, file.notation);
-    let set = counted(flags.len(), "constraint");
-    let size = file.problem.size();
-    let heading = if let Some(clash) = explanation.clash {
-        format!("among the given queens, {}:", clash.describe(file.notation))
-    } else if explanation.stopped.is_some() {
-        format!(
-            "this set of {set} already has none, but the run ended before it was shown to be minimal:"
-        )
-    } else if !explanation.is_minimal {
-        format!("that rests on this set of {set}, which may not be minimal:")
-    } else if flags.is_empty() {
-        format!("the empty {size}x{size} board already has none")
-    } else {
-        format!(
-            "this minimal set of {set} already has none; without any one of them there is a solution:"
-        )
-    };
-    format!("{heading}\n  {}", flags.join(" "))
 }

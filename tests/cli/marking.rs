@@ -298,13 +298,13 @@ fn a_stray_status_says_whether_the_output_was_right() {
 
 #[test]
 fn feedback_is_a_file_a_student_inside_its_folder() {
-    let class = [("..\\x\ny", RIGHT), ("Ann/q.sh", FROM_ONE), ("ann", RIGHT)];
+    let class = [("x\\..\ny", RIGHT), ("Ann/q.sh", FROM_ONE), ("ann", RIGHT)];
     let script = "mkdir notes; echo mine > outside; ln -s ../outside notes/Ann.txt
         nqueens check 3..5 --run 'sh {file} {n}' class --feedback notes --format csv -o marks
         LC_ALL=C ls -A notes; cat outside; wc -l < marks; cat notes/Ann.txt >&2
         nqueens check 4 --run 'sh {file} {n}' class --feedback class/Ann/notes; echo $?; ls class/Ann";
     let ran = in_class(&class, script);
-    assert_eq!(ran.out, ".._x_y.txt\nAnn.txt\nann-2.txt\nmine\n4\n2\nq.sh\n");
+    assert_eq!(ran.out, "Ann.txt\nann-2.txt\nx_.._y.txt\nmine\n4\n2\nq.sh\n");
     for part in ["smallest failing size is n=4", "hint: ", "..Q.\n"] {
         assert!(ran.err.contains(part), "{part}: {}", ran.err);
     }

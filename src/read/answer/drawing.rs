@@ -56,9 +56,9 @@ pub(super) fn is_gap(line: &str, size: usize) -> bool {
     (is_ruled && !is_row()) || is_fence || has_files()
 }
 
-/// A gap that is only the two sides of a box.
+/// A gap that has the sides of a box, and nothing in it.
 pub(super) fn is_wall(line: &str) -> bool {
-    line.matches(BARS).count() > 1 && line.chars().all(|c| c == ' ' || BARS.contains(&c))
+    line.matches(BARS).count() > 1 && line.chars().all(|c| " _-".contains(c) || BARS.contains(&c))
 }
 
 /// The character of a gap that is as wide as a row, and so may be a row with no queen.

@@ -48,8 +48,9 @@ fn imports(code: &str, prefix: &str) -> HashSet<String> {
 /// The modules that a crate's root declares, in order, each with those that it imports.
 fn layers(root: &Path) -> Vec<(String, HashSet<String>)> {
     let text = code(root);
-    let declared =
-        text.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+    let declared = text.lines().filter_map(|line| {
+        line.trim_start_matches("pub(crate) ").trim_start_matches("pub ").strip_prefix("mod ")
+    });
     let modules = declared.map(|name| name.trim_end_matches(';')).collect_vec();
     // A name that the root re-exports belongs to the module that it comes from.
     let mut homes: HashMap<&str, &str> = HashMap::new();
@@ -76,6 +77,7 @@ fn each_layer_imports_only_from_those_above_it() {
     assert_eq!(library.iter().map(|layer| &layer.0).join(" "), pipeline);
     assert!(library[5].1.contains("decode") && library[9].1.contains("search"));
     for layers in [library, layers(&source().join("bin/nqueens/main.rs"))] {
+        assert!(layers.len() > 5);
         for (at, (module, used)) in layers.iter().enumerate() {
             for name in used {
                 assert!(

@@ -1,33 +1,34 @@
 //! The `nqueens` command: parses the arguments, runs a command and turns its end into a status.
 //! It holds arguments, wording and the terminal, and uses the library's public API alone.
+//! The Python package compiles this same source into its module, and calls [`run`].
 
 // Each module imports only from those above it.
-mod wording;
+pub(crate) mod wording;
 
-mod terminal;
+pub(crate) mod terminal;
 
-mod exit;
+pub(crate) mod exit;
 
-mod input;
+pub(crate) mod input;
 
-mod output;
+pub(crate) mod output;
 
-mod args;
+pub(crate) mod args;
 
-mod session;
+pub(crate) mod session;
 
-mod judges;
+pub(crate) mod judges;
 
-mod commands;
+pub(crate) mod commands;
 
-mod help;
+pub(crate) mod help;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
     audit, certify, check, compare, count, crosscheck, decode, encode, generate, manual, merge,
     solve, sweep, trace, verify,
 };
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 // A solver lives for microseconds and allocates hundreds of times.
 #[global_allocator]
@@ -77,9 +78,14 @@ fn main() -> ExitCode {
     // The allocator turns huge pages off, and the programs that we run and time would inherit that.
     #[cfg(target_os = "linux")]
     let _only_speed = rustix::thread::disable_transparent_huge_pages(false);
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs a command line, whose first word is the program's name, and gives its exit status.
+pub(crate) fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let parsed = help::grouped(Cli::command())
         .mut_subcommands(help::keep_size_placeholder)
-        .try_get_matches()
+        .try_get_matches_from(words)
         .and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = parsed.unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit());
     let ended = match cli.command {
@@ -100,5 +106,5 @@ fn main() -> ExitCode {
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man(_) => manual::man(Cli::command()),
     };
-    ExitCode::from(ended.map_or_else(exit::Exit::report, |()| 0))
+    ended.map_or_else(exit::Exit::report, |()| 0)
 }

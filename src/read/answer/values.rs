@@ -1,6 +1,6 @@
 //! Takes boards that are values in a program, and so need no reading.
 
-use super::Entry;
+use super::{Entry, Shape};
 use crate::run::quoted;
 use crate::{Error, Result, Solution};
 use itertools::Itertools;
@@ -13,6 +13,8 @@ pub enum Candidate {
     Columns(Vec<i64>),
     /// Each row as `Q` and dots, as LeetCode has it.
     Rows(Vec<String>),
+    /// Each queen's row and column, in any order.
+    Queens(Vec<[i64; 2]>),
 }
 
 impl From<&Solution> for Candidate {
@@ -28,6 +30,11 @@ impl Candidate {
             Candidate::Columns(columns) => {
                 let columns = columns.iter().map(|&column| column.into()).collect_vec();
                 Ok(Entry::columns(Entry::NO_LINE, &columns, origin.into(), size))
+            }
+            Candidate::Queens(queens) => {
+                let from_zero = |line: i64| i128::from(line) - i128::from(origin);
+                let places = queens.iter().map(|queen| queen.map(from_zero)).collect_vec();
+                Ok(Entry::placed(Entry::NO_LINE, Shape::Places, &places, size))
             }
             Candidate::Rows(rows) => {
                 let rows = rows.iter().map(String::as_str).collect_vec();

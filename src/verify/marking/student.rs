@@ -24,7 +24,7 @@ const ENVIRONMENT: [(&str, &str); 1] = [("PYTHONDONTWRITEBYTECODE", "1")];
 
 /// What kind of code the submissions are. Each is built and run as its file's extension says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum RunAs {
     /// A program in Python, C, C++, Java, JavaScript, Rust or Go, which gets n as input and as its argument.

@@ -1,26 +1,37 @@
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
-from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, final, overload
+from typing import Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypeAlias, final, overload
 
 from typing_extensions import Self
 
 __all__ = [
     "Board",
     "Estimate",
+    "Explanation",
     "Formula",
     "HeatMap",
+    "Monitor",
     "Problem",
     "Solutions",
+    "Trace",
     "Verdict",
     "__version__",
+    "_command_line",
     "audit",
+    "certify",
     "check",
     "count",
     "encode",
     "estimate",
+    "explain",
+    "generate",
     "heat_map",
     "sample",
     "solve",
+    "sweep",
+    "trace",
+    "verify",
+    "write_suite",
 ]
 __version__: str
 
@@ -30,7 +41,14 @@ _Engine: TypeAlias = Literal["sat", "plain", "backtrack", "join", "permutation"]
 _Amo: TypeAlias = Literal[
     "auto", "pairwise", "sequential", "commander", "product", "binary", "bimander"
 ]
-_Board: TypeAlias = Iterable[SupportsIndex] | Iterable[Iterable[str] | Iterable[SupportsIndex]]
+_Family: TypeAlias = Literal["completion", "blocked", "diagonals"]
+_Form: TypeAlias = Literal["board", "leetcode", "columns", "jsonl", "count", "numbers"]
+_Path: TypeAlias = str | PathLike[str]
+_Patterns: TypeAlias = str | Iterable[str] | None
+_Queens: TypeAlias = (
+    Iterable[SupportsIndex] | Iterable[Iterable[SupportsIndex]] | Mapping[Any, SupportsIndex]
+)
+_Board: TypeAlias = _Queens | Iterable[Iterable[str] | Iterable[SupportsIndex]]
 _Clauses: TypeAlias = Iterable[Iterable[SupportsIndex]]
 
 class _HasClauses(Protocol):
@@ -47,7 +65,7 @@ class Problem:
         diagonals: Iterable[str] | None = None,
     ) -> Self: ...
     @staticmethod
-    def read(path: str | PathLike[str], *, first_diagonals: int | None = None) -> Problem: ...
+    def read(path: _Path, *, first_diagonals: SupportsIndex | None = None) -> Problem: ...
     @property
     def n(self) -> int: ...
     @property
@@ -63,11 +81,13 @@ class Problem:
 
 @final
 class Board:
-    def __new__(cls, problem: _Problem, columns: Iterable[SupportsIndex]) -> Self: ...
+    def __new__(cls, problem: _Problem, columns: _Queens) -> Self: ...
     @property
     def columns(self) -> tuple[int, ...]: ...
     @property
     def rows(self) -> list[str]: ...
+    def index(self, *arguments: SupportsIndex) -> int: ...
+    def count(self, column: object, /) -> int: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[int]: ...
     @overload
@@ -94,11 +114,11 @@ class Formula:
     def clauses(self) -> list[list[int]]: ...
     @property
     def variables(self) -> int: ...
-    def variable(self, row: int, column: int) -> int | None: ...
-    def square(self, variable: int) -> tuple[int, int] | None: ...
+    def variable(self, row: SupportsIndex, column: SupportsIndex) -> int | None: ...
+    def square(self, variable: SupportsIndex) -> tuple[int, int] | None: ...
     def board(self, model: Iterable[SupportsIndex]) -> Board: ...
-    def blocking_clause(self, board: Iterable[SupportsIndex]) -> list[int]: ...
-    def write(self, path: str | PathLike[str], *, annotate: bool = False) -> None: ...
+    def blocking_clause(self, board: _Queens) -> list[int]: ...
+    def write(self, path: _Path, *, annotate: bool = False) -> None: ...
 
 @final
 class Verdict:
@@ -123,6 +143,9 @@ class Estimate:
     def ln_high(self) -> float: ...
     @property
     def exact(self) -> int | None: ...
+    @property
+    def seed(self) -> int: ...
+    def __float__(self) -> float: ...
 
 @final
 class HeatMap:
@@ -132,25 +155,52 @@ class HeatMap:
     def counts(self) -> list[list[int]] | None: ...
     @property
     def total(self) -> int | None: ...
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any: ...
     def _repr_svg_(self) -> str: ...
+
+@final
+class Monitor:
+    def __new__(cls, *, conflicts: bool = False) -> Self: ...
+    @property
+    def stats(self) -> dict[str, int]: ...
+    @property
+    def done(self) -> float: ...
+
+@final
+class Explanation:
+    @property
+    def core(self) -> Problem: ...
+    @property
+    def minimal(self) -> bool: ...
+    @property
+    def crowding(self) -> dict[str, list[list[Any]]] | None: ...
+    def _repr_svg_(self) -> str | None: ...
+
+@final
+class Trace:
+    @property
+    def html(self) -> str: ...
+    def _repr_html_(self) -> str: ...
 
 def count(
     problem: _Problem,
     *,
     unique: bool = False,
     engine: _Engine = "sat",
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
 ) -> int: ...
 def solve(
     problem: _Problem,
-    limit: int | None = None,
+    limit: SupportsIndex | None = None,
     sort: bool = False,
     unique: bool = False,
     *,
     engine: _Engine = "sat",
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
 ) -> Solutions: ...
 def encode(
     problem: _Problem,
@@ -162,47 +212,117 @@ def encode(
 ) -> Formula: ...
 def check(
     problem: _Problem,
-    answer: Iterable[_Board] | _Board | SupportsIndex | str | bytes | None,
+    answer: Iterable[_Board] | _Board | SupportsIndex | str | bytes | bytearray | None,
     *,
     one: bool = False,
     partial: bool = False,
     unique: bool = False,
-    origin: Literal[0, 1] = 0,
-    ignore: str | None = None,
-    threads: int | None = None,
-    timeout: float | None = None,
+    origin: SupportsIndex = 0,
+    strip: _Patterns = None,
+    total: _Patterns = None,
+    none: _Patterns = None,
+    ignore: _Patterns = None,
+    form: _Form | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
 ) -> Verdict: ...
 def audit(
     problem: _Problem,
-    clauses: _Clauses | _HasClauses | str | bytes,
+    clauses: _Clauses | _HasClauses | str | bytes | bytearray,
     variables: Mapping[Any, SupportsIndex] | None = None,
     *,
     unique: bool = False,
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
 ) -> Verdict: ...
 def estimate(
     problem: _Problem,
-    error: float = 0.05,
-    seed: int | None = None,
+    error: SupportsFloat = 0.05,
+    seed: SupportsIndex | None = None,
     *,
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
 ) -> Estimate: ...
 def sample(
     problem: _Problem,
-    k: int | None = None,
-    seed: int | None = None,
+    k: SupportsIndex | None = None,
+    seed: SupportsIndex | None = None,
     *,
     unique: bool = False,
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
 ) -> list[Board]: ...
 def heat_map(
     problem: _Problem,
-    error: float | None = None,
-    seed: int | None = None,
+    error: SupportsFloat | None = None,
+    seed: SupportsIndex | None = None,
     *,
-    threads: int | None = None,
-    timeout: float | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
 ) -> HeatMap: ...
+def generate(
+    family: _Family,
+    n: SupportsIndex,
+    constraints: SupportsIndex,
+    seed: SupportsIndex | None = None,
+    *,
+    index: SupportsIndex | None = None,
+    one_solution: bool = False,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+) -> Problem: ...
+def write_suite(
+    folder: _Path,
+    family: _Family,
+    n: SupportsIndex,
+    constraints: SupportsIndex,
+    instances: SupportsIndex,
+    seed: SupportsIndex | None = None,
+    *,
+    cnf: bool = False,
+    one_solution: bool = False,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+) -> None: ...
+def sweep(
+    family: _Family,
+    n: SupportsIndex,
+    constraints: SupportsIndex | Iterable[SupportsIndex],
+    instances: SupportsIndex = 100,
+    seed: SupportsIndex | None = None,
+    *,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+) -> list[dict[str, Any]]: ...
+def explain(
+    problem: _Problem, *, threads: SupportsIndex | None = None, timeout: SupportsFloat | None = None
+) -> Explanation | None: ...
+def certify(
+    problem: _Problem,
+    folder: _Path,
+    proof: Literal["drat", "veripb"] = "drat",
+    least: bool = False,
+    *,
+    force: bool = False,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+    monitor: Monitor | None = None,
+) -> None: ...
+def verify(
+    folder: _Path,
+    *,
+    checker: str | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+) -> Verdict: ...
+def trace(
+    problem: _Problem,
+    amo: _Amo = "auto",
+    limit: SupportsIndex | None = None,
+    *,
+    timeout: SupportsFloat | None = None,
+) -> Trace: ...
+def _command_line(arguments: list[str]) -> int: ...

@@ -1,8 +1,8 @@
 //! `Board`.
 
+use crate::answer::columns_of;
 use crate::errors::to_python;
-use crate::problem::{Problem, problem_of};
-use crate::values::Reader;
+use crate::problem::{Problem, picture, problem_of};
 use nqueens_sat::render::{Figure, Format, Renderer};
 use nqueens_sat::{Solution, Square};
 use pyo3::prelude::*;
@@ -13,6 +13,8 @@ use std::sync::Arc;
 /// A solution that the rules have accepted.
 ///
 /// It acts as the tuple of each row's column: it iterates, indexes, compares and hashes as that.
+/// Where only a real tuple will do, as for `json.dumps`, use `columns`. It can also be made from
+/// (row, column) pairs, or from a dictionary of each row's column.
 ///
 /// >>> board = nq.Board(4, [1, 3, 0, 2])
 /// >>> tuple(board), board[0], board == (1, 3, 0, 2)
@@ -42,10 +44,9 @@ impl Board {
     }
 }
 
-/// The solution of `problem` with these `columns`. Anything else is a `ValueError`.
-pub fn solution_of(problem: &nqueens_sat::Problem, columns: &Bound<PyAny>) -> PyResult<Solution> {
-    let columns = Reader::default().integers("a board", "a column", columns)?;
-    Solution::new(problem, columns).map_err(to_python)
+/// The solution of `problem` that `board` is. Anything else is a `ValueError`.
+pub fn solution_of(problem: &nqueens_sat::Problem, board: &Bound<PyAny>) -> PyResult<Solution> {
+    Solution::new(problem, columns_of(board)?).map_err(to_python)
 }
 
 #[pymethods]
@@ -63,6 +64,18 @@ impl Board {
         let mut renderer = Renderer::new(Format::Board, &self.problem, false).map_err(to_python)?;
         renderer.board(&self.solution, &mut text).map_err(to_python)?;
         Ok(String::from_utf8_lossy(&text).lines().map(String::from).collect())
+    }
+
+    /// The row whose queen is in this column, as `tuple.index` gives it.
+    #[pyo3(signature = (*arguments))]
+    fn index<'py>(&self, arguments: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+        self.columns.bind(arguments.py()).call_method1("index", arguments)
+    }
+
+    /// The number of queens in this column.
+    #[pyo3(signature = (column, /))]
+    fn count<'py>(&self, column: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.columns.bind(column.py()).call_method1("count", (column,))
     }
 
     fn __len__(&self) -> usize {
@@ -107,7 +120,6 @@ impl Board {
     fn _repr_svg_(&self) -> Option<String> {
         let places = (0..).zip(self.solution.columns());
         let queens: Vec<Square> = places.map(|(row, &column)| Square::new(row, column)).collect();
-        let figure = Figure::new(&self.problem).queens(&queens).notation(Default::default());
-        figure.draw(Format::Svg, false).ok()
+        picture(Figure::new(&self.problem).queens(&queens))
     }
 }

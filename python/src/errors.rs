@@ -1,35 +1,94 @@
 //! The library's errors as Python's, and its advice in terms of our keyword arguments.
 
+use itertools::Itertools;
 use nqueens_sat::{Error, Remedy};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTimeoutError, PyValueError};
+use pyo3::exceptions::{
+    PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError,
+};
 use pyo3::prelude::*;
+use std::{io, path::Path};
 
 pub fn to_python(error: Error) -> PyErr {
-    let message = worded(&error.to_string());
+    let message = worded(&error.to_string(), &[]);
     match error {
         Error::Input(_) | Error::Limit(_) | Error::Wrong(_) => PyValueError::new_err(message),
         Error::TimedOut => PyTimeoutError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(message),
-        Error::Io { source, .. } => std::io::Error::new(source.kind(), message).into(),
+        Error::Io { source, .. } => match number_of(&source) {
+            Some(number) => PyOSError::new_err((number, message)),
+            None => io::Error::new(source.kind(), message).into(),
+        },
         _ => PyRuntimeError::new_err(message),
     }
 }
 
-/// A message, with the argument that follows its closing advice.
-pub fn worded(message: &str) -> String {
-    let argument = match Remedy::ending(message) {
-        Some(Remedy::CountFromOne) => "origin=1",
-        Some(Remedy::AllowMissing) => "one=True or partial=True",
-        Some(Remedy::AcceptOne) => "one=True",
-        Some(Remedy::ByClass) => "unique=True",
-        Some(Remedy::ByBoard) => "unique=False",
-        Some(Remedy::StateNumbering) => "variables={(0, 0): 1, ...}",
-        Some(Remedy::IgnoreLines) => "ignore=REGEX",
-        Some(Remedy::CompactEncoding) => "amo=\"product\"",
-        Some(Remedy::BacktrackEngine) => "engine=\"backtrack\"",
-        Some(Remedy::Unsorted) => "sort=False",
-        Some(Remedy::LimitOrUnsorted) => "limit=K or sort=False",
+/// The same for a job on the file or the folder at `path`.
+pub fn about_path(error: Error, path: &Path) -> PyErr {
+    match error {
+        Error::Io { source, .. } => os_error(source, path),
+        other => to_python(other),
+    }
+}
+
+/// An `OSError` as Python's own `open` raises it: of the right subclass, with its number and its file.
+pub fn os_error(error: io::Error, path: &Path) -> PyErr {
+    let Some(number) = number_of(&error) else {
+        return io::Error::new(error.kind(), format!("{error}: {path:?}")).into();
+    };
+    let words = error.to_string().replace(&format!(" (os error {number})"), "");
+    PyOSError::new_err((number, words, path.as_os_str().to_owned()))
+}
+
+/// Its `errno`. A refusal that is our own and not the system's has only a kind.
+fn number_of(error: &io::Error) -> Option<i32> {
+    const ENOENT: i32 = 2;
+    const EACCES: i32 = 13;
+    match error.kind() {
+        _ if cfg!(unix) && error.raw_os_error().is_some() => error.raw_os_error(),
+        io::ErrorKind::NotFound => Some(ENOENT),
+        io::ErrorKind::PermissionDenied => Some(EACCES),
+        _ => None,
+    }
+}
+
+/// A message, with the arguments that follow its closing advice. `suggestions` has their values.
+pub fn worded(message: &str, suggestions: &[(Remedy, String)]) -> String {
+    let Some(last) = Remedy::ending(message) else { return message.into() };
+    let to_paste = |(remedy, value): &(Remedy, String)| {
+        Some(format!("{}={}", keyword(*remedy)?, serde_json::Value::from(value.as_str())))
+    };
+    if keyword(last).is_some() && !suggestions.is_empty() {
+        return format!("{message}, with {}", suggestions.iter().filter_map(to_paste).format(", "));
+    }
+    let argument = match last {
+        Remedy::CountFromOne => "origin=1",
+        Remedy::AllowMissing => "one=True or partial=True",
+        Remedy::AcceptOne => "one=True",
+        Remedy::ByClass => "unique=True",
+        Remedy::ByBoard => "unique=False",
+        Remedy::StateNumbering => "variables={(0, 0): 1, ...}",
+        Remedy::CompactEncoding => "amo=\"product\"",
+        Remedy::BacktrackEngine => "engine=\"backtrack\"",
+        Remedy::Unsorted => "sort=False",
+        Remedy::LimitOrUnsorted => "limit=K or sort=False",
+        Remedy::FirstRounds => "limit=K",
+        Remedy::Overwrite => "force=True",
+        Remedy::VeripbProof => "proof=\"veripb\"",
+        Remedy::NameChecker => "`cargo install rate`, or checker=COMMAND",
+        Remedy::InstallVeripb => "`cargo install veripb --locked`, or checker=COMMAND",
         _ => return message.into(),
     };
     format!("{message}, with {argument}")
+}
+
+/// The keyword of `check` that takes the value which is suggested for `remedy`.
+fn keyword(remedy: Remedy) -> Option<&'static str> {
+    match remedy {
+        Remedy::StripLines => Some("strip"),
+        Remedy::StateTotal => Some("total"),
+        Remedy::StateNone => Some("none"),
+        Remedy::IgnoreLines => Some("ignore"),
+        Remedy::OnlyNumbers => Some("form"),
+        _ => None,
+    }
 }

@@ -1,11 +1,11 @@
 //! `encode` and `Formula`.
 
 use crate::board::{Board, solution_of};
-use crate::errors::to_python;
+use crate::errors::{about_path, os_error, to_python};
 use crate::problem::problem_of;
-use crate::running::run;
-use crate::values::{Reader, choice, integer, pair};
-use nqueens_sat::{Amo, Export, Problem, Square, StagedFile, Stop};
+use crate::running::{GRACE, run, wait_for};
+use crate::values::{Reader, integer, named, pair};
+use nqueens_sat::{Export, Problem, Square, StagedFile, Stop};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -37,8 +37,7 @@ pub fn encode(
 ) -> PyResult<Formula> {
     let py = problem.py();
     let problem = problem_of(problem)?;
-    let encodings = [Amo::Auto].into_iter().chain(Amo::CONCRETE);
-    let amo = choice("amo", amo, encodings.map(|amo| (amo.to_string(), amo)))?;
+    let amo = named("amo", amo)?;
     let export = Export::new().amo(amo).implied(implied).lean(lean).unique(unique);
     run(py, &Stop::new(), move || {
         let formula = Arc::new(export.formula(&problem)?);
@@ -115,16 +114,22 @@ impl Formula {
         Ok(self.formula.blocking_clause(solution_of(&self.problem, board)?.columns()))
     }
 
-    /// Writes DIMACS to a file, which appears only when it is whole. `annotate` adds comments.
+    /// Writes DIMACS to a file, which appears only when it is whole, or into a pipe. `annotate` adds
+    /// comments.
     #[pyo3(signature = (path, *, annotate=false))]
     fn write(&self, py: Python, path: PathBuf, annotate: bool) -> PyResult<()> {
         let stop = Stop::new();
         let export = self.export.clone().annotate(annotate).stop(stop.clone());
         let problem = Arc::clone(&self.problem);
-        let staged = StagedFile::new(&path)?;
-        let file = staged.file().try_clone()?;
-        run(py, &stop, move || export.write(&problem, file))?;
-        Ok(staged.commit()?)
+        let target = path.clone();
+        // Opening a named pipe waits for its reader, so Ctrl-C must be able to end that too.
+        let write = move || {
+            let staged = StagedFile::new(&target).map_err(|error| os_error(error, &target))?;
+            export.write(&problem, staged.file()).map_err(|error| about_path(error, &target))?;
+            Ok::<StagedFile, PyErr>(staged)
+        };
+        let staged = wait_for(py, &stop, GRACE, write)??;
+        py.detach(|| staged.commit()).map_err(|error| os_error(error, &path))
     }
 
     fn __repr__(&self) -> String {

@@ -4,13 +4,14 @@ use crate::answer::{Answer, text_of};
 use crate::errors::to_python;
 use crate::problem::problem_of;
 use crate::running::{Limits, run};
-use crate::values::{Reader, integer, is_text, square, wrong_type};
+use crate::values::{
+    Reader, integer, is_mapping, is_text, named, square, within_range, wrong_type,
+};
 use crate::verdict::Verdict;
 use nqueens_sat::Problem;
 use nqueens_sat::verify::{Judge, SquareMap};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
 
 fn judge_of(problem: &Problem, limits: &Limits) -> Judge {
     let judge = Judge::new(problem.clone()).stop(limits.stop.clone());
@@ -22,28 +23,38 @@ fn judge_of(problem: &Problem, limits: &Limits) -> Judge {
 
 /// Judges an answer: a list of boards, a count, or the text that a program printed.
 ///
-/// A board is each row's column, LeetCode's strings, or a grid of 0 and 1, as a list, a tuple or
-/// a NumPy array. `one` asks for just one solution, which may then be given by itself, or as None
-/// if there is none. `partial` allows missing boards, `unique` expects one board of each class
-/// under rotation and reflection, and `origin=1` counts columns from 1. `ignore` is a regular
-/// expression for lines of a text to pass over.
+/// A board is each row's column, (row, column) pairs, a dictionary of each row's column, LeetCode's
+/// strings, or a grid of 0 and 1, in lists, tuples or NumPy arrays. `one` asks for just one
+/// solution, which may then be given by itself, or as None if there is none. `partial` allows
+/// missing boards, `unique` expects one board of each class under rotation and reflection, and
+/// `origin=1` counts rows and columns from 1.
+///
+/// The other keywords are about text. `strip`, `total`, `none` and `ignore` are regular expressions,
+/// or lists of them: for what to delete from each line, for a line whose first group is the number
+/// of solutions, for a line that says there is none, and for lines to pass over. `form` takes only
+/// "board", "leetcode", "columns", "jsonl", "count" or "numbers".
 ///
 /// >>> assert nq.check(4, [[".Q..", "...Q", "Q...", "..Q."], (2, 0, 3, 1)])
 /// >>> assert nq.check(8, 92) and nq.check(4, [1, 3, 0, 2], one=True)
+/// >>> assert nq.check(8, "n? Lösungen: 92", strip=r"^n\?", total=r"Lösungen: (\d+)")
 /// >>> nq.check(8, 12).summary
 /// 'wrong: the count is 12, but the problem has 92 solutions'
 #[pyfunction]
-#[pyo3(signature = (problem, answer, *, one=false, partial=false, unique=false, origin=0, ignore=None, threads=None, timeout=None))]
+#[pyo3(signature = (problem, answer, *, one=false, partial=false, unique=false, origin=0, strip=None, total=None, none=None, ignore=None, form=None, threads=None, timeout=None))]
 pub fn check(
     problem: &Bound<PyAny>,
     answer: &Bound<PyAny>,
     one: bool,
     partial: bool,
     unique: bool,
-    origin: i64,
-    ignore: Option<&str>,
+    #[pyo3(from_py_with = first_number)] origin: i64,
+    strip: Option<&Bound<PyAny>>,
+    total: Option<&Bound<PyAny>>,
+    none: Option<&Bound<PyAny>>,
+    ignore: Option<&Bound<PyAny>>,
+    form: Option<&str>,
     threads: Option<&Bound<PyAny>>,
-    timeout: Option<f64>,
+    timeout: Option<&Bound<PyAny>>,
 ) -> PyResult<Verdict> {
     let py = problem.py();
     let problem = problem_of(problem)?;
@@ -58,20 +69,49 @@ pub fn check(
     let limits = Limits::new(threads, timeout)?;
     let mut judge =
         judge_of(&problem, &limits).one(one).partial(partial).unique(unique).from_one(origin == 1);
-    if let Some(pattern) = ignore {
-        judge = judge.ignore(pattern).map_err(to_python)?;
+    type Adding = fn(Judge, &str) -> nqueens_sat::Result<Judge>;
+    let patterns: [(&str, _, Adding); 4] = [
+        ("strip", strip, Judge::strip),
+        ("total", total, Judge::total),
+        ("none", none, Judge::none),
+        ("ignore", ignore, Judge::ignore),
+    ];
+    // A total that is stated and never looked for must not pass.
+    if !matches!(answer, Answer::Text(_)) && (form.is_some() || strip.or(total).or(none).is_some())
+    {
+        return Err(PyValueError::new_err("strip, total, none and form apply only to text"));
+    }
+    for (keyword, given, add) in patterns {
+        for pattern in given.map_or(Ok(vec![]), |given| texts(keyword, given))? {
+            judge = add(judge, &pattern).map_err(to_python)?;
+        }
+    }
+    if let Some(form) = form {
+        judge = judge.form(named("form", form)?);
     }
     let verdict = run(py, &limits.stop, move || match answer {
         Answer::Text(text) => judge.check(&text[..]),
         Answer::Count(count) => judge.check_count(count),
         Answer::Boards(boards) => judge.check_boards(boards),
     })?;
-    Ok(Verdict::new(problem, verdict))
+    Ok(Verdict::new(Some(problem), verdict))
+}
+
+fn first_number(origin: &Bound<PyAny>) -> PyResult<i64> {
+    within_range("origin", origin.py(), origin.extract())
+}
+
+/// One string, or each of a list.
+fn texts(keyword: &str, given: &Bound<PyAny>) -> PyResult<Vec<String>> {
+    if is_text(given) {
+        return Ok(vec![given.extract()?]);
+    }
+    Reader::default().list(keyword, given, |_, text| text.extract())
 }
 
 /// Judges a formula in any encoding: on the squares, its models must be exactly the solutions.
 ///
-/// `clauses` is a list of lists of literals, a PySAT CNF, or DIMACS text. `variables` maps each
+/// `clauses` is a list of lists of literals, any PySAT formula, or DIMACS text. `variables` maps each
 /// square to its variable. Without it the numbering is worked out, where that needs no guess.
 ///
 /// >>> clauses = nq.encode(6).clauses
@@ -86,7 +126,7 @@ pub fn audit(
     variables: Option<&Bound<PyAny>>,
     unique: bool,
     threads: Option<&Bound<PyAny>>,
-    timeout: Option<f64>,
+    timeout: Option<&Bound<PyAny>>,
 ) -> PyResult<Verdict> {
     let py = problem.py();
     let problem = problem_of(problem)?;
@@ -102,17 +142,19 @@ pub fn audit(
         let clauses = clauses_of(clauses)?;
         run(py, &limits.stop, move || judge.audit_clauses(clauses))?
     };
-    Ok(Verdict::new(problem, verdict))
+    Ok(Verdict::new(Some(problem), verdict))
 }
 
 fn map_of(variables: &Bound<PyAny>, size: u32) -> PyResult<SquareMap> {
     let wanted = "a mapping from each square to its variable";
-    let map =
-        variables.cast::<PyMapping>().map_err(|_| wrong_type("variables", wanted, variables))?;
-    let entries = Reader::default().list("variables", map.items()?.as_any(), |_, entry| {
-        let square = square(&entry.get_item(0)?, size)?;
-        Ok((integer("a variable", &entry.get_item(1)?)?, square))
-    })?;
+    if !is_mapping(variables)? {
+        return Err(wrong_type("variables", wanted, variables));
+    }
+    let entries =
+        Reader::default().list("variables", &variables.call_method0("items")?, |_, entry| {
+            let square = square(&entry.get_item(0)?, size)?;
+            Ok((integer("a variable", &entry.get_item(1)?)?, square))
+        })?;
     Ok(entries.into_iter().collect())
 }
 
@@ -127,7 +169,9 @@ fn clauses_of(formula: &Bound<PyAny>) -> PyResult<Vec<Vec<i32>>> {
             return Err(PyValueError::new_err(cause));
         }
     }
-    let clauses = formula.getattr_opt("clauses")?;
+    // Of PySAT's `And` and `Or`, `clauses` has only the outermost ones, and iterating gives all.
+    let clauses =
+        if formula.hasattr("clausify")? { None } else { formula.getattr_opt("clauses")? };
     Reader::default().list("the clauses", clauses.as_ref().unwrap_or(formula), |reader, clause| {
         reader.integers("a clause", "a literal", &clause)
     })

@@ -9,32 +9,58 @@ mod answer;
 mod board;
 mod errors;
 mod estimates;
+mod experiments;
 mod formula;
-mod judges;
+mod judging;
 mod problem;
+mod proofs;
 mod running;
 mod search;
+mod solutions;
+mod trace;
 mod values;
 mod verdict;
 
-// A solver lives for microseconds and allocates hundreds of times.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+// The command line's own source, which also brings the allocator. Only its `main` is not used.
+#[allow(dead_code)]
+#[path = "../../src/bin/nqueens/main.rs"]
+mod cli;
+// Its modules name each other from the crate's root.
+use cli::{args, exit, input, judges, output, session, terminal, wording};
 
 #[pyo3::pymodule]
 mod _native {
+    use pyo3::prelude::*;
+    use std::ffi::OsString;
+
     #[pymodule_export]
     use super::{
         board::Board,
         estimates::{Estimate, HeatMap, estimate, heat_map, sample},
+        experiments::{generate, sweep, write_suite},
         formula::{Formula, encode},
-        judges::{audit, check},
+        judging::{audit, check},
         problem::Problem,
-        search::{Solutions, count, solve},
+        proofs::{Explanation, certify, explain, verify},
+        running::Monitor,
+        search::{count, solve},
+        solutions::Solutions,
+        trace::{Trace, trace},
         verdict::Verdict,
     };
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, which takes over the process's signals, and may end the process.
+    #[pyfunction]
+    fn _command_line(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| super::cli::run([OsString::from("nqueens")].into_iter().chain(arguments)))
+    }
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        super::solutions::watch_for_forks(module.py())
+    }
 }

@@ -1,14 +1,14 @@
 //! `Problem`.
 
-use crate::errors::to_python;
-use crate::running::run;
+use crate::errors::{about_path, os_error, to_python};
+use crate::running::wait_for;
 use crate::values::{Reader, integer, is_integer, optional, pair, square, wrong_type};
-use nqueens_sat::render::{Figure, Format};
+use nqueens_sat::render::{Figure, Format, embeddable};
 use nqueens_sat::{Diagonal, ProblemFile, Square, Stop};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use std::{fs::File, path::PathBuf, sync::Arc};
+use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 type Pairs = Vec<(u32, u32)>;
 
@@ -31,7 +31,7 @@ pub fn problem_of(value: &Bound<PyAny>) -> PyResult<Arc<nqueens_sat::Problem>> {
     if let Ok(problem) = value.cast::<Problem>() {
         return Ok(Arc::clone(&problem.get().0));
     }
-    if !is_integer(value) {
+    if !is_integer(value)? {
         return Err(wrong_type("the problem", "a Problem or a board size", value));
     }
     nqueens_sat::Problem::new(integer("the board size", value)?).map(Arc::new).map_err(to_python)
@@ -85,11 +85,12 @@ impl Problem {
         first_diagonals: Option<&Bound<PyAny>>,
     ) -> PyResult<Problem> {
         let first_diagonals = optional("first_diagonals", first_diagonals)?;
-        let about_path = |error: std::io::Error| {
-            std::io::Error::new(error.kind(), format!("cannot read {path:?}: {error}"))
+        // Opening a named pipe waits for its writer, so Ctrl-C must be able to end that too.
+        let read = move || {
+            let file = File::open(&path).map_err(|error| os_error(error, &path))?;
+            ProblemFile::read(file, first_diagonals).map_err(|error| about_path(error, &path))
         };
-        let file = File::open(&path).map_err(about_path)?;
-        let file = run(py, &Stop::new(), move || ProblemFile::read(file, first_diagonals))?;
+        let file = wait_for(py, &Stop::new(), Duration::ZERO, read)??;
         for warning in file.warnings {
             py.import("warnings")?
                 .call_method1("warn", (warning, py.get_type::<PyUserWarning>()))?;
@@ -130,7 +131,7 @@ impl Problem {
         (self.n(), self.queens(), self.blocks(), self.diagonals())
     }
 
-    fn __repr__(&self) -> String {
+    pub fn __repr__(&self) -> String {
         let parts = [
             ("queens", format!("{:?}", self.queens())),
             ("blocks", format!("{:?}", self.blocks())),
@@ -143,8 +144,14 @@ impl Problem {
 
     /// The picture for a notebook, or None if the board is too large for one.
     fn _repr_svg_(&self) -> Option<String> {
-        Figure::new(&self.0).notation(Default::default()).draw(Format::Svg, false).ok()
+        picture(Figure::new(&self.0))
     }
+}
+
+/// A figure for a notebook, unless its board is too large for one.
+pub fn picture(figure: Figure) -> Option<String> {
+    let svg = figure.notation(Default::default()).draw(Format::Svg, false).ok()?;
+    Some(embeddable(&svg))
 }
 
 fn pairs(squares: &[Square]) -> Pairs {

@@ -1,13 +1,11 @@
 //! `count` and `solve`.
 
-use crate::board::Board;
-use crate::errors::to_python;
 use crate::problem::problem_of;
-use crate::running::{Limits, PAUSE, run};
+use crate::running::{Limits, Monitor, run};
+use crate::solutions::Solutions;
 use crate::values::{choice, optional};
-use nqueens_sat::{Engine, Problem, Stop};
+use nqueens_sat::Engine;
 use pyo3::prelude::*;
-use std::{sync::Arc, time::Duration};
 
 fn engine_named(name: &str) -> PyResult<Engine> {
     let engines = [
@@ -27,17 +25,18 @@ fn engine_named(name: &str) -> PyResult<Engine> {
 /// >>> nq.count(12), nq.count(8, unique=True), nq.count(16, engine="join")
 /// (14200, 12, 14772512)
 #[pyfunction]
-#[pyo3(signature = (problem, *, unique=false, engine="sat", threads=None, timeout=None))]
+#[pyo3(signature = (problem, *, unique=false, engine="sat", threads=None, timeout=None, monitor=None))]
 pub fn count(
     problem: &Bound<PyAny>,
     unique: bool,
     engine: &str,
     threads: Option<&Bound<PyAny>>,
-    timeout: Option<f64>,
+    timeout: Option<&Bound<PyAny>>,
+    monitor: Option<&Monitor>,
 ) -> PyResult<u128> {
     let py = problem.py();
     let problem = problem_of(problem)?;
-    let limits = Limits::new(threads, timeout)?;
+    let limits = Limits::new(threads, timeout)?.watched_by(monitor);
     let search = limits.search().engine(engine_named(engine)?).unique(unique);
     run(py, &limits.stop, move || search.count(&problem))
 }
@@ -52,7 +51,7 @@ pub fn count(
 /// >>> len(next(nq.solve(100_000)))
 /// 100000
 #[pyfunction]
-#[pyo3(signature = (problem, limit=None, sort=false, unique=false, *, engine="sat", threads=None, timeout=None))]
+#[pyo3(signature = (problem, limit=None, sort=false, unique=false, *, engine="sat", threads=None, timeout=None, monitor=None))]
 pub fn solve(
     problem: &Bound<PyAny>,
     limit: Option<&Bound<PyAny>>,
@@ -60,54 +59,14 @@ pub fn solve(
     unique: bool,
     engine: &str,
     threads: Option<&Bound<PyAny>>,
-    timeout: Option<f64>,
+    timeout: Option<&Bound<PyAny>>,
+    monitor: Option<&Monitor>,
 ) -> PyResult<Solutions> {
     let problem = problem_of(problem)?;
-    let limits = Limits::new(threads, timeout)?;
+    let limits = Limits::new(threads, timeout)?.watched_by(monitor);
     let mut search = limits.search().engine(engine_named(engine)?).sort(sort).unique(unique);
     if let Some(limit) = optional("limit", limit)? {
         search = search.limit(limit);
     }
-    Ok(Solutions { running: Some(search.iter(&problem).into()), problem, stop: limits.stop })
-}
-
-/// The boards of a running search. It searches only a little ahead, and stops when it is dropped.
-#[pyclass(module = "nqueens_sat")]
-pub struct Solutions {
-    problem: Arc<Problem>,
-    /// `None` once it is closed. The mutex is never locked: it only lets any thread hold the
-    /// search.
-    running: Option<std::sync::Mutex<nqueens_sat::Solutions>>,
-    stop: Stop,
-}
-
-#[pymethods]
-impl Solutions {
-    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
-        this
-    }
-
-    fn __next__(&mut self, py: Python) -> PyResult<Option<Board>> {
-        let Some(Ok(running)) = self.running.as_mut().map(std::sync::Mutex::get_mut) else {
-            return Ok(None);
-        };
-        // `list(boards)` runs no Python code, which would otherwise notice Ctrl-C.
-        py.check_signals()?;
-        // Letting go of the interpreter lock for a board that is ready would cost more than the
-        // board.
-        if !running.is_ready_within(Duration::ZERO) {
-            while !py.detach(|| running.is_ready_within(PAUSE)) {
-                py.check_signals()?;
-                self.stop.check().map_err(to_python)?;
-            }
-        }
-        let solution = running.next().transpose().map_err(to_python)?;
-        solution.map(|solution| Board::of(py, &self.problem, solution)).transpose()
-    }
-
-    /// Stops the search now. The iterator is then at its end.
-    fn close(&mut self, py: Python) {
-        let running = self.running.take();
-        py.detach(|| drop(running));
-    }
+    Ok(Solutions::new(search.iter(&problem), problem, limits.stop))
 }

@@ -1,14 +1,11 @@
 //! `Verdict`.
 
 use crate::errors::worded;
+use crate::values::from_json;
 use nqueens_sat::render::Format;
 use nqueens_sat::verify::{self, Outcome};
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::sync::Arc;
-
-/// A larger board is not drawn in text.
-const DRAWN_SIZE: u32 = 64;
 
 /// What a judge found. It is true only when the answer is right, and it prints why if not.
 ///
@@ -17,22 +14,24 @@ const DRAWN_SIZE: u32 = 64;
 /// (False, 'wrong', [2, 0, 3, 1])
 #[pyclass(module = "nqueens_sat", frozen)]
 pub struct Verdict {
-    problem: Arc<nqueens_sat::Problem>,
+    /// `None` for a certificate, which has its own.
+    problem: Option<Arc<nqueens_sat::Problem>>,
     judged: verify::Verdict,
 }
 
 impl Verdict {
-    pub fn new(problem: Arc<nqueens_sat::Problem>, judged: verify::Verdict) -> Verdict {
-        Verdict { problem, judged }
+    pub fn new(problem: Option<Arc<nqueens_sat::Problem>>, judged: verify::Verdict) -> Verdict {
+        Verdict { problem, judged: judged.reworded(worded) }
     }
 
-    fn words(&self) -> String {
-        let lines = [self.summary()].into_iter().chain(self.judged.details()).chain(self.notes());
-        lines.collect::<Vec<_>>().join("\n")
+    /// The summary and the findings, with the board at fault if `format` is text.
+    fn words(&self, format: Format) -> String {
+        let findings = self.judged.findings(self.problem.as_deref(), format, false);
+        [self.summary()].into_iter().chain(findings).collect::<Vec<_>>().join("\n")
     }
 
-    fn drawing(&self, format: Format) -> Option<String> {
-        self.judged.figure(&self.problem)?.draw(format, false).ok()
+    fn picture(&self) -> Option<String> {
+        self.judged.figure(self.problem.as_ref()?)?.draw(Format::Svg, false).ok()
     }
 }
 
@@ -47,18 +46,15 @@ impl Verdict {
     /// The conclusion in one sentence.
     #[getter]
     fn summary(&self) -> String {
-        worded(&self.judged.summary)
+        self.judged.summary.clone()
     }
 
     /// What is wrong: a dictionary for each fault, with its `kind`, its `description` and its
     /// details.
     #[getter]
     fn faults<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let json = py.import("json")?;
         let convert = |fault: &verify::Fault| {
-            let text = serde_json::to_string(fault)
-                .map_err(|it| PyRuntimeError::new_err(it.to_string()))?;
-            let details = json.call_method1("loads", (text,))?;
+            let details = from_json(py, fault)?;
             details.set_item("description", fault.describe(self.judged.notation))?;
             Ok(details)
         };
@@ -68,11 +64,7 @@ impl Verdict {
     /// Hints, warnings and other remarks.
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.judged
-            .notes
-            .iter()
-            .map(|note| format!("{}: {}", note.kind, worded(&note.text)))
-            .collect()
+        self.judged.notes.iter().map(|note| format!("{}: {}", note.kind, note.text)).collect()
     }
 
     fn __bool__(&self) -> bool {
@@ -80,10 +72,7 @@ impl Verdict {
     }
 
     fn __str__(&self) -> String {
-        match self.drawing(Format::Board).filter(|_| self.problem.size() <= DRAWN_SIZE) {
-            Some(board) => format!("{}\n{}", self.words(), board.trim_end()),
-            None => self.words(),
-        }
+        self.words(Format::Board)
     }
 
     /// This is what pytest shows of a failed `assert`, so it says why.
@@ -97,9 +86,9 @@ impl Verdict {
 
     /// The findings and their picture, for a notebook.
     fn _repr_html_(&self, py: Python) -> PyResult<String> {
-        let words = py.import("html")?.call_method1("escape", (self.words(),))?;
+        let words = py.import("html")?.call_method1("escape", (self.words(Format::Svg),))?;
         let mut html = format!("<pre style=\"white-space: pre-wrap\">{words}</pre>");
-        if let Some(svg) = self.drawing(Format::Svg) {
+        if let Some(svg) = self.picture() {
             // As an image, so that the shapes of several pictures on a page keep their names apart.
             let source = py.import("urllib.parse")?.call_method1("quote", (svg,))?;
             html +=

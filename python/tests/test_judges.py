@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pysat.formula import CNF, CNFPlus
+from pysat.formula import CNF, And, Atom, CNFPlus, Formula, Neg, Or
 
 import nqueens_sat as nq
 
@@ -16,6 +16,10 @@ FORMS = {
     "array": np.array(SIX),
     "grids": GRIDS,
     "masks": GRIDS.astype(bool),
+    "pairs": [list(enumerate(board)) for board in SIX],
+    "sets of pairs": [set(enumerate(board)) for board in SIX],
+    "arrays of pairs": [np.argwhere(grid) for grid in GRIDS],
+    "dictionaries": [dict(reversed(list(enumerate(board)))) for board in SIX],
     "leetcode": STRINGS,
     "characters": [[list(row) for row in board] for board in STRINGS],
 }
@@ -80,3 +84,38 @@ def test_constraints_that_are_no_clauses_are_not_passed_over():
     formula.append([[1, 2, 3], 0], is_atmost=True)
     with pytest.raises(ValueError, match="atmosts"):
         nq.audit(4, formula)
+
+
+def test_one_board_may_stand_alone_as_pairs_or_as_a_dictionary():
+    pairs = [(3, 2), (0, 1), (1, 3), (2, 0)]
+    for board in pairs, set(pairs), dict(pairs):
+        assert nq.check(4, board, one=True) and nq.Board(4, board) == (1, 3, 0, 2)
+    assert nq.check(4, np.array(pairs) + 1, one=True, origin=1)
+    assert nq.check(1, [(0, 0)])
+    for wrong in [*pairs[1:], (0, 2)], dict(pairs[1:]), [*pairs[1:], (3, -1)]:
+        assert nq.check(4, [wrong], one=True).verdict == "wrong"
+        with pytest.raises(ValueError):
+            nq.Board(4, wrong)
+
+
+def test_the_keywords_say_what_the_lines_mean():
+    assert nq.check(8, bytearray(b"n: 92"), strip="^n:")
+    assert nq.check(3, "log 1\nstep 2\nno way", none="no way", ignore=["^log", "^step"])
+    assert nq.check(4, "1\n3\n0\n2", one=True, form="numbers")
+    refusal = nq.check(8, "tally 91").summary
+    assert eval(f"nq.check(8, 'tally 91', {refusal.split(', with ')[1]})").verdict == "wrong"
+    with pytest.raises(ValueError, match="only to text"):
+        nq.check(6, SIX, total="(.)")
+
+
+def test_a_pysat_formula_is_read_whole():
+    Formula.cleanup()
+    atoms = {(r, c): Atom(4 * r + c + 1) for r in range(4) for c in range(4)}
+    by_variable = list(atoms.values())
+    clauses = [
+        Or(*(by_variable[it - 1] if it > 0 else Neg(by_variable[-it - 1]) for it in clause))
+        for clause in nq.encode(4).clauses
+    ]
+    variables = {square: atom.object for square, atom in atoms.items()}
+    assert nq.audit(4, And(*clauses), variables)
+    assert nq.audit(4, And(*clauses[1:]), variables).verdict == "wrong"

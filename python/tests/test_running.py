@@ -18,6 +18,7 @@ ENDLESS = {
     "estimate": lambda **limits: nq.estimate(100, error=1e-5, **limits),
     "sample": lambda **limits: nq.sample(500, k=100_000, **limits),
     "heat map": lambda **limits: nq.heat_map(30, **limits),
+    "certificate": lambda **limits: nq.certify(70, "proof", least=True, **limits),
 }
 
 
@@ -74,3 +75,66 @@ def test_a_closed_iterator_is_at_its_end():
     boards = nq.solve(20)
     boards.close()
     assert list(boards) == []
+
+
+def test_an_iterator_that_timed_out_raises_again():
+    boards = nq.solve(30, timeout=0.1)
+    for _ in range(3):
+        with pytest.raises(TimeoutError):
+            deque(boards, maxlen=1)
+
+
+def test_another_thread_may_close_an_iterator():
+    boards = nq.solve(100, 1, sort=True, timeout=60)
+    threading.Timer(0.1, boards.close).start()
+    assert list(boards) == []
+    wait_until_idle()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_an_iterator_refuses_to_run_after_a_fork():
+    boards = nq.solve(20)
+    next(boards)
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            next(boards)
+        except RuntimeError as error:
+            del boards
+            status = int("fork" not in str(error) or nq.count(8) != 92)
+        finally:
+            os._exit(status)
+    assert os.waitpid(child, 0)[1] == 0
+    assert len(next(boards)) == 20
+
+
+def test_an_estimate_that_times_out_holds_the_interval_reached():
+    with pytest.raises(TimeoutError) as raised:
+        nq.estimate(30, error=1e-5, seed=7, timeout=3)
+    reached = raised.value.estimate
+    assert reached.ln_low < reached.ln < reached.ln_high and reached.seed == 7
+    with pytest.raises(TimeoutError) as raised:
+        nq.estimate(30, timeout=0)
+    assert raised.value.estimate is None
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
+def test_ctrl_c_ends_the_wait_for_a_pipe():
+    os.mkfifo("pipe")
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        nq.Problem.read("pipe")
+    # This lets the abandoned reader end.
+    os.close(os.open("pipe", os.O_WRONLY))
+
+
+@pytest.mark.parametrize("method", ["__class__", "__iter__", "__index__"])
+def test_ctrl_c_while_a_board_is_looked_at_is_not_lost(method):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    members = {"__iter__": lambda _: iter([1, 3, 0, 2])}
+    members[method] = property(interrupt) if method == "__class__" else interrupt
+    with pytest.raises(KeyboardInterrupt):
+        nq.check(4, [type("Interrupting", (), members)()])

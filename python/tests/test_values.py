@@ -1,6 +1,7 @@
 """Problems, boards, formulas and estimates, as Python values."""
 
 import copy
+import json
 import math
 import pathlib
 import pickle
@@ -82,3 +83,34 @@ def test_a_notebook_gets_pictures():
     assert "<img" in nq.check(4, [[0, 1, 2, 3]])._repr_html_()
     page = nq.check(4, [["<b>x"] * 4])._repr_html_()
     assert "&lt;b&gt;" in page and "<b>" not in page
+
+
+def test_two_pictures_share_no_part_that_differs():
+    parts = {}
+    for value in LOPSIDED, nq.Problem(4), next(nq.solve(200)), nq.explain(3):
+        for part in ElementTree.fromstring(value._repr_svg_()).iterfind(".//*[@id]"):
+            drawn = ElementTree.tostring(part)
+            assert parts.setdefault(part.get("id"), drawn) == drawn
+
+
+def test_values_convert_as_python_users_expect():
+    board = nq.Board(4, [1, 3, 0, 2])
+    assert (board.index(3), board.count(3), json.dumps(board.columns)) == (1, 1, "[1, 3, 0, 2]")
+    assert float(nq.estimate(8)) == 92
+    estimate = nq.estimate(20, error=0.2)
+    assert float(estimate) == math.exp(nq.estimate(20, error=0.2, seed=estimate.seed).ln)
+    heat = nq.heat_map(LOPSIDED)
+    assert np.asarray(heat).tolist() == heat.shares
+
+
+def test_an_explanation_and_a_trace_show_themselves():
+    crowded = nq.explain(nq.Problem(8, blocks=[(r, c) for r in range(2) for c in range(1, 8)]))
+    assert nq.count(crowded.core) == 0 and "too crowded" in str(crowded)
+    assert crowded.crowding["need"]
+    frame = ElementTree.fromstring(nq.trace(4)._repr_html_())
+    assert frame.tag == "iframe" and "4 queens, as SAT" in frame.get("srcdoc")
+
+
+def test_a_sweep_counts_what_timed_out_apart():
+    [point] = nq.sweep("diagonals", 20, np.array([18]), instances=3, seed=1, timeout=0)
+    assert (point["timed_out"], point["share"], point["mean_ms"]) == (3, None, None)

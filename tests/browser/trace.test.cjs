@@ -46,6 +46,8 @@ function squares(page, selector) {
 }
 
 const queens = (page) => squares(page, '[aria-label$=", a queen"]');
+const forced = (page) => squares(page, '[aria-label$="forced queen"]');
+const status = (page) => page.textContent("#status");
 const square = (page, name) => page.locator(`.square[aria-label^="${name}, "]`);
 const heading = (page) => page.textContent("#story h2");
 
@@ -99,9 +101,9 @@ for (const amo of ["pairwise", "sequential", "binary"]) {
       assert.equal(await page.textContent("#story .clause"), "(9 10 11 12) is false");
       await page.click("#clear");
       await square(page, "0,1").click();
-      assert.equal(await squares(page, '[aria-label$="forced queen"]'), "1,3 2,0 3,2");
+      assert.equal(await forced(page), "1,3 2,0 3,2");
       assert.match(await page.textContent("#story"), /This is a solution/);
-      await square(page, "0,2").click();
+      await square(page, "0,2").dblclick();
       assert.ok((await page.locator("#story .clause.false").count()) > 0);
       await square(page, "0,2").click();
       assert.equal(await page.locator("#story .clause.false").count(), 0);
@@ -110,7 +112,7 @@ for (const amo of ["pairwise", "sequential", "binary"]) {
 
 test("the keyboard alone reaches the board and places a queen", () =>
   withPage(["4"], {}, async (page) => {
-    for (const key of ["Tab", "ArrowRight", "Tab", "Tab", "ArrowDown", "ArrowRight", "Enter", "ArrowRight", "Space"]) {
+    for (const key of ["Tab", "ArrowRight", "Tab", "Tab", "ArrowDown", "ArrowRight", "Enter", "ArrowRight", "Space", "Space"]) {
       await page.keyboard.press(key);
     }
     assert.equal(await queens(page), "1,1 1,2");
@@ -121,7 +123,7 @@ test("the keyboard alone reaches the board and places a queen", () =>
 test("a refutation is shown on the board", () =>
   withPage(["3"], {}, async (page) => {
     for (let step = 0; step < 3; step++) await page.click("#next");
-    assert.equal(await queens(page), "0,0 1,2");
+    assert.deepEqual([await queens(page), await forced(page)], ["0,0", "1,2"]);
     assert.equal(await squares(page, ".lit.false"), "2,0 2,1 2,2");
   }));
 
@@ -157,5 +159,150 @@ for (const problem of [["0"], ["4", "--queen", "0,0", "--queen", "1,1"], ["20", 
       assert.match(await heading(page), /unsatisfiable|no solution|Stopped early/);
       await page.check("#place");
       assert.equal(await heading(page), "Your queens");
+    }));
+}
+
+test("a square is asked why it is ruled out, and propagation is a chain in its order", () =>
+  withPage(["4"], {}, async (page) => {
+    await page.check("#place");
+    await square(page, "0,1").click();
+    const chain = await page.locator("#story ol li").allTextContents();
+    assert.deepEqual(chain.map((link) => /queen on (\S+)/.exec(link)[1]), ["0,1", "1,3", "2,0", "3,2"]);
+    assert.match(chain[1], /clause \(5 6 7 8\) of row 1.*rules out.*3,3/);
+    await square(page, "3,3").click();
+    assert.equal(await status(page), "3,3 is ruled out by the forced queen on 1,3: (-8 -16).");
+    assert.deepEqual([await queens(page), await squares(page, ".lit")], ["0,1", "1,3 3,3"]);
+    await screenshot(page, "why");
+    await square(page, "1,3").click();
+    assert.match(await status(page), /forced: only her square is left in row 1/);
+    assert.match(await page.textContent("#story"), /Propagation draws/);
+  }));
+
+for (const amo of ["pairwise", "sequential", "commander", "product", "binary", "bimander"]) {
+  test(`a conflict frames both queens and keeps the crosses, in the ${amo} encoding`, () =>
+    withPage(["8", "--amo", amo, "--limit", "1"], {}, async (page) => {
+      await page.check("#place");
+      for (const [first, second, between] of [["0,0", "0,7", "0,4"], ["3,0", "7,0", "5,0"], ["1,6", "6,1", "4,3"]]) {
+        await page.click("#clear");
+        await square(page, first).click();
+        await square(page, second).dblclick();
+        assert.equal(await squares(page, ".lit.false"), `${first} ${second}`);
+        assert.match(await square(page, between).getAttribute("aria-label"), /closed$/);
+        await page.click("#story .clause.false");
+        assert.equal(await squares(page, ".lit.false"), `${first} ${second}`);
+      }
+      await screenshot(page, `conflict-${amo}`);
+    }));
+}
+
+test("the argument is nested, takes its queens back, and ends with its conclusion", () =>
+  withPage(["6", "--queen", "0,0"], {}, async (page) => {
+    await page.selectOption("#jump", "Case 2");
+    assert.match(await status(page), /^Take back the supposed queens? on .*1,2\. Suppose a queen on 1,3/);
+    await screenshot(page, "cases");
+    await page.keyboard.press("End");
+    assert.equal(await heading(page), "Conclusion: there is no solution");
+    const depthOf = (link) => link.ownerDocument.evaluate("count(ancestor::ul)", link).numberValue;
+    for (const link of await page.locator(".cases a", { hasText: "Case" }).all()) {
+      assert.equal(await link.evaluate(depthOf), (await link.textContent()).split(".").length + 1);
+    }
+    await page.click(".cases a >> text='Case 1'");
+    assert.match(await heading(page), /case 1$/);
+  }));
+
+test("a row with no open square is named and marked", () =>
+  withPage(["4", "--queen", "0,0", "--queen", "1,2"], {}, async (page) => {
+    await page.selectOption("#jump", "Why");
+    assert.match(await page.textContent("#story"), /clause \(\) of row 2/);
+    assert.equal(await squares(page, ".lit.false"), "2,0 2,1 2,2 2,3");
+    assert.match(await page.textContent("#legend"), /· attacked by a given queen/);
+  }));
+
+test("a lecturer gets anywhere, and an address survives a reload", () =>
+  withPage(["8"], {}, async (page) => {
+    await page.selectOption("#jump", "Round 60");
+    const board = await queens(page);
+    await page.reload();
+    assert.deepEqual([await heading(page), await queens(page)], ["Round 60", board]);
+    assert.doesNotMatch(await page.innerText("body"), /step \d/i);
+    await square(page, "3,3").click();
+    const keys = [["n", "Round 60"], ["PageDown", "Round 61"], ["PageUp", "Round 60"], ["End", "Round 93: unsatisfiable"], ["Home", "The formula"]];
+    for (const [key, expected] of keys) {
+      await page.keyboard.press(key);
+      assert.equal(await heading(page), expected);
+    }
+    await page.check("#place");
+    await square(page, "3,3").click();
+    await page.reload();
+    assert.equal(await queens(page), "3,3");
+    await page.goto(page.url().replace(/#.*/, "#round-7"));
+    await page.waitForSelector("#story h2 >> text='Round 7'");
+  }));
+
+test("the focus never lands where a key does harm", () =>
+  withPage(["4"], {}, async (page) => {
+    await page.check("#place");
+    await square(page, "0,0").click();
+    await page.locator("#choice .clause").first().click();
+    for (const key of ["Escape", "Escape", "Enter"]) await page.keyboard.press(key);
+    assert.equal(await queens(page), "0,0");
+    await page.getByText("Follow the solver").click();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await heading(page), "Round 1");
+  }));
+
+test("a limited trace says so at once, and terms are explained where they appear", () =>
+  withPage(["8", "--limit", "2"], {}, async (page) => {
+    assert.match(await status(page), /^Incomplete: it stops after 2 rounds/);
+    assert.match(await page.textContent("#story"), /varisat is the SAT solver/);
+    assert.match(await page.textContent("#groups"), /diff:-?\d+ is the \\ diagonal/);
+    await square(page, "0,2").click();
+    assert.match(await page.textContent("#choice"), /0,2 is the square in row 0 and column 2.*diff:-2 is the/);
+  }));
+
+test("a queen that is taken back takes her lines with her", () =>
+  withPage(["8", "--limit", "1"], {}, async (page) => {
+    await page.check("#place");
+    for (const lines of [27, 0]) {
+      await square(page, "3,4").click();
+      assert.equal(await page.locator(".square[data-line]").count(), lines);
+    }
+  }));
+
+/** The numbers that are shown although they leave their square, or lie under its piece. */
+function misplacedNumbers(buttons) {
+  const isMisplaced = (button) => {
+    const [frame, number, piece] = [button, ...button.children].map((it) => it.getBoundingClientRect());
+    const glyphTop = (piece.top + piece.bottom) / 2 - parseFloat(button.computedStyleMap().get("font-size")) / 2;
+    return number.width > 0 && (number.right > frame.right || (piece.width > 0 && number.bottom > glyphTop));
+  };
+  return buttons.filter(isMisplaced).length;
+}
+
+for (const [width, height] of [[320, 568], [390, 720], [844, 390], [740, 360]]) {
+  const phone = { viewport: { width, height }, hasTouch: true };
+  const isInSight = async (locator) => {
+    const box = await locator.boundingBox();
+    return box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height + 1;
+  };
+  for (const size of ["8", "12", "20"]) {
+    test(`the board of ${size} fits a screen of ${width}x${height}`, () =>
+      withPage([size, "--limit", "1"], phone, async (page) => {
+        await page.tap("#next");
+        await screenshot(page, `phone-${size}-${width}`);
+        for (const part of ["#board", "#next", "#status"]) assert.ok(await isInSight(page.locator(part)), part);
+        assert.ok((await square(page, "0,0").boundingBox()).width >= 14);
+        assert.equal(await page.locator(".square").evaluateAll(misplacedNumbers), 0);
+        assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), width);
+        assert.ok((await page.locator("#legend").boundingBox()).y < height + 100);
+      }));
+  }
+  test(`what a tap brings up is in sight at ${width}x${height}`, () =>
+    withPage(["4"], phone, async (page) => {
+      await page.tap("#place");
+      await square(page, "0,1").tap();
+      assert.match(await status(page), /This is a solution/);
+      assert.ok(await isInSight(page.locator("#status")));
+      await screenshot(page, `tap-${width}`);
     }));
 }

@@ -1,6 +1,9 @@
 //! Tells a trace: as text, as a page to explore, or as a picture of its variables.
 
+mod board;
+mod formula;
 mod page;
+mod steps;
 mod text;
 mod words;
 

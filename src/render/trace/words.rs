@@ -1,12 +1,13 @@
 //! The sentences of a trace, which the text and the page share.
 
+use crate::encode::cube::Line;
 use crate::encode::notes::{Group, line_name};
 use crate::problem::Lit;
 use crate::render::scene::Backdrop;
 use crate::run::counted;
 use crate::search::trace::refutation::{Case, Outcome, Queen};
 use crate::search::trace::{Ending, Round};
-use crate::{Notation, Trace};
+use crate::{Notation, Square, Trace};
 use itertools::Itertools;
 
 pub(super) const CUT_SHORT: &str = "The other cases go the same way, and are left out.";
@@ -145,16 +146,40 @@ impl Narrator<'_> {
         }
     }
 
-    fn clause(&self, index: usize) -> String {
-        match &self.trace.clauses.clauses[index] {
-            (Group::AtLeastOne(kind, square) | Group::AtMostOne(kind, square, _), clause) => {
-                format!(
-                    "the clause {} of {}",
-                    spell(clause),
-                    line_name(*kind, *square, self.notation)
-                )
+    /// The clause with this index, as in `the clause (4 5 6) of row 1`.
+    pub(super) fn clause(&self, index: usize) -> String {
+        let clause = &self.trace.clauses.clauses[index].1;
+        match self.line_of(index) {
+            Some(line) if clause.is_empty() => {
+                format!("the clause () of {line}, where no square is open,")
             }
-            (_, clause) => format!("the clause {}", spell(clause)),
+            Some(line) => format!("the clause {} of {line}", spell(clause)),
+            None => format!("the clause {}", spell(clause)),
         }
+    }
+
+    /// The line that the clause with this index is about.
+    pub(super) fn line_of(&self, index: usize) -> Option<String> {
+        self.line_of_group(self.trace.clauses.clauses[index].0)
+    }
+
+    pub(super) fn line_of_group(&self, group: Group) -> Option<String> {
+        let (kind, square) = match group {
+            Group::AtLeastOne(kind, square) | Group::AtMostOne(kind, square, _) => (kind, square),
+            _ => (Line::Row, self.starved_row()?),
+        };
+        Some(line_name(kind, square, self.notation))
+    }
+
+    /// The first square of a row that needs a queen and has no open square. Its clause is empty.
+    pub(super) fn starved_row(&self) -> Option<Square> {
+        let formula = &self.trace.formula;
+        let size = self.backdrop.size;
+        let can_have_queen =
+            |square: Square| self.backdrop.is_given(square) || formula.variable(square).is_some();
+        let is_starved = |&row: &u32| !(0..size).any(|at| can_have_queen(Square::new(row, at)));
+        // Where given queens clash, no square has a variable, and no row is to blame.
+        let row = (0..size).find(is_starved).filter(|_| formula.problem().clash().is_none())?;
+        Some(Square::new(row, 0))
     }
 }

@@ -26,8 +26,6 @@ pub(crate) struct Case {
     pub(crate) depth: usize,
     pub(crate) queens: Vec<Queen>,
     pub(crate) outcome: Outcome,
-    /// The variables of squares that are true or false at its end, as literals.
-    pub(crate) known: Vec<Lit>,
 }
 
 #[derive(Debug)]
@@ -76,7 +74,7 @@ impl Refutation {
             Outcome::DeadEnd(_) => vec![],
             Outcome::Choice(_, choices) => choices.clone(),
         };
-        self.cases.push(Case { depth, queens, outcome, known: assignment.known() });
+        self.cases.push(Case { depth, queens, outcome });
         for queen in choices {
             self.add_cases(assignment.clone(), Some(queen), depth + 1);
         }
@@ -95,12 +93,6 @@ struct Assignment<'a> {
 impl Assignment<'_> {
     fn value(&self, literal: Lit) -> Option<bool> {
         self.values[literal.unsigned_abs() as usize].map(|value| value == (literal > 0))
-    }
-
-    fn known(&self) -> Vec<Lit> {
-        let literal =
-            |square: Lit| self.value(square).map(|value| if value { square } else { -square });
-        (1..=self.squares).filter_map(literal).collect()
     }
 
     /// The literals that could still make `clause` true. `None` if one has.

@@ -1,7 +1,7 @@
 //! The library's errors as Python's, and its advice in terms of our keyword arguments.
 
 use itertools::Itertools;
-use nqueens_sat::{Error, Remedy};
+use nqueens_sat::{Advice, Error, Remedy};
 use pyo3::exceptions::{
     PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError,
 };
@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use std::{io, path::Path};
 
 pub fn to_python(error: Error) -> PyErr {
-    let message = worded(&error.to_string(), &[]);
+    let message = error.reworded(in_keywords);
     match error {
         Error::Input(_) | Error::Limit(_) | Error::Wrong(_) => PyValueError::new_err(message),
         Error::TimedOut => PyTimeoutError::new_err(message),
@@ -51,16 +51,25 @@ fn number_of(error: &io::Error) -> Option<i32> {
     }
 }
 
-/// A message, with the arguments that follow its closing advice. `suggestions` has their values.
-pub fn worded(message: &str, suggestions: &[(Remedy, String)]) -> String {
-    let Some(last) = Remedy::ending(message) else { return message.into() };
-    let to_paste = |(remedy, value): &(Remedy, String)| {
-        Some(format!("{}={}", keyword(*remedy)?, serde_json::Value::from(value.as_str())))
-    };
-    if keyword(last).is_some() && !suggestions.is_empty() {
-        return format!("{message}, with {}", suggestions.iter().filter_map(to_paste).format(", "));
+/// Advice, with the arguments that follow it.
+pub fn in_keywords(advice: &[Advice]) -> String {
+    let words = advice.iter().map(|it| it.remedy).join("; ");
+    match &advice.iter().filter_map(argument).join(", ")[..] {
+        "" => words,
+        arguments => format!("{words}, with {arguments}"),
     }
-    let argument = match last {
+}
+
+fn argument(advice: &Advice) -> Option<String> {
+    let to_paste = |keyword: &str| {
+        Some(format!("{keyword}={}", serde_json::Value::from(advice.value.as_deref()?)))
+    };
+    let argument = match advice.remedy {
+        Remedy::StripLines => return to_paste("strip"),
+        Remedy::StateTotal => return to_paste("total"),
+        Remedy::StateNone => return to_paste("none"),
+        Remedy::IgnoreLines => return to_paste("ignore"),
+        Remedy::OnlyNumbers => return to_paste("form"),
         Remedy::CountFromOne => "origin=1",
         Remedy::AllowMissing => "one=True or partial=True",
         Remedy::AcceptOne => "one=True",
@@ -76,19 +85,7 @@ pub fn worded(message: &str, suggestions: &[(Remedy, String)]) -> String {
         Remedy::VeripbProof => "proof=\"veripb\"",
         Remedy::NameChecker => "`cargo install rate`, or checker=COMMAND",
         Remedy::InstallVeripb => "`cargo install veripb --locked`, or checker=COMMAND",
-        _ => return message.into(),
+        _ => return None,
     };
-    format!("{message}, with {argument}")
-}
-
-/// The keyword of `check` that takes the value which is suggested for `remedy`.
-fn keyword(remedy: Remedy) -> Option<&'static str> {
-    match remedy {
-        Remedy::StripLines => Some("strip"),
-        Remedy::StateTotal => Some("total"),
-        Remedy::StateNone => Some("none"),
-        Remedy::IgnoreLines => Some("ignore"),
-        Remedy::OnlyNumbers => Some("form"),
-        _ => None,
-    }
+    Some(argument.into())
 }

@@ -1,6 +1,6 @@
 //! `Verdict`.
 
-use crate::errors::worded;
+use crate::errors::in_keywords;
 use crate::values::from_json;
 use nqueens_sat::render::Format;
 use nqueens_sat::verify::{self, Outcome};
@@ -21,7 +21,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(problem: Option<Arc<nqueens_sat::Problem>>, judged: verify::Verdict) -> Verdict {
-        Verdict { problem, judged: judged.reworded(worded) }
+        Verdict { problem, judged: judged.reworded(in_keywords) }
     }
 
     /// The summary and the findings, with the board at fault if `format` is text.

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use super::remedy::Remedy;
+use super::remedy::{self, Advice, Remedy, Wording};
 use std::{fmt::Display, io};
 
 /// Why a job gave no complete answer.
@@ -58,7 +58,18 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// The advice with which the message ends, if it ends with any.
     pub fn remedy(&self) -> Option<Remedy> {
-        Remedy::ending(&self.to_string())
+        // These variants were released as bare text, so here alone advice is read from a message.
+        match self {
+            Error::Input(text) | Error::Limit(text) | Error::Incomplete(text) => {
+                Remedy::ending(text)
+            }
+            _ => None,
+        }
+    }
+
+    /// The message, with its advice in the caller's terms.
+    pub fn reworded(&self, wording: Wording) -> String {
+        remedy::reworded(&self.to_string(), self.remedy().map(Advice::from).as_slice(), wording)
     }
 
     pub(crate) fn limit(cause: impl Display, remedy: Remedy) -> Error {

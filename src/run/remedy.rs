@@ -1,5 +1,6 @@
 //! Advice as data, so that each program can word it in terms of its own options.
 
+use itertools::Itertools;
 use std::fmt;
 
 macro_rules! remedies {
@@ -69,10 +70,67 @@ impl Remedy {
     pub fn ending(message: &str) -> Option<Remedy> {
         Remedy::ALL.iter().copied().find(|remedy| message.ends_with(remedy.words()))
     }
+
+    /// `cause`, and then this advice.
+    pub(crate) fn after(self, cause: impl fmt::Display) -> Remark {
+        Remark::advising(format_args!("{cause}; "), vec![self.into()])
+    }
 }
 
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.words())
+    }
+}
+
+/// A remedy, perhaps with the likeliest value for it: a numbering, or a pattern for lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Advice {
+    /// What to do.
+    pub remedy: Remedy,
+    /// What to do it with.
+    pub value: Option<String>,
+}
+
+impl From<Remedy> for Advice {
+    fn from(remedy: Remedy) -> Advice {
+        Advice { remedy, value: None }
+    }
+}
+
+/// Puts one or more pieces of advice in a program's own terms, such as its flags.
+pub type Wording = fn(&[Advice]) -> String;
+
+/// The wording that suits any caller.
+pub(crate) fn plainly(advice: &[Advice]) -> String {
+    advice.iter().map(|it| it.remedy).join("; ")
+}
+
+/// A message, and as data the advice whose plain words it ends with.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remark {
+    pub(crate) text: String,
+    pub(crate) advice: Vec<Advice>,
+}
+
+impl Remark {
+    /// `opening` has the punctuation that goes before the advice.
+    pub(crate) fn advising(opening: impl fmt::Display, advice: Vec<Advice>) -> Remark {
+        Remark { text: format!("{opening}{}", plainly(&advice)), advice }
+    }
+}
+
+impl<T: Into<String>> From<T> for Remark {
+    fn from(text: T) -> Remark {
+        Remark { text: text.into(), advice: vec![] }
+    }
+}
+
+/// `text`, which ends with the plain words of `advice`, with those in another `wording`.
+pub(crate) fn reworded(text: &str, advice: &[Advice], wording: Wording) -> String {
+    match text.strip_suffix(&plainly(advice)) {
+        Some(opening) if !advice.is_empty() => format!("{opening}{}", wording(advice)),
+        _ => text.into(),
     }
 }

@@ -2,8 +2,9 @@
 
 use super::fault::Fault;
 use super::verdict::{Exhibit, Outcome, Verdict};
+use crate::run::Remark;
 use crate::search::reference::Source;
-use crate::{Notation, Remedy, Square};
+use crate::{Notation, Square};
 
 pub(super) struct Findings {
     verdict: Verdict,
@@ -12,7 +13,7 @@ pub(super) struct Findings {
     /// What the summary holds against the answer.
     charges: Vec<String>,
     /// Why the answer cannot be called right, and what it is called instead.
-    doubt: Option<(Outcome, String)>,
+    doubt: Option<(Outcome, Remark)>,
 }
 
 impl Findings {
@@ -58,20 +59,19 @@ impl Findings {
 
     /// Records a claim that could be neither confirmed nor refuted.
     pub(super) fn doubt(&mut self, doubt: impl ToString) {
-        self.doubt = Some((Outcome::Unverified, doubt.to_string()));
+        self.doubt = Some((Outcome::Unverified, doubt.to_string().into()));
     }
 
-    /// Records that only the caller can settle the numbering, which is `likeliest` this one.
-    pub(super) fn ask_numbering(&mut self, question: String, likeliest: String) {
+    /// Records what only the caller can settle.
+    pub(super) fn ask(&mut self, question: Remark) {
         self.doubt = Some((Outcome::Unreadable, question));
-        self.verdict.suggest(vec![(Remedy::StateNumbering, likeliest)]);
     }
 
     /// Adds a remark, unless it has been made.
-    pub(super) fn note(&mut self, kind: &'static str, text: impl ToString) {
-        let text = text.to_string();
-        if self.verdict.notes.iter().all(|note| note.text != text) {
-            self.verdict.note(kind, text);
+    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Remark>) {
+        let remark = remark.into();
+        if self.verdict.notes.iter().all(|note| note.text != remark.text) {
+            self.verdict.note(kind, remark);
         }
     }
 
@@ -111,16 +111,18 @@ impl Findings {
     /// The verdict. `if_right` sums up an answer with no charge and no doubt.
     pub(super) fn conclude(self, if_right: &str) -> Verdict {
         let Findings { mut verdict, charges, doubt, .. } = self;
-        (verdict.outcome, verdict.summary) = match doubt {
-            None if charges.is_empty() => (Outcome::Right, format!("right: {if_right}")),
-            Some(doubt) if charges.is_empty() => doubt,
+        match doubt {
+            None if charges.is_empty() => {
+                verdict.sum_up(Outcome::Right, format!("right: {if_right}"))
+            }
+            Some((outcome, doubt)) if charges.is_empty() => verdict.sum_up(outcome, doubt),
             _ => {
                 if let Some((_, doubt)) = doubt {
                     verdict.note("note", doubt);
                 }
-                (Outcome::Wrong, format!("wrong: {}", charges.join(", ")))
+                verdict.sum_up(Outcome::Wrong, format!("wrong: {}", charges.join(", ")));
             }
-        };
+        }
         verdict
     }
 }

@@ -33,4 +33,4 @@ pub use explain::{Explanation, explain};
 pub use fault::{Clause, Fault, Gap, Place};
 pub use judge::Judge;
 pub use marking::{Feedback, Mark, MarkSheet, Marking, RunAs, only_file_of, submissions_in};
-pub use verdict::{Exhibit, Note, Outcome, Verdict, Wording};
+pub use verdict::{Exhibit, Note, Outcome, Verdict};

@@ -2,15 +2,12 @@
 
 use super::fault::Fault;
 use crate::render::{Figure, Format};
-use crate::{Error, Notation, Problem, Remedy, Square};
+use crate::run::{Remark, remedy};
+use crate::{Advice, Error, Notation, Problem, Square, Wording};
 use serde::Serialize;
 
 /// A larger board does not fit a terminal.
 const DRAWN_SIZE: u32 = 64;
-
-/// Rewrites the [`Remedy`] at the end of a message in a program's own terms, such as its flags. It is
-/// also given the verdict's [suggestions](Verdict::suggestions).
-pub type Wording = fn(&str, &[(Remedy, String)]) -> String;
 
 /// Whether an answer is right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -57,16 +54,18 @@ pub struct Verdict {
     /// How the answer or its problem names squares.
     #[serde(skip)]
     pub notation: Notation,
-    /// The last of the values in [`suggestions`](Verdict::suggestions).
+    /// The last value in the [`advice`](Verdict::advice).
     #[serde(skip)]
     pub suggestion: Option<String>,
-    /// The remedies with which the summary ends, each with its likeliest value: a numbering, or a
-    /// pattern for lines.
+    /// The advice with which the summary ends.
     #[serde(skip)]
-    pub suggestions: Vec<(Remedy, String)>,
+    pub advice: Vec<Advice>,
+    /// The board of a right answer that has only one.
+    #[serde(skip)]
+    pub(super) accepted: Option<Vec<Square>>,
 }
 
-/// A remark that does not change the outcome. It may end with a [`Remedy`].
+/// A remark that does not change the outcome.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Note {
@@ -74,6 +73,9 @@ pub struct Note {
     pub kind: &'static str,
     /// The remark.
     pub text: String,
+    /// The advice with which it ends.
+    #[serde(skip)]
+    pub advice: Vec<Advice>,
 }
 
 /// A board worth drawing.
@@ -98,25 +100,28 @@ impl Verdict {
             exhibit: None,
             notation: Notation::RowColumn,
             suggestion: None,
-            suggestions: vec![],
+            advice: vec![],
+            accepted: None,
         }
     }
 
-    pub(super) fn suggest(&mut self, suggestions: Vec<(Remedy, String)>) {
-        self.suggestion = suggestions.last().map(|(_, value)| value.clone());
-        self.suggestions = suggestions;
+    pub(super) fn sum_up(&mut self, outcome: Outcome, summary: impl Into<Remark>) {
+        let Remark { text, advice } = summary.into();
+        self.suggestion = advice.last().and_then(|last| last.value.clone());
+        (self.outcome, self.summary, self.advice) = (outcome, text, advice);
     }
 
-    pub(super) fn note(&mut self, kind: &'static str, text: impl ToString) {
-        self.notes.push(Note { kind, text: text.to_string() });
+    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Remark>) {
+        let Remark { text, advice } = remark.into();
+        self.notes.push(Note { kind, text, advice });
     }
 
     /// The verdict with its advice in the caller's terms.
     #[must_use]
     pub fn reworded(mut self, wording: Wording) -> Verdict {
-        self.summary = wording(&self.summary, &self.suggestions);
+        self.summary = remedy::reworded(&self.summary, &self.advice, wording);
         for note in &mut self.notes {
-            note.text = wording(&note.text, &self.suggestions);
+            note.text = remedy::reworded(&note.text, &note.advice, wording);
         }
         self
     }
@@ -162,6 +167,14 @@ impl Verdict {
         )
     }
 
+    /// The [figure](Verdict::figure) of a fault, or else the board of a right answer that has only
+    /// one.
+    pub fn picture<'a>(&'a self, problem: &'a Problem) -> Option<Figure<'a>> {
+        let accepted =
+            |queens: &'a Vec<Square>| Figure::new(problem).queens(queens).notation(self.notation);
+        self.figure(problem).or(self.accepted.as_ref().map(accepted))
+    }
+
     /// The first fault in words. A pattern goes before the faults that it sums up.
     pub fn first_fault(&self) -> Option<String> {
         let pattern = self.faults.iter().find(|fault| matches!(fault, Fault::Pattern { .. }));
@@ -190,6 +203,7 @@ impl TryFrom<Error> for Verdict {
             Error::TimedOut | Error::Incomplete(_) => Outcome::Unverified,
             _ => Outcome::Unreadable,
         };
-        Ok(Verdict::new(outcome, error.to_string()))
+        let advice = error.remedy().map(Advice::from).into_iter().collect();
+        Ok(Verdict { advice, ..Verdict::new(outcome, error.to_string()) })
     }
 }

@@ -176,6 +176,9 @@ fn the_first_conflict_is_drawn() {
     let svg = expect("4 --format svg", "0 1 3 2", 1, "attack").out;
     roxmltree::Document::parse(&svg).unwrap();
     assert_eq!(svg.matches("href=\"#mark\"").count(), 2);
+    let right = expect("4 --one --format svg", "1 3 0 2", 0, "right").out;
+    assert_eq!(right.matches("href=\"#queen\"").count(), 4);
+    assert_eq!(expect("4 --format svg", "2", 0, "there is no picture").out, "");
     assert!(
         expect("4 --format tikz", "0 1 3 2", 1, "attack").out.contains("\\piece\\conflict{1}{1}")
     );

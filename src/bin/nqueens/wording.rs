@@ -1,43 +1,36 @@
 //! Words the library's advice in terms of our flags.
 
 use itertools::Itertools;
-use nqueens_sat::{Error, Notation, Problem, ProblemFile, Remedy, Square};
+use nqueens_sat::{Advice, Error, Notation, Problem, ProblemFile, Remedy, Square};
 use std::fmt::Display;
 
-/// A message from the library, with the flags that its closing advice comes to.
-pub fn worded(message: &str) -> String {
-    worded_with(message, &[])
-}
-
-/// The same for a message that may end with `suggestions`, whose flags are then ready to paste.
-pub fn worded_with(message: &str, suggestions: &[(Remedy, String)]) -> String {
-    let Some(remedy) = Remedy::ending(message) else { return message.into() };
-    let suggested = suggestions.iter().map(|(remedy, _)| remedy).join("; ");
-    match message.strip_suffix(&suggested) {
-        Some(cause) if !suggestions.is_empty() => format!("{cause}{}", to_paste(suggestions)),
-        _ => {
-            let advice = flags(remedy).map_or(remedy.to_string(), String::from);
-            format!("{}{advice}", message.trim_end_matches(&remedy.to_string()))
+/// Advice as flags, which are ready to paste where it has their values.
+pub fn in_flags(advice: &[Advice]) -> String {
+    match advice {
+        [Advice { remedy, value: None, .. }] => {
+            flags(*remedy).map_or(remedy.to_string(), String::from)
+        }
+        [Advice { remedy: Remedy::StateNumbering, value: Some(value), .. }] => {
+            format!("state it, as with `--numbering {value}`, or give --map FILE")
+        }
+        patterns => {
+            let (conditions, flags): (Vec<_>, Vec<_>) =
+                patterns.iter().map(condition_and_flag).unzip();
+            format!("if {}, add {}", conditions.join(", and "), flags.join(" "))
         }
     }
 }
 
-fn to_paste(suggestions: &[(Remedy, String)]) -> String {
-    if let [(Remedy::StateNumbering, value)] = suggestions {
-        return format!("state it, as with `--numbering {value}`, or give --map FILE");
-    }
-    let condition_and_flag = |(remedy, value): &(Remedy, String)| {
-        let (condition, flag) = match remedy {
-            Remedy::StripLines => ("a line starts with a prompt or an index", "--strip"),
-            Remedy::StateTotal => ("the number is the total, and no log to ignore", "--total"),
-            Remedy::StateNone => ("the words say that there is no solution", "--none"),
-            Remedy::OnlyNumbers => ("the numbers are only boards' columns", "--as"),
-            _ => ("such lines are no part of the answer", "--ignore"),
-        };
-        (condition, format!("{flag} '{}'", value.replace('\'', r"'\''")))
+fn condition_and_flag(advice: &Advice) -> (&'static str, String) {
+    let (condition, flag) = match advice.remedy {
+        Remedy::StripLines => ("a line starts with a prompt or an index", "--strip"),
+        Remedy::StateTotal => ("the number is the total, and no log to ignore", "--total"),
+        Remedy::StateNone => ("the words say that there is no solution", "--none"),
+        Remedy::OnlyNumbers => ("the numbers are only boards' columns", "--as"),
+        _ => ("such lines are no part of the answer", "--ignore"),
     };
-    let (conditions, flags): (Vec<_>, Vec<_>) = suggestions.iter().map(condition_and_flag).unzip();
-    format!("if {}, add {}", conditions.join(", and "), flags.join(" "))
+    let value = advice.value.as_deref().unwrap_or_default();
+    (condition, format!("{flag} '{}'", value.replace('\'', r"'\''")))
 }
 
 fn flags(remedy: Remedy) -> Option<&'static str> {
@@ -100,7 +93,7 @@ pub fn describe(error: &Error) -> String {
                 "{cause}; it was started with --engine {engine} --shard {shard}, {with} --unique"
             )
         }
-        _ => worded(&error.to_string()),
+        _ => error.reworded(in_flags),
     }
 }
 

@@ -123,7 +123,7 @@ impl<'a> Audit<'a> {
         self.find_rejections()?;
         self.warn_of_free_variables();
         if self.too_strict && self.cnf.says_unique && !self.judge.unique {
-            let hint = format!("the formula says that it breaks symmetry; {}", Remedy::ByClass);
+            let hint = Remedy::ByClass.after("the formula says that it breaks symmetry");
             self.findings.note("hint", hint);
         }
         Ok(self.conclude())

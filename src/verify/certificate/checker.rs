@@ -79,14 +79,14 @@ impl Checker<'_> {
         proof: &str,
         claim: &str,
     ) {
-        (verdict.outcome, verdict.summary) = match checked {
-            Checked::Accepted => (Outcome::Right, format!("verified: {claim}")),
+        let (outcome, summary) = match checked {
+            Checked::Accepted => (Outcome::Right, format!("verified: {claim}").into()),
             Checked::Refused(cause) => {
                 if let Some(cause) = cause {
                     verdict.note("note", cause);
                 }
                 verdict.faults.push(Fault::ProofRefused);
-                (Outcome::Wrong, format!("wrong: the checker refuses {proof} that {claim}"))
+                (Outcome::Wrong, format!("wrong: the checker refuses {proof} that {claim}").into())
             }
             Checked::NoChecker => {
                 let (right, name, remedy) = match self.format {
@@ -94,11 +94,12 @@ impl Checker<'_> {
                     Format::Veripb => ("formulas", "VeriPB", Remedy::InstallVeripb),
                 };
                 let summary = format!(
-                    "unverified: the boards and the {right} are right, but no {name} checker was found for the proof that {claim}; {remedy}"
+                    "unverified: the boards and the {right} are right, but no {name} checker was found for the proof that {claim}"
                 );
-                (Outcome::Unverified, summary)
+                (Outcome::Unverified, remedy.after(summary))
             }
         };
+        verdict.sum_up(outcome, summary);
     }
 }
 

@@ -4,8 +4,8 @@
 use super::patterns::{Meaning, Patterns, uncoloured, whole_number};
 use super::report::Report;
 use super::{Judge, standing};
-use crate::Remedy;
 use crate::read::answer::{Form, Misfit, Refusal};
+use crate::{Advice, Remedy};
 use itertools::Itertools;
 use regex_lite::{Regex, escape};
 use std::sync::LazyLock;
@@ -27,15 +27,10 @@ fn valid(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// Remedies, each with its value, with which there is an answer to judge. Empty if none are found.
-pub(super) fn propose(
-    judge: &Judge,
-    written: &str,
-    line: usize,
-    misfit: Misfit,
-) -> Vec<(Remedy, String)> {
+/// The advice with which there is an answer to judge. Empty if none is found.
+pub(super) fn propose(judge: &Judge, written: &str, line: usize, misfit: Misfit) -> Vec<Advice> {
     if is_only_numbers(judge, written) {
-        return vec![(Remedy::OnlyNumbers, "numbers".into())];
+        return vec![Advice { remedy: Remedy::OnlyNumbers, value: Some("numbers".into()) }];
     }
     let proposed = settling_patterns(judge, written, line, misfit).unwrap_or_default();
     let advice = |meaning: Meaning| {
@@ -45,7 +40,7 @@ pub(super) fn propose(
             [only] => only.to_string(),
             several => format!("^({})", several.iter().map(|it| &it[1..]).format("|")),
         };
-        Some((remedy_for(meaning), pattern))
+        Some(Advice { remedy: remedy_for(meaning), value: Some(pattern) })
     };
     let meanings = [Meaning::Strip, Meaning::Total, Meaning::NoSolution, Meaning::Ignore];
     meanings.into_iter().filter_map(advice).collect()

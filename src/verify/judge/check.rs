@@ -6,9 +6,9 @@ use super::tally::Tally;
 use super::{Judge, advice, edits, mistakes};
 use crate::read::answer::{Candidate, Listing, Misfit, Refusal, Shape};
 use crate::read::text;
-use crate::run::{counted, quoted};
+use crate::run::{Remark, counted, quoted};
 use crate::verify::fault::{Fault, Place};
-use crate::verify::verdict::Verdict;
+use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Notation, Remedy, Result};
 use itertools::Itertools;
 use std::io::Read;
@@ -92,14 +92,15 @@ impl Judge {
             Misfit::OnlyWords => format!("there is no board and no count in {whole}, or before it"),
         };
         let lacks_a_form = self.form.is_none() && !matches!(misfit, Misfit::Size(_));
-        let suggestions = advice::propose(self, written, line, misfit);
-        let cause = match &suggestions[..] {
-            [] if lacks_a_form => format!("{cause}; {FORMS}"),
-            [] => cause,
-            some => format!("{cause}; {}", some.iter().map(|(remedy, _)| remedy).format("; ")),
+        let advice = advice::propose(self, written, line, misfit);
+        let cause = Error::at_line(line, cause);
+        let summary = match &advice[..] {
+            [] if lacks_a_form => format!("{cause}; {FORMS}").into(),
+            [] => cause.to_string().into(),
+            _ => Remark::advising(format_args!("{cause}; "), advice),
         };
-        let mut verdict = Verdict::try_from(Error::at_line(line, cause))?;
-        verdict.suggest(suggestions);
+        let mut verdict = Verdict::new(Outcome::Unreadable, String::new());
+        verdict.sum_up(Outcome::Unreadable, summary);
         Ok(verdict)
     }
 
@@ -136,7 +137,13 @@ impl Judge {
         if !tally.findings.is_wrong() {
             return match conflict {
                 Some(conflict) => Err(conflict),
-                None => Ok(tally.verdict()),
+                None => {
+                    let accepted = listing.boards.iter().exactly_one().ok();
+                    Ok(Verdict {
+                        accepted: accepted.map(|it| it.queens.clone()),
+                        ..tally.verdict()
+                    })
+                }
             };
         }
         // Missing boards alone do not convict an answer that has more under another reading.
@@ -209,7 +216,7 @@ fn accept_as_partial(listing: &Listing, tally: &mut Tally) -> Result<()> {
     tally.summary = format!("{boards}; completeness was not checked");
     if listing.boards.is_empty() && tally.lacks_a_solution()? {
         let cause = "there is no board here, although the problem has a solution";
-        tally.findings.note("warning", format!("{cause}; {}", Remedy::AcceptOne));
+        tally.findings.note("warning", Remedy::AcceptOne.after(cause));
     }
     Ok(())
 }

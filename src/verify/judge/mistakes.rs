@@ -4,6 +4,7 @@ use super::Judge;
 use crate::oracle::symmetry;
 use crate::problem::{published, rules};
 use crate::read::answer::{Entry, Shape};
+use crate::run::Remark;
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
 use itertools::Itertools;
@@ -34,8 +35,9 @@ const WRONG_TESTS: [(Attack, &str); 5] = [
 ];
 
 /// A hint on why a count is `claim` and not `total`.
-pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option<String>> {
-    let hint = |cause: &str| Ok(Some(format!("{claim} is the count when {cause}")));
+pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option<Remark>> {
+    let when = |cause: &str| format!("{claim} is the count when {cause}");
+    let hint = |cause: &str| Ok(Some(when(cause).into()));
     if claim > total {
         // The first two tests are mirror images, with one count.
         for (attack, cause) in &WRONG_TESTS[1..] {
@@ -50,9 +52,11 @@ pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option
         known => known,
     };
     if other == Some(claim) && judge.unique {
-        return hint(&format!("rotations and reflections are counted apart; {}", Remedy::ByBoard));
+        return Ok(Some(
+            Remedy::ByBoard.after(when("rotations and reflections are counted apart")),
+        ));
     } else if other == Some(claim) {
-        return hint(&format!("rotations and reflections count as one; {}", Remedy::ByClass));
+        return Ok(Some(Remedy::ByClass.after(when("rotations and reflections count as one"))));
     }
     let size = judge.problem().size();
     let is_count_of_empty = |size: u32| {
@@ -83,7 +87,7 @@ pub(super) fn in_list(
     judge: &Judge,
     boards: &[Entry],
     total: Option<u128>,
-) -> Result<Option<String>> {
+) -> Result<Option<Remark>> {
     let Some(first) = boards.first() else { return Ok(None) };
     let problem = judge.problem();
     let size = judge.problem().size();
@@ -95,11 +99,9 @@ pub(super) fn in_list(
     };
     let less = |number: u32| number.wrapping_sub(1);
     let from_one = |what: &str| match first.style.shape {
-        Shape::Columns | Shape::Places if judge.origin == 0 => format!(
-            "{what} counted from 1, and so every board would be valid; {}",
-            Remedy::CountFromOne
-        ),
-        _ => format!("{what} one too high; one lower, every board would be valid"),
+        Shape::Columns | Shape::Places if judge.origin == 0 => Remedy::CountFromOne
+            .after(format_args!("{what} counted from 1, and so every board would be valid")),
+        _ => format!("{what} one too high; one lower, every board would be valid").into(),
     };
     let upside_down =
         |queen: Square| Square::new(less(size).wrapping_sub(queen.row()), queen.column());
@@ -108,7 +110,7 @@ pub(super) fn in_list(
     let cause = if boards.len() > 1 && boards.iter().all(|board| board.queens == first.queens) {
         "every board is the same, as when a program stores its working board and not a copy".into()
     } else if first.rows > 0 && first.rows != size as usize && boards.iter().all(is_like_first) {
-        format!("these boards are for n = {}", first.rows)
+        format!("these boards are for n = {}", first.rows).into()
     } else if all_valid_if(&|queen| queen) {
         return too_few(judge, boards, total);
     } else if all_valid_if(&|queen| Square::new(queen.row(), less(queen.column()))) {
@@ -121,23 +123,21 @@ pub(super) fn in_list(
         "the boards are upside down: row 0 is at the top".into()
     } else {
         return Ok(wrong_test(judge, boards)?.map(|cause| match boards.len() {
-            1 => format!("this is the one board found when {cause}"),
-            found => format!("these are exactly the {found} boards found when {cause}"),
+            1 => format!("this is the one board found when {cause}").into(),
+            found => format!("these are exactly the {found} boards found when {cause}").into(),
         }));
     };
     Ok(Some(cause))
 }
 
 /// Explains a list of valid boards that lacks some.
-fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Option<String>> {
+fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Option<Remark>> {
     if total.is_none_or(|total| total <= boards.len() as u128) {
         return Ok(None);
     }
     if boards.len() == 1 {
-        return Ok(Some(format!(
-            "there is only one board, as when a search stops at its first; {}",
-            Remedy::AllowMissing
-        )));
+        let cause = "there is only one board, as when a search stops at its first";
+        return Ok(Some(Remedy::AllowMissing.after(cause)));
     }
     if judge.unique {
         return Ok(None);
@@ -149,7 +149,7 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
     let listed = boards.len() as u128;
     if classes.all_unique() && judge.count(true)? == Some(listed) {
         let cause = "this is one board from each class of rotations and reflections";
-        return Ok(Some(format!("{cause}; {}", Remedy::ByClass)));
+        return Ok(Some(Remedy::ByClass.after(cause)));
     }
     if left && total <= Some(2 * listed) {
         let cause =

@@ -5,6 +5,7 @@ use super::{Judge, mistakes};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::{Entry, Shape};
 use crate::read::reply::{self, Count, CountKind, Ending, Model};
+use crate::run::Remark;
 use crate::run::counted;
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;
@@ -102,12 +103,12 @@ impl Models<'_> {
         let squares = self.variables.squares.len() as u64;
         let all_are_invalid = self.tally.invalid.count > 0 && self.tally.distinct() == 0;
         if all_are_invalid && self.highest != squares {
-            let hint = format!(
-                "the reply has {} and this problem {}, numbered row by row from 1; unless it is the reply to another problem, {}",
+            let opening = format!(
+                "the reply has {} and this problem {}, numbered row by row from 1; unless it is the reply to another problem, ",
                 counted(self.highest, "variable"),
                 counted(squares, "open square"),
-                Remedy::StateNumbering
             );
+            let hint = Remark::advising(opening, vec![Remedy::StateNumbering.into()]);
             self.tally.findings.note("hint", hint);
         }
     }

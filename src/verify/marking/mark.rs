@@ -1,6 +1,7 @@
 //! What became of one run, as data and in words.
 
 use crate::Remedy;
+use crate::run::Remark;
 use crate::verify::verdict::{Outcome, Verdict};
 use std::fmt;
 
@@ -35,6 +36,8 @@ pub enum Mark {
         cause: String,
         /// The start of what the build said, with control characters escaped.
         first_lines: Vec<String>,
+        /// Whether it ran out of time.
+        timed_out: bool,
     },
 }
 
@@ -68,14 +71,12 @@ impl Mark {
         }
     }
 
-    /// Why it has this mark, in a sentence that may end with a remedy.
-    pub(super) fn summary(&self) -> String {
+    /// Why it has this mark, in a sentence.
+    pub(super) fn summary(&self) -> Remark {
         let is_alarming = |line: &&String| ALARMS.iter().any(|it| line.to_lowercase().contains(it));
         let saying = |cause: &str, line: Option<&String>| match line {
-            Some(line) if Remedy::ending(cause).is_none() => {
-                format!("{cause}, and said `{}`", line.trim())
-            }
-            _ => cause.to_owned(),
+            Some(line) => format!("{cause}, and said `{}`", line.trim()),
+            None => cause.to_owned(),
         };
         match self {
             Mark::Judged(verdict) => verdict.reason().into(),
@@ -84,16 +85,17 @@ impl Mark {
                     saying(cause, last_lines.iter().rfind(is_alarming).or(last_lines.last()));
                 match output.as_ref().map(|verdict| verdict.outcome) {
                     Some(Outcome::Right) => {
-                        format!("{ended}, but its output is right; {}", Remedy::AnyStatus)
+                        Remedy::AnyStatus.after(ended + ", but its output is right")
                     }
-                    Some(outcome) => format!("{ended}; its output is {outcome}"),
-                    None => ended,
+                    Some(outcome) => format!("{ended}; its output is {outcome}").into(),
+                    None => ended.into(),
                 }
             }
-            Mark::TimedOut => format!("it ran out of time; {}", Remedy::LongerTime),
+            Mark::TimedOut => Remedy::LongerTime.after("it ran out of time"),
             Mark::Skipped => "it ran out of time on a smaller board".into(),
-            Mark::Unbuilt { cause, first_lines } => {
-                saying(cause, first_lines.iter().find(is_alarming).or(first_lines.last()))
+            Mark::Unbuilt { cause, timed_out: true, .. } => Remedy::LongerBuild.after(cause),
+            Mark::Unbuilt { cause, first_lines, .. } => {
+                saying(cause, first_lines.iter().find(is_alarming).or(first_lines.last())).into()
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Each submission's mark on each problem: as a table, as JSON, or for one student in full.
 
 use super::mark::Mark;
-use crate::Problem;
 use crate::render::{Format, Table, TableFormat};
-use crate::run::printable;
+use crate::run::{printable, remedy};
 use crate::verify::fault::Fault;
-use crate::verify::verdict::{Note, Outcome, Verdict, Wording};
+use crate::verify::verdict::{Note, Outcome, Verdict};
+use crate::{Problem, Wording};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -88,7 +88,7 @@ impl MarkSheet {
                 .into_iter()
                 .map(|(source, problem)| Column { source, problem })
                 .collect(),
-            wording: |message, _| message.into(),
+            wording: remedy::plainly,
         }
     }
 
@@ -194,7 +194,8 @@ impl MarkSheet {
     }
 
     fn summary(&self, mark: &Mark) -> String {
-        (self.wording)(&mark.summary(), &[])
+        let summary = mark.summary();
+        remedy::reworded(&summary.text, &summary.advice, self.wording)
     }
 }
 

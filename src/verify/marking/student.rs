@@ -10,7 +10,7 @@ use crate::read::text;
 use crate::run::program::{Call, End, Process, Program, scratch_folder};
 use crate::run::{IoContext, limits, quoted};
 use crate::verify::verdict::Verdict;
-use crate::{Error, Remedy, Result, Stop};
+use crate::{Error, Result, Stop};
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -80,8 +80,8 @@ fn unreadable(error: Error) -> Setback {
     }
 }
 
-fn unbuilt(cause: String, first_lines: Vec<String>) -> Setback {
-    Setback::Students(Mark::Unbuilt { cause, first_lines }.into())
+fn unbuilt(cause: String) -> Setback {
+    Setback::Students(Mark::Unbuilt { cause, first_lines: vec![], timed_out: false }.into())
 }
 
 impl Preparation<'_> {
@@ -128,7 +128,7 @@ impl Preparation<'_> {
             student.build(build, self.time_limit, stop)?;
         }
         if !is_stated && student.run.has(MAIN_CLASS) {
-            let no_main = || unbuilt("no class has a `main` method".into(), vec![]);
+            let no_main = || unbuilt("no class has a `main` method".into());
             let class = java::main_class(&built, &place.file).ok_or_else(no_main)?;
             student.values.push((MAIN_CLASS, class.into()));
         }
@@ -225,21 +225,24 @@ impl Student {
         let call = Call { time_limit, most_bytes, environment: &ENVIRONMENT, ..Call::new(&values) };
         let mut process = match build.start(call, stop) {
             Err(error) if command::is_students_own(build) => {
-                return Err(unbuilt(self.without_scratch(&error.to_string()), vec![]));
+                return Err(unbuilt(self.without_scratch(&error.to_string())));
             }
             started => started?,
         };
-        let cause = match process.wait()? {
+        let end = process.wait()?;
+        let cause = match end {
             End::Exited(status) if status.success() => return Ok(()),
             End::Exited(status) => format!("the build ended with {status}"),
             End::Flooded => format!("the build wrote more than {} MiB", most_bytes >> 20),
-            End::TimedOut => format!("the build ran out of time; {}", Remedy::LongerBuild),
+            End::TimedOut => "the build ran out of time".into(),
         };
         if let Some(archive) = &self.archive {
             return Err(unreadable(download::archive_refusal(archive)));
         }
         let said = process.first_errors().into_iter().chain(process.first_output());
-        Err(unbuilt(cause, said.take(KEPT_LINES).map(|it| self.without_scratch(&it)).collect()))
+        let first_lines = said.take(KEPT_LINES).map(|line| self.without_scratch(&line)).collect();
+        let timed_out = matches!(end, End::TimedOut);
+        Err(Setback::Students(Mark::Unbuilt { cause, first_lines, timed_out }.into()))
     }
 
     pub(super) fn start<'a>(

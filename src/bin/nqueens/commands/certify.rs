@@ -6,7 +6,7 @@ use crate::input::ProblemArgs;
 use crate::output::print;
 use crate::session::Session;
 use crate::terminal::note;
-use crate::wording::{counted, shell_word, unsettled, worded};
+use crate::wording::{counted, in_flags, shell_word, unsettled};
 use nqueens_sat::verify::{Claim, certify, certify_veripb};
 use nqueens_sat::{Error, Problem, ProblemFile, Search};
 use std::path::PathBuf;
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.proof.is_none()
         && let Some(remedy) = search.quicker_proof(&file.problem)
     {
-        note(format_args!("tip: {}", worded(&remedy.to_string())));
+        note(format_args!("tip: {}", in_flags(&[remedy.into()])));
     }
     in_drat(&args, &search, &file.problem)
 }

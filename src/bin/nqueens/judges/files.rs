@@ -4,7 +4,7 @@ use super::verdict::{self, Named};
 use crate::exit::{Exit, Result};
 use crate::input;
 use crate::output::{Output, json_line};
-use crate::wording::worded_with;
+use crate::wording::in_flags;
 use nqueens_sat::Error;
 use nqueens_sat::render::{Table, TableFormat};
 use nqueens_sat::verify::{Verdict, only_file_of, submissions_in};
@@ -41,7 +41,7 @@ pub fn judge_each(
             Ok(input) => judge(input)?,
             Err(exit) => Verdict::try_from(Error::Input(exit.message.unwrap_or_default()))?,
         };
-        let verdict = &verdict.reworded(worded_with);
+        let verdict = &verdict.reworded(in_flags);
         let file = &path.to_string_lossy();
         statuses.push(verdict::status(verdict.outcome));
         if format.is_none() {

@@ -11,7 +11,7 @@ use crate::input::{self, ProblemArgs, input_name};
 use crate::output::{Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{note, warn_unused};
-use crate::wording::{value_name, worded_with};
+use crate::wording::{in_flags, value_name};
 use args::{JudgeArgs, Report, draws_faults};
 use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Feedback, Judge, MarkSheet, Marking, Verdict};
@@ -170,7 +170,7 @@ impl BatchArgs {
             Some(command) if submissions.is_empty() => vec![command.into()],
             _ => submissions,
         };
-        let sheet = MarkSheet::new(names, columns, marks).reworded(worded_with);
+        let sheet = MarkSheet::new(names, columns, marks).reworded(in_flags);
         let printing = show(&sheet, presentation, output);
         if let Some(feedback) = feedback {
             feedback.write(&sheet)?;
@@ -185,8 +185,9 @@ fn show(sheet: &MarkSheet, presentation: Presentation, output: Output) -> Result
         Presentation::Json => sheet.json_lines(),
         Presentation::InFull(format) if format.is_picture() => {
             note(sheet.report(0, format, false).trim_end());
-            if let Some((verdict, problem)) = sheet.first_fault(0) {
-                verdict::draw(verdict, problem, format, output);
+            match sheet.first_fault(0) {
+                Some((verdict, problem)) => verdict::draw(verdict, problem, format, output),
+                None => note("note: there is no picture, since no board is at fault"),
             }
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use crate::exit::{self, Exit, Result};
 use crate::output::{Output, json_line, print};
 use crate::terminal::{colour_on, note};
-use crate::wording::worded_with;
+use crate::wording::in_flags;
 use nqueens_sat::Problem;
 use nqueens_sat::render::Format;
 use nqueens_sat::verify::{Outcome, Verdict};
@@ -18,7 +18,7 @@ pub(super) struct Named<'a> {
 
 /// Prints the verdict on `file` as JSON, and ends with its status.
 pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
-    let named = Named { file: &file.to_string_lossy(), verdict: &verdict.reworded(worded_with) };
+    let named = Named { file: &file.to_string_lossy(), verdict: &verdict.reworded(in_flags) };
     Exit::worst([status(named.verdict.outcome)], print(json_line(&named)?))
 }
 
@@ -31,10 +31,12 @@ pub(super) fn status(outcome: Outcome) -> u8 {
     }
 }
 
-/// Writes the board at fault as a picture. The verdict's status matters more than that, so a
+/// Writes the board at fault, or the one right board, as a picture. The verdict's status matters more than that, so a
 /// failure is only a note.
 pub(super) fn draw(verdict: &Verdict, problem: &Problem, format: Format, output: Output) {
-    let Some(figure) = verdict.figure(problem) else { return };
+    let Some(figure) = verdict.picture(problem) else {
+        return note("note: there is no picture, since no one board is at fault or is the answer");
+    };
     let drawn = figure.draw(format, false).map_err(Exit::from).and_then(|it| output.finish(it));
     if let Err(Exit { message: Some(cause), .. }) = drawn {
         note(format_args!("note: the board is not drawn: {cause}"));
@@ -49,7 +51,7 @@ pub fn announce(
     problem: Option<&Problem>,
     format: Format,
 ) -> Result<()> {
-    let verdict = verdict.clone().reworded(worded_with);
+    let verdict = verdict.clone().reworded(in_flags);
     verdict.findings(problem, format, colour_on(&std::io::stderr())).iter().for_each(note);
     if verdict.outcome == Outcome::Right {
         note(&verdict.summary);
@@ -69,7 +71,7 @@ pub(super) fn record(
     format: Format,
     output: Output,
 ) -> Result<()> {
-    let verdict = verdict.reworded(worded_with);
+    let verdict = verdict.reworded(in_flags);
     let mut lines = verdict.findings(Some(problem), format, false);
     lines.push(verdict.summary);
     Exit::worst([status(verdict.outcome)], output.finish(lines.join("\n") + "\n"))

@@ -15,11 +15,12 @@ use super::cnf::Cnf;
 use super::solver::{Found, Solver};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::problem::{Lit, rules};
+use crate::run::Remark;
 use crate::run::{Flow, counted};
 use crate::verify::findings::Findings;
 use crate::verify::judge::Judge;
 use crate::verify::verdict::Verdict;
-use crate::{Remedy, Result, decode};
+use crate::{Advice, Remedy, Result, decode};
 use itertools::Itertools;
 use links::{Fit, Links};
 use reading::{Origin, Reading};
@@ -259,13 +260,10 @@ impl Inquiry<'_> {
             ),
         };
         let guess = guess.unwrap_or(Numbering::Linear { first: 1, row: size, column: 1 });
-        let remedy = Remedy::StateNumbering;
-        findings.ask_numbering(
-            format!(
-                "the numbering is unknown: {cause}; unless it is for another problem, {remedy}"
-            ),
-            guess.spelling(),
-        );
+        let advice = Advice { remedy: Remedy::StateNumbering, value: Some(guess.spelling()) };
+        let opening =
+            format!("the numbering is unknown: {cause}; unless it is for another problem, ");
+        findings.ask(Remark::advising(opening, vec![advice]));
         findings.conclude("")
     }
 }

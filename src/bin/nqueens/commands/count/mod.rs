@@ -9,7 +9,7 @@ use crate::exit::Result;
 use crate::input::ProblemsArgs;
 use crate::session::Session;
 use crate::terminal::note;
-use crate::wording::{no_solutions, worded};
+use crate::wording::{in_flags, no_solutions};
 use line::{Counted, Line};
 use nqueens_sat::shard::{Shard, count_share};
 use nqueens_sat::{Problem, Remedy, Search};
@@ -114,7 +114,7 @@ impl Tips {
             // The join forms no boards, so it cannot count them by square.
             let applies = !(args.by_square && remedy == Remedy::JoinEngine);
             if applies && !self.0.contains(&remedy) {
-                note(format_args!("tip: {}", worded(&remedy.to_string())));
+                note(format_args!("tip: {}", in_flags(&[remedy.into()])));
                 self.0.push(remedy);
             }
         }

@@ -69,6 +69,7 @@ pub use problem::{Diagonal, Notation, Problem, ProblemBuilder, Solution, Square,
 pub use read::problem_file::ProblemFile;
 pub use run::control::{Monitor, Stats};
 pub use run::error::{Error, Result};
+pub use run::program::pausing::pause_programs;
 pub use run::remedy::{Advice, Remedy, Wording};
 pub use run::{staging::StagedFile, stop::Stop};
 pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};

@@ -324,3 +324,14 @@ fn every_kind_of_report_can_go_to_a_file() {
         assert!(ran.out.starts_with(&format!("1\n{start}")), "{arguments}: {ran:?}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_z_stops_the_programs_too_and_costs_them_no_time() {
+    let submission = "echo $$ > pid; until [ -e go ]; do sleep 0.02; done; echo 2";
+    let script = "nqueens check 4 --json --timeout 3 --run 'sh class/a' & marker=$!
+        until [ -s pid ]; do sleep 0.02; done; kill -TSTP $marker; sleep 3.2
+        cut -d' ' -f3 /proc/$marker/stat /proc/$(cat pid)/stat >&2; touch go; kill -CONT $marker; wait";
+    let ran = in_class(&[("a", submission)], script);
+    assert_eq!((verdicts(&ran).as_str(), ran.err.as_str()), ("4:right", "T\nT\n"));
+}

@@ -50,8 +50,8 @@ impl Session {
         };
         let stop = session.stop.clone();
         let monitor = session.monitor.clone();
-        let signalled = catch_signals();
-        let _ = std::thread::Builder::new().spawn(move || watch(&stop, &monitor, &signalled));
+        let signals = catch_signals();
+        let _ = std::thread::Builder::new().spawn(move || watch(&stop, &monitor, &signals));
         session
     }
 
@@ -106,26 +106,35 @@ pub fn monitor_for(args: &RunArgs) -> Arc<Monitor> {
     Arc::new(if args.stats { Monitor::with_conflicts() } else { Monitor::default() })
 }
 
-/// A flag that is set by the signals that ask us to stop. Without a handler a signal still ends
-/// the process, so a failure here is no reason to stop.
-fn catch_signals() -> Arc<AtomicBool> {
-    let signalled = Arc::default();
-    for signal in [
-        signal::SIGINT,
-        signal::SIGTERM,
+/// Flags that signals set.
+#[derive(Default)]
+struct Signals {
+    end: Arc<AtomicBool>,
+    #[cfg(unix)]
+    pause: Arc<AtomicBool>,
+}
+
+/// Without a handler a signal still has its usual effect, so a failure here is no reason to stop.
+fn catch_signals() -> Signals {
+    let signals = Signals::default();
+    for (signal, flag) in [
+        (signal::SIGINT, &signals.end),
+        (signal::SIGTERM, &signals.end),
         #[cfg(unix)]
-        signal::SIGHUP,
+        (signal::SIGHUP, &signals.end),
         #[cfg(unix)]
-        signal::SIGQUIT,
+        (signal::SIGQUIT, &signals.end),
+        #[cfg(unix)]
+        (signal::SIGTSTP, &signals.pause),
     ] {
         if !is_ignored(signal) {
-            let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
+            let _ = signal_hook::flag::register(signal, Arc::clone(flag));
         }
     }
     // Caught and ignored, a file-size limit is an error from `write`, and staged files are removed.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal::SIGXFSZ, Arc::default());
-    signalled
+    signals
 }
 
 /// Whether whoever started us wants `signal` ignored, as `nohup` does. Only Linux tells that
@@ -138,11 +147,15 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 /// Passes signals on, shows progress, and ends the process if a stopped command does not end it.
-fn watch(stop: &Stop, monitor: &Monitor, signalled: &AtomicBool) {
+fn watch(stop: &Stop, monitor: &Monitor, signals: &Signals) {
     let started = Instant::now();
     loop {
         std::thread::sleep(TICK);
-        if signalled.load(Relaxed) {
+        #[cfg(unix)]
+        if signals.pause.swap(false, Relaxed) {
+            nqueens_sat::pause_programs(|| drop(signal_hook::low_level::raise(signal::SIGSTOP)));
+        }
+        if signals.end.load(Relaxed) {
             stop.interrupt();
         }
         if let Err(error) = stop.check() {

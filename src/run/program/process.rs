@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::capture::Capture;
+use super::pausing::{self, Clock};
 use crate::run::{IoContext, printable, quoted};
 use crate::{Error, Result, Stop};
 use std::ffi::{OsStr, OsString};
@@ -9,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A run is looked at again after a small fraction of its age, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
@@ -45,7 +46,7 @@ pub(crate) struct Process<'a> {
     time_limit: Duration,
     most_bytes: u64,
     stop: &'a Stop,
-    started: Instant,
+    started: Clock,
     /// How it ended, and how long it had run.
     ended: Option<(End, Duration)>,
     reply: Option<File>,
@@ -97,10 +98,9 @@ impl<'a> Process<'a> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]);
         let captures = files.attach(&mut command, call).context("cannot write a temporary file")?;
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let started = Instant::now();
-        let child = command.spawn().context(format!("cannot run the {role} {name}"))?;
+        let started = Clock::start();
+        let child =
+            pausing::spawn(&mut command).context(format!("cannot run the {role} {name}"))?;
         let Call { time_limit, most_bytes, .. } = call;
         Ok(Process {
             child,
@@ -171,7 +171,7 @@ impl<'a> Process<'a> {
     }
 
     fn await_closed_streams(&self) {
-        let exited = Instant::now();
+        let exited = Clock::start();
         while !self.captures.iter().all(Capture::is_closed) && exited.elapsed() < LINGERING {
             std::thread::sleep(SHORTEST_PAUSE);
         }
@@ -183,12 +183,8 @@ impl<'a> Process<'a> {
 
     /// Fails if some of what it wrote is lost, as on a full disk.
     fn kill(&mut self) -> io::Result<()> {
+        pausing::kill_group(&self.child);
         // Each of these fails only if there is nothing left to end.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
         let _ = self.child.kill();
         let _ = self.child.wait();
         self.captures.drain(..).try_for_each(Capture::finish)

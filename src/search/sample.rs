@@ -4,7 +4,7 @@
 //! uniform. Elsewhere a dive's board is kept with a chance in proportion to its weight (rejection
 //! sampling). That would be exact too, if the largest weight seen were the largest there is.
 
-use super::Search;
+use super::{Search, forecast};
 use crate::encode::{board::Board, cube::Cube, symmetry, symmetry::Symmetry};
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
@@ -53,6 +53,13 @@ impl Search {
         let wanted = self.limit.unwrap_or(1);
         let expected = difficulty::solutions(&cube.open);
         let are_few = expected <= LISTED_SOLUTIONS.max(4.0 * wanted as f64) && !self.always_dive;
+        // Dives hold each board twice.
+        let room = room(problem) / if are_few { 1 } else { 2 };
+        if wanted > room as u64
+            && forecast::has_more_than(room as f64, problem, self.unique, &self.control)?
+        {
+            return Err(too_many());
+        }
         if are_few || wanted == 0 || self.sat_engine(problem).is_refuted(&cube)? {
             let most = MOST_LISTED * 14 / u64::from(problem.size().max(14));
             if let Some(boards) = self.draw_from_all(problem, wanted, most)? {
@@ -196,16 +203,21 @@ impl Sampler {
     }
 }
 
-/// Refuses to hold more boards than fit in memory.
-fn admit(boards: usize, problem: &Problem) -> Result<()> {
+/// How many boards fit in memory.
+fn room(problem: &Problem) -> usize {
     const BYTES_A_BOARD: usize = 48;
-    if boards * (size_of::<u32>() * problem.size() as usize + BYTES_A_BOARD) <= limits::SORT_BYTES {
-        return Ok(());
-    }
-    Err(Error::Limit(format!(
-        "a sample is held in memory, in at most {} MiB: ask for fewer boards",
-        limits::SORT_BYTES >> 20
-    )))
+    limits::SORT_BYTES / (size_of::<u32>() * problem.size() as usize + BYTES_A_BOARD)
+}
+
+fn admit(boards: usize, problem: &Problem) -> Result<()> {
+    if boards <= room(problem) { Ok(()) } else { Err(too_many()) }
+}
+
+fn too_many() -> Error {
+    let mebibytes = limits::SORT_BYTES >> 20;
+    Error::Limit(format!(
+        "a sample is held in memory, in at most {mebibytes} MiB: ask for fewer boards"
+    ))
 }
 
 #[cfg(test)]

@@ -205,3 +205,13 @@ fn a_plot_of_counts_is_logarithmic_and_has_no_panel_of_sizes() {
     assert_eq!([bars[0], bars[1], bars[8]], ["13.0", "43.3", "180.0"]);
     assert!(!svg.contains(">n</text>"));
 }
+
+#[test]
+fn a_sample_that_cannot_be_held_is_refused_before_it_is_drawn() {
+    let ran = crate::run("solve 2000 --random --limit 1000000 --format columns --timeout 60");
+    assert!(ran.status == 2 && ran.err.contains("512 MiB"), "{ran:?}");
+    assert_eq!(
+        crate::ok("solve 6 --random --limit 1000000000 --format columns").lines().count(),
+        4
+    );
+}

@@ -17,10 +17,36 @@ pub struct HeatMap {
     exact: Option<Counts>,
 }
 
+/// The solutions so far.
 #[derive(Clone, Debug)]
-struct Counts {
+pub(super) struct Counts {
     by_square: Vec<u64>,
-    solutions: u64,
+    pub(super) solutions: u64,
+}
+
+impl Counts {
+    pub(super) fn new(size: usize) -> Counts {
+        Counts { by_square: vec![0; size * size], solutions: 0 }
+    }
+
+    pub(super) fn add(&mut self, problem: &Problem, columns: &[u32]) -> Result<Flow> {
+        rules::confirm(problem, columns)?;
+        for (row, &column) in columns.iter().enumerate() {
+            self.by_square[row * columns.len() + column as usize] += 1;
+        }
+        self.solutions += 1;
+        Ok(Flow::Continue(()))
+    }
+
+    /// Once they are all the solutions of a board of `size` rows.
+    pub(super) fn into_map(self, size: u32) -> HeatMap {
+        let fraction = |&count: &u64| count as f64 / self.solutions.max(1) as f64;
+        HeatMap {
+            size,
+            fractions: self.by_square.iter().map(fraction).collect(),
+            exact: Some(self),
+        }
+    }
 }
 
 pub(super) fn admit_heat_map(problem: &Problem) -> Result<usize> {
@@ -84,18 +110,8 @@ impl Search {
     pub fn count_by_square(&self, problem: &Problem) -> Result<HeatMap> {
         let size = admit_heat_map(problem)?;
         Board::new(problem).countable()?;
-        let mut counts = vec![0_u64; size * size];
-        let mut total = 0_u64;
-        let _never_breaks = self.list(problem, &mut |columns| {
-            rules::confirm(problem, columns)?;
-            for (row, &column) in columns.iter().enumerate() {
-                counts[row * size + column as usize] += 1;
-            }
-            total += 1;
-            Ok(Flow::Continue(()))
-        })?;
-        let fractions = counts.iter().map(|&count| count as f64 / total.max(1) as f64).collect();
-        let exact = Some(Counts { by_square: counts, solutions: total });
-        Ok(HeatMap { size: problem.size(), fractions, exact })
+        let mut counts = Counts::new(size);
+        let _never_breaks = self.list(problem, &mut |columns| counts.add(problem, columns))?;
+        Ok(counts.into_map(problem.size()))
     }
 }

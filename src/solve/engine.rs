@@ -123,6 +123,20 @@ impl<'a> SatEngine<'a> {
         })
     }
 
+    /// The same for a listing, by the complete searches alone.
+    pub(crate) fn listing<'s>(
+        &'s self,
+        cube: &Cube,
+        sink: &'s mut Sink,
+    ) -> Result<Schedule<'s, Flow>> {
+        let (job, scope) = (self.job(), Scope::default());
+        let Some(plan) = Plan::within(scope, job, cube)? else {
+            return Ok(Schedule::of_one(|_| Ok(Turn::Settled(Flow::Continue(())))));
+        };
+        let searches = plan.searches(job, Goal::List, cube, scope);
+        Ok(race::listing(&Race::new(job, &searches, scope), searches, sink))
+    }
+
     /// One share of the board's tree. `None` for the only share, which is the whole tree.
     pub(crate) fn share(&self, shard: Shard) -> Result<Option<Share>> {
         if shard == Shard::WHOLE {

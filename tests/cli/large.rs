@@ -215,3 +215,13 @@ fn a_sample_that_cannot_be_held_is_refused_before_it_is_drawn() {
         4
     );
 }
+
+#[test]
+fn an_estimate_by_square_that_ends_exactly_counts_only_once() {
+    let counted = |flags: &str| {
+        let ran = crate::run(&format!("count 10 --queen 0,3 --by-square --json --stats {flags}"));
+        let line: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+        (line["count"].clone(), line["stats"]["models"].as_u64().unwrap())
+    };
+    assert_eq!(counted("--estimate --seed 1"), counted(""));
+}

@@ -3,14 +3,14 @@
 mod sums;
 mod turns;
 
-use super::heat::{HeatMap, admit_heat_map};
+use super::heat::{Counts, HeatMap, admit_heat_map};
 use super::{Search, reference};
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
 use crate::problem::difficulty;
 use crate::run::limits;
 use crate::{Error, Problem, Remedy, Result};
-use std::fmt;
+use std::{cell::RefCell, fmt};
 use sums::Sums;
 
 /// Dives take four times as long for half the error. So a native count is the quicker while its
@@ -101,7 +101,7 @@ impl Search {
                     .map(Estimate::exactly);
             }
         }
-        self.dive_or_count(problem, &cube, error, &mut Sums::default())
+        self.dive_or_count(problem, &cube, error, &mut Sums::default(), None)
     }
 
     /// Estimates the count and each square's fraction of the solutions.
@@ -109,9 +109,10 @@ impl Search {
         let cube = self.estimable(problem, error)?;
         let size = admit_heat_map(problem)?;
         let mut sums = Sums::by_square(size);
-        let estimate = self.dive_or_count(problem, &cube, error, &mut sums)?;
+        let counts = RefCell::new(Counts::new(size));
+        let estimate = self.dive_or_count(problem, &cube, error, &mut sums, Some(&counts))?;
         if estimate.exact.is_some() {
-            return Ok((estimate, self.count_by_square(problem)?));
+            return Ok((estimate, counts.into_inner().into_map(problem.size())));
         }
         // Squares that a symmetry exchanges have one fraction, so their samples are pooled.
         let symmetries = symmetry::symmetries(&Board::new(problem));

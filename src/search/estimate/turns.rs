@@ -6,12 +6,13 @@ use super::sums::{FEWEST_DIVES, Sums};
 use crate::encode::cube::Cube;
 use crate::problem::difficulty;
 use crate::run::{Flow, limits};
+use crate::search::heat::Counts;
 use crate::solve::dives::weighted::{Effort, WeightedDives};
 use crate::solve::job::Job;
 use crate::solve::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use crate::solve::scope::Scope;
 use crate::{Error, Problem, Result, Search};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 /// The count has the first turn, and one that ends within it is a better answer than an estimate.
 const SHORTEST_TURN: u64 = 120 * MILLISECOND;
@@ -33,13 +34,15 @@ enum Outlook {
 }
 
 impl Search {
-    /// Estimates to within the fraction `error`. `cube` has the open squares of `problem`.
+    /// Estimates to within the fraction `error`. `cube` has the open squares of `problem`. The count
+    /// adds each board to `by_square`, if that is wanted.
     pub(super) fn dive_or_count(
         &self,
         problem: &Problem,
         cube: &Cube,
         error: f64,
         sums: &mut Sums,
+        by_square: Option<&RefCell<Counts>>,
     ) -> Result<Estimate> {
         let quiet = self.without_progress();
         let engine = quiet.sat_engine(problem);
@@ -47,11 +50,21 @@ impl Search {
             return Ok(Estimate::exactly(0));
         }
         let outlook = &Cell::new(Outlook::Promising);
+        let mut tally = by_square.map(|counts| {
+            (counts, move |columns: &[u32]| counts.borrow_mut().add(problem, columns))
+        });
         let mut schedule = Schedule::new(SHORTEST_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
             let expected = difficulty::solutions(&cube.open);
-            let mut counting =
-                Counting { count: engine.counting(cube, Scope::default())?, expected, offered: 0 };
+            let count = match &mut tally {
+                None => engine.counting(cube, Scope::default())?,
+                Some((counts, add)) => {
+                    let mut listing = engine.listing(cube, add)?;
+                    let total = |_| counts.borrow().solutions.into();
+                    Schedule::of_one(move |work| Ok(listing.advance(work)?.map(total)))
+                }
+            };
+            let mut counting = Counting { count, expected, offered: 0 };
             schedule.add(Weight::of(1), move |work| counting.advance(work, outlook.get()));
         }
         let mut diving = Diving {

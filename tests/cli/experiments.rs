@@ -155,3 +155,14 @@ fn a_suite_that_ended_early_does_not_stop_the_rerun() {
         assert_eq!(ran.out, "answers.csv\nblocked-8-9-0.json\nblocked-8-9-1.json\n", "{ran:?}");
     }
 }
+
+#[test]
+fn a_comparison_comes_as_json() {
+    let objects = |line: &str| -> Vec<serde_json::Value> {
+        crate::ok(line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    assert_eq!(objects("compare 4 --amo pairwise --json")[0]["clauses"], 80);
+    let contest = objects("compare 3..4 --amo pairwise --json");
+    assert!(contest[0]["result"] == "unsat" && contest[1]["result"] == "sat");
+    assert_eq!(contest[2]["scores"][0]["solved"], 2);
+}

@@ -150,6 +150,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--solver no-such-solver"),
             ("6", "--amo ladder"),
             ("6", "--all"),
+            ("6", "--json"),
             ("6", "--implied"),
             ("6", "--lean"),
             ("6", "--format csv"),

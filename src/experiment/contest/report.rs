@@ -4,7 +4,34 @@ use super::{Contest, Finish, Run};
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::run::counted;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
+use serde::Serialize;
+use serde_json::json;
+
+impl Run {
+    fn result(&self) -> &'static str {
+        match self.finish {
+            Finish::Satisfiable => "sat",
+            Finish::Unsatisfiable => "unsat",
+            Finish::Unverified => "unverified",
+            Finish::Wrong => "WRONG",
+            Finish::TimedOut => "timeout",
+            Finish::Crashed => "crash",
+            Finish::Error => "error",
+        }
+    }
+}
+
+/// What one entrant did in all its runs.
+#[derive(Serialize)]
+struct Score<'a> {
+    solver: &'a str,
+    encoding: String,
+    runs: usize,
+    solved: usize,
+    wrong: usize,
+    par2: f64,
+}
 
 impl Contest {
     /// A row for each run.
@@ -12,20 +39,11 @@ impl Contest {
         let mut table =
             Table::new(&["problem", "solver", "encoding", "result", "time (s)", "note"]);
         for run in &self.runs {
-            let result = match run.finish {
-                Finish::Satisfiable => "sat",
-                Finish::Unsatisfiable => "unsat",
-                Finish::Unverified => "unverified",
-                Finish::Wrong => "WRONG",
-                Finish::TimedOut => "timeout",
-                Finish::Crashed => "crash",
-                Finish::Error => "error",
-            };
             table.rows.push(vec![
                 run.problem.clone(),
                 run.solver.clone(),
                 run.amo.to_string(),
-                result.into(),
+                run.result().into(),
                 format!("{:.3}", run.time.as_secs_f64()),
                 run.cause.clone(),
             ]);
@@ -37,20 +55,43 @@ impl Contest {
     /// twice the limit for each run that solved nothing.
     pub fn scores(&self) -> Table {
         let mut table = Table::new(&["solver", "encoding", "runs", "solved", "wrong", "PAR-2 (s)"]);
-        for runs in self.by_entrant() {
-            let cost = |run: &&Run| {
-                if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
-            };
-            table.rows.push(vec![
-                runs[0].solver.clone(),
-                runs[0].amo.to_string(),
-                runs.len().to_string(),
-                runs.iter().filter(|run| run.solved()).count().to_string(),
-                runs.iter().filter(|run| run.finish == Finish::Wrong).count().to_string(),
-                format!("{:.3}", runs.iter().map(cost).sum::<f64>() / runs.len() as f64),
-            ]);
+        for Score { solver, encoding, runs, solved, wrong, par2 } in self.each_score() {
+            let counts = [runs, solved, wrong].map(|count| count.to_string());
+            table
+                .rows
+                .push(chain!([solver.into(), encoding], counts, [format!("{par2:.3}")]).collect());
         }
         table
+    }
+
+    fn each_score(&self) -> impl Iterator<Item = Score<'_>> {
+        let cost = |run: &&Run| {
+            if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
+        };
+        self.by_entrant().map(move |runs| Score {
+            solver: &runs[0].solver,
+            encoding: runs[0].amo.to_string(),
+            runs: runs.len(),
+            solved: runs.iter().filter(|run| run.solved()).count(),
+            wrong: runs.iter().filter(|run| run.finish == Finish::Wrong).count(),
+            par2: runs.iter().map(cost).sum::<f64>() / runs.len() as f64,
+        })
+    }
+
+    /// A JSON object on a line for each run, and then one with the `scores`.
+    pub fn json_lines(&self) -> String {
+        let of_run = |run: &Run| {
+            json!({
+                "problem": run.problem,
+                "solver": run.solver,
+                "encoding": run.amo.to_string(),
+                "result": run.result().to_lowercase(),
+                "seconds": run.time.as_secs_f64(),
+                "note": run.cause,
+            })
+        };
+        let scores = json!({ "scores": self.each_score().collect_vec() });
+        self.runs.iter().map(of_run).chain([scores]).map(|line| format!("{line}\n")).collect()
     }
 
     /// The runs and then the scores; as CSV, the runs alone; as SVG, a cactus plot.

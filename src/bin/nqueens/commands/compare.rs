@@ -3,6 +3,7 @@
 use crate::args::{RunArgs, TableArgs};
 use crate::exit::{self, Exit, Result};
 use crate::input::{ProblemsArgs, input_name};
+use crate::output::json_line;
 use crate::session::Session;
 use crate::terminal::note;
 use nqueens_sat::Amo;
@@ -42,6 +43,9 @@ pub struct Args {
     /// Use the papers' smaller forms
     #[arg(long)]
     lean: bool,
+    /// Print a JSON object a line in place of the table
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
@@ -66,8 +70,16 @@ fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
     let output = args.table.open()?;
     let encodings = if args.amo.is_empty() { &Amo::CONCRETE[..] } else { &args.amo };
     let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
+    let mut json_lines = String::new();
     for &amo in encodings {
         let measured = comparison.measure(&session.search(), &problem, amo)?;
+        json_lines += &json_line(&serde_json::json!({
+            "encoding": amo.to_string(),
+            "variables": measured.stats.variables,
+            "clauses": measured.stats.clauses,
+            "conflicts": measured.stats.conflicts,
+            "seconds": measured.time.as_secs_f64(),
+        }))?;
         table.rows.push(vec![
             amo.to_string(),
             measured.stats.variables.to_string(),
@@ -75,6 +87,9 @@ fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
             measured.stats.conflicts.to_string(),
             format!("{:.2}", 1000.0 * measured.time.as_secs_f64()),
         ]);
+    }
+    if args.json {
+        return output.finish(json_lines);
     }
     let goal = if args.all { "every board" } else { "the first board" };
     let title = format!("At-most-one encodings at n = {}: {goal}", problem.size());
@@ -96,7 +111,10 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
         };
         contest.add(&session.search(), &input_name(Some(path)), problem)?;
     }
-    let printing = args.table.finish(output, contest.render(format));
+    let printing = match args.json {
+        true => output.finish(contest.json_lines()),
+        false => args.table.finish(output, contest.render(format)),
+    };
     if matches!(format, TableFormat::Csv | TableFormat::Svg) {
         note(contest.scores().render(TableFormat::Table, "").trim_end());
     }

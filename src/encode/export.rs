@@ -148,8 +148,8 @@ impl Export {
         if !recorded.certificate
             && let Some(count) = published::count(problem, self.unique)
         {
-            let sequence = published::sequence(self.unique);
-            writeln!(out, "c Published count of boards (OEIS {sequence}): {count}")?;
+            let source = published::source(problem, self.unique);
+            writeln!(out, "c Published count of boards ({source}): {count}")?;
         }
         if self.projection == Some(Projection::Show) {
             writeln!(out, "c t pmc")?;

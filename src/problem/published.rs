@@ -4,7 +4,7 @@ use crate::Problem;
 
 const TABLE: &str = include_str!("../../fixtures/published-counts.txt");
 
-/// The OEIS count of boards, or of classes if `unique`, where `problem` is an empty board.
+/// The count of boards, or of classes if `unique`, where `problem` is an empty board.
 pub(crate) fn count(problem: &Problem, unique: bool) -> Option<u128> {
     if problem.is_constrained() {
         return None;
@@ -13,7 +13,11 @@ pub(crate) fn count(problem: &Problem, unique: bool) -> Option<u128> {
     row.split(' ').nth(1 + usize::from(unique))?.parse().ok()
 }
 
-/// The OEIS sequence that [`count`] quotes.
-pub(crate) fn sequence(unique: bool) -> &'static str {
-    if unique { "A002562" } else { "A000170" }
+/// Where the [`count`] of `problem` was published.
+pub(crate) fn source(problem: &Problem, unique: bool) -> &'static str {
+    match (problem.size(), unique) {
+        (28, _) => "SergeyChere/colorsplit-nqueens, confirmed by peterallenwebb/pnqueens",
+        (_, false) => "OEIS A000170",
+        (_, true) => "OEIS A002562",
+    }
 }

@@ -79,12 +79,9 @@ impl Findings {
     pub(super) fn rest_on(&mut self, source: Source) {
         match source {
             Source::Oracle => {}
-            Source::Published(sequence) => {
+            Source::Published(source) => {
                 let cause = "counting would take too long";
-                self.note(
-                    "note",
-                    format!("{cause}, so the published count is used (OEIS {sequence})"),
-                );
+                self.note("note", format!("{cause}, so the published count is used ({source})"));
             }
             Source::SatEngine => self.note(
                 "note",

@@ -112,7 +112,9 @@ fn counts() {
     }
     expect("12", "14,200", 0, "14200 solutions");
     expect("27", "234907967154122528", 0, "OEIS A000170");
-    expect("28", "2349079671541225280", 3, "unverified");
+    expect("28", "2564269152506723832", 0, "colorsplit-nqueens");
+    expect("28", "2349079671541225280", 1, "wrong");
+    expect("29", "28898919943828158328", 3, "unverified");
 }
 
 #[test]

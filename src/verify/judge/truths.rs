@@ -52,7 +52,7 @@ impl Judge {
         if let Some(value) = self.count(unique)? {
             return Ok(Some(Truth { value, source: Source::Oracle }));
         }
-        let source = Source::Published(published::sequence(unique));
+        let source = Source::Published(published::source(self.problem(), unique));
         Ok(published::count(self.problem(), unique).map(|value| Truth { value, source }))
     }
 

@@ -16,7 +16,8 @@ nqueens certify 4 -o proof
 mkdir -p class/ann; cp right class/ann/a; cp right class/ann/b
 "#;
 
-/// For each command: what to give it, and a flag that must change what it then does.
+/// For each command: what to give it, and a flag that must change what it then does. If the flag is
+/// among the arguments already, it is its new value that must.
 const CASES: &[(&str, &[(&str, &str)])] = &[
     (
         "solve",
@@ -24,7 +25,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--limit 1"),
             ("6", "--random"),
             ("9 --random --seed 1", "--dive"),
-            ("9 --random", "--seed 1"),
+            ("9 --random --seed 1", "--seed 2"),
             ("6", "--unique"),
             ("8", "--sort"),
             ("6", "--format columns"),
@@ -41,7 +42,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--json"),
             ("6", "--estimate"),
             ("12 --estimate --dive --seed 1 --json", "--error 0.5"),
-            ("6 --estimate", "--seed 1"),
+            ("12 --estimate --dive --error 0.5 --seed 1", "--seed 2"),
             ("12 --estimate --seed 1", "--dive"),
             ("6", "--by-square"),
             ("6", "--shard 0/2"),
@@ -111,13 +112,13 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("4", "--solver no-such-solver"),
             ("8 --stats", "--amo ladder"),
             ("4", "--random 1"),
-            ("4 --random 1", "--seed 1"),
+            ("8 --random 5 --stats --seed 1", "--seed 2"),
         ],
     ),
     (
         "certify",
         &[
-            ("4", "--output new"),
+            ("4 --output proof", "--output new"),
             ("4 -o proof", "--force"),
             ("4 -o new", "--proof veripb"),
             ("4 -o new", "--least"),
@@ -127,8 +128,8 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
     (
         "generate",
         &[
-            ("blocked 8 --constraints 1", "--seed 1"),
-            ("blocked 8 --seed 1", "--constraints 1"),
+            ("blocked 8 --constraints 1 --seed 1", "--seed 2"),
+            ("blocked 8 --seed 1 --constraints 1", "--constraints 2"),
             ("blocked 8 --constraints 1 --seed 1", "--one-solution"),
             ("blocked 8 --constraints 1 --seed 1 -o new", "--instances 1"),
             ("blocked 8 --constraints 1 --seed 1 -o new --instances 1", "--cnf"),
@@ -137,8 +138,8 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
     (
         "sweep",
         &[
-            ("blocked 8 --constraints 1 --instances 1", "--seed 1"),
-            ("blocked 8 --seed 1 --instances 1", "--constraints 1"),
+            ("diagonals 14 --constraints 10 --instances 9 --seed 1", "--seed 2"),
+            ("blocked 8 --seed 1 --instances 1 --constraints 1", "--constraints 2"),
             ("blocked 8 --seed 1 --instances 1 --constraints 1..3", "--step 2"),
             ("blocked 8 --seed 1 --constraints 1", "--instances 1"),
             ("blocked 8 --seed 1 --instances 1 --constraints 1", "--format csv"),
@@ -201,11 +202,12 @@ fn with_files() -> tempfile::TempDir {
     folder
 }
 
-/// The status, both streams and the new files of a command line, without its times.
+/// The status, both streams and the new files of a command line, without its times, and without
+/// any echo of its seed.
 fn effect(folder: &tempfile::TempDir, line: &str) -> String {
     let ran =
         shell(folder.path(), &format!("nqueens {line} </dev/null; echo $?; ls new; rm -rf new"));
-    let time = Regex::new(r"\d+\.\d{2,3}\b").unwrap();
+    let time = Regex::new(r"\d+\.\d{2,3}\b|seed:? \d+").unwrap();
     time.replace_all(&(ran.out + &ran.err), "").split_whitespace().join(" ")
 }
 
@@ -225,8 +227,13 @@ fn every_flag_of_every_command_changes_what_it_does() {
             let case = cases.iter().chain(SHARED_CASES).find(is_its_case);
             let (arguments, given) = case.unwrap_or_else(|| panic!("{command} {flag} has no case"));
             let line = format!("{command} {}", arguments.replace("{}", usual_arguments(command)));
-            if effect(&folder, &line) == effect(&folder, &format!("{line} {given}")) {
-                ignored.push(format!("{line} {given}"));
+            let usual = effect(&folder, &line);
+            // A line that is refused, or that differs from run to run, differs from any other too.
+            let is_fair = !usual.contains("--help") && usual == effect(&folder, &line);
+            let old_value = Regex::new(&format!(r" {flag} \S+")).unwrap();
+            let changed = format!("{} {given}", old_value.replace(&line, ""));
+            if !is_fair || usual == effect(&folder, &changed) {
+                ignored.push(changed);
             }
         }
     }

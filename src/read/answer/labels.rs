@@ -5,10 +5,9 @@
 //! number, 1 in place of the second, and so on. A long list has few templates, each read once.
 
 use super::figures::{Figure, Kind};
-use super::lexer::{Token, is_digits, spell};
-use super::{Refusal, Result};
-use crate::read::grid::Mark;
-use crate::{Error, Square};
+use super::lexer::{Token, spell};
+use super::{Refusal, Result, strays};
+use crate::Error;
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use rustc_hash::FxHashMap;
@@ -21,17 +20,21 @@ macro_rules! pattern {
     };
 }
 
-// What clingo and MiniZinc say about themselves.
+// What clingo and MiniZinc say about themselves: `Calls : 1`, or `Models : 1+` for "at least one".
 pattern! { SOLVER_LOG = r"^((py)?clingo version \S+|reading from .*|(calls|threads) : \d+( \( winner : \d+ \))?|time : \S+ \( solving : .* \)|models : \d+\+|%+mzn-stat : .*)$" }
+// `=====UNKNOWN=====`, or clingo's `TIME LIMIT : 1`.
 pattern! { GAVE_UP = r"^(: )?(unknown|interrupted : 0|time limit : 0)( :)?$" }
+// `UNSATISFIABLE`, or `Solution does not exist`.
 pattern! { NONE = r"^(: )?(unsat(isfiable)?|solution does not exist)( :)?$" }
+// `n = 8`, `for an 8 x 8 board`, `8-queens`, `for 8`, or the call `Q(8)`.
 pattern! { SIZE = r"\b((for|on|of|with) )?((an?|the) )?((n|(board )?size|number of queens) (: )?\d+|\d+ ?[x×] ?\d+|\d+[- ]?queens?)( (board|chessboard|puzzle|problem))?\b|\bfor \d+\b|(?<call>\b(q|\w*queens|solve\w*|count\w*) \( \d+ \))" }
-// What may share a label with a count, once times and sizes are gone.
+// What may share a label with a count, once times and sizes are gone: the `Done` of `Done, 92`.
 pattern! { FILLER = "^((input|time|total|elapsed|cpu|done|solved|:) ?)*$" }
-// What calls the next thing a board, unless it is a draft on the way to one.
+// What calls the next thing a board, as `Solution:` does. `Initial board:` is only a draft of one.
 pattern! { BOARD = "solution|board|answer|result|output|queens|columns|^[^a-z]*$" }
 pattern! { DRAFT = "initial|start|random|current|partial|trying|debug" }
 
+// `in 3 ms`, `0m1.5s`, or `Elapsed: 0:00:01`.
 pattern! { TIME = {
     let decimal = r"\d+(\.\d+)?(e-?\d+)?";
     let unit = "(s|secs?|seconds?|msecs?|[mnuμ]s|(milli|micro|nano)seconds?|mins?|minutes?)";
@@ -52,9 +55,7 @@ pattern! { COUNT = {
     format!(r"^(enter [a-z ]+ : )?((: )?(?<alone>\d+)|{named}|{told}|{of})$")
 }}
 
-/// What programs print where a number is lacking.
-const NO_VALUE: [&str; 7] = ["None", "null", "nil", "NaN", "nan", "inf", "undefined"];
-/// Digits are part of a name such as `Minisat22`, except after these.
+/// Digits are part of a name such as `Minisat22`, except after these words, as in `Total92`.
 const NO_NAME: [&str; 5] = ["total", "count", "solution", "solutions", "found"];
 
 pub(super) struct Label {
@@ -86,7 +87,7 @@ impl Labels {
     pub(super) fn read(&mut self, line: usize, tokens: &[Token], size: usize) -> Result<Label> {
         let text = spell(tokens);
         let refuse = |what: &str, cause| Refusal::part(line, what, cause);
-        if let Some(stray) = stray(tokens, &text, size) {
+        if let Some(stray) = strays::find(tokens, &text, size) {
             return Err(refuse(stray, "is neither a count nor part of a whole board"));
         }
         let (template, numbers) = template(&text);
@@ -116,13 +117,16 @@ impl Labels {
 fn template(label: &str) -> (String, Vec<String>) {
     let mut numbers = Vec::new();
     let mut template = String::new();
+    // `Got 2 solution(s)`, `Solution #2`
     for word in label.to_lowercase().replace(" ( s )", "s").split([' ', '#']) {
+        // `**Total** 92!`
         let word = word.trim_matches('*').trim_end_matches(['.', '!']);
         let stem = word.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
         let is_name = stem.starts_with(char::is_alphabetic)
             && !NO_NAME.contains(&stem.trim_end_matches(['_', '-', '.']));
         for (is_number, run) in &word.chars().chunk_by(char::is_ascii_digit) {
             if !is_number {
+                // `total_solutions: 92`
                 template.extend(run.map(|c| if c == '_' { ' ' } else { c }));
             } else if !is_name {
                 template += if NO_NAME.contains(&stem) { " " } else { "" };
@@ -132,8 +136,9 @@ fn template(label: &str) -> (String, Vec<String>) {
         }
         template.push(' ');
     }
-    let mut words = template.split(' ').filter(|word| !word.chars().all(|c| "-+•%/".contains(c)));
-    (words.join(" "), numbers)
+    // `-- Total: 92 --`, or `// total 92`
+    let is_ornament = |word: &str| word.chars().all(|c| "-+•%/".contains(c));
+    (template.split(' ').filter(|word| !is_ornament(word)).join(" "), numbers)
 }
 
 impl Meaning {
@@ -141,6 +146,7 @@ impl Meaning {
         let with_word = |(kind, place): (Kind, Option<usize>)| {
             let words = template.split([' ', '/']).filter(|word| *word != ":");
             let before = words.take_while(|word| word.parse().ok() != place).last();
+            // The 1 of `1: 1 3 0 2` is an ordinal, and a 1 alone on its line may be a count.
             let word_before = before.unwrap_or(if template == "0" { "" } else { "#" }).into();
             Role { kind, place, word_before }
         };
@@ -170,9 +176,11 @@ fn roles(template: &str) -> Vec<(Kind, Option<usize>)> {
         if size.name("call").is_some() { "count" } else { "" }
     });
     let clauses = rest.split([',', '(', ')']).map(|it| it.split_whitespace().join(" "));
-    // A count is believed only in a label that says nothing else.
+    // A count is believed only in a label that says nothing else, unlike `Wrong, 92 solutions`.
     let is_plain = clauses.clone().all(|it| FILLER.is_match(&it) || COUNT.is_match(&it));
-    if !is_plain || template.ends_with(") :") {
+    // The 1 of `(1): 1 3 0 2` is no count either.
+    let is_in_a_heading = template.ends_with(") :");
+    if !is_plain || is_in_a_heading {
         return [roles, places(&rest, Kind::Loose)].concat();
     }
     for clause in clauses {
@@ -184,46 +192,4 @@ fn roles(template: &str) -> Vec<(Kind, Option<usize>)> {
         roles.extend(number.map(|it| (kind, it.as_str().parse().ok())));
     }
     roles
-}
-
-/// Something in a label that looks like a square, a row or a failed number.
-fn stray<'a>(tokens: &[Token<'a>], text: &'a str, size: usize) -> Option<&'a str> {
-    let is_cell = |token: &&Token| match token {
-        Token::Word(it) | Token::Marks(it) => it.chars().count() == 1 && !"-*".contains(it),
-        other => matches!(other, Token::Truth(_) | Token::Number(0..=9, _)),
-    };
-    let cells = tokens.iter().filter(is_cell).count();
-    let is_spelled_out = cells > 3 && cells * 4 >= tokens.len() * 3;
-    let stray = tokens.iter().find_map(|token| match token {
-        Token::Number(..0, text) => Some(*text),
-        Token::Group(group) => stray(&group.tokens, text, size),
-        Token::Word(word) | Token::Marks(word) if !token.is_decoration() => {
-            let length = word.chars().count();
-            let foreign = word.chars().filter(|&c| Mark::of(c).is_none()).collect_vec();
-            let is_damaged_row = foreign.iter().all_equal()
-                && foreign.len() * 2 < length
-                && (length >= size.clamp(4, 6) || (length > 1 && word.contains('Q')))
-                && !word.starts_with(char::is_numeric)
-                && !foreign.iter().any(char::is_ascii_digit);
-            let is_garbled = word.contains(char::REPLACEMENT_CHARACTER)
-                && !foreign.iter().any(|c| c.is_alphabetic());
-            let is_square = length <= 3 && Square::parse(word, size as u32).is_ok();
-            let is_stray = is_damaged_row || is_garbled || is_square || NO_VALUE.contains(word);
-            (is_stray || (is_spelled_out && !foreign.is_empty())).then_some(*word)
-        }
-        _ => None,
-    });
-    stray.or_else(|| squares_off_the_board(tokens, size)).or(is_spelled_out.then_some(text))
-}
-
-/// The first of several words in chess notation, wherever their squares lie. One such word is more
-/// likely a name, and `Q1 Q2` or `x0 x1` head the columns of a table.
-fn squares_off_the_board<'a>(tokens: &[Token<'a>], size: usize) -> Option<&'a str> {
-    let is_file = |c: char| c.is_ascii_alphabetic() && !"qrxy".contains(c.to_ascii_lowercase());
-    let square = |token: &Token<'a>| match token {
-        Token::Word(word) if word.strip_prefix(is_file).is_some_and(is_digits) => Some(*word),
-        _ => None,
-    };
-    let squares = tokens.iter().filter_map(square).collect_vec();
-    squares.first().copied().filter(|_| squares.len() >= size.min(2))
 }

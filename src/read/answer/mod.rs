@@ -17,6 +17,7 @@ mod pictures;
 mod places;
 mod refusal;
 mod runs;
+mod strays;
 mod values;
 
 use crate::problem::rules;

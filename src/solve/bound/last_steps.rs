@@ -6,7 +6,8 @@ use super::layout::LANES;
 pub(super) struct Step<V> {
     pub(super) price_change: Vec<V>,
     pub(super) gradient_change: Vec<V>,
-    /// 1 over the product of the two, which is the step's *bend*.
+    /// 1 over the product of the two, which is the step's *bend*. L-BFGS calls that the curvature
+    /// sᵀy, and this ρ.
     pub(super) flatness: f32,
 }
 

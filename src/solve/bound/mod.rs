@@ -5,7 +5,8 @@
 //! each costs at least as much as the cheapest square of its row. What the lines pay, less those
 //! least costs, is the *slack*. If it is negative there is no solution, and otherwise no queen
 //! costs more than the slack above its row's cheapest square. By Farkas' lemma, prices with a
-//! negative slack exist whenever not even fractions of queens fit on the board.
+//! negative slack exist whenever not even fractions of queens fit on the board. In the terms of
+//! linear programming, they are the dual multipliers of the board's linear relaxation.
 //!
 //! [`relaxation`] and [`descent`] look for such prices in floating point. They only suggest:
 //! [`slack`] rounds the prices, and draws every conclusion in whole numbers. So rounding can cost

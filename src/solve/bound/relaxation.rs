@@ -32,7 +32,8 @@ pub(super) struct Fractions {
 }
 
 impl Fractions {
-    /// How unsure it is whether a diagonal gets a queen: at most 1/4, and never quite 0.
+    /// How unsure it is whether a diagonal gets a queen: at most 1/4, and never quite 0. It is the
+    /// variance of a Bernoulli variable whose mean is the load.
     pub(super) fn doubt(&self, diagonal: usize) -> f32 {
         let load = self.loads[diagonal].clamp(1e-4, 1.0 - 1e-4);
         load * (1.0 - load)
@@ -43,7 +44,8 @@ impl Fractions {
 pub(super) struct Slope<S: Simd> {
     pub(super) slack: f32,
     pub(super) gradient: Vec<Lanes<S>>,
-    /// About 1 over the curvature: how far to move each price for a unit of its gradient.
+    /// About 1 over the curvature: how far to move each price for a unit of its gradient. It is a
+    /// diagonal, or Jacobi, preconditioner.
     pub(super) reach: Vec<Lanes<S>>,
 }
 

@@ -5,8 +5,7 @@
 //! use. A queen on a diagonal below the threshold is charged the threshold. Until the colours are
 //! decided nobody knows how many a group uses, and the thresholds are 0.
 //!
-//! In the terms of linear programming, prices are dual multipliers, and closing the squares that
-//! cost too much is reduced-cost fixing.
+//! In the terms of linear programming, closing the squares that cost too much is reduced-cost fixing.
 
 use super::layout::Spot;
 use super::node::{Node, Refuted, Status};

@@ -19,9 +19,13 @@ const SAMPLED_SQUARES: usize = 256;
 const NEARLY_ALL: f64 = 0.85;
 /// Fewer links than this, each counted from both ends, may lie on lines by chance.
 const TELLING_LINKS: usize = 24;
+/// Links that cover less of the attacks say too little: the row clauses alone cover over a quarter.
+const LEAST_COVERED: f64 = 0.1;
 
-/// The clauses that ask for one of some variables, as a row's clause does. A clause behind a gate
-/// that is always open counts too.
+/// The clauses that ask for one of some variables, as the row's clause `(1 2 3 4)` does.
+///
+/// A clause behind a gate that is always open counts too, as Tseitin's `(-17 1 2 3 4) (17)` does.
+/// But `(-17 1) (17)` only passes a value on, and offers no choice.
 pub(super) fn choices(cnf: &Cnf) -> Vec<Vec<Lit>> {
     let facts = Propagator::new(cnf.highest(), cnf.clauses.iter());
     let choice = |clause: &[Lit]| {
@@ -47,14 +51,18 @@ impl<'a> Links<'a> {
     pub(super) fn among(members: &[Lit], cnf: &Cnf, choices: &'a [Vec<Lit>], size: u32) -> Self {
         let highest = members.iter().map(|&it| it as usize).fold(cnf.highest(), usize::max);
         let members: FxHashSet<Lit> = members.iter().copied().collect();
-        // Without the clauses that place a queen or close a square, a queen has only its direct
-        // consequences, whatever is given.
+        // Left with these clauses, a queen has only her direct consequences, whatever is given.
         let only_excludes = |clause: &&[Lit]| {
-            let places = clause.iter().any(|literal| members.contains(literal));
-            let closes = clause.iter().all_equal_value().is_ok_and(|it| members.contains(&-it));
-            !places && !closes && !clause.is_empty()
+            // `(1 2)` would force a second queen, whose links would pass for those of the first.
+            let places_a_queen = clause.iter().any(|literal| members.contains(literal));
+            // `(-2)` or `(-2 -2)` would make 2 false before any queen could.
+            let closes_a_square =
+                clause.iter().all_equal_value().is_ok_and(|it| members.contains(&-it));
+            // `()` would end all propagation.
+            !places_a_queen && !closes_a_square && !clause.is_empty()
         };
         let exclusions = Propagator::new(highest, cnf.clauses.iter().filter(only_excludes));
+        // `(1 2 ... 16)` at n = 4, "some square has a queen", would link every pair.
         let may_be_line = |choice: &&Vec<Lit>| {
             choice.len() <= size as usize && choice.iter().all(|it| members.contains(it))
         };
@@ -121,11 +129,15 @@ impl Fit {
         let fills = |direction: Direction| {
             nearly_all(self.linked[direction as usize], self.attacks[direction as usize])
         };
-        let on_lines = nearly_all(self.agreeing(), self.agreeing() + self.extra);
-        // Links between all pairs would fill the lines of any numbering.
-        let fills_grid =
-            fills(Direction::Row) && fills(Direction::Column) && self.extra * 2 <= self.peaceful;
-        self.agreeing() * 10 >= self.attacks.iter().sum() && (on_lines || fills_grid)
+        let says_enough =
+            self.agreeing() as f64 >= LEAST_COVERED * self.attacks.iter().sum::<usize>() as f64;
+        // A formula that lacks clauses, such as those of the diagonals, has few links but no others.
+        let lies_on_lines = nearly_all(self.agreeing(), self.agreeing() + self.extra);
+        // One that wraps its diagonals round the edge has many others, but whole rows and columns.
+        let fills_the_grid = fills(Direction::Row) && fills(Direction::Column);
+        // "At most one queen on the board" links all pairs, and so fills the grid of any numbering.
+        let spares_most_peaceful_pairs = self.extra * 2 <= self.peaceful;
+        says_enough && (lies_on_lines || (fills_the_grid && spares_most_peaceful_pairs))
     }
 
     /// Whether there are too many links for their lying on lines to be chance.
@@ -134,11 +146,14 @@ impl Fit {
     }
 
     /// Whether the links are the board's own pattern of attacks, which leaves no other numbering.
-    /// Swapping two variables would lose more pairs than the board has rows.
     pub(super) fn pins_the_squares(&self, size: u32) -> bool {
-        self.is_telling()
-            && self.missing() * (size as usize) < 2 * self.sampled
-            && self.extra * 2 <= self.agreeing()
+        // Swapping two variables loses more pairs than the board has rows. Counted from both ends,
+        // that is over 2n among n² squares, and so over 2/n for each square that was sampled.
+        let lacks_less_than_a_swap = self.missing() * (size as usize) < 2 * self.sampled;
+        // With over half as many stray links as true ones, other boards' patterns fit in them too,
+        // as they do where a formula wraps its diagonals round the edge.
+        let has_few_strays = self.extra * 2 <= self.agreeing();
+        self.is_telling() && lacks_less_than_a_swap && has_few_strays
     }
 
     /// Higher for the likelier of two numberings.

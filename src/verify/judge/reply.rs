@@ -165,7 +165,9 @@ impl Judge {
             Ok(Ending { unread: Some(unread), .. }) if !tally.findings.is_wrong() => {
                 return Err(unread);
             }
-            Ok(Ending { unread: Some(unread), .. }) => tally.findings.note("note", unread),
+            Ok(Ending { unread: Some(unread), .. }) => {
+                tally.findings.note("note", unread.to_string())
+            }
             Ok(ref ending) => total = self.judge_claim(ending, models.highest, tally)?,
             Err(Error::Wrong(cause)) => tally.charge(Fault::Contradiction { cause }),
             Err(error) => return Err(error),

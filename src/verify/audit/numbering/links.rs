@@ -150,8 +150,8 @@ impl Fit {
         // Swapping two variables loses more pairs than the board has rows. Counted from both ends,
         // that is over 2n among n² squares, and so over 2/n for each square that was sampled.
         let lacks_less_than_a_swap = self.missing() * (size as usize) < 2 * self.sampled;
-        // With over half as many stray links as true ones, other boards' patterns fit in them too,
-        // as they do where a formula wraps its diagonals round the edge.
+        // Among over half as many stray links as true ones, another numbering's lines could hide. At
+        // n = 8, a formula has so many if it also parts all squares within three king's moves.
         let has_few_strays = self.extra * 2 <= self.agreeing();
         self.is_telling() && lacks_less_than_a_swap && has_few_strays
     }

@@ -9,6 +9,7 @@ use crate::run::{IoContext, limits};
 use crate::{Error, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use regex_lite::{Captures, Regex};
+use std::borrow::Cow;
 use std::io::{BufReader, Read};
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,7 +22,7 @@ pub(crate) fn stream(input: impl Read) -> BufReader<impl Read> {
 
 /// Reads a [`stream`] to its end, as [`plain`] text with no `\u` escapes.
 pub(crate) fn read_all(stream: impl Read) -> Result<String> {
-    Ok(normalised(&read_as_written(stream)?))
+    read_as_written(stream).map(normalise)
 }
 
 /// Reads a [`stream`] to its end, and changes only its line ends, to `\n`.
@@ -30,8 +31,19 @@ pub(crate) fn read_as_written(stream: impl Read) -> Result<String> {
 }
 
 /// Text as [`read_all`] gives it. Every line keeps its number.
-pub(crate) fn normalised(text: &str) -> String {
-    without_unicode_escapes(plain(text.as_bytes()))
+pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
+    if is_plain(text.as_bytes()) && !text.contains("\\u") {
+        return text.into();
+    }
+    without_unicode_escapes(plain(text.as_bytes())).into()
+}
+
+/// The same for a text that need not be kept.
+pub(crate) fn normalise(text: String) -> String {
+    match normalised(&text) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(changed) => changed,
+    }
 }
 
 fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
@@ -48,8 +60,24 @@ fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
         let line = 1 + before.filter(|&&byte| byte == b'\n').count();
         return Err(Error::at_line(line, "the input is not text: save it as UTF-8 text or CSV"));
     }
-    let text = String::from_utf8_lossy(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = String::from_utf8(bytes);
+    let text = text.unwrap_or_else(|stray| String::from_utf8_lossy(stray.as_bytes()).into_owned());
+    Ok(match with_newlines(&text) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(changed) => changed,
+    })
+}
+
+fn with_newlines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+fn is_plain(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
 }
 
 /// JSON may spell any character by its number, and Python writes `♛` as `\u265b`. Escapes of
@@ -71,12 +99,12 @@ fn without_unicode_escapes(text: String) -> String {
 /// Text with `\n` for every line end, no colour codes, and ASCII for typographic characters.
 pub(crate) fn plain(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
-    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+    if is_plain(bytes) {
         return text.into_owned();
     }
     let mut plain = String::with_capacity(text.len());
     // Line by line, so that an unfinished escape code cannot swallow the lines after it.
-    for line in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
+    for line in with_newlines(&text).split_inclusive('\n') {
         let mut previous = '\n';
         let mut in_string = false;
         let uncoloured = anstream::adapter::strip_str(line.trim_end_matches('\n'));

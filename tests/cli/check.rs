@@ -584,3 +584,29 @@ fn an_extra_empty_box_is_never_right() {
         assert_ne!(run_with("check 4", answer).status, 0, "{row}");
     }
 }
+
+#[test]
+fn a_long_list_is_read_as_a_short_one_is() {
+    let columns = ok("solve 12 --format columns");
+    let boards = columns.lines().map(|line| line.split(' ').collect_vec()).collect_vec();
+    let list = |board: &Vec<&str>| format!("[{}]", board.join(", "));
+    let pairs =
+        |board: &Vec<&str>| (0..).zip(board).map(|(row, at)| format!("({row},{at})")).join("\n");
+    let objects =
+        (1..).zip(&boards).map(|(number, it)| format!("\"Solution {number}\": {}", list(it)));
+    for answer in [
+        format!("[{}]", boards.iter().map(list).format(", ")),
+        format!("[\n{}\n]", boards.iter().map(list).format(",\n")),
+        boards.iter().map(list).join(" "),
+        format!("{{{}}}", objects.format(", ")),
+        format!("[{}]", ok("solve 12 --json").lines().format(",")),
+        boards.iter().map(pairs).join("\n"),
+        ok("solve 12").replace("\n\n", "\n"),
+        ok("solve 12 --format leetcode"),
+    ] {
+        let ran = run_with("check 12", answer.clone());
+        assert!(ran.status == 0 && ran.err.contains("14200 valid"), "{}: {ran:?}", &answer[..80]);
+    }
+    let abridged = format!("[{}, ...]", boards.iter().map(list).format(", "));
+    assert_eq!(run_with("check 12", abridged).status, 3);
+}

@@ -147,8 +147,8 @@ fn a_cnf_in_another_encoding_is_said_to_be_re_encoded() {
 
 #[test]
 fn an_explanation_names_every_line_and_comes_as_json_too() {
-    let problem = ok("generate diagonals 60 --constraints 66 --seed 1");
-    let ran = crate::run_with("solve --explain --json --timeout 60", problem);
+    let problem = ok("generate diagonals 18 --constraints 22 --seed 1");
+    let ran = crate::run_with("solve --explain --json", problem);
     assert!(ran.err.contains("too crowded") && !ran.err.contains("..."), "{ran:?}");
     let explanation: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     let weight = |side: &str| {

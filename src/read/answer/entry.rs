@@ -1,5 +1,7 @@
 //! One board of an answer, and how it was written.
 
+use super::allowance::Allowance;
+use super::queens::Queens;
 use crate::Square;
 use crate::problem::rules::Breach;
 use itertools::Itertools;
@@ -28,8 +30,8 @@ pub(crate) struct Entry {
     pub(crate) line: usize,
     pub(crate) style: Style,
     pub(crate) rows: usize,
-    /// Sorted, and perhaps off the board.
-    pub(crate) queens: Vec<Square>,
+    /// They may be off the board.
+    pub(crate) queens: Queens,
     /// Why it is no board of the right size.
     pub(crate) flaw: Option<Breach>,
     /// It is so far from a board of the right size that it may well be something else.
@@ -44,13 +46,12 @@ impl Entry {
         line: usize,
         shape: Shape,
         rows: usize,
-        mut queens: Vec<Square>,
+        queens: Vec<Square>,
         size: usize,
     ) -> Entry {
-        queens.sort_unstable();
         let style = Style { shape, is_bracketed: false, caption: None };
         let flaw = (rows != size).then_some(Breach::Rows(rows, size as u32));
-        Entry { line, style, rows, queens, flaw, is_odd: false }
+        Entry { line, style, rows, queens: Queens::on(queens), flaw, is_odd: false }
     }
 
     /// A board from its queens' rows and columns, which may be any numbers.
@@ -109,8 +110,22 @@ impl Entry {
 
     /// The queens, moved so that they count from 0 whether they counted from 0 or from 1.
     pub(crate) fn queens_from_zero(&self) -> Vec<Square> {
-        let top = self.queens.iter().all(|queen| queen.row() > 0) as u32;
-        let left = self.queens.iter().all(|queen| queen.column() > 0) as u32;
-        self.queens.iter().map(|it| Square::new(it.row() - top, it.column() - left)).collect()
+        let queens = self.queens.squares();
+        let top = queens.iter().all(|queen| queen.row() > 0) as u32;
+        let left = queens.iter().all(|queen| queen.column() > 0) as u32;
+        queens.iter().map(|it| Square::new(it.row() - top, it.column() - left)).collect()
+    }
+
+    /// Adds it to `boards`, if that is within the `allowance`.
+    pub(super) fn keep(self, boards: &mut Vec<Entry>, allowance: &Allowance) -> super::Result<()> {
+        /// A longer list is given all the room that it may need, since growing would hold it twice.
+        const MANY: usize = 1 << 16;
+        const MOST_RESERVED: usize = 1 << 24;
+        if boards.len() == MANY {
+            boards.reserve_exact(allowance.room_for::<Entry>().min(MOST_RESERVED));
+        }
+        allowance.spend(size_of::<Entry>() + self.queens.heap_bytes())?;
+        boards.push(self);
+        Ok(())
     }
 }

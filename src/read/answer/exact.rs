@@ -1,6 +1,6 @@
 //! Reads an answer in one stated form, and in no other.
 
-use super::{Entry, Line, Listing, Refusal, Result};
+use super::{Allowance, Entry, Line, Listing, Refusal, Result};
 use crate::Error;
 use itertools::Itertools;
 
@@ -30,94 +30,154 @@ struct JsonLine {
     columns: Vec<i128>,
 }
 
-pub(super) fn read(lines: &[Line], form: Form, origin: i128, size: usize) -> Result<Listing> {
-    let lines = lines.iter().map(|&line| Line { text: line.text.trim(), ..line }).collect_vec();
+/// The rows of one of LeetCode's boards, joined, since a string each would take far more memory.
+#[derive(serde::Deserialize)]
+#[serde(from = "Vec<String>")]
+struct JoinedRows(Box<str>);
+
+impl From<Vec<String>> for JoinedRows {
+    fn from(rows: Vec<String>) -> JoinedRows {
+        JoinedRows(rows.iter().map(|row| row.replace('\n', "\\n") + "\n").collect())
+    }
+}
+
+pub(super) fn read(
+    lines: &[Line],
+    form: Form,
+    origin: i128,
+    size: usize,
+    allowance: &Allowance,
+) -> Result<Listing> {
+    let mut reader = Reader { origin, size, allowance, boards: vec![] };
     // The board of no rows is written as an empty line, or as nothing.
-    let filled = || lines.iter().filter(|line| !line.text.is_empty());
-    let columns = |line: &Line| {
-        let numbers: Option<Vec<i128>> =
-            line.text.split_whitespace().map(|it| it.parse().ok()).collect();
-        // A number alone is a count, not a short board.
-        let columns = numbers.filter(|numbers| numbers.len() != 1 || size == 1);
-        let columns = columns.ok_or_else(|| refusal(line, "a board's columns, between spaces"))?;
-        Ok(Entry::columns(line.number, &columns, origin, size))
-    };
-    let object = |line: &Line| match serde_json::from_str(line.text) {
-        Ok(JsonLine { n, columns }) if n == size => {
-            Ok(Entry::columns(line.number, &columns, origin, size))
-        }
-        _ => Err(refusal(line, &format!("`{{\"n\":{size},\"columns\":[...]}}`"))),
-    };
-    let boards: Result<Vec<Entry>> = match form {
-        Form::Board if size == 0 && filled().next().is_none() => Ok(vec![grid(&[], size)?]),
+    let mut filled = lines.iter().filter(|line| !is_blank(line));
+    match form {
+        Form::Board if size == 0 && lines.iter().all(is_blank) => reader.grid(std::iter::empty())?,
         Form::Board => {
-            let blocks = lines.split(|line| line.text.is_empty()).filter(|rows| !rows.is_empty());
-            blocks.map(|rows| grid(rows, size)).collect()
+            let mut blocks = lines.split(is_blank).filter(|rows| !rows.is_empty());
+            blocks.try_for_each(|rows| {
+                reader.grid(rows.iter().map(|&row| Line { text: row.text.trim(), ..row }))
+            })?
         }
-        Form::Leetcode => leetcode(&lines, size),
-        Form::Columns if size == 0 => lines.iter().map(columns).collect(),
-        Form::Columns => filled().map(columns).collect(),
-        Form::Jsonl => filled().map(object).collect(),
-        Form::Numbers => numbers(&lines, origin, size),
-        Form::Count => {
-            let count =
-                |line: &Line| line.text.parse().map_err(|_| refusal(line, "a whole number"));
-            let [count] = filled().map(count).collect::<Result<Vec<u128>>>()?[..] else {
-                let line = filled().nth(1).map_or(1, |second| second.number);
-                return Err(Error::at_line(line, "give exactly one count").into());
-            };
-            return Ok(Listing { count: Some(count), has_total: true, ..Listing::default() });
-        }
-    };
-    Ok(Listing { boards: boards?, is_list: true, ..Listing::default() })
+        Form::Leetcode => reader.leetcode(lines)?,
+        Form::Columns if size == 0 => lines.iter().try_for_each(|line| reader.columns(line))?,
+        Form::Columns => filled.try_for_each(|line| reader.columns(line))?,
+        Form::Jsonl => filled.try_for_each(|line| reader.object(line))?,
+        Form::Numbers => reader.numbers(lines)?,
+        Form::Count => return count(filled),
+    }
+    Ok(Listing { boards: reader.boards, is_list: true, ..Listing::default() })
+}
+
+fn is_blank(line: &Line) -> bool {
+    line.text.trim().is_empty()
 }
 
 fn refusal(line: &Line, wanted: &str) -> Refusal {
-    Refusal::part(line.number, line.text, format!("is not {wanted}"))
+    Refusal::part(line.number, line.text.trim(), format!("is not {wanted}"))
 }
 
-fn grid(rows: &[Line], size: usize) -> Result<Entry> {
-    let line = rows.first().map_or(1, |row| row.number);
-    let texts = rows.iter().map(|row| row.text).collect_vec();
-    Entry::plain_grid(line, &texts, size).map_err(|row| refusal(&rows[row], "a row of Q and dots"))
+fn count<'a>(filled: impl Iterator<Item = &'a Line<'a>>) -> Result<Listing> {
+    let number = |line: &Line| match line.text.trim().parse() {
+        Ok(count) => Ok((line.number, count)),
+        Err(_) => Err(refusal(line, "a whole number")),
+    };
+    match filled.take(2).map(number).collect::<Result<Vec<(usize, u128)>>>()?[..] {
+        [(_, count)] => Ok(Listing { count: Some(count), has_total: true, ..Listing::default() }),
+        [] => Err(Error::at_line(1, "give exactly one count").into()),
+        [.., (second, _)] => Err(Error::at_line(second, "give exactly one count").into()),
+    }
 }
 
-fn numbers(lines: &[Line], origin: i128, size: usize) -> Result<Vec<Entry>> {
-    let is_layout = |c: char| c.is_whitespace() || ",;|()[]{}".contains(c);
-    let mut boards = Vec::new();
-    let mut columns = Vec::new();
-    let mut first_line = 1;
-    for line in lines {
-        for word in line.text.split(is_layout).filter(|word| !word.is_empty()) {
-            if columns.is_empty() {
-                first_line = line.number;
-            }
-            let not_a_number = |_| Refusal::part(line.number, word, "is not a whole number");
-            columns.push(word.parse().map_err(not_a_number)?);
-            if columns.len() == size {
-                boards.push(Entry::columns(first_line, &columns, origin, size));
-                columns.clear();
-            }
+struct Reader<'a> {
+    origin: i128,
+    size: usize,
+    allowance: &'a Allowance,
+    boards: Vec<Entry>,
+}
+
+impl Reader<'_> {
+    /// Refuses a text that could not be held as one board, in all the forms that it passes through.
+    fn admit_board(&self, length: usize) -> Result<()> {
+        const BYTES_A_BYTE: usize = 40;
+        self.allowance.admit(length * BYTES_A_BYTE)
+    }
+
+    fn add_columns(&mut self, line: usize, columns: &[i128]) -> Result<()> {
+        Entry::columns(line, columns, self.origin, self.size).keep(&mut self.boards, self.allowance)
+    }
+
+    fn columns(&mut self, line: &Line) -> Result<()> {
+        self.admit_board(line.text.len())?;
+        let numbers: Option<Vec<i128>> =
+            line.text.split_whitespace().map(|it| it.parse().ok()).collect();
+        // A number alone is a count, not a short board.
+        let columns = numbers.filter(|numbers| numbers.len() != 1 || self.size == 1);
+        let columns = columns.ok_or_else(|| refusal(line, "a board's columns, between spaces"))?;
+        self.add_columns(line.number, &columns)
+    }
+
+    fn object(&mut self, line: &Line) -> Result<()> {
+        self.admit_board(line.text.len())?;
+        let size = self.size;
+        match serde_json::from_str(line.text.trim()) {
+            Ok(JsonLine { n, columns }) if n == size => self.add_columns(line.number, &columns),
+            _ => Err(refusal(line, &format!("`{{\"n\":{size},\"columns\":[...]}}`"))),
         }
     }
-    if !columns.is_empty() {
-        let left = columns.len();
-        let cause = format!("the last board, from here on, has {left} of its {size} numbers");
-        return Err(Error::at_line(first_line, cause).into());
-    }
-    Ok(if size == 0 { vec![Entry::columns(1, &[], origin, size)] } else { boards })
-}
 
-fn leetcode(lines: &[Line], size: usize) -> Result<Vec<Entry>> {
-    let line_at = |place: usize| lines.get(place.saturating_sub(1)).map_or(1, |line| line.number);
-    let text = lines.iter().map(|line| line.text).join("\n");
-    let boards: Vec<Vec<String>> = serde_json::from_str(&text).map_err(|error| {
-        let cause = format!("this is not one JSON array of arrays of strings: {error}");
-        Refusal::line(line_at(error.line()), cause)
-    })?;
-    let number = line_at(1);
-    let board = |rows: &Vec<String>| {
-        grid(&rows.iter().map(|text| Line { number, text }).collect_vec(), size)
-    };
-    boards.iter().map(board).collect()
+    fn grid<'t>(&mut self, rows: impl Iterator<Item = Line<'t>> + Clone) -> Result<()> {
+        self.admit_board(rows.clone().map(|row| row.text.len() + 1).sum())?;
+        let rows = rows.collect_vec();
+        let line = rows.first().map_or(1, |row| row.number);
+        let texts = rows.iter().map(|row| row.text).collect_vec();
+        let board = Entry::plain_grid(line, &texts, self.size);
+        let board = board.map_err(|row| {
+            Refusal::part(rows[row].number, texts[row], "is not a row of Q and dots")
+        })?;
+        board.keep(&mut self.boards, self.allowance)
+    }
+
+    fn numbers(&mut self, lines: &[Line]) -> Result<()> {
+        let is_layout = |c: char| c.is_whitespace() || ",;|()[]{}".contains(c);
+        let size = self.size;
+        let mut columns = Vec::new();
+        let mut first_line = 1;
+        for line in lines {
+            for word in line.text.split(is_layout).filter(|word| !word.is_empty()) {
+                if columns.is_empty() {
+                    first_line = line.number;
+                }
+                let number = word.parse().ok().filter(|_| size > 0);
+                let cause = if size > 0 { "is not a whole number" } else { "has no row to be in" };
+                columns.push(number.ok_or_else(|| Refusal::part(line.number, word, cause))?);
+                if columns.len() == size {
+                    self.add_columns(first_line, &std::mem::take(&mut columns))?;
+                }
+            }
+        }
+        if !columns.is_empty() {
+            let left = columns.len();
+            let cause = format!("the last board, from here on, has {left} of its {size} numbers");
+            return Err(Error::at_line(first_line, cause).into());
+        }
+        if size == 0 { self.add_columns(1, &[]) } else { Ok(()) }
+    }
+
+    fn leetcode(&mut self, lines: &[Line]) -> Result<()> {
+        let line_at =
+            |place: usize| lines.get(place.saturating_sub(1)).map_or(1, |line| line.number);
+        let text = lines.iter().map(|line| line.text.trim()).join("\n");
+        // Each comma may bring a row or a board, in a list that doubles as it grows.
+        self.allowance.admit(text.matches(',').count() * 2 * size_of::<String>())?;
+        let boards: Vec<JoinedRows> = serde_json::from_str(&text).map_err(|error| {
+            let cause = format!("this is not one JSON array of arrays of strings: {error}");
+            Refusal::line(line_at(error.line()), cause)
+        })?;
+        drop(text);
+        let number = line_at(1);
+        boards.into_iter().try_for_each(|JoinedRows(rows)| {
+            self.grid(rows.split_terminator('\n').map(|text| Line { number, text }))
+        })
+    }
 }

@@ -30,6 +30,18 @@ pub(super) enum Data {
     Chess(Vec<Square>),
 }
 
+impl Data {
+    /// How many squares or numbers it has.
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Data::Row(cells) => cells.len(),
+            Data::Numbers(numbers) => numbers.len(),
+            Data::Place(..) | Data::Named(..) => 1,
+            Data::Chess(queens) => queens.len(),
+        }
+    }
+}
+
 pub(super) struct Forms {
     pub(super) origin: i128,
     pub(super) size: usize,

@@ -80,19 +80,33 @@ struct Meaning {
     gave_up: bool,
 }
 
+/// The most bytes in one label, and in all the templates together. Matching a template is slow, and
+/// more would be junk.
+const LONGEST_LABEL: usize = 10_000;
+const MOST_TEMPLATE_BYTES: usize = 1 << 20;
+
 #[derive(Default)]
-pub(super) struct Labels(FxHashMap<Rc<str>, Meaning>);
+pub(super) struct Labels {
+    meanings: FxHashMap<Rc<str>, Meaning>,
+    template_bytes: usize,
+}
 
 impl Labels {
     pub(super) fn read(&mut self, line: usize, tokens: &[Token], size: usize) -> Result<Label> {
-        let text = spell(tokens);
+        let text = spell(&tokens[..tokens.len().min(LONGEST_LABEL)]);
+        if text.len() > LONGEST_LABEL || self.template_bytes > MOST_TEMPLATE_BYTES {
+            return Err(Refusal::line(line, "there are far too many words here for titles"));
+        }
         let refuse = |what: &str, cause| Refusal::part(line, what, cause);
         if let Some(stray) = strays::find(tokens, &text, size) {
             return Err(refuse(stray, "is neither a count nor part of a whole board"));
         }
         let (template, numbers) = template(&text);
         let template: Rc<str> = template.into();
-        let meaning = self.0.entry(template.clone()).or_insert_with_key(|it| Meaning::of(it));
+        let meaning = self.meanings.entry(template.clone()).or_insert_with_key(|template| {
+            self.template_bytes += template.len();
+            Meaning::of(template)
+        });
         if meaning.gave_up {
             let cause = format!("no verdict: at line {line} the solver says that it gave up");
             return Err(Error::Incomplete(cause).into());

@@ -1,6 +1,6 @@
 //! Cuts a line into tokens, whatever the board's size. An open bracket takes in the next lines.
 
-use super::{Line, Refusal, Result};
+use super::{Allowance, Line, Refusal, Result};
 use crate::Error;
 use crate::read::grid::Mark;
 use crate::run::limits;
@@ -21,6 +21,30 @@ pub(super) enum Token<'a> {
     Colon,
     Comma,
     Group(Group<'a>),
+    /// A group of data far into a long list. It is cut into tokens again when its turn comes, since
+    /// all the boards' tokens together would take many times the memory of their text.
+    Deferred(Deferred<'a>),
+}
+
+/// What a mark takes once it is a square of a row, and then a queen.
+pub(super) const BYTES_A_MARK: usize = 24;
+/// A list holds the tokens of its groups until it has so many items.
+const EAGER_ITEMS: usize = 1000;
+
+#[derive(Debug)]
+pub(super) struct Deferred<'a> {
+    bracket: char,
+    line: usize,
+    /// The text after the bracket, on its line and on the next ones.
+    rest: &'a str,
+    following: &'a [Line<'a>],
+}
+
+impl<'a> Deferred<'a> {
+    pub(super) fn group(self, allowance: &Allowance) -> Result<Group<'a>> {
+        let Deferred { bracket, line, rest, following } = self;
+        Lexer { rest, line, following: &mut following.iter(), allowance, held: 0 }.group(bracket, 0)
+    }
 }
 
 /// What stands in a pair of brackets.
@@ -47,28 +71,40 @@ pub(super) fn spell(tokens: &[Token]) -> String {
         Token::Colon => ":".into(),
         Token::Comma => ",".into(),
         Token::Group(group) => format!("( {} )", spell(&group.tokens)),
+        Token::Deferred(_) => "( ... )".into(),
     });
     spelled.format(" ").to_string()
 }
 
-pub(super) fn tokens<'a>(line: Line<'a>, following: &mut Iter<Line<'a>>) -> Result<Vec<Token<'a>>> {
+pub(super) fn tokens<'a>(
+    line: Line<'a>,
+    following: &mut Iter<'a, Line<'a>>,
+    allowance: &Allowance,
+) -> Result<Vec<Token<'a>>> {
     // A prompt or a quotation may open the line, and a sad face may close it.
     let rest = line.text.trim_start_matches(['>', ' ']).trim_end().trim_end_matches(":(");
-    Lexer { rest, line: line.number, following }.take(0)
+    Lexer { rest, line: line.number, following, allowance, held: 0 }.take(0)
 }
 
-struct Lexer<'a, 'b, 'c> {
+struct Lexer<'a, 'b> {
     rest: &'a str,
     line: usize,
-    following: &'c mut Iter<'b, Line<'a>>,
+    following: &'b mut Iter<'a, Line<'a>>,
+    allowance: &'b Allowance,
+    /// The tokens in all the lists so far.
+    held: usize,
 }
 
-impl<'a> Lexer<'a, '_, '_> {
+impl<'a> Lexer<'a, '_> {
     /// The tokens up to the end of the line or, inside brackets, up to the closing one.
     fn take(&mut self, depth: usize) -> Result<Vec<Token<'a>>> {
         let opened = self.line;
         let mut tokens = Vec::new();
+        let mut counted = 0;
         loop {
+            self.held += tokens.len() - std::mem::replace(&mut counted, tokens.len());
+            // A list is held twice while it grows.
+            self.allowance.admit(2 * self.held * size_of::<Token>())?;
             let Some(c) = self.rest.chars().next() else {
                 // LeetCode gives the size on the line after `n =`.
                 let is_due = matches!(tokens[..], [Token::Name("n"), Token::Colon]);
@@ -91,12 +127,20 @@ impl<'a> Lexer<'a, '_, '_> {
             }
             self.rest = &self.rest[c.len_utf8()..];
             match c {
-                '[' | '(' | '{' => tokens.push(Token::Group(self.group(c, depth)?)),
+                '[' | '(' | '{' if tokens.len() < EAGER_ITEMS => {
+                    tokens.push(Token::Group(self.group(c, depth)?))
+                }
+                '[' | '(' | '{' => tokens.push(self.deferred(c, depth)?),
                 ']' | ')' | '}' if depth > 0 => return Ok(tokens),
                 ']' | '}' => return Err(Refusal::line(self.line, format!("`{c}` closes nothing"))),
                 ':' | '=' | ')' | '→' if !matches!(tokens.last(), Some(Token::Colon)) => {
                     tokens.push(Token::Colon)
                 }
+                // Only an object's commas matter there, and its groups follow colons.
+                ',' if matches!(
+                    tokens[..],
+                    [.., Token::Deferred(_) | Token::Comma, Token::Deferred(_)]
+                ) => {}
                 ',' | ';' => tokens.push(Token::Comma),
                 '"' | '\'' => tokens.extend(self.quoted_marks(c)),
                 _ => {}
@@ -110,6 +154,19 @@ impl<'a> Lexer<'a, '_, '_> {
             return Err(Refusal::line(self.line, cause));
         }
         Ok(Group { bracket, line: self.line, tokens: self.take(depth + 1)? })
+    }
+
+    /// Passes over a group if it is surely data. Any other may be part of a label.
+    fn deferred(&mut self, bracket: char, depth: usize) -> Result<Token<'a>> {
+        let Lexer { rest, line, held, .. } = *self;
+        let following = self.following.as_slice();
+        let group = self.group(bracket, depth)?;
+        let is_text = |it: &Token| matches!(it, Token::Word(_) | Token::Name(_) | Token::Colon);
+        if bracket != '{' && (group.tokens.len() < 2 || group.tokens.iter().any(is_text)) {
+            return Ok(Token::Group(group));
+        }
+        self.held = held;
+        Ok(Token::Deferred(Deferred { bracket, line, rest, following }))
     }
 
     /// Takes quoted marks with spaces among them, which would otherwise fall apart.
@@ -146,10 +203,11 @@ impl<'a> Lexer<'a, '_, '_> {
     fn atom(&mut self, depth: usize, tokens: &mut Vec<Token<'a>>) -> Result<()> {
         let follows_data = matches!(
             tokens[..],
-            [.., Token::Number(..) | Token::Group(_), Token::Comma]
-                | [.., Token::Number(..) | Token::Group(_)]
+            [.., Token::Number(..) | Token::Group(_) | Token::Deferred(_), Token::Comma]
+                | [.., Token::Number(..) | Token::Group(_) | Token::Deferred(_)]
         );
         let atom = self.cut(depth == 0 && !follows_data);
+        self.allowance.admit(atom.len() * BYTES_A_MARK)?;
         let bare = if depth == 0 { atom.trim_start_matches('#').trim_matches('*') } else { atom };
         if atom == "..." && depth > 0 && follows_data {
             let cause =

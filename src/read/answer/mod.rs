@@ -5,6 +5,7 @@
 //! [`forms`] makes boards of the data. [`labels`] finds the numbers in a label, and [`figures`]
 //! gives each its role. [`exact`] and [`pictures`] read fixed forms.
 
+mod allowance;
 mod drawing;
 mod entry;
 mod exact;
@@ -15,6 +16,7 @@ mod lexer;
 mod parser;
 mod pictures;
 mod places;
+mod queens;
 mod refusal;
 mod runs;
 mod strays;
@@ -22,14 +24,16 @@ mod values;
 
 use crate::problem::rules;
 use crate::{Error, Problem, Remedy, Square};
+pub(crate) use allowance::Allowance;
 pub(crate) use entry::{Entry, Shape, Style};
 pub use exact::Form;
 use itertools::Itertools;
+pub(crate) use queens::Queens;
 pub(crate) use refusal::{Misfit, Refusal};
 pub use values::Candidate;
 
 /// A line of an answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
     pub(crate) number: usize,
     pub(crate) text: &'a str,
@@ -72,11 +76,12 @@ impl Listing {
         form: Option<Form>,
         origin: u8,
         needs_board: bool,
+        allowance: &Allowance,
     ) -> Result<Listing> {
         let size = problem.size() as usize;
         let origin = i128::from(origin);
         if let Some(form) = form {
-            return exact::read(lines, form, origin, size);
+            return exact::read(lines, form, origin, size, allowance);
         }
         let only = |columns: &[i128], reading| {
             let boards = vec![Entry::columns(1, columns, 0, size)];
@@ -96,9 +101,9 @@ impl Listing {
                 let cause = format!("this is a formula, not a list of boards; {}", Remedy::Audit);
                 Err(Error::Input(cause).into())
             }
-            _ => match pictures::read(lines, problem)? {
+            _ => match pictures::read(lines, problem, allowance)? {
                 Some(boards) => Ok(Listing { boards, is_list: true, ..Listing::default() }),
-                None => parser::read(lines, origin, size),
+                None => parser::read(lines, origin, size, allowance),
             },
         }
     }

@@ -3,23 +3,46 @@
 use super::figures::{self, Figure, Kind};
 use super::forms::{Data, Forms, Item};
 use super::labels::{Label, Labels};
-use super::lexer::{self, Group, Token, is_digits, spell};
-use super::{Entry, Line, Listing, Refusal, Result, Shape, drawing, places, runs};
+use super::lexer::{self, BYTES_A_MARK, Group, Token, is_digits, spell};
+use super::{Allowance, Entry, Line, Listing, Refusal, Result, Shape, drawing, places, runs};
 use crate::{Error, Square};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{discriminant, take};
 use std::rc::Rc;
 
-pub(super) fn read(lines: &[Line], origin: i128, size: usize) -> Result<Listing> {
-    let mut parser = Parser { origin, size, ..Parser::default() };
-    let mut narrow_rules = Vec::new();
+/// A block of so many items is surely no one board, so its first boards are made without waiting.
+const LONG_BLOCK: usize = 4096;
+/// An answer may have so many labels, and a few more for each board. Junk would take long to read.
+const MOST_LABELS: usize = 500_000;
+const LABELS_A_BOARD: usize = 4;
+/// A message has no room for more.
+const QUOTED_TOKENS: usize = 100;
+
+pub(super) fn read<'a>(
+    lines: &'a [Line<'a>],
+    origin: i128,
+    size: usize,
+    allowance: &Allowance,
+) -> Result<Listing> {
+    let mut parser = Parser::new(origin, size, allowance);
+    // For each mark, the first line that is a rule of it.
+    let mut narrow_rules = FxHashMap::default();
     // JavaScript's `console.table` numbers its lines in a first column.
     let mut is_in_table = false;
     // Since the last line that was no gap.
     let mut walls = 0;
     let mut rest = lines.iter();
     while let Some(&Line { number, text }) = rest.next() {
+        // A line that could not be held as a row of a drawing may still be a long list.
+        if allowance.admit(text.len() * BYTES_A_MARK).is_err() {
+            parser.statement(
+                number,
+                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
+                true,
+            )?;
+            continue;
+        }
         let cells = text.trim().strip_prefix('│').and_then(|row| row.split_once('│'));
         let is_header = cells.is_some_and(|(index, _)| index.trim() == "(index)");
         is_in_table = is_header || (is_in_table && !text.contains('└'));
@@ -30,18 +53,29 @@ pub(super) fn read(lines: &[Line], origin: i128, size: usize) -> Result<Listing>
         if walls >= size.max(3) {
             return Err(Refusal::line(number, "this empty box may be a board with no queen"));
         } else if is_gap {
-            narrow_rules.extend(drawing::narrow_rule(text, size).map(|mark| (mark, number)));
+            if let Some(mark) = drawing::narrow_rule(text, size) {
+                narrow_rules.entry(mark).or_insert(number);
+            }
             parser.gap()?;
         } else if let Some((_, text)) = cells.filter(|it| is_in_table && is_digits(it.0.trim())) {
-            parser.statement(number, lexer::tokens(Line { number, text }, &mut rest)?, true)?;
+            parser.statement(
+                number,
+                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
+                true,
+            )?;
         } else if let Some((cells, row_number)) = drawing::row(text, size) {
             parser.push(number, Data::Row(cells), row_number, false)?;
         } else {
-            parser.statement(number, lexer::tokens(Line { number, text }, &mut rest)?, true)?;
+            parser.statement(
+                number,
+                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
+                true,
+            )?;
         }
     }
     parser.end_block(false)?;
-    if let Some((mark, line)) = narrow_rules.iter().find(|(mark, _)| parser.marks.contains(mark)) {
+    let rules_like_rows = narrow_rules.iter().filter(|(mark, _)| parser.marks.contains(mark));
+    if let Some((mark, line)) = rules_like_rows.min_by_key(|(_, line)| **line) {
         let cause = format!("this may be a rule, or a row with no queen: the grids use `{mark}`");
         return Err(Refusal::line(*line, cause));
     }
@@ -57,12 +91,14 @@ pub(super) fn read(lines: &[Line], origin: i128, size: usize) -> Result<Listing>
     Ok(listing)
 }
 
-#[derive(Default)]
-struct Parser {
+struct Parser<'a> {
     origin: i128,
     size: usize,
+    allowance: &'a Allowance,
     /// Items of one kind that wait for their meaning.
     block: Vec<Item>,
+    /// About how much memory they will take as boards.
+    block_bytes: usize,
     /// How many of them came since the last gap.
     since_gap: usize,
     caption: Option<Rc<str>>,
@@ -71,6 +107,7 @@ struct Parser {
     /// The next board is a new one: a number has said so, or the last has been restated.
     is_next_new: bool,
     labels: Labels,
+    label_count: usize,
     /// For each kind of label, the number of boards before each time that it came.
     headings: FxHashMap<Rc<str>, Vec<usize>>,
     figures: Vec<Figure>,
@@ -79,7 +116,27 @@ struct Parser {
     listing: Listing,
 }
 
-impl Parser {
+impl Parser<'_> {
+    fn new(origin: i128, size: usize, allowance: &Allowance) -> Parser<'_> {
+        Parser {
+            origin,
+            size,
+            allowance,
+            block: vec![],
+            block_bytes: 0,
+            since_gap: 0,
+            caption: None,
+            marks: FxHashSet::default(),
+            is_next_new: false,
+            labels: Labels::default(),
+            label_count: 0,
+            headings: FxHashMap::default(),
+            figures: vec![],
+            lists: vec![],
+            listing: Listing::default(),
+        }
+    }
+
     /// A gap ends a block, except that a grid may have one after every row.
     fn gap(&mut self) -> Result<()> {
         let is_blank =
@@ -109,34 +166,43 @@ impl Parser {
         if let Data::Row(cells) = &data {
             self.marks.extend(cells.iter().dedup());
         }
+        self.block_bytes += 2 * size_of::<Item>() + data.len() * BYTES_A_MARK;
+        self.allowance.admit(self.block_bytes)?;
         self.block.push(Item { line, data, number, is_bracketed, caption: self.caption.clone() });
         self.since_gap += 1;
+        // A whole number of boards stays, so that the block's end is read as it would have been.
+        let kept = 2 * self.size.max(1);
+        if self.block.len() == kept * LONG_BLOCK.div_ceil(kept).max(2) {
+            let end = self.block.split_off(self.block.len() - kept);
+            self.end_block(false)?;
+            (self.block, self.since_gap) = (end, kept);
+        }
         Ok(())
     }
 
     /// Makes boards of the waiting items. True if they were the rows or the queens of a board.
     fn end_block(&mut self, is_one_board: bool) -> Result<bool> {
         let block = take(&mut self.block);
-        self.since_gap = 0;
+        (self.since_gap, self.block_bytes) = (0, 0);
         let boards = Forms { origin: self.origin, size: self.size, is_one_board }.boards(&block)?;
         let are_parts = boards.len() < block.len()
             || matches!(
                 block[..],
                 [Item { data: Data::Row(_) | Data::Place(..) | Data::Named(..), .. }]
             );
-        boards.into_iter().for_each(|board| self.add_board(board));
+        boards.into_iter().try_for_each(|board| self.add_board(board))?;
         Ok(are_parts)
     }
 
     /// Adds a board, unless it only restates the one before in another shape.
-    fn add_board(&mut self, board: Entry) {
+    fn add_board(&mut self, board: Entry) -> Result<()> {
         let is_new = take(&mut self.is_next_new) || board.flaw.is_some();
         let Listing { boards, reading, ambiguity, .. } = &mut self.listing;
         let may_be_restated = |last: &&mut Entry| {
             !is_new && last.flaw.is_none() && last.style.shape != board.style.shape
         };
         let Some(last) = boards.last_mut().filter(may_be_restated) else {
-            return boards.push(board);
+            return board.keep(boards, self.allowance);
         };
         // Coordinates beside a grid may count from 1, and may give the column first.
         let queens = board.queens_from_zero();
@@ -147,7 +213,7 @@ impl Parser {
                 || last.style.shape == Shape::Columns
                 || !swapped.eq(last.queens_from_zero())
             {
-                return boards.push(board);
+                return board.keep(boards, self.allowance);
             }
             let cause = "this is another board, or the one before with its rows and columns swapped: write each board in one form";
             ambiguity.get_or_insert(Error::at_line(board.line, cause));
@@ -157,6 +223,7 @@ impl Parser {
         }
         *reading = Some("a board that is given twice in a row, in two forms, is read as one");
         self.is_next_new = true;
+        Ok(())
     }
 
     /// A line, or an entry of an object: labels and runs of data in turn.
@@ -203,10 +270,15 @@ impl Parser {
             return Ok(());
         }
         self.end_block(false)?;
+        self.label_count += 1;
+        if self.label_count > MOST_LABELS + LABELS_A_BOARD * self.listing.boards.len() {
+            return Err(Refusal::line(line, "there are far too many lines without a board"));
+        }
         let Label { figures, template, is_caption } = self.labels.read(line, tokens, self.size)?;
         self.caption = is_caption.then(|| template.clone());
         self.headings.entry(template).or_default().push(self.listing.boards.len());
         let boards_before = self.listing.boards.len() as u128;
+        self.allowance.spend(size_of::<usize>() + size_of_val(&figures[..]))?;
         for figure in figures {
             self.is_next_new |= figure.kind == Kind::Count || figure.number == boards_before + 1;
             self.figures.push(Figure { boards_before, ..figure });
@@ -222,6 +294,10 @@ impl Parser {
         number: Option<i128>,
         is_outermost: bool,
     ) -> Result<()> {
+        let is_deferred = matches!(run[..], [Token::Deferred(_)]);
+        if let Some(Token::Deferred(deferred)) = run.pop_if(|_| is_deferred) {
+            run.push(Token::Group(deferred.group(self.allowance)?));
+        }
         let is_bracketed = matches!(run[..], [Token::Group(_)]);
         if let Some(Token::Group(group)) = run.pop_if(|_| is_bracketed) {
             if group.tokens.iter().any(|token| matches!(token, Token::Colon)) {
@@ -232,7 +308,9 @@ impl Parser {
             run.retain(|token| !matches!(token, Token::Comma));
         }
         let is_empty_list = run.is_empty() && is_outermost;
-        let refusal = |run: &[Token], cause| Refusal::part(line, &spell(run), cause);
+        let refusal = |run: &[Token], cause| {
+            Refusal::part(line, &spell(&run[..run.len().min(QUOTED_TOKENS)]), cause)
+        };
         if let Some(data) = runs::data(&run, is_bracketed, self.size).filter(|_| !is_empty_list) {
             return self.push(line, data, number, is_bracketed);
         }
@@ -242,7 +320,10 @@ impl Parser {
             return Err(refusal(&run, "is neither one row nor whole boards"));
         } else if let Some(word) = run.iter().find(|it| matches!(it, Token::Word(_))) {
             return Err(refusal(std::slice::from_ref(word), "is neither a number nor a row"));
-        } else if !run.iter().all(|it| matches!(it, Token::Group(_) | Token::Marks(_))) {
+        } else if !run
+            .iter()
+            .all(|it| matches!(it, Token::Group(_) | Token::Deferred(_) | Token::Marks(_)))
+        {
             return Err(refusal(&run, "mixes numbers, squares and rows"));
         }
         self.end_block(false)?;
@@ -256,6 +337,7 @@ impl Parser {
             }
         }
         if !self.end_block(!are_bare_rows)? && is_bracketed && is_outermost {
+            self.allowance.spend(2 * size_of::<(usize, usize)>())?;
             self.lists.push((line, self.listing.boards.len() - before));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Reads back the `unicode`, `svg` and `tikz` formats.
 
-use super::{Entry, Line, Refusal, Result, Shape};
+use super::{Allowance, Entry, Line, Refusal, Result, Shape};
 use crate::problem::rules;
 use crate::{Error, Problem, Square};
 use itertools::Itertools;
@@ -40,7 +40,11 @@ const SHEETS: [Sheet; 2] = [
 ];
 
 /// `None` if the lines are in none of these formats.
-pub(super) fn read(lines: &[Line], problem: &Problem) -> Result<Option<Vec<Entry>>> {
+pub(super) fn read(
+    lines: &[Line],
+    problem: &Problem,
+    allowance: &Allowance,
+) -> Result<Option<Vec<Entry>>> {
     let filled = lines.iter().map(|line| (line.number, line.text.trim()));
     let filled = filled.filter(|(_, text)| !text.is_empty());
     let opens = |sheet: &&Sheet| filled.clone().take(1).any(|it| it.1.starts_with(sheet.opening));
@@ -51,6 +55,7 @@ pub(super) fn read(lines: &[Line], problem: &Problem) -> Result<Option<Vec<Entry
     let mut boards: Vec<(usize, Vec<Square>)> = Vec::new();
     for (number, line) in filled {
         if line.starts_with(sheet.board) {
+            allowance.spend(2 * size_of::<Entry>())?;
             boards.push((number, vec![]));
         } else if let Some(place) = sheet.queens.iter().find_map(|queen| line.strip_prefix(queen)) {
             let numbers = place.split(['"', '{', '}']).filter_map(|part| part.parse().ok());

@@ -20,6 +20,9 @@ pub(super) type Place = (Data, Option<i128>);
 
 /// Names that end in a number, each with its value, and nothing else: `x0=1 x1=3`.
 pub(super) fn named_values(tokens: &[Token]) -> Option<Vec<Place>> {
+    if !matches!(tokens.iter().find(|it| !matches!(it, Token::Comma)), Some(Token::Name(_))) {
+        return None;
+    }
     let tokens: Vec<&Token> = tokens.iter().filter(|it| !matches!(it, Token::Comma)).collect();
     let place = |entry: &[&Token]| {
         let [Token::Name(name), _, Token::Number(column, _)] = entry else { return None };
@@ -28,7 +31,7 @@ pub(super) fn named_values(tokens: &[Token]) -> Option<Vec<Place>> {
         let index = name[stem.len()..].parse().ok()?;
         Some((Data::Named(stem.to_lowercase().into(), *column), Some(index)))
     };
-    tokens.chunks(3).map(place).collect::<Option<Vec<Place>>>().filter(|it| !it.is_empty())
+    tokens.chunks(3).map(place).collect()
 }
 
 /// A sentence with a row and a column in it, perhaps after an ordinal.

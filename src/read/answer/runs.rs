@@ -43,7 +43,9 @@ pub(super) fn is_data(token: &Token, size: usize) -> bool {
     let has_text = tokens.iter().any(|it| !matches!(it, Token::Group(_)) && !is_data(it, size));
     match bracket {
         '{' => true,
-        _ if tokens.iter().any(|token| matches!(token, Token::Group(_))) => true,
+        _ if tokens.iter().any(|token| matches!(token, Token::Group(_) | Token::Deferred(_))) => {
+            true
+        }
         '(' => !has_text && tokens.len() > 1,
         _ if has_text => values > 1,
         _ => values != 1 || size < 2,
@@ -57,7 +59,11 @@ pub(super) fn is_board_data(run: &[Token], label: &[Token], ends_line: bool, siz
     let items = run.iter().filter(|it| !matches!(it, Token::Comma) && !it.is_decoration());
     let is_row = |marks: &str| size > 1 && marks.chars().count() == size;
     match items.collect_vec()[..] {
-        ref items if items.iter().any(|token| matches!(token, Token::Group(_))) => true,
+        ref items
+            if items.iter().any(|token| matches!(token, Token::Group(_) | Token::Deferred(_))) =>
+        {
+            true
+        }
         [Token::Marks(marks)]
             if marks.contains(|c| matches!(Mark::of(c), Some(Mark::Queen | Mark::One))) =>
         {

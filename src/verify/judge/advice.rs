@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 
 /// Each kind of line costs another reading, and patterns for more are too long to paste.
 const MOST_KINDS: usize = 8;
+/// All those readings together are of at most so many bytes, which take a few seconds.
+const MOST_BYTES_READ: usize = 24 << 20;
 /// A pattern quotes at most so many characters of a line's opening, and of a sentence.
 const OPENING: usize = 24;
 const SENTENCE: usize = 80;
@@ -29,7 +31,9 @@ fn valid(pattern: &str) -> Regex {
 
 /// The advice with which there is an answer to judge. Empty if none is found.
 pub(super) fn propose(judge: &Judge, written: &str, line: usize, misfit: Misfit) -> Vec<Advice> {
-    if is_only_numbers(judge, written) {
+    if written.len() > MOST_BYTES_READ {
+        return vec![];
+    } else if is_only_numbers(judge, written) {
         return vec![Advice { remedy: Remedy::OnlyNumbers, value: Some("numbers".into()) }];
     }
     let proposed = settling_patterns(judge, written, line, misfit).unwrap_or_default();
@@ -77,7 +81,8 @@ fn settling_patterns(
 ) -> Option<Vec<(Meaning, String)>> {
     let mut patterns = judge.patterns.clone();
     let mut proposed = Vec::new();
-    while proposed.len() < MOST_KINDS && judge.control.stop.check().is_ok() {
+    let most_kinds = MOST_KINDS.min(MOST_BYTES_READ / written.len().max(1));
+    while proposed.len() < most_kinds && judge.control.stop.check().is_ok() {
         let (meaning, pattern) = pattern_for(written, &patterns, line, &misfit)?;
         // An answer has one total, and one way to say that it has no solution.
         if matches!(meaning, Meaning::Total | Meaning::NoSolution) && patterns.has(meaning) {
@@ -126,7 +131,7 @@ fn pattern_for(
             strip_prompt().or_else(|| Some((Meaning::NoSolution, start_like(line.trim_end()))))
         }
         Misfit::Drawing(_) => {
-            let marks: String = line.chars().sorted().dedup().collect();
+            let marks: String = line.chars().unique().collect();
             let by_marks = || format!("^[{}]+$", escape(&marks));
             Some((Meaning::Ignore, opening_of_words(line).unwrap_or_else(by_marks)))
         }

@@ -140,7 +140,7 @@ impl Judge {
                 None => {
                     let accepted = listing.boards.iter().exactly_one().ok();
                     Ok(Verdict {
-                        accepted: accepted.map(|it| it.queens.clone()),
+                        accepted: accepted.map(|it| it.queens.squares()),
                         ..tally.verdict()
                     })
                 }
@@ -199,9 +199,10 @@ impl Judge {
 fn admit_boards(listing: &Listing, tally: &mut Tally) -> Result<()> {
     for (number, entry) in (1..).zip(&listing.boards) {
         let place = Place { noun: "board", number, line: entry.line };
+        let queens = entry.queens.squares();
         if let Some(flaw) = entry.flaw {
-            tally.reject(place, flaw, &entry.queens);
-        } else if let Some(columns) = tally.judge(place, &entry.queens)?
+            tally.reject(place, flaw, &queens);
+        } else if let Some(columns) = tally.judge(place, &queens)?
             && let Some(first) = tally.admit(place, &columns)?
         {
             tally.repeat(place, columns, first);

@@ -12,9 +12,9 @@ use rustc_hash::FxHashSet;
 
 /// The first difference between the judge's CNF and the formula that its comments describe, which
 /// in a certificate ends with a blocking clause for each of `boards`.
-pub(super) fn find<'a>(
+pub(super) fn find(
     judge: &Judge,
-    boards: impl Iterator<Item = &'a Vec<u32>>,
+    boards: impl Iterator<Item = Vec<u32>>,
     is_count: bool,
 ) -> Result<Option<Fault>> {
     let Some(recorded) = &judge.file.recorded else { return Ok(None) };
@@ -50,7 +50,7 @@ pub(super) fn find<'a>(
 
     let mut blocking: FxHashSet<Vec<Lit>> = FxHashSet::default();
     if recorded.certificate {
-        blocking.extend(boards.map(|board| sorted(&formula.blocking_clause(board))));
+        blocking.extend(boards.map(|board| sorted(&formula.blocking_clause(&board))));
     }
     let listed = blocking.len() as u128;
     let extra = recorded.clauses.saturating_sub(formula.size.clauses);

@@ -3,7 +3,7 @@
 use super::Judge;
 use crate::oracle::symmetry;
 use crate::problem::{published, rules};
-use crate::read::answer::{Entry, Shape};
+use crate::read::answer::{Entry, Queens, Shape};
 use crate::run::Remark;
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
@@ -93,7 +93,7 @@ pub(super) fn in_list(
     let size = judge.problem().size();
     let all_valid_if = |change: &dyn Fn(Square) -> Square| {
         boards.iter().all(|board| {
-            let queens = board.queens.iter().map(|&queen| change(queen)).collect_vec();
+            let queens = board.queens.squares().into_iter().map(change).collect_vec();
             board.flaw.is_none() && rules::judge_queens(problem, &queens).is_ok()
         })
     };
@@ -106,7 +106,7 @@ pub(super) fn in_list(
     let upside_down =
         |queen: Square| Square::new(less(size).wrapping_sub(queen.row()), queen.column());
     let is_like_first =
-        |board: &Entry| board.rows == first.rows && board.queens.len() == first.rows;
+        |board: &Entry| board.rows == first.rows && board.queens.squares().len() == first.rows;
     let cause = if boards.len() > 1 && boards.iter().all(|board| board.queens == first.queens) {
         "every board is the same, as when a program stores its working board and not a copy".into()
     } else if first.rows > 0 && first.rows != size as usize && boards.iter().all(is_like_first) {
@@ -142,12 +142,12 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
     if judge.unique {
         return Ok(None);
     }
-    let columns = |board: &Entry| board.queens.iter().map(|queen| queen.column()).collect_vec();
+    let columns = |board: &Entry| board.queens.columns();
     let left = boards.iter().map(columns).all(|columns| 2 * columns[0] < judge.problem().size());
     let group = symmetry::of_problem(judge.problem())?;
-    let mut classes = boards.iter().map(|board| symmetry::least(&group, &columns(board)));
+    let class_of = |board: &Entry| Queens::in_columns(&symmetry::least(&group, &columns(board)));
     let listed = boards.len() as u128;
-    if classes.all_unique() && judge.count(true)? == Some(listed) {
+    if judge.count(true)? == Some(listed) && boards.iter().map(class_of).all_unique() {
         let cause = "this is one board from each class of rotations and reflections";
         return Ok(Some(Remedy::ByClass.after(cause)));
     }
@@ -163,8 +163,9 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
 fn wrong_test(judge: &Judge, boards: &[Entry]) -> Result<Option<&'static str>> {
     let size = judge.problem().size();
     let full = |board: &Entry| {
-        board.queens.iter().map(|queen| queen.row()).eq(0..size)
-            && board.queens.iter().all(|queen| queen.column() < size)
+        let queens = board.queens.squares();
+        queens.iter().map(|queen| queen.row()).eq(0..size)
+            && queens.iter().all(|queen| queen.column() < size)
     };
     if size > IMITATED_SIZE
         || !boards.iter().all(full)
@@ -174,7 +175,7 @@ fn wrong_test(judge: &Judge, boards: &[Entry]) -> Result<Option<&'static str>> {
     }
     for (attack, cause) in WRONG_TESTS {
         let allows = |board: &Entry| {
-            let columns = board.queens.iter().map(|queen| i64::from(queen.column())).collect_vec();
+            let columns = board.queens.columns().into_iter().map(i64::from).collect_vec();
             (0..columns.len()).all(|row| is_safe(attack, &columns[..row], columns[row]))
         };
         if boards.iter().all(allows) && gives(judge, attack, boards.len() as u128)? {

@@ -1,10 +1,11 @@
 //! What the caller states about an answer's lines, since no reader could know it: which text is a
 //! prompt, a log, a total, or a way to say that there is no solution.
 
-use crate::read::answer::Line;
+use crate::read::answer::{Allowance, Line, Refusal};
 use crate::read::text;
 use crate::run::quoted;
 use crate::{Error, Result};
+use fixedbitset::FixedBitSet;
 use regex_lite::Regex;
 use std::borrow::Cow;
 
@@ -22,19 +23,25 @@ pub(super) struct Patterns(Vec<(Meaning, Regex)>);
 
 /// An answer, once the patterns have taken their share.
 #[derive(Default)]
-pub(super) struct Sifted {
-    /// The lines that are left to read, normalised, and the number that each had.
-    text: String,
-    numbers: Vec<usize>,
-    /// The numbers of solutions that the other lines claim.
+pub(super) struct Sifted<'a> {
+    /// What is left to read, normalised. The lines that were `taken` are empty in it.
+    text: Cow<'a, str>,
+    taken: FixedBitSet,
+    /// The different numbers of solutions that those lines claim.
     pub(super) totals: Vec<u128>,
     pub(super) ignored: usize,
 }
 
-impl Sifted {
-    pub(super) fn lines(&self) -> Vec<Line<'_>> {
-        let line = |(&number, text)| Line { number, text };
-        self.numbers.iter().zip(self.text.lines()).map(line).collect()
+impl Sifted<'_> {
+    /// The lines that are left to read, and the memory that is left for that.
+    pub(super) fn lines(&self, size: usize) -> Result<(Vec<Line<'_>>, Allowance), Refusal> {
+        let allowance = Allowance::new(self.text.len(), size);
+        let count = self.text.lines().count() - self.taken.count_ones(..);
+        allowance.spend(count * size_of::<Line>())?;
+        let all = (1..).zip(self.text.lines()).map(|(number, text)| Line { number, text });
+        let mut lines = Vec::with_capacity(count);
+        lines.extend(all.filter(|line| !self.taken.contains(line.number)));
+        Ok((lines, allowance))
     }
 }
 
@@ -70,21 +77,30 @@ impl Patterns {
     }
 
     /// A claim comes before ignoring, so that a broad pattern for a log cannot hide a false total.
-    pub(super) fn sift(&self, written: &str) -> Result<Sifted> {
+    pub(super) fn sift<'a>(&self, written: &'a str) -> Result<Sifted<'a>> {
+        if self.0.is_empty() {
+            return Ok(Sifted { text: text::normalised(written), ..Sifted::default() });
+        }
         let mut sifted = Sifted::default();
+        let mut left = String::with_capacity(written.len() + 1);
         for (number, line) in (1..).zip(written.lines()) {
             let line = self.stripped(line);
             let claims = self.claims(&line).map_err(|error| error.on_line(number))?;
-            if !claims.is_empty() {
-                sifted.totals.extend(claims);
-            } else if self.matches(Meaning::Ignore, &line) {
-                sifted.ignored += 1;
+            if claims.is_empty() && !self.matches(Meaning::Ignore, &line) {
+                left += &line;
             } else {
-                sifted.text.extend([&line, "\n"]);
-                sifted.numbers.push(number);
+                sifted.taken.grow_and_insert(number);
+                sifted.ignored += usize::from(claims.is_empty());
+            }
+            left.push('\n');
+            for claim in claims {
+                // Of two different totals one is false, so a third would add nothing.
+                if sifted.totals.len() < 2 && !sifted.totals.contains(&claim) {
+                    sifted.totals.push(claim);
+                }
             }
         }
-        sifted.text = text::normalised(&sifted.text);
+        sifted.text = text::normalise(left).into();
         Ok(sifted)
     }
 

@@ -3,8 +3,9 @@
 use super::patterns::Sifted;
 use super::{Judge, standing};
 use crate::Error;
-use crate::read::answer::{Form, Line, Listing, Misfit, Refusal};
+use crate::read::answer::{Allowance, Form, Line, Listing, Misfit, Queens, Refusal};
 use itertools::Itertools;
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub(super) struct Report {
@@ -15,35 +16,48 @@ pub(super) struct Report {
 
 impl Report {
     pub(super) fn read(judge: &Judge, sifted: &Sifted) -> Result<Report, Refusal> {
-        let lines = &sifted.lines();
+        let (lines, allowance) = &sifted.lines(judge.problem().size() as usize)?;
         let has_totals = !sifted.totals.is_empty();
         let only = |answer| Report { answer, conflict: None };
         let mut report = match judge.form {
             None | Some(Form::Count) if has_totals && is_blank(lines) => only(Listing::default()),
-            None if !is_blank(lines) => Report::read_freely(judge, lines, has_totals)?,
-            form => only(Listing::read(lines, judge.problem(), form, judge.origin, judge.one)?),
+            None if !is_blank(lines) => Report::read_freely(judge, lines, has_totals, allowance)?,
+            form => only(Listing::read(
+                lines,
+                judge.problem(),
+                form,
+                judge.origin,
+                judge.one,
+                allowance,
+            )?),
         };
         report.answer.has_total |= has_totals;
-        report.answer.stated_totals = sifted.totals.iter().copied().unique().collect();
+        report.answer.stated_totals = sifted.totals.clone();
         Ok(report)
     }
 
     /// Reads lines in any form. Beside a stated total, they need not say anything.
-    fn read_freely(judge: &Judge, lines: &[Line], has_totals: bool) -> Result<Report, Refusal> {
+    fn read_freely(
+        judge: &Judge,
+        lines: &[Line],
+        has_totals: bool,
+        allowance: &Allowance,
+    ) -> Result<Report, Refusal> {
         let only_words = || {
             let last = lines.iter().rfind(|line| !line.text.trim().is_empty());
             Refusal::Line(last.map_or(1, |line| line.number), Misfit::OnlyWords)
         };
         let split = |(at, line): (usize, &Line)| Some((at, find_expected(line.text)?));
         let Some((at, word)) = lines.iter().enumerate().find_map(split) else {
-            let answer = read_part(judge, lines)?.or(has_totals.then(Listing::default));
+            let answer = read_part(judge, lines, allowance)?.or(has_totals.then(Listing::default));
             return Ok(Report { answer: answer.ok_or_else(only_words)?, conflict: None });
         };
         let Line { number, text } = lines[at];
         let before = Line { number, text: text[..word.start].trim_end_matches([' ', '(']) };
         let after = Line { number, text: &text[word.end..] };
-        let own = read_part(judge, &[&lines[..at], &[before]].concat());
-        let expected = read_part(judge, &[&[after], &lines[at + 1..]].concat());
+        allowance.spend(size_of_val(lines))?;
+        let own = read_part(judge, &[&lines[..at], &[before]].concat(), allowance);
+        let expected = read_part(judge, &[&[after], &lines[at + 1..]].concat(), allowance);
         let mixed =
             Error::at_line(number, "an expected answer stands here: give only the one to judge");
         match own {
@@ -64,8 +78,12 @@ impl Report {
 }
 
 /// `None` if the lines have no board and no count.
-fn read_part(judge: &Judge, lines: &[Line]) -> Result<Option<Listing>, Refusal> {
-    let listing = Listing::read(lines, judge.problem(), None, judge.origin, judge.one)?;
+fn read_part(
+    judge: &Judge,
+    lines: &[Line],
+    allowance: &Allowance,
+) -> Result<Option<Listing>, Refusal> {
+    let listing = Listing::read(lines, judge.problem(), None, judge.origin, judge.one, allowance)?;
     standing::confirm(judge, &listing, lines)?;
     Ok((listing.says_something() && !is_blank(lines)).then_some(listing))
 }
@@ -82,8 +100,8 @@ fn find_expected(line: &str) -> Option<Range<usize>> {
 }
 
 fn say_the_same(one: &Listing, other: &Listing) -> bool {
-    let boards = |listing: &Listing| {
-        listing.boards.iter().map(|board| (board.queens.clone(), board.flaw.is_some())).sorted()
-    };
-    one.count == other.count && one.classes == other.classes && boards(one).eq(boards(other))
+    fn boards(listing: &Listing) -> HashMap<(&Queens, bool), usize> {
+        listing.boards.iter().map(|board| (&board.queens, board.flaw.is_some())).counts()
+    }
+    one.count == other.count && one.classes == other.classes && boards(one) == boards(other)
 }

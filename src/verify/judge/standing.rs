@@ -6,13 +6,16 @@
 
 use super::Judge;
 use crate::problem::rules;
-use crate::read::answer::{Entry, Line, Listing, Misfit, Refusal, Shape, Style};
+use crate::read::answer::{Entry, Line, Listing, Misfit, Queens, Refusal, Shape, Style};
 use crate::read::grid::{Mark, SEPARATORS};
 use crate::run::Flow;
-use crate::{Breach, Problem, Square};
+use crate::{Breach, Problem};
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeSet, HashMap};
+
+const LOOKED_AT_BYTES: usize = 1000;
 
 /// Why a board may be something else. Each has the smallest answer that shows it, for n = 4, with
 /// `/` for a line end. `A` and `B` stand for the two solutions, as grids unless it says otherwise.
@@ -75,37 +78,38 @@ impl Doubt {
 /// Refuses a `listing` that was read from `lines` if any of its boards is in doubt.
 pub(super) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Result<(), Refusal> {
     let size = judge.problem().size() as usize;
-    let is_solution = |board: &&Entry| board.rows == size && solves_its_size(board);
-    let (solutions, others): (Vec<&Entry>, Vec<&Entry>) =
-        listing.boards.iter().partition(is_solution);
+    let is_solution = |board: &Entry| board.rows == size && solves_its_size(board);
+    let boards = &listing.boards;
+    let solved: FixedBitSet = boards.iter().positions(is_solution).collect();
+    let solutions = || solved.ones().map(|place| &boards[place]);
+    let others = || (0..).zip(boards).filter(|(place, _)| !solved.contains(*place)).map(|it| it.1);
     let answer = Answer {
         listing,
         lines,
         size,
-        solutions: solutions.iter().map(|board| &board.style).counts(),
-        misfits: others.iter().filter(|it| is_misfit(it)).map(|board| &board.style).counts(),
+        solutions: solutions().map(|board| &board.style).counts(),
+        misfits: others().filter(|it| is_misfit(it)).map(|board| &board.style).counts(),
     };
-    for board in &others {
+    for board in others() {
         if let Some(doubt) = answer.prompt_above(board).or_else(|| answer.doubt_of_style(board)) {
             return Err(doubt.refusal(board));
         }
     }
-    if let Some(first) = others.first() {
+    if let Some(first) = others().next() {
         let has_no_solution = || judge.search(0, |_| Flow::Break(())).map(|all| all.is_some());
-        let opens_answer = std::ptr::eq(*first, &listing.boards[0]);
-        if others.len() == 1 && opens_answer {
-            if is_empty_grid(first) && (!solutions.is_empty() || has_no_solution()?) {
-                return Err(Doubt::EmptyGrid.refusal(first));
-            } else if is_like_header(first) && !solutions.is_empty() {
-                return Err(Doubt::Header.refusal(first));
-            }
+        let is_only_the_opening = !solved.contains(0) && others().nth(1).is_none();
+        let has_solutions = !solved.is_clear();
+        if is_only_the_opening && is_empty_grid(first) && (has_solutions || has_no_solution()?) {
+            return Err(Doubt::EmptyGrid.refusal(first));
+        } else if is_only_the_opening && is_like_header(first) && has_solutions {
+            return Err(Doubt::Header.refusal(first));
         }
         if may_be_side_by_side(&listing.boards, size) {
             return Err(Doubt::SideBySide.refusal(first));
         }
     }
-    let mut firsts: FxHashMap<&[Square], usize> = FxHashMap::default();
-    for (place, board) in listing.boards.iter().enumerate().filter(|(_, it)| is_solution(it)) {
+    let mut firsts: FxHashMap<&Queens, usize> = FxHashMap::default();
+    for (place, board) in solved.ones().zip(solutions()) {
         let first = *firsts.entry(&board.queens).or_insert(place);
         if first != place
             && let Some(doubt) = answer.doubt_of_repeat(first, place)
@@ -184,6 +188,8 @@ impl Answer<'_> {
     /// since an ordinal must not tell two copies apart.
     fn look(&self, board: &Entry) -> BTreeSet<char> {
         let line = self.lines.get(self.index_of(board)).map_or("", |line| line.text);
+        // A line that has a whole list is all in one style, and may be very long.
+        let line = line.get(..LOOKED_AT_BYTES).unwrap_or(line);
         let is_drawn = |c: char| Mark::of(c).is_some() || SEPARATORS.contains(&c);
         let drawing = line.rsplit(|c: char| c.is_alphabetic() && !is_drawn(c)).next();
         let drawing = drawing.unwrap_or_default().trim_matches([' ', ',', ':', '[', ']']);
@@ -207,7 +213,7 @@ fn is_misfit(board: &Entry) -> bool {
 }
 
 fn is_empty_grid(board: &Entry) -> bool {
-    board.style.shape == Shape::Grid && board.queens.is_empty()
+    board.style.shape == Shape::Grid && board.queens.squares().is_empty()
 }
 
 fn is_like_header(board: &Entry) -> bool {

@@ -3,6 +3,7 @@
 use super::{Judge, mistakes};
 use crate::oracle::symmetry::{self, Motion};
 use crate::problem::rules;
+use crate::read::answer::Queens;
 use crate::run::{Flow, counted, limits};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::findings::Findings;
@@ -22,7 +23,7 @@ pub(super) struct Tally<'a> {
     /// Empty unless boards count by class.
     group: Vec<Motion>,
     /// The least image of each valid board, and the number that it first had.
-    seen: FxHashMap<Vec<u32>, usize>,
+    seen: FxHashMap<Queens, usize>,
     pub(super) invalid: BadBoards,
     pub(super) repeated: BadBoards,
     pub(super) findings: Findings,
@@ -62,8 +63,8 @@ impl<'a> Tally<'a> {
         self.seen.len()
     }
 
-    pub(super) fn valid_boards(&self) -> impl Iterator<Item = &Vec<u32>> {
-        self.seen.keys()
+    pub(super) fn valid_boards(&self) -> impl Iterator<Item = Vec<u32>> {
+        self.seen.keys().map(Queens::columns)
     }
 
     /// Makes the answer wrong, with the fault itself as the reason.
@@ -110,7 +111,8 @@ impl<'a> Tally<'a> {
                 "at most {held} boards of this size can be held to look for repeats: have the count judged instead"
             )));
         }
-        let first = *self.seen.entry(self.least(columns)).or_insert(place.number);
+        let first =
+            *self.seen.entry(Queens::in_columns(&self.least(columns))).or_insert(place.number);
         Ok((first != place.number).then_some(first))
     }
 
@@ -213,7 +215,7 @@ impl<'a> Tally<'a> {
         let known = self.distinct() * self.group.len().max(1);
         let saw_all = self.judge.search(known, |columns| {
             let least = self.least(columns);
-            if !self.seen.contains_key(&least) {
+            if !self.seen.contains_key(&Queens::in_columns(&least)) {
                 unseen.insert(least);
             }
             if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }

@@ -336,7 +336,7 @@ fn in_leetcodes_form(judges: Vec<Judge>) -> Result<Vec<Judge>> {
     judges.into_iter().map(in_form).collect()
 }
 
-/// Reading junk can take a hundred times its size in memory, so far too much of it is not read.
+/// A program that prints without end is not worth the seconds that reading all of it would take.
 fn check_unless_bloated(judge: &Judge, answer: File) -> Result<Verdict> {
     let bytes = u128::from(answer.metadata().context("cannot read what it wrote")?.len());
     let squares = u128::from(judge.problem().size()).pow(2);

@@ -170,7 +170,7 @@ test("a square is asked why it is ruled out, and propagation is a chain in its o
     assert.deepEqual(chain.map((link) => /queen on (\S+)/.exec(link)[1]), ["0,1", "1,3", "2,0", "3,2"]);
     assert.match(chain[1], /clause \(5 6 7 8\) of row 1.*rules out.*3,3/);
     await square(page, "3,3").click();
-    assert.equal(await status(page), "3,3 is ruled out by the forced queen on 1,3: (-8 -16).");
+    assert.ok((await status(page)).startsWith("3,3 is ruled out by the forced queen on 1,3: (-8 -16)."));
     assert.deepEqual([await queens(page), await squares(page, ".lit")], ["0,1", "1,3 3,3"]);
     await screenshot(page, "why");
     await square(page, "1,3").click();

@@ -86,7 +86,9 @@ function redraw() {
   byId("jump").selectedIndex = step;
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(step === 0);
   for (const id of ["next", "last"]) byId(id).ariaDisabled = String(step === lastStep);
-  byId("status").replaceChildren(...warning, make("p", {}, statusText()));
+  const isAsked = isPlacing && state.square?.variable && reasonFor(state.square, view);
+  const offer = isAsked ? [make("p", { className: "aside" }, "Choose it again to put your own queen there.")] : [];
+  byId("status").replaceChildren(...warning, make("p", {}, statusText()), ...offer);
   byId("story").replaceChildren(...(isPlacing ? placingStory(view) : stepStory(step)));
   byId("choice").replaceChildren(...squareStory(state.square, view, blocking));
   drawMarks();

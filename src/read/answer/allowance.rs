@@ -30,18 +30,18 @@ impl Allowance {
         self.left.get() / size_of::<T>()
     }
 
-    /// Refuses `bytes` that would be held for a while, if they are not left.
-    pub(super) fn admit(&self, bytes: usize) -> Result<()> {
+    /// Refuses `bytes` that would be held for a while for `line`, if they are not left.
+    pub(super) fn admit(&self, line: usize, bytes: usize) -> Result<()> {
         if bytes <= self.left.get() {
             return Ok(());
         }
-        let cause = "this text is cut into far more pieces than any list of boards of its length, and is too large to read";
-        Err(Error::Limit(cause.into()).into())
+        let cause = "the text is too large to read, since it has far more pieces than a list of boards of its length";
+        Err(Error::Limit(cause.into()).on_line(line).into())
     }
 
     /// Takes `bytes` that are held to the end.
-    pub(crate) fn spend(&self, bytes: usize) -> Result<()> {
-        self.admit(bytes)?;
+    pub(crate) fn spend(&self, line: usize, bytes: usize) -> Result<()> {
+        self.admit(line, bytes)?;
         self.left.set(self.left.get() - bytes);
         Ok(())
     }

@@ -124,7 +124,7 @@ impl Entry {
         if boards.len() == MANY {
             boards.reserve_exact(allowance.room_for::<Entry>().min(MOST_RESERVED));
         }
-        allowance.spend(size_of::<Entry>() + self.queens.heap_bytes())?;
+        allowance.spend(self.line, size_of::<Entry>() + self.queens.heap_bytes())?;
         boards.push(self);
         Ok(())
     }

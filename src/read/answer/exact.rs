@@ -98,9 +98,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Refuses a text that could not be held as one board, in all the forms that it passes through.
-    fn admit_board(&self, length: usize) -> Result<()> {
+    fn admit_board(&self, line: usize, length: usize) -> Result<()> {
         const BYTES_A_BYTE: usize = 40;
-        self.allowance.admit(length * BYTES_A_BYTE)
+        self.allowance.admit(line, length * BYTES_A_BYTE)
     }
 
     fn add_columns(&mut self, line: usize, columns: &[i128]) -> Result<()> {
@@ -108,7 +108,7 @@ impl Reader<'_> {
     }
 
     fn columns(&mut self, line: &Line) -> Result<()> {
-        self.admit_board(line.text.len())?;
+        self.admit_board(line.number, line.text.len())?;
         let numbers: Option<Vec<i128>> =
             line.text.split_whitespace().map(|it| it.parse().ok()).collect();
         // A number alone is a count, not a short board.
@@ -118,7 +118,7 @@ impl Reader<'_> {
     }
 
     fn object(&mut self, line: &Line) -> Result<()> {
-        self.admit_board(line.text.len())?;
+        self.admit_board(line.number, line.text.len())?;
         let size = self.size;
         match serde_json::from_str(line.text.trim()) {
             Ok(JsonLine { n, columns }) if n == size => self.add_columns(line.number, &columns),
@@ -127,9 +127,9 @@ impl Reader<'_> {
     }
 
     fn grid<'t>(&mut self, rows: impl Iterator<Item = Line<'t>> + Clone) -> Result<()> {
-        self.admit_board(rows.clone().map(|row| row.text.len() + 1).sum())?;
+        let line = rows.clone().next().map_or(1, |row| row.number);
+        self.admit_board(line, rows.clone().map(|row| row.text.len() + 1).sum())?;
         let rows = rows.collect_vec();
-        let line = rows.first().map_or(1, |row| row.number);
         let texts = rows.iter().map(|row| row.text).collect_vec();
         let board = Entry::plain_grid(line, &texts, self.size);
         let board = board.map_err(|row| {
@@ -169,7 +169,7 @@ impl Reader<'_> {
             |place: usize| lines.get(place.saturating_sub(1)).map_or(1, |line| line.number);
         let text = lines.iter().map(|line| line.text.trim()).join("\n");
         // Each comma may bring a row or a board, in a list that doubles as it grows.
-        self.allowance.admit(text.matches(',').count() * 2 * size_of::<String>())?;
+        self.allowance.admit(line_at(1), text.matches(',').count() * 2 * size_of::<String>())?;
         let boards: Vec<JoinedRows> = serde_json::from_str(&text).map_err(|error| {
             let cause = format!("this is not one JSON array of arrays of strings: {error}");
             Refusal::line(line_at(error.line()), cause)

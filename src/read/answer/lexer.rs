@@ -104,7 +104,7 @@ impl<'a> Lexer<'a, '_> {
         loop {
             self.held += tokens.len() - std::mem::replace(&mut counted, tokens.len());
             // A list is held twice while it grows.
-            self.allowance.admit(2 * self.held * size_of::<Token>())?;
+            self.allowance.admit(self.line, 2 * self.held * size_of::<Token>())?;
             let Some(c) = self.rest.chars().next() else {
                 // LeetCode gives the size on the line after `n =`.
                 let is_due = matches!(tokens[..], [Token::Name("n"), Token::Colon]);
@@ -207,7 +207,7 @@ impl<'a> Lexer<'a, '_> {
                 | [.., Token::Number(..) | Token::Group(_) | Token::Deferred(_)]
         );
         let atom = self.cut(depth == 0 && !follows_data);
-        self.allowance.admit(atom.len() * BYTES_A_MARK)?;
+        self.allowance.admit(self.line, atom.len() * BYTES_A_MARK)?;
         let bare = if depth == 0 { atom.trim_start_matches('#').trim_matches('*') } else { atom };
         if atom == "..." && depth > 0 && follows_data {
             let cause =

@@ -35,7 +35,7 @@ pub(super) fn read<'a>(
     let mut rest = lines.iter();
     while let Some(&Line { number, text }) = rest.next() {
         // A line that could not be held as a row of a drawing may still be a long list.
-        if allowance.admit(text.len() * BYTES_A_MARK).is_err() {
+        if allowance.admit(number, text.len() * BYTES_A_MARK).is_err() {
             parser.statement(
                 number,
                 lexer::tokens(Line { number, text }, &mut rest, allowance)?,
@@ -167,7 +167,7 @@ impl Parser<'_> {
             self.marks.extend(cells.iter().dedup());
         }
         self.block_bytes += 2 * size_of::<Item>() + data.len() * BYTES_A_MARK;
-        self.allowance.admit(self.block_bytes)?;
+        self.allowance.admit(line, self.block_bytes)?;
         self.block.push(Item { line, data, number, is_bracketed, caption: self.caption.clone() });
         self.since_gap += 1;
         // A whole number of boards stays, so that the block's end is read as it would have been.
@@ -278,7 +278,7 @@ impl Parser<'_> {
         self.caption = is_caption.then(|| template.clone());
         self.headings.entry(template).or_default().push(self.listing.boards.len());
         let boards_before = self.listing.boards.len() as u128;
-        self.allowance.spend(size_of::<usize>() + size_of_val(&figures[..]))?;
+        self.allowance.spend(line, size_of::<usize>() + size_of_val(&figures[..]))?;
         for figure in figures {
             self.is_next_new |= figure.kind == Kind::Count || figure.number == boards_before + 1;
             self.figures.push(Figure { boards_before, ..figure });
@@ -337,7 +337,7 @@ impl Parser<'_> {
             }
         }
         if !self.end_block(!are_bare_rows)? && is_bracketed && is_outermost {
-            self.allowance.spend(2 * size_of::<(usize, usize)>())?;
+            self.allowance.spend(line, 2 * size_of::<(usize, usize)>())?;
             self.lists.push((line, self.listing.boards.len() - before));
         }
         Ok(())

@@ -55,7 +55,7 @@ pub(super) fn read(
     let mut boards: Vec<(usize, Vec<Square>)> = Vec::new();
     for (number, line) in filled {
         if line.starts_with(sheet.board) {
-            allowance.spend(2 * size_of::<Entry>())?;
+            allowance.spend(number, 2 * size_of::<Entry>())?;
             boards.push((number, vec![]));
         } else if let Some(place) = sheet.queens.iter().find_map(|queen| line.strip_prefix(queen)) {
             let numbers = place.split(['"', '{', '}']).filter_map(|part| part.parse().ok());

@@ -37,7 +37,7 @@ impl Sifted<'_> {
     pub(super) fn lines(&self, size: usize) -> Result<(Vec<Line<'_>>, Allowance), Refusal> {
         let allowance = Allowance::new(self.text.len(), size);
         let count = self.text.lines().count() - self.taken.count_ones(..);
-        allowance.spend(count * size_of::<Line>())?;
+        allowance.spend(count, count * size_of::<Line>())?;
         let all = (1..).zip(self.text.lines()).map(|(number, text)| Line { number, text });
         let mut lines = Vec::with_capacity(count);
         lines.extend(all.filter(|line| !self.taken.contains(line.number)));

@@ -55,7 +55,7 @@ impl Report {
         let Line { number, text } = lines[at];
         let before = Line { number, text: text[..word.start].trim_end_matches([' ', '(']) };
         let after = Line { number, text: &text[word.end..] };
-        allowance.spend(size_of_val(lines))?;
+        allowance.spend(number, size_of_val(lines))?;
         let own = read_part(judge, &[&lines[..at], &[before]].concat(), allowance);
         let expected = read_part(judge, &[&[after], &lines[at + 1..]].concat(), allowance);
         let mixed =

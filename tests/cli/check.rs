@@ -560,7 +560,8 @@ fn patterns_and_messages_see_a_line_as_it_was_written() {
 
 #[test]
 fn bare_numbers_may_be_laid_out_in_any_way() {
-    for answer in ["1\n3\n0\n2\n2 0 3 1", "[1, 3, 0], [2, 2, 0, 3, 1]", "1;3;0;2|2\t0\t3\t1"] {
+    for answer in ["1\n3\n0\n2\n2 0 3 1", "[1, 3, 0], [2, 2, 0, 3, 1]", "1;3.0;'0';2e0|2\t0\t3\t1"]
+    {
         expect("4 --as numbers", answer, 0, "none is missing");
     }
     expect("4 --as numbers", "1 3 0 2 0 1 2 3", 1, "1 invalid board");

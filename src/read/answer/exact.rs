@@ -1,6 +1,6 @@
 //! Reads an answer in one stated form, and in no other.
 
-use super::{Allowance, Entry, Line, Listing, Refusal, Result};
+use super::{Allowance, Entry, Line, Listing, Refusal, Result, lexer};
 use crate::Error;
 use itertools::Itertools;
 
@@ -139,7 +139,7 @@ impl Reader<'_> {
     }
 
     fn numbers(&mut self, lines: &[Line]) -> Result<()> {
-        let is_layout = |c: char| c.is_whitespace() || ",;|()[]{}".contains(c);
+        let is_layout = |c: char| c.is_whitespace() || ",;|()[]{}\"'".contains(c);
         let size = self.size;
         let mut columns = Vec::new();
         let mut first_line = 1;
@@ -148,7 +148,8 @@ impl Reader<'_> {
                 if columns.is_empty() {
                     first_line = line.number;
                 }
-                let number = word.parse().ok().filter(|_| size > 0);
+                // `1.0` is a number as NumPy writes it, but `1.` is more likely an ordinal.
+                let number = lexer::number(word).filter(|_| size > 0 && !word.ends_with('.'));
                 let cause = if size > 0 { "is not a whole number" } else { "has no row to be in" };
                 columns.push(number.ok_or_else(|| Refusal::part(line.number, word, cause))?);
                 if columns.len() == size {

@@ -259,7 +259,7 @@ fn call<'a>(name: &'a str, mut arguments: Group<'a>) -> Vec<Token<'a>> {
 }
 
 /// A whole number, perhaps as `14,200`, `3.` or NumPy's `3.000e+00`.
-fn number(text: &str) -> Option<i128> {
+pub(super) fn number(text: &str) -> Option<i128> {
     let whole = text.trim_end_matches('0').strip_suffix('.').unwrap_or(text);
     if whole.strip_prefix(['-', '+']).unwrap_or(whole).split(',').all(is_digits) {
         return whole.parse().or_else(|_| whole.replace(',', "").parse()).ok();

@@ -479,6 +479,13 @@ fn a_refusal_suggests_the_flags_that_settle_it() {
         ),
         ("8", "n: 92".into(), "--strip", 0),
         ("1", "Enter n: 1".into(), "--strip", 0),
+        ("4", format!("Enter n (1-12): {COLUMNS}"), "--strip", 0),
+        ("4", "Enter n (2-12): 99".into(), "--strip", 1),
+        ("4", format!("{COLUMNS}共有3种解法"), "--total", 1),
+        ("2", "共有2种解法".into(), "--total", 1),
+        ("2", "None".into(), "--none", 0),
+        ("2", "-1".into(), "--none", 0),
+        ("3", "-1".into(), "--none", 0),
         ("3", "Enter n: ".into(), "--strip", 0),
         ("4", " 1  1 3 0 2\n 2  2 0 3 1\n".into(), "--strip", 0),
         ("4", format!("{COLUMNS}Placements discovered: 3"), "--total", 1),
@@ -502,7 +509,10 @@ fn what_has_an_honest_reading_is_not_convicted() {
     let empty = ". . . .\n".repeat(4);
     let compact = GRIDS.replace(' ', "");
     for (arguments, answer, cause) in [
-        ("4", format!("{empty}\n{GRIDS}"), "grid with no queen"),
+        ("4", format!("{empty}\n{GRIDS}"), "board with no queen"),
+        ("4", format!("{GRIDS}\nFinal board:\n{empty}"), "board with no queen"),
+        ("3 --one", "No solution\n[-1, -1, -1]".into(), "board with no queen"),
+        ("1", "Solution:\n0".into(), "column or a false count"),
         ("4", format!("{GRIDS}\n{compact}"), "another style"),
         ("4", format!("{GRIDS}\n{}", GRIDS.replace('.', "-")), "another style"),
         ("4", format!("Backtracking:\n{COLUMNS}Bit masks:\n{COLUMNS}"), "second list"),
@@ -515,8 +525,13 @@ fn what_has_an_honest_reading_is_not_convicted() {
         expect(arguments, &answer, 2, cause);
     }
     for arguments in ["1 --one", "1 --one --origin 1"] {
-        expect(arguments, "1", 0, "1 valid board");
+        for answer in ["1", "Solution:\n1", "Solution 1:\n1\nTotal solutions: 1"] {
+            expect(arguments, answer, 0, "1 valid board");
+        }
     }
+    expect("1", "0\nTotal solutions: 1", 0, "1 valid board");
+    expect("4", &format!("{COLUMNS}The number of solutions is3"), 1, "the count is 3");
+    assert!(!expect("4", &format!("{COLUMNS}Total: -2"), 2, "`-2`").err.contains("--ignore"));
     expect("1 --block 0,0", "0", 0, "no solutions");
     expect("4 --one", &empty, 1, "row 0 has no queen");
     expect("4", &format!("Solutions:\n{GRIDS}\n{GRIDS}"), 1, "2 repeated boards");

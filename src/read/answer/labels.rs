@@ -56,7 +56,7 @@ pattern! { COUNT = {
 }}
 
 /// Digits are part of a name such as `Minisat22`, except after these words, as in `Total92`.
-const NO_NAME: [&str; 5] = ["total", "count", "solution", "solutions", "found"];
+const NO_NAME: [&str; 7] = ["total", "count", "solution", "solutions", "found", "is", "are"];
 
 pub(super) struct Label {
     pub(super) figures: Vec<Figure>,
@@ -136,7 +136,9 @@ fn template(label: &str) -> (String, Vec<String>) {
         // `**Total** 92!`
         let word = word.trim_matches('*').trim_end_matches(['.', '!']);
         let stem = word.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+        // `共有92种解法` is a sentence, since its script has no spaces.
         let is_name = stem.starts_with(char::is_alphabetic)
+            && stem.ends_with(|c: char| c.is_ascii())
             && !NO_NAME.contains(&stem.trim_end_matches(['_', '-', '.']));
         for (is_number, run) in &word.chars().chunk_by(char::is_ascii_digit) {
             if !is_number {

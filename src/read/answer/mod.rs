@@ -69,13 +69,11 @@ pub(crate) struct Listing {
 
 impl Listing {
     /// Reads `lines` in exactly one `form`, or in any. Rows and columns count from `origin`.
-    /// With `needs_board`, a count would be no answer.
     pub(crate) fn read(
         lines: &[Line],
         problem: &Problem,
         form: Option<Form>,
         origin: u8,
-        needs_board: bool,
         allowance: &Allowance,
     ) -> Result<Listing> {
         let size = problem.size() as usize;
@@ -96,7 +94,6 @@ impl Listing {
             (1, ["0"]) if origin == 0 && is_open(problem) => {
                 only(&[0], "0 is read as a board's column, not as a count; write [] for no boards")
             }
-            (1, ["1"]) if needs_board => only(&[0], "1 is read as the board, not as a count"),
             _ if lines.iter().any(|line| super::dimacs::recognises(line.text)) => {
                 let cause = format!("this is a formula, not a list of boards; {}", Remedy::Audit);
                 Err(Error::Input(cause).into())

@@ -22,8 +22,8 @@ const INDEX: &str = r"^\s*\d+";
 
 /// Digits that belong together, as in `14,200`, `0.5` or `12:30`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| valid(r"\d+([.,:]\d+)*"));
-/// A line with a question, and at most a number after it.
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^(\D*[:?>])\s*\d*\s*$"));
+/// Words up to the sign that ends a question. A colon between digits is part of a time.
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^[^\d\[].*?(\?|>|\D:)"));
 
 fn valid(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
@@ -83,7 +83,7 @@ fn settling_patterns(
     let mut proposed = Vec::new();
     let most_kinds = MOST_KINDS.min(MOST_BYTES_READ / written.len().max(1));
     while proposed.len() < most_kinds && judge.control.stop.check().is_ok() {
-        let (meaning, pattern) = pattern_for(written, &patterns, line, &misfit)?;
+        let (meaning, pattern) = pattern_for(judge, written, &patterns, line, &misfit)?;
         // An answer has one total, and one way to say that it has no solution.
         if matches!(meaning, Meaning::Total | Meaning::NoSolution) && patterns.has(meaning) {
             return None;
@@ -104,6 +104,7 @@ fn settling_patterns(
 }
 
 fn pattern_for(
+    judge: &Judge,
     written: &str,
     patterns: &Patterns,
     refused: usize,
@@ -111,35 +112,48 @@ fn pattern_for(
 ) -> Option<(Meaning, String)> {
     let lines = || written.lines().map(|line| uncoloured(&patterns.stripped(line)));
     let line = &uncoloured(&patterns.stripped(written.lines().nth(refused - 1)?));
-    let strip_prompt =
-        || Some((Meaning::Strip, start_like(PROMPT.captures(line)?.get(1)?.as_str())));
+    let strip = |prompt: &str| Some((Meaning::Strip, start_like(prompt)));
+    let says_none = || Some((Meaning::NoSolution, start_like(line.trim_end())));
     let ignore_or_unindex = || match opening(line) {
-        Some(pattern) => Some((Meaning::Ignore, pattern)),
+        Some((_, words)) if names_a_count(judge, &words) => None,
+        Some((pattern, _)) => Some((Meaning::Ignore, pattern)),
         None => is_indexed(lines()).then(|| (Meaning::Strip, INDEX.into())),
     };
+    // Only the first line can share its start with a question.
+    let prompt = PROMPT.find(line).map(|found| found.as_str().trim_end()).filter(|_| refused == 1);
+    let is_only_a_number_after =
+        |prompt: &&str| line[prompt.len()..].trim().chars().all(|c| c.is_ascii_digit());
+    let is_one_word = || written.split_whitespace().nth(1).is_none();
     match misfit {
+        // The 12 of `Enter n (1-12): 92` is no total.
+        Misfit::Number(_) if prompt.is_some_and(has_digit) => strip(prompt?),
         Misfit::Number(number) => match total(line, *number, lines()) {
             Some(pattern) => Some((Meaning::Total, pattern)),
             None => ignore_or_unindex(),
         },
-        Misfit::Prompt(prompt) => {
-            let prompt: String = line.chars().take(prompt.chars().count()).collect();
-            Some((Meaning::Strip, start_like(&prompt)))
+        Misfit::Prompt(words) => {
+            strip(&line.chars().take(words.chars().count()).collect::<String>())
         }
-        Misfit::Size(_) => strip_prompt(),
-        Misfit::OnlyWords => {
-            strip_prompt().or_else(|| Some((Meaning::NoSolution, start_like(line.trim_end()))))
-        }
+        Misfit::Size(_) => strip(prompt.filter(is_only_a_number_after)?),
+        Misfit::OnlyWords => prompt.filter(is_only_a_number_after).map_or_else(says_none, strip),
+        // `None`, or `-1`.
+        Misfit::Part(..) | Misfit::Drawing(_) if is_one_word() => says_none(),
         Misfit::Drawing(_) => {
             let marks: String = line.chars().unique().collect();
-            let by_marks = || format!("^[{}]+$", escape(&marks));
-            Some((Meaning::Ignore, opening_of_words(line).unwrap_or_else(by_marks)))
+            let by_label = opening(line).filter(|_| line.contains(':')).map(|(pattern, _)| pattern);
+            Some((Meaning::Ignore, by_label.unwrap_or(format!("^[{}]+$", escape(&marks)))))
         }
-        Misfit::Part(..) if refused == 1 && line.contains('?') => {
-            Some((Meaning::Strip, start_like(line.split_inclusive('?').next()?)))
-        }
+        Misfit::Part(..) if prompt.is_some_and(|it| it.ends_with('?')) => strip(prompt?),
         Misfit::Whole(_) | Misfit::Part(..) => ignore_or_unindex(),
     }
+}
+
+/// Whether these words before a number would make it a count, as in `Total: -2`. Ignoring such
+/// lines would hide every total.
+fn names_a_count(judge: &Judge, words: &str) -> bool {
+    let line = format!("{words}: 2");
+    let report = Patterns::default().sift(&line).ok().and_then(|it| Report::read(judge, &it).ok());
+    report.is_some_and(|report| report.answer.has_total)
 }
 
 /// A pattern for lines that start with `text`, whatever their numbers, since those change with n.
@@ -148,11 +162,14 @@ fn start_like(text: &str) -> String {
     format!("^{}", NUMBER.split(&text).map(escape).join(r"[\d.,:]+"))
 }
 
-/// A pattern that takes `number` for the total. `None` if it is part of a time, or if lines of this
-/// kind have several values, as a log's do.
+/// A pattern that takes `number` for the total. `None` if it is part of a time or of a heading such
+/// as `Try 3:`, or if lines of this kind have several values, as a log's do.
 fn total(line: &str, number: u128, lines: impl Iterator<Item = String>) -> Option<String> {
     let found = NUMBER.find_iter(line).find(|it| whole_number(it.as_str()) == Some(number))?;
     let (before, after) = (&line[..found.start()], &line[found.end()..]);
+    if after.starts_with(':') {
+        return None;
+    }
     let group = if found.as_str().contains(',') { r"([\d,]+)" } else { r"(\d+)" };
     // With no word before it, the number is told from a board's first column by what follows.
     let ending = match before.contains(char::is_alphabetic) {
@@ -173,18 +190,13 @@ fn is_indexed(lines: impl Iterator<Item = String>) -> bool {
     matches!(numbers[..], [first @ (0 | 1), _, ..] if (first..).zip(&numbers).all(|(a, &b)| a == b))
 }
 
-/// The [`opening`] of a line that has a label, and not just the `Q` of a drawing.
-fn opening_of_words(line: &str) -> Option<String> {
-    opening(line).filter(|_| line.contains(':'))
-}
-
-/// A pattern for a line's first words, with any numbers before them. `None` if it has no words,
+/// A pattern for a line's first words, with any numbers before them, and those words. `None` if it has no words,
 /// since lines of bare data cannot be told from the answer's own.
-fn opening(line: &str) -> Option<String> {
+fn opening(line: &str) -> Option<(String, String)> {
     let first_word = line.find(char::is_alphabetic)?;
     let (before, words) = line.split_at(first_word);
     let words = words.chars().take_while(|&c| c.is_alphabetic() || " _-".contains(c));
     let words: String = words.take(OPENING).collect();
     let before = if before.is_empty() { "" } else { "[^A-Za-z]*" };
-    Some(format!("^{before}{}", escape(words.trim_end())))
+    Some((format!("^{before}{}", escape(words.trim_end())), words))
 }

@@ -1,6 +1,6 @@
 //! Judges a list of boards, or a count, from a person or a program.
 
-use super::patterns::{Meaning, uncoloured};
+use super::patterns::{Meaning, Sifted, uncoloured};
 use super::report::Report;
 use super::tally::Tally;
 use super::{Judge, advice, edits, mistakes};
@@ -56,21 +56,46 @@ impl Judge {
 
     fn check_text(&self, written: &str) -> Result<Verdict> {
         let sifted = self.patterns.sift(written)?;
-        let mut verdict = match Report::read(self, &sifted) {
-            Ok(mut report) => {
-                if self.patterns.has(Meaning::Total) && sifted.totals.is_empty() {
-                    let cause = "no line matches the pattern for the total";
-                    report.conflict.get_or_insert(Error::Input(cause.into()));
-                }
-                self.check_report(report).or_else(Verdict::try_from)?
-            }
+        let mut verdict = match self.check_sifted(&sifted) {
+            Ok(verdict) => verdict,
             Err(Refusal::Other(error)) => Verdict::try_from(error)?,
             Err(Refusal::Line(line, misfit)) => self.refuse(written, line, misfit)?,
         };
+        if verdict.outcome != Outcome::Right && self.problem().size() == 1 && self.form.is_none() {
+            verdict = self.with_a_digit_as_the_board(&sifted, verdict)?;
+        }
         if self.patterns.has(Meaning::Ignore) {
             verdict.note("note", format!("ignored {}", counted(sifted.ignored, "line")));
         }
         Ok(verdict)
+    }
+
+    fn check_sifted(&self, sifted: &Sifted) -> Result<Verdict, Refusal> {
+        let mut report = Report::read(self, sifted)?;
+        if self.patterns.has(Meaning::Total) && sifted.totals.is_empty() {
+            let cause = "no line matches the pattern for the total";
+            report.conflict.get_or_insert(Error::Input(cause.into()));
+        }
+        Ok(self.check_report(report)?)
+    }
+
+    /// For n = 1, a digit on its own line may be the board and not a count: `1` as a grid, or `0` as a
+    /// column. `as_count` is the verdict under the other reading, which is not right.
+    fn with_a_digit_as_the_board(&self, sifted: &Sifted, as_count: Verdict) -> Result<Verdict> {
+        for (digit, board) in [("0", "[0]"), ("1", "Q")] {
+            let reread = sifted.with_board_for(digit, board).map(|it| self.check_sifted(&it));
+            let Some(Ok(mut verdict @ Verdict { outcome: Outcome::Right, .. })) = reread else {
+                continue;
+            };
+            // As a count 1 is true too, but 0 would be a false claim.
+            if digit == "0" && as_count.outcome == Outcome::Wrong {
+                let cause = "a lone 0 may be the board's column or a false count: write [0] or []";
+                return Verdict::try_from(Error::Input(cause.into()));
+            }
+            verdict.note("note", format!("{digit} is read as the board, not as a count"));
+            return Ok(verdict);
+        }
+        Ok(as_count)
     }
 
     /// The verdict on an answer with a line that cannot be read, with what would settle it.

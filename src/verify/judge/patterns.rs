@@ -6,6 +6,7 @@ use crate::read::text;
 use crate::run::quoted;
 use crate::{Error, Result};
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::borrow::Cow;
 
@@ -42,6 +43,20 @@ impl Sifted<'_> {
         let mut lines = Vec::with_capacity(count);
         lines.extend(all.filter(|line| !self.taken.contains(line.number)));
         Ok((lines, allowance))
+    }
+
+    /// The same answer with the first line that is only `digit` changed to `board`.
+    pub(super) fn with_board_for(&self, digit: &str, board: &str) -> Option<Sifted<'static>> {
+        let place = self.text.lines().position(|line| line.trim() == digit)?;
+        let mut lines =
+            self.text.lines().enumerate().map(|(at, line)| if at == place { board } else { line });
+        let text = lines.join("\n") + "\n";
+        Some(Sifted {
+            text: text.into(),
+            taken: self.taken.clone(),
+            totals: self.totals.clone(),
+            ignored: self.ignored,
+        })
     }
 }
 

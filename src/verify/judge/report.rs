@@ -83,7 +83,7 @@ fn read_part(
     lines: &[Line],
     allowance: &Allowance,
 ) -> Result<Option<Listing>, Refusal> {
-    let listing = Listing::read(lines, judge.problem(), None, judge.origin, judge.one, allowance)?;
+    let listing = Listing::read(lines, judge.problem(), None, judge.origin, allowance)?;
     standing::confirm(judge, &listing, lines)?;
     Ok((listing.says_something() && !is_blank(lines)).then_some(listing))
 }

@@ -30,8 +30,9 @@ enum Doubt {
     Shapeless,
     /// `0 1 2 / 3 4 5 / 1 3 0 2`: more lines of this style have the wrong length than are solutions.
     MostlyMisfits,
-    /// An empty grid before `A / B`, or alone where there is no solution.
-    EmptyGrid,
+    /// An empty grid before `A / B` or after `A / B / Final board:`, which is the program's working
+    /// board. Where there is no solution, also that grid alone, or `[-1, -1, -1]`, or `-1`.
+    Placeholder,
     /// `0,1,2,3 / 1,3,0,2 / 2,0,3,1`: a table's header.
     Header,
     /// Four lines such as `.Q.. ..Q. Q... ...Q`, each of which may be a row of four boards.
@@ -56,8 +57,8 @@ impl Doubt {
                 let flaw = board.flaw.map(|flaw| format!(" ({flaw})")).unwrap_or_default();
                 whole(&format!("this may be an invalid board{flaw}, or no board at all"))
             }
-            Doubt::EmptyGrid => Misfit::Drawing(
-                "this grid with no queen may be an invalid board, or no board at all",
+            Doubt::Placeholder => Misfit::Drawing(
+                "this board with no queen may be an invalid board, or no board at all",
             ),
             Doubt::Header => whole("these numbers may be an invalid board, or a header"),
             Doubt::SideBySide => whole("these boards may stand side by side"),
@@ -99,8 +100,13 @@ pub(super) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Resul
         let has_no_solution = || judge.search(0, |_| Flow::Break(())).map(|all| all.is_some());
         let is_only_the_opening = !solved.contains(0) && others().nth(1).is_none();
         let has_solutions = !solved.is_clear();
-        if is_only_the_opening && is_empty_grid(first) && (has_solutions || has_no_solution()?) {
-            return Err(Doubt::EmptyGrid.refusal(first));
+        let is_set_apart =
+            |&place: &usize| place == 0 || listing.sections.binary_search(&place).is_ok();
+        let mut set_apart = (0..boards.len()).filter(is_set_apart).map(|place| &boards[place]);
+        if has_solutions && let Some(working) = set_apart.find(|board| is_empty_grid(board)) {
+            return Err(Doubt::Placeholder.refusal(working));
+        } else if boards.len() == 1 && answer.has_no_queen(first) && has_no_solution()? {
+            return Err(Doubt::Placeholder.refusal(first));
         } else if is_only_the_opening && is_like_header(first) && has_solutions {
             return Err(Doubt::Header.refusal(first));
         }
@@ -167,6 +173,13 @@ impl Answer<'_> {
         let row = &line.text[words.len()..];
         let is_prompt = words.contains(char::is_alphabetic) && row.chars().count() >= self.size;
         is_prompt.then(|| Doubt::Prompt { line: line.number, words: words.into() })
+    }
+
+    /// At n = 2, `-1` is read as a row with a queen on its second square.
+    fn has_no_queen(&self, board: &Entry) -> bool {
+        let is_minus_one =
+            self.lines.get(self.index_of(board)).is_some_and(|it| it.text.trim() == "-1");
+        (board.rows > 0 && board.queens.squares().is_empty()) || (board.rows == 1 && is_minus_one)
     }
 
     /// The doubt about the board at `place`, which has the queens of that at `first`.

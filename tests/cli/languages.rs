@@ -69,10 +69,10 @@ fn a_program_in_each_language_is_built_and_run() {
         ("a/main.py", "import helper; print(helper.COUNT)"),
         ("a/helper.py", "COUNT = 2"),
         (
-            "b/src/Main.java",
-            "class Main { public static void main(String[] a) { System.out.println(Helper.count()); } }",
+            "b/src/hw/Main.java",
+            "package hw; class Main { public static void main(String[] a) { System.out.println(Helper.count()); } }",
         ),
-        ("b/src/Helper.java", "class Helper { static int count() { return 2; } }"),
+        ("b/src/hw/Helper.java", "package hw; class Helper { static int count() { return 2; } }"),
         ("c/main.java", "class Solution {}"),
         ("d/main.java", "class Main { oops }"),
     ];

@@ -159,6 +159,7 @@ fn a_command_that_cannot_mean_what_it_says_is_refused() {
         ("--run-as leetcode --as columns class", "only the forms"),
         ("--run-as leetcode --queen 0,1 class", "only a size"),
         ("--feedback notes class", "required"),
+        ("--run 'sh {file}' class -o 'class/a; b'", "would overwrite"),
     ] {
         let ran = in_class(&[("a; b", RIGHT)], &format!("nqueens check 4..5 {arguments}"));
         assert!(ran.status == 2 && ran.err.contains(cause), "{arguments}: {ran:?}");

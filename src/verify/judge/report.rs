@@ -22,14 +22,7 @@ impl Report {
         let mut report = match judge.form {
             None | Some(Form::Count) if has_totals && is_blank(lines) => only(Listing::default()),
             None if !is_blank(lines) => Report::read_freely(judge, lines, has_totals, allowance)?,
-            form => only(Listing::read(
-                lines,
-                judge.problem(),
-                form,
-                judge.origin,
-                judge.one,
-                allowance,
-            )?),
+            form => only(Listing::read(lines, judge.problem(), form, judge.origin, allowance)?),
         };
         report.answer.has_total |= has_totals;
         report.answer.stated_totals = sifted.totals.clone();

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use regex_lite::Regex;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use walkdir::WalkDir;
 
@@ -23,6 +23,16 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn file_name(source: &str) -> String {
     let class = DECLARATION.captures_iter(source).find_map(|found| found.get(1));
     format!("{}.java", class.map_or("Solution", |class| class.as_str()))
+}
+
+/// Where the other sources of `source`'s program are looked for, if it lies in `folder`: above the
+/// folders of its package.
+pub(super) fn source_root<'a>(source: &str, folder: &'a Path) -> &'a Path {
+    let package = Regex::new(r"(?m)^\s*package\s+([\w.]+)").expect("the pattern is valid");
+    let Some(found) = package.captures(source) else { return folder };
+    let nested: PathBuf = found[1].split('.').collect();
+    let above = folder.ancestors().nth(nested.iter().count());
+    above.filter(|_| folder.ends_with(&nested)).unwrap_or(folder)
 }
 
 /// The class in `classes` that has a `main` method, with its package. Of several, the one that is

@@ -15,7 +15,7 @@ mod sheet;
 mod student;
 
 use super::judge::Judge;
-use super::verdict::Verdict;
+use super::verdict::{Outcome, Verdict};
 use crate::read::answer::Form;
 use crate::run::program::{End, Process};
 use crate::run::{Flow, IoContext, limits, pool, quoted};
@@ -256,6 +256,14 @@ impl Marking {
         Ok(match (&mark, &student.archive) {
             (Mark::Crashed { .. }, Some(archive)) => {
                 Mark::Judged(download::archive_refusal(archive).try_into()?)
+            }
+            (Mark::Judged(verdict), _)
+                if self.is_leetcode() && verdict.outcome == Outcome::Unreadable =>
+            {
+                let method = leetcode::method(wants_count(judge));
+                let cause =
+                    format!("what `{method}` returned is no answer, as JSON: {}", verdict.summary);
+                Mark::Judged(Error::Input(cause).try_into()?)
             }
             _ => mark,
         })

@@ -194,6 +194,7 @@ fn by_language(run_as: RunAs, file: PathBuf, scratch: &Path) -> Result<(Commands
     match language.name.as_str() {
         "Java" => {
             let code = code()?;
+            place.folder = java::source_root(&code, &place.folder).into();
             place.file = save((java::file_name(&code), code))?;
         }
         // Go reads meaning into names, such as `_test.go`.

@@ -80,7 +80,7 @@ impl BatchArgs {
         }
         let judge = configure(judge)?;
         let judge_one = |input| subject.judge(&judge, input);
-        let output = self.open_output()?;
+        let output = self.open_output(&files)?;
         let format = match presentation {
             Presentation::InFull(format) => format,
             Presentation::Table(format) => {
@@ -98,7 +98,17 @@ impl BatchArgs {
         announce(&verdict, Some(&input_name(Some(path))), Some(judge.problem()), format)
     }
 
-    fn open_output(&self) -> Result<Output> {
+    /// It may not replace any of the work that is `judged`.
+    fn open_output(&self, judged: &[PathBuf]) -> Result<Output> {
+        let replaced = self.output.as_ref().and_then(|path| path.canonicalize().ok());
+        let is_replaced = |work: &&PathBuf| {
+            let paths = replaced.as_ref().zip(work.canonicalize().ok());
+            paths.is_some_and(|(replaced, work)| replaced.starts_with(work))
+        };
+        if let Some(work) = judged.iter().find(is_replaced) {
+            let name = input_name(Some(work));
+            return Err(Exit::usage(format_args!("-o would overwrite what is judged in {name}")));
+        }
         let output = Output::open(self.output.as_deref())?;
         if !self.judging.json {
             note_ending(self.output.as_deref(), self.format);
@@ -157,7 +167,7 @@ impl BatchArgs {
         let columns = judges.iter().map(column).collect();
         let judges = judges.into_iter().map(|(_, judge)| judge).collect();
 
-        let output = self.open_output()?;
+        let output = self.open_output(&submissions)?;
         let feedback = self.running.feedback.as_ref();
         let feedback = feedback.map(|folder| Feedback::create(folder, &submissions)).transpose()?;
         let marks = match subject {

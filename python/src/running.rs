@@ -18,6 +18,8 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// Watches the searches that it is given to as `monitor=`, also from another thread while they run.
 ///
+/// Conflicts slow the solver to count, so they stay 0 without `conflicts=True`.
+///
 /// >>> monitor = nq.Monitor()
 /// >>> nq.count(8, monitor=monitor), monitor.stats["models"] >= 12, monitor.done > 0.99
 /// (92, True, True)
@@ -26,7 +28,6 @@ pub struct Monitor(Arc<nqueens_sat::Monitor>);
 
 #[pymethods]
 impl Monitor {
-    /// Counting `conflicts` slows the solver, so it has to be asked for.
     #[new]
     #[pyo3(signature = (*, conflicts=false))]
     fn new(conflicts: bool) -> Monitor {

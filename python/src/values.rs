@@ -9,7 +9,7 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyInt, PyList, PyMapping, PyStri
 
 /// No collection is read past so many items, nested ones included, since it may be endless.
 const MOST_ITEMS: usize = 50_000_000;
-/// Ctrl-C is looked for after so many.
+/// After so many, other threads get a turn and Ctrl-C is looked for.
 const ITEMS_A_LOOK: usize = 1 << 12;
 
 pub fn wrong_type(what: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
@@ -119,7 +119,11 @@ impl Reader {
                 "the input has more than {MOST_ITEMS} items"
             )));
         }
-        if self.items / ITEMS_A_LOOK > looks { py.check_signals() } else { Ok(()) }
+        if self.items / ITEMS_A_LOOK == looks {
+            return Ok(());
+        }
+        py.detach(|| ());
+        py.check_signals()
     }
 
     pub fn integers<T: TryFrom<i128>>(

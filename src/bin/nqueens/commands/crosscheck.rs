@@ -14,7 +14,7 @@ use std::path::Path;
 
 /// Compare the engines' solution sets, and their counts with the published ones
 ///
-/// PROBLEM may be a range of sizes A..B, with both ends included.
+/// PROBLEM may be a list of sizes such as 4,6,8..10, with both ends included.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

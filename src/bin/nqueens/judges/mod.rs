@@ -37,7 +37,7 @@ enum Presentation {
 
 #[derive(clap::Args)]
 pub struct BatchArgs {
-    /// How to draw the first fault, with svg and tikz on standard output; or a table's format
+    /// How to draw the first fault, with svg and tikz on standard output, which also draw one right board; or a table's format
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Report,
     /// Write the table, the JSON, the report or the picture to this file

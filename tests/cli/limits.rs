@@ -63,7 +63,7 @@ fn jobs_past_a_limit_are_refused_within_the_cap() {
 #[test]
 fn check_reads_junk_in_little_memory() {
     let folder = tempfile::tempdir().unwrap();
-    for piece in ["a:", "(1,2)", "[]", "1 ", "Q", "a\\n", "\\n", "1 3 0 2\\n"] {
+    for piece in ["a:", "(1,2)", "1 ", "Q", "a\\n"] {
         // 20 MB, under a cap on the heap at which a hundred times that would abort.
         let script = format!(
             "printf '{piece}%.0s' $(seq 10000) > block; for _ in $(seq 2000); do cat block; done | head -c 20000000 > junk

@@ -23,7 +23,7 @@ const INDEX: &str = r"^\s*\d+";
 /// Digits that belong together, as in `14,200`, `0.5` or `12:30`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| valid(r"\d+([.,:]\d+)*"));
 /// Words up to the sign that ends a question. A colon between digits is part of a time.
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^[^\d\[].*?(\?|>|\D:)"));
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^[^\d\[](:|.*?(\?|>|\D:))"));
 
 fn valid(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")

@@ -69,6 +69,7 @@ fn real_solvers_serve_as_engines() {
         "cadical",
         "minisat",
         "minisat {cnf} {out}",
+        "minisat {cnf} /dev/stdout",
         "picosat",
         "picosat --all",
         "cryptominisat5",

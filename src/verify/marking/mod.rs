@@ -1,8 +1,8 @@
 //! Runs submissions on problems, and judges what they write.
 //!
-//! [`download`] finds each student's file, and [`student`] builds it with the caller's [`command`],
-//! or with those of its [`languages`] or for [`leetcode`]. Each run gets a [`mark`], which the
-//! [`sheet`] and the [`feedback`] show.
+//! [`download`] finds each student's file. Its [`recipe`] is the caller's [`command`], or those of
+//! its [`languages`] or for [`leetcode`], and [`student`] builds and starts it. Each run gets a
+//! [`mark`], which the [`sheet`] and the [`feedback`] show.
 
 mod command;
 mod download;
@@ -11,13 +11,15 @@ mod java;
 mod languages;
 mod leetcode;
 mod mark;
+mod recipe;
+mod setback;
 mod sheet;
 mod student;
 
 use super::judge::Judge;
 use super::verdict::{Outcome, Verdict};
 use crate::read::answer::Form;
-use crate::run::program::{End, Process};
+use crate::run::program::{End, Process, scratch_folder};
 use crate::run::{Flow, IoContext, limits, pool, quoted};
 use crate::{Error, Problem, Result, Search, Stop};
 use command::Commands;
@@ -26,12 +28,13 @@ pub use download::{only_file_of, submissions_in};
 pub use feedback::Feedback;
 use itertools::Itertools;
 pub use mark::Mark;
+use recipe::Method;
+pub use recipe::RunAs;
 pub use sheet::MarkSheet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{fs::File, path::PathBuf, time::Duration};
-pub use student::RunAs;
-use student::{KEPT_LINES, Method, Preparation, Student};
+use std::{fs::File, path::Path, path::PathBuf, time::Duration};
+use student::{KEPT_LINES, Student};
 use tempfile::TempPath;
 
 const USUAL_BUILD_LIMIT: Duration = Duration::from_secs(60);
@@ -180,12 +183,16 @@ impl Marking {
         if let Method::Stated(commands) = method {
             commands.check(submissions)?;
         }
-        let preparation =
-            &Preparation { method, entry_point, time_limit: self.build_limit, counts };
-        let submissions =
-            submissions.iter().map(|path| Some(path.as_path())).pad_using(1, |_| None);
+        let prepare = |submission: &Path, stop: &Stop| {
+            let scratch = scratch_folder().context("cannot make a temporary folder")?;
+            let recipe = method.recipe(submission, entry_point, scratch.path());
+            let build = |recipe| {
+                Student::built(recipe, scratch, leetcode::method(counts), self.build_limit, stop)
+            };
+            setback::or_mark(recipe.and_then(build))
+        };
+        let submissions = submissions.iter().map(PathBuf::as_path).pad_using(1, |_| Path::new(""));
         let mut students = Vec::new();
-        let prepare = |submission, stop: &Stop| preparation.prepare(submission, stop);
         let _never_breaks = pool::map(
             &search.control,
             submissions.map(Ok),

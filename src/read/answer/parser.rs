@@ -34,19 +34,17 @@ pub(super) fn read<'a>(
     let mut walls = 0;
     let mut rest = lines.iter();
     while let Some(&Line { number, text }) = rest.next() {
+        let place = lines.len() - rest.len() - 1;
+        let mut tokens = |text| lexer::tokens(Line { number, text }, &mut rest, allowance);
         // A line that could not be held as a row of a drawing may still be a long list.
         if allowance.admit(number, text.len() * BYTES_A_MARK).is_err() {
-            parser.statement(
-                number,
-                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
-                true,
-            )?;
+            parser.statement(number, tokens(text)?, true)?;
             continue;
         }
         let cells = text.trim().strip_prefix('│').and_then(|row| row.split_once('│'));
         let is_header = cells.is_some_and(|(index, _)| index.trim() == "(index)");
         is_in_table = is_header || (is_in_table && !text.contains('└'));
-        let is_axis = drawing::is_axis(lines, lines.len() - rest.len() - 1, size);
+        let is_axis = drawing::is_axis(lines, place, size);
         let is_gap = is_header || is_axis || drawing::is_gap(text, size);
         walls = if is_gap { walls + usize::from(drawing::is_wall(text)) } else { 0 };
         // One or two may be a frame's padding.
@@ -58,19 +56,11 @@ pub(super) fn read<'a>(
             }
             parser.gap()?;
         } else if let Some((_, text)) = cells.filter(|it| is_in_table && is_digits(it.0.trim())) {
-            parser.statement(
-                number,
-                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
-                true,
-            )?;
+            parser.statement(number, tokens(text)?, true)?;
         } else if let Some((cells, row_number)) = drawing::row(text, size) {
             parser.push(number, Data::Row(cells), row_number, false)?;
         } else {
-            parser.statement(
-                number,
-                lexer::tokens(Line { number, text }, &mut rest, allowance)?,
-                true,
-            )?;
+            parser.statement(number, tokens(text)?, true)?;
         }
     }
     parser.end_block(false)?;

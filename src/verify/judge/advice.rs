@@ -61,11 +61,13 @@ fn remedy_for(meaning: Meaning) -> Remedy {
 
 /// Whether the text is solutions and nothing else, if its layout is disregarded.
 fn is_only_numbers(judge: &Judge, written: &str) -> bool {
+    if judge.form.is_some() || judge.problem().size() <= 1 || !has_digit(written) {
+        return false;
+    }
     let trial = judge.clone().form(Form::Numbers);
     let Ok(sifted) = judge.patterns.sift(written) else { return false };
     let boards = Report::read(&trial, &sifted).map(|report| report.answer.boards);
-    let are_solutions = boards.is_ok_and(|it| it.iter().all(standing::solves_its_size));
-    judge.form.is_none() && judge.problem().size() > 1 && are_solutions && has_digit(written)
+    boards.is_ok_and(|it| it.iter().all(standing::solves_its_size))
 }
 
 fn has_digit(text: &str) -> bool {

@@ -41,17 +41,8 @@ pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
         return Ok(submission.into());
     }
     match &files_below(submission)?[..] {
-        [] => Err(Error::Input("the folder has no files".into())),
         [only] => Ok(submission.join(only)),
         several => Err(Error::Input(format!("the folder has several files: {}", named(several)))),
-    }
-}
-
-/// Refuses a student's folder that is empty.
-pub(super) fn ensure_files_in(folder: &Path) -> Result<()> {
-    match &files_below(folder)?[..] {
-        [] => Err(Error::Input("the folder has no files".into())),
-        _ => Ok(()),
     }
 }
 
@@ -81,7 +72,6 @@ impl EntryPoint {
             ([only], _, _) | ([], [only], EntryPoint::OnlySource) => {
                 return Ok(submission.join(only));
             }
-            ([], [], _) => "the folder has no files".into(),
             ([], _, _) if files.iter().any(|file| is_archive(file)) => {
                 format!("the folder has an archive, which needs unpacking: {}", named(&files))
             }
@@ -130,8 +120,9 @@ fn is_nobodys(path: &Path) -> bool {
     name.starts_with('.') || LITTER.contains(&&*name) || (is_readme && !path.is_dir())
 }
 
-/// The files at any depth, as paths from `folder`. Links to folders are not followed.
-fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+/// The files at any depth, as paths from `folder`. Links to folders are not followed. A folder with
+/// no files is refused.
+pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !is_nobodys(entry.path())) {
@@ -139,6 +130,9 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         if entry.path().is_file() {
             files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
         }
+    }
+    if files.is_empty() {
+        return Err(Error::Input("the folder has no files".into()));
     }
     Ok(files)
 }

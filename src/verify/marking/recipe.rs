@@ -66,7 +66,7 @@ fn as_stated(commands: &Commands, submission: &Path, entry_point: &EntryPoint) -
     if commands.all().any(|command| command.has(FILE)) {
         file = entry_point.find(&file)?;
     } else if submission.is_dir() {
-        download::ensure_files_in(submission)?;
+        let _not_empty = download::files_below(submission)?;
     }
     for command in commands.all() {
         command::refuse_name_in_script(command, FILE, &file)?;

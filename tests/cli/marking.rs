@@ -336,3 +336,10 @@ fn ctrl_z_stops_the_programs_too_and_costs_them_no_time() {
     let ran = in_class(&[("a", submission)], script);
     assert_eq!((verdicts(&ran).as_str(), ran.err.as_str()), ("4:right", "T\nT\n"));
 }
+
+#[test]
+fn a_readme_with_more_in_its_name_is_no_student() {
+    let class = [("README_first.txt", "notes"), ("readme-2024.md", "notes"), ("x", "2")];
+    let ran = in_class(&class, "nqueens check 4 --json class");
+    assert_eq!((ran.status, runs(&ran).len()), (0, 1));
+}

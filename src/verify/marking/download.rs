@@ -5,7 +5,6 @@ use crate::run::{IoContext, quoted};
 use crate::{Error, Remedy, Result};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -114,9 +113,10 @@ pub(super) fn archive_refusal(file: &Path) -> Error {
 }
 
 fn is_nobodys(path: &Path) -> bool {
-    let text = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
-    let name = text(path.file_name());
-    let is_readme = text(path.file_stem()).eq_ignore_ascii_case("readme");
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // `README_first.txt` is one, but `readmead.py` is a student's.
+    let first_word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_readme = first_word.eq_ignore_ascii_case("readme");
     name.starts_with('.') || LITTER.contains(&&*name) || (is_readme && !path.is_dir())
 }
 

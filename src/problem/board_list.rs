@@ -1,53 +1,103 @@
 //! Many boards in little memory, for sorting and comparing.
 
 use crate::run::limits;
+use itertools::Itertools;
 
-/// Boards of one size, stored with as few big-endian bytes a column as the size needs, so that
-/// comparing bytes compares boards.
+/// Boards of one size, packed into words with as few bits per column as the size needs. The top
+/// row has the highest bits, so that comparing words compares boards.
 pub(crate) struct BoardList {
     rows: usize,
-    width: usize,
-    bytes: Vec<u8>,
-    order: Vec<u32>,
+    bits: usize,
+    rows_per_word: usize,
+    words_per_board: usize,
+    words: Vec<u64>,
 }
 
 impl BoardList {
     pub(crate) fn new(size: u32) -> BoardList {
-        BoardList {
-            rows: size as usize,
-            width: (size.max(2) - 1).ilog(256) as usize + 1,
-            bytes: vec![],
-            order: vec![],
-        }
+        let rows = size as usize;
+        let bits = (size.max(2) - 1).ilog2() as usize + 1;
+        let rows_per_word = u64::BITS as usize / bits;
+        let words_per_board = rows.div_ceil(rows_per_word).max(1);
+        BoardList { rows, bits, rows_per_word, words_per_board, words: vec![] }
     }
 
     /// How many boards fit in the memory limit.
     pub(crate) fn room(&self) -> usize {
-        limits::SORT_BYTES / (self.rows * self.width + size_of::<u32>())
+        // Only boards of one word are sorted in place.
+        let copies = self.words_per_board.min(2);
+        limits::SORT_BYTES / (copies * self.words_per_board * size_of::<u64>())
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.order.len()
+        self.words.len() / self.words_per_board
     }
 
+    /// Every column must be on the board.
     pub(crate) fn push(&mut self, columns: &[u32]) {
-        self.order.push(self.order.len() as u32);
-        for column in columns {
-            self.bytes.extend_from_slice(&column.to_be_bytes()[4 - self.width..]);
+        debug_assert!(columns.len() == self.rows);
+        let pack = |word: u64, &column: &u32| word << self.bits | u64::from(column);
+        for columns in columns.chunks(self.rows_per_word) {
+            self.words.push(columns.iter().fold(0, pack));
+        }
+        if columns.is_empty() {
+            self.words.push(0);
         }
     }
 
     pub(crate) fn sort(&mut self) {
-        let length = self.rows * self.width;
-        self.order.sort_unstable_by_key(|&board| &self.bytes[board as usize * length..][..length]);
+        if self.words_per_board == 1 {
+            return self.words.sort_unstable();
+        }
+        // The first word nearly always decides, and beside the index it costs no cache miss.
+        let keyed = (0..self.len()).map(|index| (self.packed(index)[0], index));
+        let order = keyed.sorted_unstable_by(|&(word, index), &(other_word, other)| {
+            word.cmp(&other_word).then_with(|| self.packed(index).cmp(self.packed(other)))
+        });
+        self.words = order.flat_map(|(_, index)| self.packed(index)).copied().collect();
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Vec<u32>> + '_ {
-        let length = self.rows * self.width;
-        let column =
-            |bytes: &[u8]| bytes.iter().fold(0, |column, &byte| column << 8 | u32::from(byte));
-        self.order.iter().map(move |&board| {
-            self.bytes[board as usize * length..][..length].chunks(self.width).map(column).collect()
+    fn packed(&self, index: usize) -> &[u64] {
+        &self.words[index * self.words_per_board..][..self.words_per_board]
+    }
+
+    /// Writes each row's column of board `index` to `columns`.
+    pub(crate) fn read(&self, index: usize, columns: &mut [u32]) {
+        for (columns, &word) in columns.chunks_mut(self.rows_per_word).zip(self.packed(index)) {
+            let mut word = word;
+            for column in columns.iter_mut().rev() {
+                *column = word as u32 & ((1 << self.bits) - 1);
+                word >>= self.bits;
+            }
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Vec<u32>> + Clone + '_ {
+        (0..self.len()).map(|index| {
+            let mut columns = vec![0; self.rows];
+            self.read(index, &mut columns);
+            columns
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boards_of_any_size_come_back_sorted() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for size in [0, 1, 2, 16, 17, 33, 300] {
+            // Few values, so that many boards agree in their first words.
+            let mut column = |row| if row < size / 2 { size - 1 } else { rng.u32(..size) };
+            let mut boards = (0..50).map(|_| (0..size).map(&mut column).collect_vec()).collect_vec();
+            let mut list = BoardList::new(size);
+            boards.iter().for_each(|board| list.push(board));
+            assert_eq!(list.iter().collect_vec(), boards);
+            list.sort();
+            boards.sort();
+            assert_eq!(list.iter().collect_vec(), boards);
+        }
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn scatter(row: i32, column: i32) -> u64 {
 }
 
 /// Passes every completion of `position` to `sink`.
-pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> Result<Flow> {
+pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
     let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
     let columns = position.open.iter().map(|square| square.column()).sorted().dedup().collect_vec();
     let number = |lines: &[u32], line: u32| lines.partition_point(|&other| other < line) as u32;
@@ -67,13 +67,13 @@ struct Backtracker<'a, 'b> {
     nodes: u64,
     unreported_work: u64,
     stop: &'a Stop,
-    sink: &'a mut Sink<'b>,
+    sink: &'a mut (dyn Sink + 'b),
 }
 
 impl Backtracker<'_, '_> {
     fn extend(&mut self, open: &mut [Open], rows_left: usize) -> Result<Flow> {
         if rows_left == 0 {
-            return (self.sink)(&self.columns);
+            return self.sink.board(&self.columns);
         }
         self.nodes += 1;
         self.unreported_work += WORK_A_SQUARE * (open.len() + self.tally.len() / 4) as u64;

@@ -63,7 +63,7 @@ pub(crate) fn suits_kernel(position: &Position) -> bool {
 
 fn count_plainly(position: &Position, control: &Control) -> Result<u128> {
     let mut boards = 0;
-    let _never_breaks = backtrack::list(position, control, &mut |_| {
+    let _never_breaks = backtrack::list(position, control, &mut |_: &[u32]| {
         boards += 1;
         Ok(Flow::Continue(()))
     })?;
@@ -87,12 +87,13 @@ mod tests {
         let Some(position) = Position::new(problem).unwrap() else { return [0, 0] };
         let group = symmetry::group(&position);
         let mut found = [0, 0];
-        let _never_breaks = backtrack::list(&position, &Control::default(), &mut |columns| {
-            found[0] += 1;
-            found[1] += u128::from(symmetry::least(&group, columns) == columns);
-            Ok(Flow::Continue(()))
-        })
-        .unwrap();
+        let _never_breaks =
+            backtrack::list(&position, &Control::default(), &mut |columns: &[u32]| {
+                found[0] += 1;
+                found[1] += u128::from(symmetry::least(&group, columns) == columns);
+                Ok(Flow::Continue(()))
+            })
+            .unwrap();
         found
     }
 
@@ -181,11 +182,12 @@ mod tests {
         let position =
             Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
         let mut found = None;
-        let _either_way = backtrack::list(&position, &Control::default(), &mut |columns| {
-            found = Some(columns.to_vec());
-            Ok(Flow::Break(()))
-        })
-        .unwrap();
+        let _either_way =
+            backtrack::list(&position, &Control::default(), &mut |columns: &[u32]| {
+                found = Some(columns.to_vec());
+                Ok(Flow::Break(()))
+            })
+            .unwrap();
         found
     }
 

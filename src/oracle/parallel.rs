@@ -14,7 +14,7 @@ const SPLIT_SQUARES: usize = 2_000;
 /// A task passes its boards on once they hold this many columns.
 const BATCH_COLUMNS: usize = 1 << 12;
 
-pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> Result<Flow> {
+pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
     let splits = |position: &Position| {
         position.open.len() <= SPLIT_SQUARES && difficulty::work(&position.open) > SPLIT_WORK
     };
@@ -38,7 +38,7 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
             outbox.send(std::mem::take(boards), size_of::<u32>() * BATCH_COLUMNS)
         };
         let mut found = 0_usize;
-        let _never_breaks = backtrack::list(&position, &quiet, &mut |columns| {
+        let _never_breaks = backtrack::list(&position, &quiet, &mut |columns: &[u32]| {
             boards.extend_from_slice(columns);
             found += 1;
             // The first board goes at once, since it may be the only one that is wanted.
@@ -55,7 +55,7 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
     };
     let read = |boards: Vec<u32>| {
         for columns in boards.chunks(position.size as usize) {
-            if sink(columns)?.is_break() {
+            if sink.board(columns)?.is_break() {
                 return Ok(Flow::Break(()));
             }
         }

@@ -6,7 +6,7 @@ use crate::run::{Control, Flow, limits};
 use crate::{Error, Remedy, Result, Square};
 use itertools::Itertools;
 
-pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> Result<Flow> {
+pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
     let left = position.rows_left();
     if left > limits::PERMUTATION_ROWS {
         return Err(Error::Limit(format!(
@@ -31,7 +31,7 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut Sink) -> R
             && queens.iter().all(|queen| position.open.binary_search(queen).is_ok())
         {
             queens.iter().for_each(|queen| board[queen.row() as usize] = queen.column());
-            if sink(&board)?.is_break() {
+            if sink.board(&board)?.is_break() {
                 return Ok(Flow::Break(()));
             }
         }

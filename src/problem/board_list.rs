@@ -1,7 +1,10 @@
 //! Many boards in little memory, for sorting and comparing.
 
-use crate::run::limits;
+use super::sink::{self, Outlet, Sink};
+use crate::Result;
+use crate::run::{Control, Flow, limits};
 use itertools::Itertools;
+use std::ops::Range;
 
 /// Boards of one size, packed into words with as few bits per column as the size needs. The top
 /// row has the highest bits, so that comparing words compares boards.
@@ -72,6 +75,23 @@ impl BoardList {
         }
     }
 
+    /// Passes the boards to `sink` in their order, with all threads finishing them.
+    pub(crate) fn send(&self, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
+        let step = sink::BLOCK_COLUMNS.div_ceil(self.rows.max(1));
+        let ranges =
+            (0..self.len()).step_by(step).map(|start| Ok(start..self.len().min(start + step)));
+        let work = |range, outlet: &mut Outlet| self.send_range(range, outlet).map(|()| vec![]);
+        sink::run(control, ranges, || work, sink)
+    }
+
+    pub(crate) fn send_range(&self, mut range: Range<usize>, outlet: &mut Outlet) -> Result<()> {
+        let mut columns = vec![0; self.rows];
+        range.try_for_each(|index| {
+            self.read(index, &mut columns);
+            outlet.push(&columns)
+        })
+    }
+
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Vec<u32>> + Clone + '_ {
         (0..self.len()).map(|index| {
             let mut columns = vec![0; self.rows];
@@ -91,7 +111,8 @@ mod tests {
         for size in [0, 1, 2, 16, 17, 33, 300] {
             // Few values, so that many boards agree in their first words.
             let mut column = |row| if row < size / 2 { size - 1 } else { rng.u32(..size) };
-            let mut boards = (0..50).map(|_| (0..size).map(&mut column).collect_vec()).collect_vec();
+            let mut boards =
+                (0..50).map(|_| (0..size).map(&mut column).collect_vec()).collect_vec();
             let mut list = BoardList::new(size);
             boards.iter().for_each(|board| list.push(board));
             assert_eq!(list.iter().collect_vec(), boards);

@@ -7,19 +7,18 @@ pub(crate) mod division;
 pub(crate) mod published;
 pub(crate) mod rules;
 pub(crate) mod shard;
+pub(crate) mod sink;
 mod solution;
 mod square;
 
-use crate::run::{Flow, limits, quoted};
+use crate::run::{limits, quoted};
 use crate::{Error, Result};
+pub(crate) use sink::Sink;
 pub use solution::Solution;
 pub use square::{Diagonal, Notation, Square};
 
 /// A DIMACS literal: a variable from 1, negative when negated.
 pub(crate) type Lit = i32;
-
-/// Takes an engine's boards, each as its rows' columns, and answers whether it wants more.
-pub(crate) type Sink<'a> = dyn FnMut(&[u32]) -> Result<Flow> + 'a;
 
 /// The version of the JSON problem file.
 pub(crate) const JSON_VERSION: i64 = 1;

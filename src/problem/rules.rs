@@ -1,7 +1,7 @@
 //! The judge of one board. It shares no logic with any engine.
 
 use crate::{Diagonal, Error, Notation, Problem, Result, Square};
-use std::fmt;
+use std::{array::from_fn, fmt};
 
 /// The first rule that a board breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -179,4 +179,84 @@ pub(crate) fn no_attacks(
         }
     }
     Ok(())
+}
+
+/// A problem's rules, made ready to judge millions of boards.
+pub(crate) struct Rules {
+    problem: Problem,
+    /// On a small board, for each square: a bit for its column and one for each of its diagonals,
+    /// or none at all if no queen may stand there.
+    lines: Option<Box<[[Lines; TABLED_SIZE]; TABLED_SIZE]>>,
+}
+
+const TABLED_SIZE: usize = 32;
+/// The columns, the rising and the falling diagonals, and a word that pads it to two vectors.
+type Lines = [u64; 4];
+
+impl Rules {
+    pub(crate) fn new(problem: &Problem) -> Rules {
+        let size = problem.size();
+        let lines_through = |row: usize, column: usize| {
+            let square = Square::new(row as u32, column as u32);
+            let displaces = |given: &Square| given.row() == square.row() && *given != square;
+            let is_allowed = square.row().max(square.column()) < size
+                && !problem.queens().iter().any(displaces)
+                && none_forbidden(problem, std::iter::once(square)).is_ok();
+            let lines = [1 << column, 1 << (row + column), 1 << (TABLED_SIZE + row - column), 0];
+            if is_allowed { lines } else { [0; 4] }
+        };
+        let table = || Box::new(from_fn(|row| from_fn(|column| lines_through(row, column))));
+        Rules { problem: problem.clone(), lines: (size as usize <= TABLED_SIZE).then(table) }
+    }
+
+    /// Whether [`judge`] accepts the board.
+    pub(crate) fn allow(&self, columns: &[u32]) -> bool {
+        let Some(lines) = &self.lines else { return judge(&self.problem, columns).is_ok() };
+        let mut taken: Lines = [0; 4];
+        let mut column_bits = 0;
+        for (row, &column) in lines.iter().zip(columns) {
+            let through = row[column as usize % TABLED_SIZE];
+            taken = from_fn(|kind| taken[kind] | through[kind]);
+            column_bits |= column;
+        }
+        // No queen adds more than 3 lines, so n queens reach 3n only if all are allowed and apart.
+        let size = self.problem.size();
+        columns.len() == size as usize
+            && column_bits < TABLED_SIZE as u32
+            && taken.iter().map(|lines| lines.count_ones()).sum::<u32>() == 3 * size
+    }
+
+    /// As [`confirm`].
+    pub(crate) fn confirm(&self, columns: &[u32]) -> Result<()> {
+        if self.allow(columns) { Ok(()) } else { confirm(&self.problem, columns) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+
+    #[test]
+    fn the_table_allows_just_what_the_judge_does() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let mut allowed = 0;
+        for round in 0..40 {
+            let size = 4 + round % 2;
+            let mut squares = |most| {
+                let count = rng.u32(..=most);
+                (0..count).map(|_| Square::new(rng.u32(..size), rng.u32(..size))).collect_vec()
+            };
+            let problem = Problem::builder(size).queens(squares(2)).blocks(squares(2));
+            let problem = problem.exclude_diagonal(Diagonal::Sum(round % 7)).build().unwrap();
+            let rules = Rules::new(&problem);
+            let columns = (0..=size).chain([32, 33]);
+            for board in std::iter::repeat_n(columns, size as usize).multi_cartesian_product() {
+                assert_eq!(rules.allow(&board), judge(&problem, &board).is_ok(), "{board:?}");
+                allowed += usize::from(rules.allow(&board));
+                assert!(!rules.allow(&board[1..]));
+            }
+        }
+        assert!(allowed > 10);
+    }
 }

@@ -1,6 +1,6 @@
 //! A board that has passed the rules.
 
-use super::rules;
+use super::{rules, sink::Block};
 use crate::{Error, Problem, Result};
 use itertools::Itertools;
 use std::fmt;
@@ -32,6 +32,12 @@ impl Solution {
     pub(crate) fn from_engine(problem: &Problem, columns: Vec<u32>) -> Result<Solution> {
         rules::confirm(problem, &columns)?;
         Ok(Solution { columns })
+    }
+
+    /// A board of a finished block, which has been judged.
+    pub(crate) fn of_block(block: &Block, index: usize) -> Solution {
+        assert!(block.is_finished());
+        Solution { columns: block.board(index).into() }
     }
 
     /// Each row's column, from 0.

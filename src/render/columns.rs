@@ -1,46 +1,41 @@
-//! The `columns` and `jsonl` formats: a line a board.
+//! The `columns` and `jsonl` formats: one board per line.
 
 /// Boards up to this size are written from a table, with no branch on a number's width.
 const SMALL: usize = 32;
+/// Room for such a board's numbers, of up to three bytes each, and for the padding of the last.
+const SMALL_BYTES: usize = 3 * SMALL + 1;
 
-/// Writes each row's column, between a fixed opening and closing.
+/// Writes each row's column, with a separator between them.
 #[derive(Debug)]
 pub(super) struct Columns {
-    opening: String,
     separator: u8,
-    closing: &'static str,
-    /// Each small number with its separator, padded to one word.
+    /// Each small number with its separator, padded to one word that ends with their length.
     spelled: [[u8; 4]; SMALL],
 }
 
 impl Columns {
-    pub(super) fn plain() -> Columns {
-        Columns::new(String::new(), b' ', "\n")
-    }
-
-    pub(super) fn json(size: u32) -> Columns {
-        Columns::new(format!(r#"{{"n":{size},"columns":["#), b',', "]}\n")
-    }
-
-    fn new(opening: String, separator: u8, closing: &'static str) -> Columns {
+    pub(super) fn new(separator: u8) -> Columns {
         let spelled = std::array::from_fn(|number| match number as u8 {
-            digit @ 0..10 => [b'0' + digit, separator, 0, 0],
-            number => [b'0' + number / 10, b'0' + number % 10, separator, 0],
+            digit @ 0..10 => [b'0' + digit, separator, 0, 2],
+            number => [b'0' + number / 10, b'0' + number % 10, separator, 3],
         });
-        Columns { opening, separator, closing, spelled }
+        Columns { separator, spelled }
     }
 
     /// Every column is less than the number of columns.
+    #[inline]
     pub(super) fn write(&self, columns: &[u32], out: &mut Vec<u8>) {
-        out.extend_from_slice(self.opening.as_bytes());
         if columns.len() <= SMALL {
-            let mut line = [0; 4 * SMALL];
+            let start = out.len();
+            out.extend_from_slice(&[0; SMALL_BYTES]);
+            let line = &mut out[start..];
             let mut end = 0;
             for &column in columns {
-                line[end..end + 4].copy_from_slice(&self.spelled[column as usize]);
-                end += 2 + usize::from(column >= 10);
+                let spelled = &self.spelled[column as usize % SMALL];
+                line[end..end + 4].copy_from_slice(spelled);
+                end += usize::from(spelled[3]);
             }
-            out.extend_from_slice(&line[..end.saturating_sub(1)]);
+            out.truncate(start + end.saturating_sub(1));
         } else {
             let mut digits = itoa::Buffer::new();
             for &column in columns {
@@ -49,6 +44,5 @@ impl Columns {
             }
             out.pop();
         }
-        out.extend_from_slice(self.closing.as_bytes());
     }
 }

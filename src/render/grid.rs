@@ -5,27 +5,31 @@ use crate::{Notation, Square};
 use itertools::Itertools;
 
 pub(super) fn board(columns: &[u32], out: &mut Vec<u8>) {
-    for &column in columns {
-        row(columns.len(), column, out);
-        out.push(b'\n');
-    }
+    rows(columns, b"", b"\n", out);
 }
 
-/// One element of the outer array, which the first board opens.
-pub(super) fn leetcode(columns: &[u32], first: bool, out: &mut Vec<u8>) {
-    out.extend_from_slice(if first { b"[[" } else { b",[" });
-    for (index, &column) in columns.iter().enumerate() {
-        out.extend_from_slice(if index == 0 { b"\"" } else { b",\"" });
-        row(columns.len(), column, out);
-        out.push(b'"');
-    }
+/// One element of the outer array.
+pub(super) fn leetcode(columns: &[u32], out: &mut Vec<u8>) {
+    out.push(b'[');
+    rows(columns, b"\"", b"\",", out);
+    out.pop_if(|last| *last == b',');
     out.push(b']');
 }
 
-fn row(size: usize, column: u32, out: &mut Vec<u8>) {
+fn rows<const OPENING: usize, const CLOSING: usize>(
+    columns: &[u32],
+    opening: &[u8; OPENING],
+    closing: &[u8; CLOSING],
+    out: &mut Vec<u8>,
+) {
     let start = out.len();
-    out.resize(start + size, b'.');
-    out[start + column as usize] = b'Q';
+    let width = OPENING + columns.len() + CLOSING;
+    out.resize(start + width * columns.len(), b'.');
+    for (row, &column) in out[start..].chunks_exact_mut(width).zip(columns) {
+        row[..OPENING].copy_from_slice(opening);
+        row[OPENING + column as usize] = b'Q';
+        row[width - CLOSING..].copy_from_slice(closing);
+    }
 }
 
 /// A grid that reads back as a problem file, with the marked squares named beside their rows.

@@ -16,6 +16,7 @@ mod columns;
 mod grid;
 mod heat;
 pub(crate) mod lines;
+pub(crate) mod list;
 mod order;
 mod picture;
 mod scene;
@@ -27,13 +28,14 @@ mod tikz;
 mod trace;
 mod unicode;
 
-use crate::problem::rules;
+use crate::problem::{rules, shard::Shard};
 use crate::run::{limits, printable};
 use crate::search::forecast;
 use crate::{Error, Notation, Problem, Remedy, Result, Search, Solution, Square};
-use columns::Columns;
+use list::ListStyle;
 pub use order::Order;
 use scene::{Backdrop, Scene};
+use std::ops::ControlFlow;
 pub use svg::embeddable;
 pub use table::{Table, TableFormat};
 pub use trace::{TraceFormat, tell};
@@ -87,17 +89,14 @@ fn overfull() -> Error {
 #[derive(Debug)]
 pub struct Renderer {
     size: u32,
-    boards: usize,
+    boards: u64,
     style: Style,
 }
 
 /// A format, with what it keeps from board to board.
 #[derive(Debug)]
 enum Style {
-    Board,
-    Leetcode,
-    Columns(Columns),
-    Unicode { backdrop: Backdrop, colour: bool },
+    List(ListStyle),
     // A sheet's layout depends on how many boards it has, so they wait for the end.
     Picture { backdrop: Backdrop, scenes: Vec<Scene>, sheet: fn(&Backdrop, &[Scene]) -> String },
 }
@@ -105,23 +104,71 @@ enum Style {
 impl Renderer {
     /// Refuses a problem that is too large for `format`. Only `unicode` uses `colour`.
     pub fn new(format: Format, problem: &Problem, colour: bool) -> Result<Renderer> {
-        let size = problem.size();
-        if matches!(format, Format::Board | Format::Leetcode) {
-            fits(size, limits::GRID_SIZE)?;
-        }
-        let style = match format {
-            Format::Board => Style::Board,
-            Format::Leetcode => Style::Leetcode,
-            Format::Columns => Style::Columns(Columns::plain()),
-            Format::Jsonl => Style::Columns(Columns::json(size)),
-            Format::Unicode => Style::Unicode { backdrop: backdrop(format, problem)?, colour },
-            Format::Svg | Format::Tikz => Style::Picture {
+        let style = match ListStyle::new(format, problem, colour)? {
+            Some(style) => Style::List(style),
+            None => Style::Picture {
                 backdrop: backdrop(format, problem)?,
                 scenes: Vec::new(),
                 sheet: if format == Format::Svg { svg::sheet } else { tikz::document },
             },
         };
-        Ok(Renderer { size, boards: 0, style })
+        Ok(Renderer { size: problem.size(), boards: 0, style })
+    }
+
+    /// The number of boards so far.
+    pub fn boards(&self) -> u64 {
+        self.boards
+    }
+
+    /// Lists the solutions in `shard`, which the search's workers format. That is far quicker than
+    /// [`board`](Self::board) on each. `write` gets whole boards until it breaks, in pieces of up
+    /// to `piece_bytes` unless one board is longer.
+    ///
+    /// ```
+    /// use nqueens_sat::render::{Format, Renderer};
+    /// use nqueens_sat::{Problem, Search, shard::Shard};
+    /// use std::ops::ControlFlow;
+    /// let (problem, mut text) = (Problem::new(4)?, Vec::new());
+    /// let mut renderer = Renderer::new(Format::Columns, &problem, false)?;
+    /// renderer.list(&Search::new().sort(true), &problem, Shard::WHOLE, 4096, |boards| {
+    ///     ControlFlow::Continue(text.extend(boards))
+    /// })?;
+    /// renderer.finish(&mut text);
+    /// assert_eq!(text, b"1 3 0 2\n2 0 3 1\n");
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn list(
+        &mut self,
+        search: &Search,
+        problem: &Problem,
+        shard: Shard,
+        piece_bytes: usize,
+        mut write: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        if problem.size() != self.size {
+            return Err(self.wrong_size());
+        }
+        let Style::List(style) = &self.style else {
+            let mut kept = Ok(());
+            search.for_each_in(problem, shard, |solution| {
+                kept = self.board(&solution, &mut vec![]);
+                if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            return kept;
+        };
+        search.present(problem, shard, Some(style.formatter.clone()), &mut |block, range| {
+            let is_first = self.boards == 0;
+            self.boards += range.len() as u64;
+            let mut pieces = block.text(range, piece_bytes);
+            if is_first && let Some(piece) = pieces.next() {
+                write(&style.open(piece))?;
+            }
+            pieces.try_for_each(&mut write)
+        })
+    }
+
+    fn wrong_size(&self) -> Error {
+        Error::Input(format!("a board to be written is not {0}x{0}", self.size))
     }
 
     /// Appends one whole board to `out`, or keeps it for [`finish`](Self::finish) in a picture.
@@ -134,20 +181,15 @@ impl Renderer {
         // With no early exit, this is a few vector instructions.
         let is_off_board = columns.iter().fold(false, |off, &column| off | (column >= size));
         if columns.len() != size as usize || is_off_board {
-            return Err(Error::Input(format!("a board to be written is not {size}x{size}")));
-        }
-        let first = self.boards == 0;
-        if !first && matches!(self.style, Style::Board | Style::Unicode { .. }) {
-            out.push(b'\n');
+            return Err(self.wrong_size());
         }
         match &mut self.style {
-            Style::Board => grid::board(columns, out),
-            Style::Leetcode => grid::leetcode(columns, first, out),
-            Style::Columns(line) => line.write(columns, out),
-            Style::Unicode { backdrop, colour } => {
-                let scene = Scene::new(size, rules::squares(columns), &[]);
-                out.extend_from_slice(unicode::board(backdrop, &scene, *colour).as_bytes());
+            Style::List(style) if self.boards == 0 => {
+                let mut text = Vec::new();
+                (style.formatter)(columns, &mut text);
+                out.extend(style.open(&text));
             }
+            Style::List(style) => (style.formatter)(columns, out),
             Style::Picture { scenes, .. } if scenes.len() < limits::PICTURE_BOARDS => {
                 scenes.push(Scene::new(size, rules::squares(columns), &[]));
             }
@@ -160,16 +202,16 @@ impl Renderer {
     /// Appends what ends the list. A picture of no boards shows the bare problem.
     pub fn finish(self, out: &mut Vec<u8>) {
         match self.style {
-            Style::Leetcode => {
-                out.extend_from_slice(if self.boards == 0 { b"[]\n" } else { b"]\n" })
+            Style::List(style) if self.boards == 0 => {
+                out.extend([style.opening, style.closing].concat())
             }
+            Style::List(style) => out.extend(style.closing),
             Style::Picture { backdrop, mut scenes, sheet } => {
                 if scenes.is_empty() {
                     scenes.push(Scene::new(self.size, backdrop.given.iter().copied(), &[]));
                 }
                 out.extend_from_slice(sheet(&backdrop, &scenes).as_bytes());
             }
-            Style::Board | Style::Columns(_) | Style::Unicode { .. } => {}
         }
     }
 }

@@ -115,8 +115,8 @@ type Work<'a, T, O> = dyn FnMut(T, &mut Outbox<O>) -> Result<Vec<T>> + 'a;
 type Reader<'a, O> = dyn FnMut(O) -> Result<Flow> + 'a;
 type Supply<'a, T> = dyn Iterator<Item = Result<T>> + Send + 'a;
 
-/// Runs the tasks one by one on this thread.
-fn run_here<T, O>(
+/// Runs the tasks one by one on this thread. It throws `stop` if the reader wants no more.
+pub(crate) fn run_here<T, O>(
     stop: &Stop,
     tasks: &mut Supply<T>,
     work: &mut Work<T, O>,

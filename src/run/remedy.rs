@@ -36,6 +36,7 @@ remedies! {
     DefaultEngine = "use the default engine",
     BacktrackEngine = "use the backtracking engine",
     DivisibleEngine = "journals and shares need the sat, backtrack or join engine",
+    ListingEngine = "use the sat or the backtracking engine",
     FewerThreads = "try fewer threads",
     LongerTime = "set another time limit",
     Overwrite = "allow it to be replaced",

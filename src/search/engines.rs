@@ -50,12 +50,24 @@ pub(crate) type IsLeast = Box<dyn Fn(&[u32]) -> bool>;
 /// What an engine can do. Only listing is required.
 pub(crate) trait Method {
     /// Every board, or the least of each class if the search is unique. The sink judges them.
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow>;
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow>;
+
+    /// Those of them that [`Method::count_units`] counts in `shard`.
+    fn list_share(
+        &self,
+        _search: &Search,
+        _problem: &Problem,
+        _shard: Shard,
+        _sink: &mut dyn Sink,
+    ) -> Result<Flow> {
+        let cause = "this engine cannot divide a listing";
+        Err(Error::Input(format!("{cause}; {}", Remedy::ListingEngine)))
+    }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
         Board::new(problem).countable()?;
         let mut total: u128 = 0;
-        let _never_breaks = self.list(search, problem, &mut |columns| {
+        let _never_breaks = self.list(search, problem, &mut |columns: &[u32]| {
             total += 1;
             rules::confirm(problem, columns).map(Flow::Continue)
         })?;
@@ -88,14 +100,16 @@ pub(crate) trait Method {
         &self,
         search: &Search,
         problem: &Problem,
-        sink: &mut Sink,
-        list: &mut dyn FnMut(&mut Sink) -> Result<Flow>,
+        sink: &mut dyn Sink,
+        list: &mut dyn FnMut(&mut dyn Sink) -> Result<Flow>,
     ) -> Result<Flow> {
         if !search.unique {
             return list(sink);
         }
         let is_least = self.is_least(problem)?;
-        list(&mut |columns| if is_least(columns) { sink(columns) } else { Ok(Flow::Continue(())) })
+        list(&mut |columns: &[u32]| {
+            if is_least(columns) { sink.board(columns) } else { Ok(Flow::Continue(())) }
+        })
     }
 }
 
@@ -108,8 +122,19 @@ impl Search {
 struct Cubes;
 
 impl Method for Cubes {
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         search.sat_engine(problem).list(sink)
+    }
+
+    fn list_share(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        shard: Shard,
+        sink: &mut dyn Sink,
+    ) -> Result<Flow> {
+        let engine = search.sat_engine(problem);
+        engine.list_within(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() }, sink)
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -133,7 +158,7 @@ impl Method for Cubes {
 struct Textbook;
 
 impl Method for Textbook {
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         let encoding = Encoding { amo: search.tuning.amo, ..Encoding::default() };
         self.filtered(search, problem, sink, &mut |sink| {
             blocking::list_plainly(problem, encoding, &search.control, sink)
@@ -144,21 +169,21 @@ impl Method for Textbook {
 struct OtherSolver<'a>(&'a str);
 
 impl Method for OtherSolver<'_> {
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         self.filtered(search, problem, sink, &mut |sink| {
             outside::list(self.0, search, problem, sink)
         })
     }
 }
 
-type NativeList = fn(&Position, &Control, &mut Sink) -> Result<Flow>;
+type NativeList = fn(&Position, &Control, &mut dyn Sink) -> Result<Flow>;
 
 fn list_natively(
     method: &dyn Method,
     list: NativeList,
     search: &Search,
     problem: &Problem,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<Flow> {
     let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
     method.filtered(search, problem, sink, &mut |sink| list(&position, &search.control, sink))
@@ -172,7 +197,7 @@ fn is_least_natively(problem: &Problem) -> Result<IsLeast> {
 struct Backtracking;
 
 impl Method for Backtracking {
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         list_natively(self, parallel::list, search, problem, sink)
     }
 
@@ -202,7 +227,7 @@ impl Method for Backtracking {
 struct Colours;
 
 impl Method for Colours {
-    fn list(&self, _search: &Search, _problem: &Problem, _sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, _search: &Search, _problem: &Problem, _sink: &mut dyn Sink) -> Result<Flow> {
         Err(Error::Input(format!(
             "the join counts boards without ever forming one, so it cannot list them; {}",
             Remedy::BacktrackEngine
@@ -231,7 +256,7 @@ impl Method for Colours {
 struct Permutations;
 
 impl Method for Permutations {
-    fn list(&self, search: &Search, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         list_natively(self, permutation::list, search, problem, sink)
     }
 

@@ -149,7 +149,7 @@ fn by_dives(search: &Search, problem: &Problem, cube: &Cube) -> Result<f64> {
 fn lists_plenty(problem: &Problem, control: &Control) -> Result<bool> {
     let mut boards = 0;
     let flow = reference::within(MOMENT, control, |control| {
-        Search::under(control).list(problem, &mut |_| {
+        Search::under(control).list(problem, &mut |_: &[u32]| {
             boards += 1;
             Ok(if boards < PLENTY { Flow::Continue(()) } else { Flow::Break(()) })
         })

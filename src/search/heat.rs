@@ -111,7 +111,8 @@ impl Search {
         let size = admit_heat_map(problem)?;
         Board::new(problem).countable()?;
         let mut counts = Counts::new(size);
-        let _never_breaks = self.list(problem, &mut |columns| counts.add(problem, columns))?;
+        let _never_breaks =
+            self.list(problem, &mut |columns: &[u32]| counts.add(problem, columns))?;
         Ok(counts.into_map(problem.size()))
     }
 }

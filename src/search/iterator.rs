@@ -1,20 +1,21 @@
 //! A search's solutions as an iterator.
 
 use super::Search;
+use crate::problem::{shard::Shard, sink::Block};
 use crate::run::Flow;
 use crate::{Error, Problem, Remedy, Result, Solution, Stop};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::{thread::JoinHandle, time::Duration};
+use std::{ops::Range, thread::JoinHandle, time::Duration};
 
-/// How many columns, over all its boards, the search may find ahead of the reader.
-const COLUMNS_AHEAD: usize = 1 << 14;
+/// How many blocks of boards may wait for the reader.
+const BLOCKS_AHEAD: usize = 2;
 
 /// The solutions of a running search, from [`Search::iter`]. An error is the last item, so a
 /// listing that ends without one is complete. Dropping it stops the search and waits for that.
 #[derive(Debug)]
 pub struct Solutions {
-    /// An item that has arrived, and has not been taken.
-    ready: Option<Result<Solution>>,
+    /// What has arrived, and has not been taken.
+    ready: std::vec::IntoIter<Result<Solution>>,
     /// `None` once the search has ended.
     running: Option<Running>,
     stop: Stop,
@@ -22,7 +23,7 @@ pub struct Solutions {
 
 #[derive(Debug)]
 struct Running {
-    found: Receiver<Result<Solution>>,
+    found: Receiver<Vec<Result<Solution>>>,
     thread: JoinHandle<()>,
 }
 
@@ -39,25 +40,32 @@ impl Search {
         let stop = self.control.stop.child();
         let search = self.clone().stop(stop.clone());
         let problem = problem.clone();
-        let (sender, found) = sync_channel(COLUMNS_AHEAD / problem.size().max(1) as usize);
+        let (sender, found) = sync_channel(BLOCKS_AHEAD);
         let send_all = move || {
-            let send = |solution| match sender.send(Ok(solution)) {
-                Ok(()) => Flow::Continue(()),
-                Err(_nobody_is_listening) => Flow::Break(()),
+            let send = &mut |block: &Block, range: Range<usize>| {
+                let solutions = range.map(|index| Ok(Solution::of_block(block, index)));
+                match sender.send(solutions.collect()) {
+                    Ok(()) => Flow::Continue(()),
+                    Err(_nobody_is_listening) => Flow::Break(()),
+                }
             };
-            if let Err(error) = search.for_each(&problem, send) {
-                let _nobody_is_listening = sender.send(Err(error));
+            if let Err(error) = search.present(&problem, Shard::WHOLE, None, send) {
+                let _nobody_is_listening = sender.send(vec![Err(error)]);
             }
         };
         match std::thread::Builder::new().stack_size(crate::run::pool::STACK_BYTES).spawn(send_all)
         {
-            Ok(thread) => Solutions { ready: None, running: Some(Running { found, thread }), stop },
+            Ok(thread) => Solutions {
+                ready: Default::default(),
+                running: Some(Running { found, thread }),
+                stop,
+            },
             Err(error) => {
                 let error = Error::limit(
                     format_args!("cannot start a thread: {error}"),
                     Remedy::FewerThreads,
                 );
-                Solutions { ready: Some(Err(error)), running: None, stop }
+                Solutions { ready: vec![Err(error)].into_iter(), running: None, stop }
             }
         }
     }
@@ -66,13 +74,14 @@ impl Search {
 impl Solutions {
     /// Waits for at most `time`, and says whether [`next`](Iterator::next) will now return at once.
     pub fn is_ready_within(&mut self, time: Duration) -> bool {
-        let (None, Some(running)) = (&self.ready, &self.running) else { return true };
+        let ([], Some(running)) = (self.ready.as_slice(), &self.running) else { return true };
         match running.found.recv_timeout(time) {
-            Ok(item) => self.ready = Some(item),
+            Ok(items) => self.ready = items.into_iter(),
             Err(RecvTimeoutError::Timeout) => return false,
             Err(RecvTimeoutError::Disconnected) => {
                 if self.running.take().is_some_and(|ended| ended.thread.join().is_err()) {
-                    self.ready = Some(Err(Error::Internal("the search panicked".into())));
+                    self.ready =
+                        vec![Err(Error::Internal("the search panicked".into()))].into_iter();
                 }
             }
         }
@@ -85,7 +94,7 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Result<Solution>> {
         while !self.is_ready_within(Duration::MAX) {}
-        self.ready.take()
+        self.ready.next()
     }
 }
 

@@ -4,7 +4,7 @@
 //! engine is only asked whether some smaller column can be completed. One such question is much
 //! cheaper than one for each column, since the proofs would be nearly the same.
 
-use super::sorted::{List, emit};
+use super::sorted::List;
 use crate::encode::{board::Board, cube::Cube, cube::Line};
 use crate::problem::{Sink, board_list::BoardList, rules};
 use crate::run::{Control, Flow, limits};
@@ -132,7 +132,7 @@ pub(super) fn list(
     problem: &Problem,
     wanted: u64,
     control: &Control,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<Flow> {
     open_squares(&Board::new(problem))?;
     let room = BoardList::new(problem.size()).room();
@@ -142,13 +142,13 @@ pub(super) fn list(
         known.sort();
         match known.iter().next() {
             Some(least_known) if known.len() == enough => least_known,
-            _ => return emit(&known, sink),
+            _ => return known.send(control, sink),
         }
     };
     improve(problem, &mut best, Square::new(0, 0), &control.monitor, &mut |question| {
         Ok(first_boards(list, &question.problem, 1)?.iter().next())
     })?;
-    if sink(&best)?.is_break() {
+    if sink.board(&best)?.is_break() {
         return Ok(Flow::Break(()));
     }
     // The others follow by the row in which they first differ from it, last row first.
@@ -165,7 +165,7 @@ pub(super) fn list(
 /// The first `most` boards in the engine's own order, or all if there are fewer.
 fn first_boards(list: &List, problem: &Problem, most: usize) -> Result<BoardList> {
     let mut boards = BoardList::new(problem.size());
-    let _either_way = list(problem, &mut |columns| {
+    let _either_way = list(problem, &mut |columns: &[u32]| {
         boards.push(columns);
         Ok(if boards.len() == most { Flow::Break(()) } else { Flow::Continue(()) })
     })?;

@@ -7,12 +7,13 @@ mod heat;
 mod iterator;
 pub(crate) mod least;
 pub(crate) mod outside;
+mod present;
 pub(crate) mod reference;
 mod sample;
 pub(crate) mod sorted;
 pub(crate) mod trace;
 
-use crate::problem::Sink;
+use crate::problem::{Sink, shard::Shard};
 use crate::run::{Control, Flow};
 use crate::solve::job::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
@@ -150,41 +151,42 @@ impl Search {
         problem: &Problem,
         visit: impl FnMut(Solution) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.present(problem, visit, |sink| match (self.sort, self.limit) {
-            (false, _) => self.list(problem, sink),
-            (true, None) => {
-                sorted::admit(problem, self.unique, 1, &self.control)?;
-                sorted::all(&|problem, sink| self.list(problem, sink), problem, sink)
-            }
-            (true, Some(limit)) => self.list_least(problem, limit, sink),
+        self.for_each_in(problem, Shard::WHOLE, visit)
+    }
+
+    pub(crate) fn for_each_in(
+        &self,
+        problem: &Problem,
+        shard: Shard,
+        mut visit: impl FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.present(problem, shard, None, &mut |block, mut range| {
+            range.try_for_each(|index| visit(Solution::of_block(block, index)))
         })
     }
 
-    /// Judges the boards that `list` gives, and passes them to `visit` up to the limit.
-    pub(crate) fn present(
-        &self,
-        problem: &Problem,
-        mut visit: impl FnMut(Solution) -> ControlFlow<()>,
-        list: impl FnOnce(&mut Sink) -> Result<Flow>,
-    ) -> Result<()> {
-        self.control.check_threads()?;
-        let mut wanted = self.limit.unwrap_or(u64::MAX);
-        if wanted == 0 {
-            return Ok(());
+    /// The boards of `shard`, sorted if the search is.
+    fn list_in_order(&self, problem: &Problem, shard: Shard, sink: &mut dyn Sink) -> Result<Flow> {
+        let method = self.engine.method();
+        let list = |problem: &Problem, sink: &mut dyn Sink| match shard {
+            Shard::WHOLE => method.list(self, problem, sink),
+            _ => method.list_share(self, problem, shard, sink),
+        };
+        match self.limit {
+            _ if !self.sort => list(problem, sink),
+            Some(limit) if shard == Shard::WHOLE => self.list_least(problem, limit, sink),
+            _ => {
+                sorted::admit(problem, self.unique, shard.shares, &self.control)?;
+                sorted::all(&list, problem, &self.control, sink)
+            }
         }
-        let _either_way = list(&mut |columns: &[u32]| {
-            let flow = visit(Solution::from_engine(problem, columns.to_vec())?);
-            wanted -= 1;
-            Ok(if wanted == 0 { ControlFlow::Break(()) } else { flow })
-        })?;
-        Ok(())
     }
 
     /// The boards in lexicographic order, for a `sink` that wants about `wanted` of them.
-    fn list_least(&self, problem: &Problem, wanted: u64, sink: &mut Sink) -> Result<Flow> {
+    fn list_least(&self, problem: &Problem, wanted: u64, sink: &mut dyn Sink) -> Result<Flow> {
         // The problem is taken apart, and its parts have other symmetries than the whole.
         let of_parts = self.without_progress().unique(false);
-        let list = |part: &Problem, sink: &mut Sink| of_parts.list(part, sink);
+        let list = |part: &Problem, sink: &mut dyn Sink| of_parts.list(part, sink);
         self.engine.method().filtered(self, problem, sink, &mut |sink| {
             least::list(&list, problem, wanted, &self.control, sink)
         })
@@ -201,7 +203,7 @@ impl Search {
     }
 
     /// The engine's boards in its own order, not yet judged, with no limit.
-    pub(crate) fn list(&self, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
+    pub(crate) fn list(&self, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         self.engine.method().list(self, problem, sink)
     }
 }

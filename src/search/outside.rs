@@ -12,15 +12,19 @@ pub(crate) fn list_unchecked(
     command: &str,
     search: &Search,
     problem: &Problem,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<Option<u128>> {
     let encoding = Encoding::implied(search.tuning.amo);
     let mut found = 0;
-    let claim =
-        ExternalSolver::new(command)?.list(problem, encoding, &search.control, &mut |it| {
+    let claim = ExternalSolver::new(command)?.list(
+        problem,
+        encoding,
+        &search.control,
+        &mut |it: &[u32]| {
             found += 1;
-            sink(it)
-        })?;
+            sink.board(it)
+        },
+    )?;
     match claim {
         Claim::Nothing | Claim::Count(_) => Ok(None),
         Claim::Exhausted => Ok(Some(found)),
@@ -36,7 +40,7 @@ pub(super) fn list(
     command: &str,
     search: &Search,
     problem: &Problem,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<Flow> {
     let Some(found) = list_unchecked(command, search, problem, sink)? else {
         return Ok(Flow::Break(()));

@@ -100,7 +100,7 @@ impl Search {
         if wanted == 0 {
             return Ok(Some(vec![]));
         }
-        let flow = self.list(problem, &mut |columns| {
+        let flow = self.list(problem, &mut |columns: &[u32]| {
             let key = rng.u128(..);
             if (kept.len() as u64) < wanted || kept.peek().is_some_and(|last| key < last.0) {
                 kept.push((key, columns.to_vec()));

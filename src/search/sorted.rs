@@ -6,7 +6,7 @@ use crate::run::{Control, Flow, limits};
 use crate::{Error, Problem, Remedy, Result};
 
 /// An engine, as sorting sees it.
-pub(crate) type List<'a> = dyn Fn(&Problem, &mut Sink) -> Result<Flow> + 'a;
+pub(crate) type List<'a> = dyn Fn(&Problem, &mut dyn Sink) -> Result<Flow> + 'a;
 
 /// Refuses a problem of which one of so many `shares` plainly has too many boards to sort.
 pub(crate) fn admit(problem: &Problem, unique: bool, shares: u32, control: &Control) -> Result<()> {
@@ -25,15 +25,20 @@ fn too_many(problem: &Problem) -> Error {
 }
 
 /// Every board that `list` gives, sorted. Too many are refused.
-pub(crate) fn all(list: &List, problem: &Problem, sink: &mut Sink) -> Result<Flow> {
-    emit(&collect(list, problem, usize::MAX)?.ok_or_else(|| too_many(problem))?, sink)
+pub(crate) fn all(
+    list: &List,
+    problem: &Problem,
+    control: &Control,
+    sink: &mut dyn Sink,
+) -> Result<Flow> {
+    collect(list, problem, usize::MAX)?.ok_or_else(|| too_many(problem))?.send(control, sink)
 }
 
 /// Every board that `list` gives, sorted, unless there are more than `most`.
 pub(crate) fn collect(list: &List, problem: &Problem, most: usize) -> Result<Option<BoardList>> {
     let mut boards = BoardList::new(problem.size());
     let most = most.min(boards.room());
-    let flow = list(problem, &mut |columns| {
+    let flow = list(problem, &mut |columns: &[u32]| {
         boards.push(columns);
         Ok(if boards.len() > most { Flow::Break(()) } else { Flow::Continue(()) })
     })?;
@@ -42,13 +47,4 @@ pub(crate) fn collect(list: &List, problem: &Problem, most: usize) -> Result<Opt
     }
     boards.sort();
     Ok(Some(boards))
-}
-
-pub(super) fn emit(boards: &BoardList, sink: &mut Sink) -> Result<Flow> {
-    for columns in boards.iter() {
-        if sink(&columns)?.is_break() {
-            return Ok(Flow::Break(()));
-        }
-    }
-    Ok(Flow::Continue(()))
 }

@@ -19,9 +19,8 @@ pub use crate::problem::shard::Shard;
 pub use merge::{Merge, Merged, Total};
 
 use crate::encode::{board::Board, symmetry};
-use crate::problem::Sink;
 use crate::problem::division::{Assignment, Prefix};
-use crate::search::{least, sorted};
+use crate::search::least;
 use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Remedy, Result, Search, Solution};
 use format::Answer;
@@ -104,21 +103,7 @@ pub fn list_share(
     shard: Shard,
     visit: impl FnMut(Solution) -> ControlFlow<()>,
 ) -> Result<()> {
-    admit_engine(search)?;
-    if shard == Shard::WHOLE {
-        return search.for_each(problem, visit);
-    }
-    let list = |problem: &Problem, sink: &mut Sink| {
-        let engine = search.sat_engine(problem);
-        engine.list_within(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() }, sink)
-    };
-    search.present(problem, visit, |sink| {
-        if !search.sort {
-            return list(problem, sink);
-        }
-        sorted::admit(problem, search.unique, shard.shares, &search.control)?;
-        sorted::all(&list, problem, sink)
-    })
+    search.for_each_in(problem, shard, visit)
 }
 
 /// Finds a board of one share, or that it has none, resuming from `journal` and adding to it. If the
@@ -130,7 +115,11 @@ pub fn find_in_share(
     shard: Shard,
     journal: &Path,
 ) -> Result<Option<Solution>> {
-    admit_engine(search)?;
+    if search.engine != Engine::Sat {
+        let cause = "this engine cannot resume a search for a board";
+        return Err(Error::Input(format!("{cause}; {}", Remedy::SatEngine)));
+    }
+    search.control.check_threads()?;
     let job = if search.sort { Job::Least } else { Job::First };
     if job == Job::Least && shard != Shard::WHOLE {
         let cause = "the least board is settled row by row, so shares cannot divide it";
@@ -157,12 +146,4 @@ pub fn find_in_share(
         columns = symmetry::least_image(&symmetry::symmetries(&Board::new(problem)), &columns);
     }
     Solution::from_engine(problem, columns).map(Some)
-}
-
-fn admit_engine(search: &Search) -> Result<()> {
-    if search.engine != Engine::Sat {
-        let cause = "this engine cannot divide or resume a search for boards";
-        return Err(Error::Input(format!("{cause}; {}", Remedy::SatEngine)));
-    }
-    search.control.check_threads()
 }

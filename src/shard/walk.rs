@@ -95,7 +95,7 @@ fn take_up(diary: &RefCell<Diary>, engine: &SatEngine, shard: Shard) -> Result<V
 
 fn any_board(engine: &SatEngine, scope: Scope) -> Result<Option<Vec<u32>>> {
     let mut board = None;
-    let _either_way = engine.list_within(scope, &mut |columns| {
+    let _either_way = engine.list_within(scope, &mut |columns: &[u32]| {
         board = Some(columns.to_vec());
         Ok(Flow::Break(()))
     })?;

@@ -65,7 +65,7 @@ pub(crate) fn list_plainly(
     problem: &Problem,
     encoding: Encoding,
     control: &Control,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<Flow> {
     let board = Board::new(problem);
     let cube = board.searchable()?;
@@ -73,7 +73,7 @@ pub(crate) fn list_plainly(
     let mut decoder = Decoder::new(&board);
     let flow = each_model(&mut solver, &mut |model| {
         control.stop.check()?;
-        sink(decoder.columns(&cube, model)?)
+        sink.board(decoder.columns(&cube, model)?)
     });
     control.record(solver.stats());
     flow

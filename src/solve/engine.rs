@@ -65,12 +65,12 @@ impl<'a> SatEngine<'a> {
     }
 
     /// Every solution. If a quick method finds the first, the others follow from it.
-    pub(crate) fn list(&self, sink: &mut Sink) -> Result<Flow> {
+    pub(crate) fn list(&self, sink: &mut dyn Sink) -> Result<Flow> {
         self.list_within(Scope::default(), sink)
     }
 
     /// The solutions in `scope`. Its checkpoints are of use only until the first of them.
-    pub(crate) fn list_within(&self, scope: Scope, sink: &mut Sink) -> Result<Flow> {
+    pub(crate) fn list_within(&self, scope: Scope, sink: &mut dyn Sink) -> Result<Flow> {
         match self.take_turns(scope, sink)? {
             Some(Ending::Listed(flow)) => Ok(flow),
             Some(Ending::Found(columns)) => neighbours::list(self.job(), &columns, sink),
@@ -79,7 +79,7 @@ impl<'a> SatEngine<'a> {
     }
 
     /// `None` if the board is too large for a complete search, and the quick methods fail.
-    fn take_turns(&self, scope: Scope, sink: &mut Sink) -> Result<Option<Ending>> {
+    fn take_turns(&self, scope: Scope, sink: &mut dyn Sink) -> Result<Option<Ending>> {
         let job = self.job();
         let mut placement = Placement::new(job);
         if scope.share.is_none()
@@ -96,7 +96,9 @@ impl<'a> SatEngine<'a> {
             return Ok(Some(First::Impossible.into()));
         };
 
-        let searches = plan.searches(job, Goal::List, cube, scope);
+        let finisher = sink.finisher();
+        let finishing = Job { finisher: finisher.as_deref(), ..job };
+        let searches = plan.searches(finishing, Goal::List, cube, scope);
         let race = Race::new(job, &searches, scope);
         let mut schedule = race::listing(&race, searches, sink);
         let settle = |first: First| Turn::Settled(first.into());
@@ -127,7 +129,7 @@ impl<'a> SatEngine<'a> {
     pub(crate) fn listing<'s>(
         &'s self,
         cube: &Cube,
-        sink: &'s mut Sink,
+        sink: &'s mut dyn Sink,
     ) -> Result<Schedule<'s, Flow>> {
         let (job, scope) = (self.job(), Scope::default());
         let Some(plan) = Plan::within(scope, job, cube)? else {

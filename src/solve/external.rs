@@ -69,7 +69,7 @@ impl ExternalSolver {
         problem: &Problem,
         encoding: Encoding,
         control: &Control,
-        sink: &mut Sink,
+        sink: &mut dyn Sink,
     ) -> Result<Claim> {
         let squares = Board::new(problem).searchable()?.open.len();
         let formula = Export::with(encoding).stop(control.stop.clone()).formula(problem)?;
@@ -95,7 +95,7 @@ impl ExternalSolver {
                 let cause = format!("it gave the board {board} again, against its blocking clause");
                 return Err(wrong(cause));
             }
-            sink(board.columns())
+            sink.board(board.columns())
         })?;
         Ok(runs.claim)
     }

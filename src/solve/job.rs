@@ -2,6 +2,7 @@
 
 use super::recorder::Recorder;
 use crate::encode::{board::Board, symmetry::Symmetry};
+use crate::problem::sink::Finisher;
 use crate::{Amo, run::Control};
 
 /// What a user may choose about the cubes.
@@ -22,6 +23,8 @@ pub(crate) struct Job<'a> {
     pub(crate) unique: bool,
     pub(crate) tuning: Tuning,
     pub(crate) control: &'a Control,
+    /// What the complete searches' workers do to the boards that they find.
+    pub(super) finisher: Option<&'a Finisher>,
     /// What spells the complete searches' steps, if they are to be proved.
     pub(super) recorder: Option<&'a dyn Recorder>,
 }
@@ -30,7 +33,15 @@ impl<'a> Job<'a> {
     /// For every board, with no symmetry, no tuning and no proof.
     pub(super) fn new(board: &'a Board<'a>, control: &'a Control) -> Job<'a> {
         let tuning = Tuning::default();
-        Job { board, symmetries: &[], unique: false, tuning, control, recorder: None }
+        Job {
+            board,
+            symmetries: &[],
+            unique: false,
+            tuning,
+            control,
+            finisher: None,
+            recorder: None,
+        }
     }
 
     /// The same search, keeping every model as it comes.

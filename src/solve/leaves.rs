@@ -8,13 +8,11 @@ use super::recorder::{Step, Stretch};
 use super::varisat::{Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, cube::Cube, symmetry};
-use crate::problem::rules;
+use crate::problem::{rules, sink::Block};
 use crate::run::{Flow, Stats};
 use crate::{Result, Square, Stop};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Boards are passed on once they hold this many columns, so one long cube still streams.
-const BATCH_COLUMNS: usize = 1 << 14;
 /// The next model of a cube with more open squares may be long in coming, so each is passed on.
 const SLOW_SQUARES: usize = 1000;
 
@@ -29,39 +27,30 @@ pub(super) enum Goal {
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) boards: usize,
-    /// The boards one after another, unless they are only counted.
-    pub(super) columns: Vec<u32>,
+    /// The boards, unless they are only counted.
+    pub(super) block: Block,
     pub(super) proof: Vec<u8>,
 }
 
 impl Batch {
-    /// The boards of a listing.
-    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        let size = self.columns.len() / self.boards.max(1);
-        (0..self.boards).map(move |board| &self.columns[board * size..][..size])
-    }
-
     /// The memory that it holds.
     pub(super) fn bytes(&self) -> usize {
-        size_of::<u32>() * self.columns.capacity() + self.proof.capacity()
+        self.block.bytes() + self.proof.capacity()
     }
 
     /// Adds the boards that a model's `columns` stand for. Counted boards are judged here, since
-    /// nobody else will see them.
-    fn add(&mut self, job: &Job, goal: Goal, columns: &[u32]) -> Result<()> {
+    /// nobody else will see them. `class` is room to work in.
+    fn add(&mut self, job: &Job, goal: Goal, columns: &[u32], class: &mut Vec<u32>) -> Result<()> {
         let size = columns.len();
-        let start = self.columns.len();
-        let mut members = symmetry::expand_class(job.symmetries, columns, &mut self.columns);
-        if job.unique {
-            members = members.min(1);
-            self.columns.truncate(start + members * size);
-        }
-        self.boards += members;
-        if goal == Goal::Count {
-            for member in 0..members {
-                rules::confirm(job.board.problem, &self.columns[member * size..][..size])?;
+        class.clear();
+        let members = symmetry::expand_class(job.symmetries, columns, class);
+        for member in 0..if job.unique { members.min(1) } else { members } {
+            let columns = &class[member * size..][..size];
+            self.boards += 1;
+            match goal {
+                Goal::List => self.block.push(columns),
+                Goal::Count => rules::confirm(job.board.problem, columns)?,
             }
-            self.columns.clear();
         }
         Ok(())
     }
@@ -82,8 +71,12 @@ pub(super) struct LeafSolver<'a> {
 
 impl LeafSolver<'_> {
     /// All that has not been passed on yet.
-    pub(super) fn take_batch(&mut self) -> Batch {
-        Batch { proof: self.proof.take(), ..std::mem::take(&mut self.batch) }
+    pub(super) fn take_batch(&mut self) -> Result<Batch> {
+        let mut batch = Batch { proof: self.proof.take(), ..std::mem::take(&mut self.batch) };
+        if let Some(finisher) = self.job.finisher {
+            finisher.finish(&mut batch.block)?;
+        }
+        Ok(batch)
     }
 }
 
@@ -96,15 +89,15 @@ impl Visitor for LeafSolver<'_> {
             ..Watch::of(self.job.control)
         };
         let mut solver = Varisat::load(cube, Encoding::implied(self.job.tuning.amo), watch)?;
+        let mut class = Vec::new();
         let ended = each_model(&mut solver, &mut |model| {
-            self.batch.add(&self.job, self.goal, self.decoder.columns(cube, model)?)?;
+            self.batch.add(&self.job, self.goal, self.decoder.columns(cube, model)?, &mut class)?;
             // The first board goes at once, since it may be the only one that is wanted.
-            let is_first = !self.batch.columns.is_empty()
+            let is_first = self.batch.block.len() > 0
                 && !self.any_board.load(Relaxed)
                 && !self.any_board.swap(true, Relaxed);
-            let is_full = self.batch.columns.len() > BATCH_COLUMNS;
-            if is_first || is_full || cube.open.len() > SLOW_SQUARES {
-                let batch = self.take_batch();
+            if is_first || self.batch.block.is_full() || cube.open.len() > SLOW_SQUARES {
+                let batch = self.take_batch()?;
                 (self.pass_on)(batch)?;
                 self.stop.check()?;
             }

@@ -14,10 +14,10 @@ use crate::problem::Sink;
 use crate::run::{Flow, limits};
 use crate::{Error, Result, Square};
 
-pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
+pub(super) fn list(job: Job, known: &[u32], sink: &mut dyn Sink) -> Result<Flow> {
     let mut report = |columns: &[u32]| {
         if !job.unique {
-            return sink(columns);
+            return sink.board(columns);
         }
         // The least board of a class may come astronomically late, so the class is reported at
         // the member that agrees with the known board for longest.
@@ -28,7 +28,7 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut Sink) -> Result<Flow> {
         if images.any(|image| (rank(&image), &image[..]) < (rank(columns), columns)) {
             return Ok(Flow::Continue(()));
         }
-        sink(&symmetry::least_image(job.symmetries, columns))
+        sink.board(&symmetry::least_image(job.symmetries, columns))
     };
     if report(known)?.is_break() {
         return Ok(Flow::Break(()));
@@ -82,7 +82,7 @@ mod tests {
             for known in oracle.solutions(&problem).unwrap().iter().step_by(9) {
                 let engine = SatEngine::new(&problem, unique, Default::default(), &control);
                 let mut listed = vec![];
-                let flow = list(engine.job(), known.columns(), &mut |columns| {
+                let flow = list(engine.job(), known.columns(), &mut |columns: &[u32]| {
                     listed.push(columns.to_vec());
                     Ok(Flow::Continue(()))
                 });

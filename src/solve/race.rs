@@ -127,9 +127,6 @@ impl<'a> Race<'a> {
 
     /// Whether no search has reported this board.
     fn is_new(&mut self, columns: &[u32]) -> bool {
-        if self.winner.is_some() && self.reported.is_empty() {
-            return true;
-        }
         let key: Vec<u32> = self.open_rows.iter().map(|&row| columns[row as usize]).collect();
         if self.winner.is_some() {
             !self.reported.contains(&key)
@@ -254,7 +251,7 @@ pub(super) fn counting<'a>(
 pub(super) fn listing<'a, A: From<Flow>>(
     race: &Shared<'a>,
     entries: Vec<Entry<'a>>,
-    sink: &'a mut Sink,
+    sink: &'a mut dyn Sink,
 ) -> Schedule<'a, A> {
     let sink = Rc::new(RefCell::new(sink));
     let mut schedule = race.borrow().schedule();
@@ -265,13 +262,18 @@ pub(super) fn listing<'a, A: From<Flow>>(
             let mut sink = sink.borrow_mut();
             let report = |race: &mut Race, batch: &Batch, progress: Progress| {
                 race.record(search, 0, progress);
+                let block = &batch.block;
+                if race.winner == Some(search) && race.reported.is_empty() {
+                    race.record(search, block.len(), progress);
+                    return sink.boards(block, 0..block.len());
+                }
                 // Board by board, since threads can change where one batch ends and the next
                 // begins.
-                for columns in batch.iter() {
+                for (index, columns) in block.iter().enumerate() {
                     if race.has_lost(search) {
                         break;
                     }
-                    if race.is_new(columns) && sink(columns)?.is_break() {
+                    if race.is_new(columns) && sink.boards(block, index..index + 1)?.is_break() {
                         return Ok(Flow::Break(()));
                     }
                     race.record(search, 1, progress);

@@ -269,7 +269,7 @@ impl Worker<'_> {
         {
             waiting.extend(next.advance(&mut leaves, &mut progress)?.into_iter().rev());
         }
-        let batch = leaves.take_batch();
+        let batch = leaves.take_batch()?;
         self.send(Part::Slice(batch, progress), outbox);
         Ok(waiting.into_iter().rev().map(Part::Unexplored).collect())
     }
@@ -365,7 +365,7 @@ mod tests {
         let mut columns = vec![];
         let mut turns = vec![];
         let mut read = |batch: &Batch, _| {
-            columns.extend(&batch.columns);
+            columns.extend(batch.block.iter().flatten());
             Ok(Flow::Continue(()))
         };
         while let Turn::Worked(work) = tree.advance(allowed, &mut read).unwrap() {

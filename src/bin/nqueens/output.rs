@@ -5,11 +5,11 @@ use crate::input::is_standard_stream;
 use crate::terminal::{self, colour_on, lock};
 use crate::wording::{name_of, value_name};
 use nqueens_sat::render::{Format, Renderer};
-use nqueens_sat::{Problem, Solution, StagedFile};
+use nqueens_sat::{Problem, Search, Solution, StagedFile, shard::Shard};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
-use std::{fmt::Display, fs, time::Duration};
+use std::{fmt::Display, fs, ops::ControlFlow, time::Duration};
 
 /// A pipe takes this many bytes all at once or not at all.
 const PIPE_ATOMIC: usize = 4096;
@@ -93,8 +93,13 @@ impl Stream {
         written
     }
 
+    /// The most bytes to write at once.
+    fn chunk(&self) -> usize {
+        if self.is_regular { FILE_CHUNK } else { PIPE_ATOMIC }
+    }
+
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let chunk = if self.is_regular { FILE_CHUNK } else { PIPE_ATOMIC };
+        let chunk = self.chunk();
         if self.pending.len() + bytes.len() > chunk || self.failure.is_some() {
             self.flush()?;
         }
@@ -194,24 +199,38 @@ pub struct BoardOutput {
     renderer: Renderer,
     /// One board's text. It is kept to spare an allocation a board.
     text: Vec<u8>,
-    written: u64,
 }
 
 impl BoardOutput {
     pub fn new(output: Output, format: Format, problem: &Problem) -> Result<BoardOutput> {
         let renderer = Renderer::new(format, problem, output.colour())?;
-        Ok(BoardOutput { output, renderer, text: vec![], written: 0 })
+        Ok(BoardOutput { output, renderer, text: vec![] })
     }
 
     pub fn write(&mut self, board: &Solution) -> Result<()> {
-        self.written += 1;
         self.text.clear();
         self.renderer.board(board, &mut self.text)?;
         self.output.append(&self.text)
     }
 
+    /// Writes the solutions in `shard`. The outer error is the search's, and the inner the output's.
+    pub fn list(
+        &mut self,
+        search: &Search,
+        problem: &Problem,
+        shard: Shard,
+    ) -> nqueens_sat::Result<Result<()>> {
+        let piece_bytes = lock(&self.output.stream).chunk();
+        let mut written = Ok(());
+        self.renderer.list(search, problem, shard, piece_bytes, |boards| {
+            written = self.output.append(boards);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(written)
+    }
+
     pub fn written(&self) -> u64 {
-        self.written
+        self.renderer.boards()
     }
 
     /// Ends a complete list.

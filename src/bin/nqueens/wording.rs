@@ -69,8 +69,9 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::JoinEngine => "--engine join counts this far more quickly, without SAT",
         Remedy::Estimate => "--estimate gives this count to within 2% far more quickly",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
-        Remedy::SatEngine => {
-            "`solve --journal` and `--shard` need --engine sat, without --plain or --solver"
+        Remedy::SatEngine => "`solve --journal` needs --engine sat, without --plain or --solver",
+        Remedy::ListingEngine => {
+            "`solve --shard` needs --engine sat or backtrack, without --plain or --solver"
         }
         Remedy::InstallVeripb => {
             "install one with `cargo install veripb --locked`, or name one with --checker"

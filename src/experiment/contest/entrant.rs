@@ -50,11 +50,15 @@ impl Entrant {
         solver.time_limit = Some(limit);
         solver.may_count = true;
         let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
-        let claim =
-            solver.list(problem, encoding, &search.control.without_progress(stop), &mut |_| {
+        let claim = solver.list(
+            problem,
+            encoding,
+            &search.control.without_progress(stop),
+            &mut |_: &[u32]| {
                 boards += 1;
                 Ok(if comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
-            });
+            },
+        );
         Attempt { boards, claim, time: solver.time }
     }
 }

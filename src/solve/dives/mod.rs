@@ -86,7 +86,7 @@ impl<'a> Diver<'a> {
         let job = Job { control: &self.job.control.without_progress(stop), ..self.job };
         let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);
         let turn = search.advance(style.cube_work, &mut |batch: &Batch, _| {
-            for columns in batch.iter() {
+            for columns in batch.block.iter() {
                 if visit(columns, rng)?.is_break() {
                     return Ok(Flow::Break(()));
                 }

@@ -166,13 +166,13 @@ impl<D: Draft> Keeper for Drafter<'_, D> {
     type Answer = Option<Ending<D>>;
 
     fn keep(&mut self, batch: &Batch) -> Result<Flow> {
-        if let (Aim::NoneInVeripb, Some(columns)) = (self.prover.aim, batch.iter().next()) {
+        if let (Aim::NoneInVeripb, Some(columns)) = (self.prover.aim, batch.block.iter().next()) {
             self.unwanted_board = Some(columns.to_vec());
             return Ok(Flow::Break(()));
         }
         let draft = self.take_draft()?;
         let draft = self.draft.insert(draft);
-        batch.iter().try_for_each(|columns| draft.add_board(columns))?;
+        batch.block.iter().try_for_each(|columns| draft.add_board(columns))?;
         draft.add_proof(&batch.proof).map(Flow::Continue)
     }
 

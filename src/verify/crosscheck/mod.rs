@@ -61,7 +61,7 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
         difficulty::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
     check.compare("plain", plain_is_quick, |sink| search(Engine::Plain).list(problem, sink))?;
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
-    let permutations = |sink: &mut Sink| search(Engine::Permutation).list(problem, sink);
+    let permutations = |sink: &mut dyn Sink| search(Engine::Permutation).list(problem, sink);
     check.compare("permutation", open_rows <= SLOW_ENGINE_ROWS, permutations)?;
     if let Engine::External(command) = &given.engine {
         check.compare("solver", true, |sink| {
@@ -93,7 +93,7 @@ struct Check<'a> {
 impl<'a> Check<'a> {
     fn against(
         problem: &'a Problem,
-        oracle: impl Fn(&mut Sink) -> Result<Flow>,
+        oracle: impl Fn(&mut dyn Sink) -> Result<Flow>,
     ) -> Result<Check<'a>> {
         let oracle = gather(problem, oracle)?;
         oracle.iter().try_for_each(|columns| rules::confirm(problem, &columns))?;
@@ -108,7 +108,7 @@ impl<'a> Check<'a> {
         &mut self,
         name: &'static str,
         takes_part: bool,
-        list: impl Fn(&mut Sink) -> Result<Flow>,
+        list: impl Fn(&mut dyn Sink) -> Result<Flow>,
     ) -> Result<()> {
         if !takes_part {
             self.result.counts.push((name, None));
@@ -140,7 +140,7 @@ impl<'a> Check<'a> {
     }
 }
 
-fn gather(problem: &Problem, list: impl Fn(&mut Sink) -> Result<Flow>) -> Result<BoardList> {
+fn gather(problem: &Problem, list: impl Fn(&mut dyn Sink) -> Result<Flow>) -> Result<BoardList> {
     sorted::collect(&|_, sink| list(sink), problem, usize::MAX)?.ok_or_else(too_many)
 }
 
@@ -182,11 +182,11 @@ mod tests {
             Search::new().engine(Engine::Backtrack).list(&problem, sink)
         })
         .unwrap();
-        let list = |sink: &mut Sink| {
+        let list = |sink: &mut dyn Sink| {
             let mut solver = Varisat::new(36, Watch::of(&control));
             formula.clauses(|clause| solver.add(&tamper(clause)))?;
             each_model(&mut solver, &mut |model| {
-                sink(
+                sink.board(
                     &model
                         .iter()
                         .map(|&variable| formula.square(variable).unwrap().column())
@@ -220,7 +220,9 @@ mod tests {
         let mut check =
             Check::against(&problem, |sink| Search::new().list(&problem, sink)).unwrap();
         check
-            .compare("twice", true, |sink| sink(&[1, 3, 0, 2]).and_then(|_| sink(&[1, 3, 0, 2])))
+            .compare("twice", true, |sink| {
+                sink.board(&[1, 3, 0, 2]).and_then(|_| sink.board(&[1, 3, 0, 2]))
+            })
             .unwrap();
         assert_eq!(
             check.result.disagreements,

@@ -10,7 +10,7 @@ use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
 use nqueens_sat::render::{Format, Order};
 use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
-use nqueens_sat::{Error, Problem, ProblemFile, Search, Solution};
+use nqueens_sat::{Error, Problem, ProblemFile, Search};
 use std::{ops::ControlFlow, path::PathBuf};
 
 /// A longer drawing of an explanation would only flood the terminal.
@@ -179,39 +179,32 @@ fn write_found(
     boards: &mut BoardOutput,
 ) -> Result<()> {
     let problem = &file.problem;
-    let shard = args.shard()?;
+    let shard = args.shard()?.unwrap_or(Shard::WHOLE);
     let search = args.search(session)?;
     let wants_the_least = args.wants_the_least(&search, problem);
     let search = search.sort(wants_the_least);
-    let mut order = Order::new(args.format(), wants_the_least);
-    let mut written = Ok(());
-    let mut write = |solution: Solution| {
-        if let Some(solution) = order.pass(solution) {
-            written = boards.write(&solution);
-        }
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    let ended = if let Some(journal) = &args.journal {
+        let found = find_in_share(&search, problem, shard, journal);
+        found.map(|solution| solution.iter().try_for_each(|solution| boards.write(solution)))
+    } else if args.format() == Format::Leetcode && !wants_the_least {
+        let mut order = Order::new(args.format(), false);
+        let hold = |solution| {
+            let _always_held = order.pass(solution);
+            ControlFlow::Continue(())
+        };
+        list_share(&search, problem, shard, hold)
+            .map(|()| order.finish().iter().try_for_each(|solution| boards.write(solution)))
+    } else {
+        boards.list(&search, problem, shard)
     };
-    let ended = match (&args.journal, shard) {
-        (Some(journal), _) => {
-            let found = find_in_share(&search, problem, shard.unwrap_or(Shard::WHOLE), journal);
-            found.map(|solution| {
-                let _only_one = solution.map(&mut write);
-            })
-        }
-        (None, Some(shard)) => list_share(&search, problem, shard, &mut write),
-        (None, None) => search.for_each(problem, &mut write),
-    };
-    let is_of_all_boards = shard.is_none_or(|shard| shard == Shard::WHOLE);
-    let seeks_the_least = wants_the_least && args.limit.is_some() && is_of_all_boards;
+    let seeks_the_least = wants_the_least && args.limit.is_some() && shard == Shard::WHOLE;
     if matches!(ended, Err(Error::TimedOut | Error::Interrupted))
         && seeks_the_least
         && boards.written() == 0
     {
         note(unsettled(session.monitor.best_so_far(), file));
     }
-    ended?;
-    written?;
-    order.finish().iter().try_for_each(|solution| boards.write(solution))
+    ended?
 }
 
 /// A picture or JSON takes the place of the empty list of `boards`. A drawing in text goes with the

@@ -5,6 +5,7 @@
 mod against_release;
 mod baselines;
 mod beyond;
+mod classic;
 mod groups;
 mod marking;
 mod proofs;

@@ -41,7 +41,8 @@ pub(crate) fn count_units(
     assignment.sum(units, control, counter)
 }
 
-fn units(position: &Position, shard: Shard) -> Units<Orbit> {
+/// One share of the division `lines-1`.
+pub(super) fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     let group = symmetry::group(position);
     let work = difficulty::work(&position.open) / group.len() as f64;
     let whole = Orbit::new(position.clone(), group);
@@ -71,7 +72,7 @@ fn count_plainly(position: &Position, control: &Control) -> Result<u128> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::oracle::join;
     use crate::problem::published;
@@ -134,11 +135,11 @@ mod tests {
         }
     }
 
-    #[test]
-    fn boards_with_any_symmetry_agree_with_the_backtracker() {
+    /// Small boards with every subgroup of the symmetries.
+    pub(in crate::oracle) fn symmetric_problems() -> impl Iterator<Item = Problem> {
         let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..150 {
-            let size = random.u32(1..=10);
+        (0..150).map(move |_| {
+            let size = random.u32(1..=12);
             let motions =
                 symmetry::group(&Position::new(&Problem::new(size).unwrap()).unwrap().unwrap());
             let generators =
@@ -156,21 +157,31 @@ mod tests {
             };
             let blocks = squares(size as usize / 3);
             let queens = squares(usize::from(size.is_multiple_of(3)));
-            let problem = Problem::builder(size).blocks(blocks).queens(queens).build().unwrap();
-            assert_every_kernel_counts(&problem, listed(&problem), random.u32(1..4));
+            Problem::builder(size).blocks(blocks).queens(queens).build().unwrap()
+        })
+    }
+
+    /// Boards on either side of a lane's width, each with 13 open rows and a solution.
+    pub(in crate::oracle) fn wide_problems() -> impl Iterator<Item = Problem> {
+        let mut random = fastrand::Rng::with_seed(6);
+        (15..=35).filter_map(move |size| {
+            let columns = (0..20).find_map(|_| some_board(size, &mut random))?;
+            let given = random
+                .choose_multiple(crate::problem::rules::squares(&columns), size as usize - 13);
+            Some(Problem::builder(size).queens(given).build().unwrap())
+        })
+    }
+
+    #[test]
+    fn boards_with_any_symmetry_agree_with_the_backtracker() {
+        for (problem, shares) in symmetric_problems().zip((1..4).cycle()) {
+            assert_every_kernel_counts(&problem, listed(&problem), shares);
         }
     }
 
     #[test]
     fn wide_boards_agree_with_the_backtracker() {
-        let mut random = fastrand::Rng::with_seed(6);
-        for size in 15..=35 {
-            let Some(columns) = (0..20).find_map(|_| some_board(size, &mut random)) else {
-                continue;
-            };
-            let given = random
-                .choose_multiple(crate::problem::rules::squares(&columns), size as usize - 13);
-            let problem = Problem::builder(size).queens(given).build().unwrap();
+        for problem in wide_problems() {
             let expected = listed(&problem);
             assert!(expected[0] > 0);
             assert_every_kernel_counts(&problem, expected, 2);

@@ -10,7 +10,7 @@
 //! This order is part of the journal division `lines-1`.
 
 use super::position::Position;
-use super::symmetry::Motion;
+use super::symmetry::{self, Motion};
 use crate::problem::division::{Divisible, tightest_line};
 use crate::{Result, Square, Stop};
 
@@ -111,12 +111,7 @@ impl Divisible for Orbit {
         let size = self.position.size;
         let mut position = self.position.with(queen);
         if self.is_symmetric() && self.settled == self.position.queens.len() {
-            // A filling with a square that some motion takes to the left of this queen is not the
-            // least.
-            let beats = |square: Square| {
-                let mut images = self.stabiliser.iter().map(|motion| motion.apply(square, size));
-                images.any(|image| image.row() == queen.row() && image < queen)
-            };
+            let beats = |square| symmetry::lands_left_of(&self.stabiliser, square, queen, size);
             if beats(queen) {
                 return None;
             }

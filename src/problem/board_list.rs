@@ -80,16 +80,15 @@ impl BoardList {
         let step = sink::BLOCK_COLUMNS.div_ceil(self.rows.max(1));
         let ranges =
             (0..self.len()).step_by(step).map(|start| Ok(start..self.len().min(start + step)));
-        let work = |range, outlet: &mut Outlet| self.send_range(range, outlet).map(|()| vec![]);
+        let work = |range: Range<usize>, outlet: &mut Outlet| {
+            let mut columns = vec![0; self.rows];
+            for index in range {
+                self.read(index, &mut columns);
+                outlet.push(&columns)?;
+            }
+            Ok(vec![])
+        };
         sink::run(control, ranges, || work, sink)
-    }
-
-    pub(crate) fn send_range(&self, mut range: Range<usize>, outlet: &mut Outlet) -> Result<()> {
-        let mut columns = vec![0; self.rows];
-        range.try_for_each(|index| {
-            self.read(index, &mut columns);
-            outlet.push(&columns)
-        })
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Vec<u32>> + Clone + '_ {

@@ -95,6 +95,16 @@ impl<P: Divisible> Units<P> {
             .map(|bundle| bundle.map(|bundle| (bundle.cube, bundle.fraction)))
     }
 
+    /// The bundles of this share, uncut.
+    pub(crate) fn bundles(self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
+        let owners = (0..self.shares).cycle();
+        let index = self.skip;
+        let dealt = owners.zip(self.bundles_of_all_shares(stop));
+        dealt.filter_map(move |(owner, bundle)| {
+            (owner == index || bundle.is_err()).then_some(bundle)
+        })
+    }
+
     fn next(&mut self, stop: &Stop) -> Result<Option<Unit<P>>> {
         loop {
             if let Some(unit) = self.units.next(stop)? {

@@ -1,13 +1,13 @@
 //! Every engine behind one interface. [`Engine::method`] is the one place that names them all.
 
-use super::{Search, outside};
+use super::{Search, least, outside, sorted};
 use crate::encode::{Encoding, board::Board, symmetry};
 use crate::oracle::kernel::Kernel;
 use crate::oracle::position::Position;
-use crate::oracle::{self, counter, join, parallel, permutation};
+use crate::oracle::{self, counter, join, lister::Lister, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
-use crate::run::{Control, Flow};
+use crate::run::Flow;
 use crate::solve::{blocking, engine::SatEngine, scope::Scope};
 use crate::{Error, Problem, Remedy, Result};
 
@@ -20,7 +20,7 @@ pub enum Engine {
     Sat,
     /// varisat in the textbook loop: the classic formula, one solver, no cubes and no symmetry.
     Plain,
-    /// Native backtracking on all threads; counts use the vector kernel.
+    /// Native backtracking on all threads, with vector instructions and symmetry.
     Backtrack,
     /// Every permutation, filtered. Refused past 11 open rows.
     Permutation,
@@ -52,7 +52,37 @@ pub(crate) trait Method {
     /// Every board, or the least of each class if the search is unique. The sink judges them.
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow>;
 
-    /// Those of them that [`Method::count_units`] counts in `shard`.
+    /// The same in lexicographic order.
+    fn list_sorted(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
+        match search.limit {
+            Some(limit) => self.list_least(search, problem, limit, sink),
+            None => sorted::all(
+                search,
+                problem,
+                1,
+                &|problem, sink| self.list(search, problem, sink),
+                sink,
+            ),
+        }
+    }
+
+    /// The least boards first, for a `sink` that wants about `wanted` of them.
+    fn list_least(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        wanted: u64,
+        sink: &mut dyn Sink,
+    ) -> Result<Flow> {
+        // The problem is taken apart, and its parts have other symmetries than the whole.
+        let of_parts = search.without_progress().unique(false);
+        let list = |part: &Problem, sink: &mut dyn Sink| self.list(&of_parts, part, sink);
+        self.filtered(search, problem, sink, &mut |sink| {
+            least::list(&list, problem, wanted, &search.control, sink)
+        })
+    }
+
+    /// The boards that [`Method::count_units`] counts in `shard`.
     fn list_share(
         &self,
         _search: &Search,
@@ -176,19 +206,6 @@ impl Method for OtherSolver<'_> {
     }
 }
 
-type NativeList = fn(&Position, &Control, &mut dyn Sink) -> Result<Flow>;
-
-fn list_natively(
-    method: &dyn Method,
-    list: NativeList,
-    search: &Search,
-    problem: &Problem,
-    sink: &mut dyn Sink,
-) -> Result<Flow> {
-    let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
-    method.filtered(search, problem, sink, &mut |sink| list(&position, &search.control, sink))
-}
-
 fn is_least_natively(problem: &Problem) -> Result<IsLeast> {
     let group = oracle::symmetry::of_problem(problem)?;
     Ok(Box::new(move |columns| oracle::symmetry::least(&group, columns) == columns))
@@ -196,9 +213,33 @@ fn is_least_natively(problem: &Problem) -> Result<IsLeast> {
 
 struct Backtracking;
 
+/// So few boards are found sooner one row at a time than by sorting the first part of the list.
+const FEW_BOARDS: u64 = 100;
+
 impl Method for Backtracking {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
-        list_natively(self, parallel::list, search, problem, sink)
+        let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
+        Lister::new(&search.control, search.unique).list(&position, Shard::WHOLE, sink)
+    }
+
+    fn list_share(
+        &self,
+        search: &Search,
+        problem: &Problem,
+        shard: Shard,
+        sink: &mut dyn Sink,
+    ) -> Result<Flow> {
+        let Some(position) = Position::countable(problem)? else { return Ok(Flow::Continue(())) };
+        Lister::new(&search.control, search.unique).list(&position, shard, sink)
+    }
+
+    fn list_sorted(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
+        if let Some(few @ ..=FEW_BOARDS) = search.limit {
+            return self.list_least(search, problem, few, sink);
+        }
+        least::open_squares(&Board::new(problem))?;
+        let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
+        Lister::new(&search.control, search.unique).list_sorted(&position, sink)
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -257,7 +298,10 @@ struct Permutations;
 
 impl Method for Permutations {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
-        list_natively(self, permutation::list, search, problem, sink)
+        let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
+        self.filtered(search, problem, sink, &mut |sink| {
+            permutation::list(&position, &search.control, sink)
+        })
     }
 
     fn is_least(&self, problem: &Problem) -> Result<IsLeast> {

@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::encode::board::Board;
-use crate::problem::rules;
+use crate::problem::rules::Rules;
 use crate::run::{Flow, limits};
 use crate::{Error, Problem, Result, Square};
 use itertools::iproduct;
@@ -29,8 +29,8 @@ impl Counts {
         Counts { by_square: vec![0; size * size], solutions: 0 }
     }
 
-    pub(super) fn add(&mut self, problem: &Problem, columns: &[u32]) -> Result<Flow> {
-        rules::confirm(problem, columns)?;
+    pub(super) fn add(&mut self, rules: &Rules, columns: &[u32]) -> Result<Flow> {
+        rules.confirm(columns)?;
         for (row, &column) in columns.iter().enumerate() {
             self.by_square[row * columns.len() + column as usize] += 1;
         }
@@ -111,8 +111,9 @@ impl Search {
         let size = admit_heat_map(problem)?;
         Board::new(problem).countable()?;
         let mut counts = Counts::new(size);
+        let rules = Rules::new(problem);
         let _never_breaks =
-            self.list(problem, &mut |columns: &[u32]| counts.add(problem, columns))?;
+            self.list(problem, &mut |columns: &[u32]| counts.add(&rules, columns))?;
         Ok(counts.into_map(problem.size()))
     }
 }

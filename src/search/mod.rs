@@ -168,28 +168,14 @@ impl Search {
     /// The boards of `shard`, sorted if the search is.
     fn list_in_order(&self, problem: &Problem, shard: Shard, sink: &mut dyn Sink) -> Result<Flow> {
         let method = self.engine.method();
-        let list = |problem: &Problem, sink: &mut dyn Sink| match shard {
-            Shard::WHOLE => method.list(self, problem, sink),
-            _ => method.list_share(self, problem, shard, sink),
-        };
-        match self.limit {
-            _ if !self.sort => list(problem, sink),
-            Some(limit) if shard == Shard::WHOLE => self.list_least(problem, limit, sink),
-            _ => {
-                sorted::admit(problem, self.unique, shard.shares, &self.control)?;
-                sorted::all(&list, problem, &self.control, sink)
-            }
+        let list_share =
+            |problem: &Problem, sink: &mut dyn Sink| method.list_share(self, problem, shard, sink);
+        match (shard, self.sort) {
+            (Shard::WHOLE, false) => method.list(self, problem, sink),
+            (Shard::WHOLE, true) => method.list_sorted(self, problem, sink),
+            (_, false) => list_share(problem, sink),
+            (_, true) => sorted::all(self, problem, shard.shares, &list_share, sink),
         }
-    }
-
-    /// The boards in lexicographic order, for a `sink` that wants about `wanted` of them.
-    fn list_least(&self, problem: &Problem, wanted: u64, sink: &mut dyn Sink) -> Result<Flow> {
-        // The problem is taken apart, and its parts have other symmetries than the whole.
-        let of_parts = self.without_progress().unique(false);
-        let list = |part: &Problem, sink: &mut dyn Sink| of_parts.list(part, sink);
-        self.engine.method().filtered(self, problem, sink, &mut |sink| {
-            least::list(&list, problem, wanted, &self.control, sink)
-        })
     }
 
     /// Collects the solutions.

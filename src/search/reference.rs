@@ -1,8 +1,8 @@
 //! The truth about a problem, as far as some seconds of work can find it out, for judging other
 //! answers. It comes from the oracle wherever that can, and says so where it does not.
 
-use crate::oracle::{backtrack, counter, join, kernel::Kernel, position::Position};
-use crate::problem::{difficulty, rules};
+use crate::oracle::{counter, join, kernel::Kernel, lister::Lister, position::Position};
+use crate::problem::{difficulty, rules::Rules};
 use crate::problem::{division::Assignment, shard::Shard};
 use crate::run::{Control, Flow, limits};
 use crate::solve::engine::SatEngine;
@@ -70,7 +70,8 @@ pub(crate) fn search(
     control: &Control,
     mut visit: impl FnMut(&[u32]) -> Flow,
 ) -> Result<Option<Source>> {
-    let mut sink = |columns: &[u32]| rules::confirm(problem, columns).map(|()| visit(columns));
+    let rules = Rules::new(problem);
+    let mut sink = |columns: &[u32]| rules.confirm(columns).map(|()| visit(columns));
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
     let by_sat = open_rows > BACKTRACKED_ROWS && problem.clash().is_none();
     let source = if by_sat { Source::SatEngine } else { Source::Oracle };
@@ -79,7 +80,12 @@ pub(crate) fn search(
             return SatEngine::new(problem, false, Default::default(), control).list(&mut sink);
         }
         match Position::new(problem)? {
-            Some(position) => backtrack::list(&position, control, &mut sink),
+            Some(position) => {
+                // More threads would run ahead, and spend the work at no fixed point.
+                let mut alone = control.clone();
+                alone.threads = 1;
+                Lister::new(&alone, false).list(&position, Shard::WHOLE, &mut sink)
+            }
             None => Ok(Flow::Continue(())),
         }
     })?;

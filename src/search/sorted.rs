@@ -1,21 +1,12 @@
 //! Puts any engine's solutions in lexicographic order.
 
-use super::forecast;
+use super::{Search, forecast};
 use crate::problem::{Sink, board_list::BoardList};
-use crate::run::{Control, Flow, limits};
+use crate::run::{Flow, limits};
 use crate::{Error, Problem, Remedy, Result};
 
 /// An engine, as sorting sees it.
 pub(crate) type List<'a> = dyn Fn(&Problem, &mut dyn Sink) -> Result<Flow> + 'a;
-
-/// Refuses a problem of which one of so many `shares` plainly has too many boards to sort.
-pub(crate) fn admit(problem: &Problem, unique: bool, shares: u32, control: &Control) -> Result<()> {
-    let most = BoardList::new(problem.size()).room() as f64 * f64::from(shares);
-    if forecast::has_more_than(most, problem, unique, control)? {
-        return Err(too_many(problem));
-    }
-    Ok(())
-}
 
 fn too_many(problem: &Problem) -> Error {
     let room = BoardList::new(problem.size()).room();
@@ -24,14 +15,21 @@ fn too_many(problem: &Problem) -> Error {
     Error::limit(cause, Remedy::LimitOrUnsorted)
 }
 
-/// Every board that `list` gives, sorted. Too many are refused.
-pub(crate) fn all(
-    list: &List,
+/// Every board that `list` gives, sorted: one of so many `shares` of `problem`. Too many are refused.
+pub(super) fn all(
+    search: &Search,
     problem: &Problem,
-    control: &Control,
+    shares: u32,
+    list: &List,
     sink: &mut dyn Sink,
 ) -> Result<Flow> {
-    collect(list, problem, usize::MAX)?.ok_or_else(|| too_many(problem))?.send(control, sink)
+    let most = BoardList::new(problem.size()).room() as f64 * f64::from(shares);
+    if forecast::has_more_than(most, problem, search.unique, &search.control)? {
+        return Err(too_many(problem));
+    }
+    collect(list, problem, usize::MAX)?
+        .ok_or_else(|| too_many(problem))?
+        .send(&search.control, sink)
 }
 
 /// Every board that `list` gives, sorted, unless there are more than `most`.

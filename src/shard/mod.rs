@@ -86,7 +86,7 @@ fn count_units(
 }
 
 /// [`Search::for_each`] on one share of the solutions. They are the ones that [`count_share`] counts
-/// with the same engine, which must be [`Engine::Sat`].
+/// with the same engine, which must be [`Engine::Sat`] or [`Engine::Backtrack`].
 ///
 /// ```
 /// use nqueens_sat::shard::{count_share, list_share};

@@ -1,11 +1,12 @@
-//! Places queens breadth-wise on a board of at most 32 columns, for both native counters.
+//! Places queens breadth-wise on a board of at most 32 columns, for the native counters and the lister.
 //!
 //! The classic counter keeps a partial board as three masks, of the taken columns and of the two
 //! kinds of diagonal (Richards, "Backtracking algorithms in MCPL using bit patterns and recursion",
 //! 1997), and loses most of its time to mispredicted branches. Here each open row has a buffer of
 //! such boards. A pass takes one untried square of each board in a batch, and packs the survivors
 //! into the next row's buffer, so no branch depends on a single board and a vector holds many.
-//! Every square of every board is still tried exactly once; only the order differs.
+//! Every square of every board is still tried exactly once; only the order differs, and it is the
+//! same for vectors of any width.
 
 mod pass;
 mod plan;
@@ -30,11 +31,16 @@ type Pass = fn(&mut Buffer, &mut Buffer, &[Row]);
 /// [`pass::run`] and [`pass::run_colour`], compiled for one instruction set.
 #[derive(Clone, Copy)]
 struct Passes {
-    whole: Pass,
+    count: Pass,
+    list: Pass,
     colour: Pass,
 }
 
-const PORTABLE: Passes = Passes { whole: pass::run::<u32>, colour: pass::run_colour::<u32> };
+const PORTABLE: Passes = Passes {
+    count: pass::run::<u32, false>,
+    list: pass::run::<u32, true>,
+    colour: pass::run_colour::<u32>,
+};
 
 pub(crate) struct Kernel {
     passes: Passes,
@@ -63,10 +69,36 @@ impl Kernel {
         }
         // In the last row one column is left, so each board that gets there has one completion.
         let mut boards = 0;
-        self.walk(self.passes.whole, &rows, rows.len() - 1, control, &mut |batch| {
-            boards += batch.len() as u128
+        self.walk(self.passes.count, &rows, rows.len() - 1, 0, control, &mut |batch| {
+            boards += batch.len as u128;
+            Ok(())
         })?;
         Ok(boards)
+    }
+
+    /// Shows `visit` each of those completions, as each row's column.
+    pub(super) fn list(
+        &mut self,
+        position: &Position,
+        control: &Control,
+        mut visit: impl FnMut(&[u32]) -> Result<()>,
+    ) -> Result<()> {
+        let rows = plan::rows(&position.open, position.size);
+        let mut columns = position.columns();
+        let leftmost = position.open.iter().map(|square| square.column()).min();
+        let Some(leftmost) = leftmost.filter(|_| rows.len() == position.rows_left()) else {
+            return if position.rows_left() == 0 { visit(&columns) } else { Ok(()) };
+        };
+        let placed = rows.len() - 1;
+        let planes = placed.next_power_of_two().ilog2() as usize;
+        self.walk(self.passes.list, &rows, placed, planes, control, &mut |batch| {
+            (0..batch.len).try_for_each(|board| {
+                for (row, queen) in rows.iter().zip(&batch.queens(board, rows.len())) {
+                    columns[row.number()] = leftmost + queen.trailing_zeros();
+                }
+                visit(&columns)
+            })
+        })
     }
 
     /// Passes on, in batches, the columns of every way to put a queen in each of one colour's
@@ -80,7 +112,10 @@ impl Kernel {
         if rows.iter().any(|row| row.open == 0) {
             return Ok(());
         }
-        self.walk(self.passes.colour, rows, rows.len(), control, visit)
+        self.walk(self.passes.colour, rows, rows.len(), 0, control, &mut |batch| {
+            visit(batch.columns());
+            Ok(())
+        })
     }
 
     /// Fills the first `depth` of `rows`.
@@ -89,12 +124,13 @@ impl Kernel {
         pass: Pass,
         rows: &[Row],
         depth: usize,
+        planes: usize,
         control: &Control,
-        visit: &mut dyn FnMut(&[u32]),
+        visit: &mut dyn FnMut(&Buffer) -> Result<()>,
     ) -> Result<()> {
         self.buffers.resize_with(self.buffers.len().max(depth + 1), Buffer::new);
         let buffers = &mut self.buffers[..=depth];
-        buffers.iter_mut().for_each(|buffer| buffer.len = 0);
+        buffers.iter_mut().for_each(|buffer| buffer.clear(planes));
         buffers[0].start(rows.first().map_or(0, |row| row.open));
         let mut walk = Walk { pass, visit, stop: &control.stop, passes: 0, nodes: 0, spent: 0 };
         for at in 0..=depth {
@@ -109,7 +145,7 @@ impl Kernel {
 
 struct Walk<'a> {
     pass: Pass,
-    visit: &'a mut dyn FnMut(&[u32]),
+    visit: &'a mut dyn FnMut(&Buffer) -> Result<()>,
     stop: &'a Stop,
     passes: u32,
     nodes: u64,
@@ -132,7 +168,8 @@ impl Walk<'_> {
         let (parents, deeper) = buffers.split_at_mut(1);
         let parents = &mut parents[0];
         let Some(children) = deeper.first_mut() else {
-            (self.visit)(parents.drain_columns());
+            (self.visit)(parents)?;
+            parents.len = 0;
             return Ok(());
         };
         debug_assert!(children.len < BATCH);

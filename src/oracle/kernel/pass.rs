@@ -7,6 +7,8 @@ use super::plan::Row;
 pub(super) const BATCH: usize = 512;
 /// Rows that a pass looks ahead while too many are left to look at them all.
 const AHEAD: usize = 3;
+/// Enough bits for the turn of any row.
+const MOST_PLANES: usize = u32::BITS.ilog2() as usize;
 const WIDEST: usize = 16;
 /// A buffer holds less than a batch before a pass adds to it, and stores are whole vectors.
 const CAPACITY: usize = 2 * BATCH + WIDEST;
@@ -16,17 +18,40 @@ const CAPACITY: usize = 2 * BATCH + WIDEST;
 pub(super) struct Buffer {
     /// The taken columns, rising and falling diagonals, and the squares still to be tried.
     masks: [[u32; CAPACITY]; 4],
+    /// For a listing, the *bit planes* that say which row has the queen of each taken column: its
+    /// bit in plane k is bit k of that row's turn. So a lane carries its whole board.
+    planes: Vec<[u32; CAPACITY]>,
     pub(super) len: usize,
 }
 
 impl Buffer {
     pub(super) fn new() -> Buffer {
-        Buffer { masks: [[0; CAPACITY]; 4], len: 0 }
+        Buffer { masks: [[0; CAPACITY]; 4], planes: vec![], len: 0 }
     }
 
-    /// Empties the buffer, and gives each board's taken columns.
-    pub(super) fn drain_columns(&mut self) -> &[u32] {
-        &self.masks[0][..std::mem::take(&mut self.len)]
+    pub(super) fn clear(&mut self, planes: usize) {
+        self.planes.resize(planes, [0; CAPACITY]);
+        self.len = 0;
+    }
+
+    /// Each board's taken columns.
+    pub(super) fn columns(&self) -> &[u32] {
+        &self.masks[0][..self.len]
+    }
+
+    /// The queens of a board that has reached the last of `rows`, by turn, each as its column's bit.
+    pub(super) fn queens(&self, board: usize, rows: usize) -> [u32; 1 << MOST_PLANES] {
+        let mut queens = [0; 1 << MOST_PLANES];
+        queens[0] = self.masks[0][board];
+        for (bit, plane) in self.planes.iter().enumerate().take(MOST_PLANES) {
+            let (without_bit, with_bit) = queens.split_at_mut(1 << bit);
+            for (without_bit, with_bit) in without_bit.iter_mut().zip(with_bit) {
+                *with_bit = *without_bit & plane[board];
+                *without_bit &= !plane[board];
+            }
+        }
+        queens[rows - 1] = self.masks[3][board];
+        queens
     }
 
     /// Holds only the board with no new queen.
@@ -34,6 +59,7 @@ impl Buffer {
         for (masks, mask) in self.masks.iter_mut().zip([0, 0, 0, candidates]) {
             masks[0] = mask;
         }
+        self.planes.iter_mut().for_each(|plane| plane[0] = 0);
         self.len = 1;
     }
 }
@@ -114,15 +140,19 @@ impl Lanes for u32 {
 /// Tries one candidate in the first of `rows`, which are two or more, on each of the last [`BATCH`]
 /// boards of `parents`. Those with candidates left stay, and new boards join `children`.
 #[inline(always)]
-pub(super) fn run<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+pub(super) fn run<V: Lanes, const PLANES: bool>(
+    parents: &mut Buffer,
+    children: &mut Buffer,
+    rows: &[Row],
+) {
     match rows.len() - 1 {
-        1 => look_ahead::<V, 1, true, false>(parents, children, rows),
-        2 => look_ahead::<V, 2, true, false>(parents, children, rows),
-        3 => look_ahead::<V, 3, true, false>(parents, children, rows),
-        4 => look_ahead::<V, 4, true, false>(parents, children, rows),
-        5 => look_ahead::<V, 5, true, false>(parents, children, rows),
-        6 => look_ahead::<V, 6, true, false>(parents, children, rows),
-        _ => look_ahead::<V, AHEAD, false, false>(parents, children, rows),
+        1 => look_ahead::<V, 1, true, false, PLANES>(parents, children, rows),
+        2 => look_ahead::<V, 2, true, false, PLANES>(parents, children, rows),
+        3 => look_ahead::<V, 3, true, false, PLANES>(parents, children, rows),
+        4 => look_ahead::<V, 4, true, false, PLANES>(parents, children, rows),
+        5 => look_ahead::<V, 5, true, false, PLANES>(parents, children, rows),
+        6 => look_ahead::<V, 6, true, false, PLANES>(parents, children, rows),
+        _ => look_ahead::<V, AHEAD, false, false, PLANES>(parents, children, rows),
     }
 }
 
@@ -131,9 +161,9 @@ pub(super) fn run<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &
 pub(super) fn run_colour<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
     match rows.len() - 1 {
         0 => finish::<V>(parents, children, rows[0]),
-        1 => look_ahead::<V, 1, false, true>(parents, children, rows),
-        2 => look_ahead::<V, 2, false, true>(parents, children, rows),
-        _ => look_ahead::<V, AHEAD, false, true>(parents, children, rows),
+        1 => look_ahead::<V, 1, false, true, false>(parents, children, rows),
+        2 => look_ahead::<V, 2, false, true, false>(parents, children, rows),
+        _ => look_ahead::<V, AHEAD, false, true, false>(parents, children, rows),
     }
 }
 
@@ -154,7 +184,9 @@ fn finish<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, row: Row) {
             std::mem::replace(&mut ahead, load::<V>(parents, next + V::WIDTH));
         let queen = candidates.without(candidates.add(minus_one));
         let untried = candidates.without(queen);
-        kept += store::<V, false>(parents, kept, [columns, columns, columns, untried], untried);
+        let (choice, chosen) = untried.nonzero();
+        store::<V, false>(parents, kept, [columns, columns, columns, untried], choice);
+        kept += chosen;
         columns.or(queen.left(shift)).store(&mut children.masks[0][born % (2 * BATCH)..]);
         next += V::WIDTH;
         born += V::WIDTH;
@@ -165,7 +197,13 @@ fn finish<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, row: Row) {
 /// A new board must leave a free square in each of the next `ROWS` rows and, if those are the
 /// `LAST` ones, in each empty column. Closures would not inherit the caller's instruction set.
 #[inline(always)]
-fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>(
+fn look_ahead<
+    V: Lanes,
+    const ROWS: usize,
+    const LAST: bool,
+    const COLOUR: bool,
+    const PLANES: bool,
+>(
     parents: &mut Buffer,
     children: &mut Buffer,
     rows: &[Row],
@@ -182,6 +220,11 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
         *later = (V::splat(row.open), splat(rows[1].offsets(row)), V::splat(row.shift));
         needed = needed.or(later.0);
     }
+    // For each plane, the columns to leave out of it: all of them, or none.
+    let mut unmarked = [one; MOST_PLANES];
+    for (bit, unmarked) in unmarked.iter_mut().enumerate() {
+        *unmarked = V::splat((rows[0].turn >> bit & 1).wrapping_sub(1));
+    }
     let end = parents.len;
     let shift = V::splat(rows[0].shift);
     let mut next = end.saturating_sub(BATCH);
@@ -197,7 +240,8 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
             std::mem::replace(&mut ahead, load::<V>(parents, next));
         let queen = candidates.without(candidates.add(minus_one));
         let untried = candidates.without(queen);
-        kept += store::<V, true>(parents, kept, [columns, rising, falling, untried], untried);
+        let (staying, stay) = untried.nonzero();
+        store::<V, true>(parents, kept, [columns, rising, falling, untried], staying);
 
         let rising = rising.or(queen.left(place[0]));
         let falling = falling.or(queen.left(place[1]));
@@ -220,12 +264,24 @@ fn look_ahead<V: Lanes, const ROWS: usize, const LAST: bool, const COLOUR: bool>
             alive = alive.min(one.right(needed.without(reached)));
         }
         let boards = [columns, rising, falling, free];
+        let (living, live) = alive.nonzero();
         // Nothing is placed after the last row, so it has no use for the diagonals.
-        born += if ROWS == 1 {
-            store::<V, false>(children, born, boards, alive)
+        if ROWS == 1 {
+            store::<V, false>(children, born, boards, living);
         } else {
-            store::<V, true>(children, born, boards, alive)
-        };
+            store::<V, true>(children, born, boards, living);
+        }
+        if PLANES {
+            let planes = parents.planes.iter_mut().zip(&mut children.planes);
+            for ((of_parents, of_children), unmarked) in planes.zip(unmarked) {
+                let plane = V::load(&of_parents[(next - V::WIDTH) % (2 * BATCH)..]);
+                plane.pack(staying, &mut of_parents[kept % (2 * BATCH)..]);
+                let plane = plane.or(queen.without(unmarked));
+                plane.pack(living, &mut of_children[born % (2 * BATCH)..]);
+            }
+        }
+        kept += stay;
+        born += live;
     }
     parents.len = kept;
     children.len = born;
@@ -243,23 +299,21 @@ fn load<V: Lanes>(buffer: &Buffer, at: usize) -> [V; 4] {
     [V::load(&a[at..]), V::load(&b[at..]), V::load(&c[at..]), V::load(&d[at..])]
 }
 
-/// Stores the boards whose lane of `alive` is not zero, and returns how many they are.
+/// Stores the boards of the chosen lanes.
 #[inline(always)]
 fn store<V: Lanes, const DIAGONALS: bool>(
     buffer: &mut Buffer,
     at: usize,
     boards: [V; 4],
-    alive: V,
-) -> usize {
+    choice: V::Choice,
+) {
     // The remainder changes nothing, but lets the compiler drop the bounds checks.
     let [a, b, c, d] = &mut buffer.masks;
     let at = at % (2 * BATCH);
-    let (choice, chosen) = alive.nonzero();
     boards[0].pack(choice, &mut a[at..]);
     if DIAGONALS {
         boards[1].pack(choice, &mut b[at..]);
         boards[2].pack(choice, &mut c[at..]);
     }
     boards[3].pack(choice, &mut d[at..]);
-    chosen
 }

@@ -11,6 +11,8 @@ pub(crate) struct Row {
     /// Where it is among the rising and among the falling diagonals. On a whole board both are its
     /// number.
     place: [u32; 2],
+    /// How many rows are filled before it, on a whole board.
+    pub(super) turn: u32,
     /// Where its columns start in a lane.
     pub(super) shift: u32,
     /// A bit for each column, from the leftmost open one.
@@ -25,7 +27,12 @@ impl Row {
     /// moves.
     pub(crate) fn of_one_colour(number: u32, parity: u32, open: u32, size: u32) -> Row {
         let place = [(number + parity) / 2, u32::BITS - (parity + size - 1 - number) / 2];
-        Row { place, shift: parity * super::HALF, open, window: [0, u32::BITS] }
+        Row { place, turn: 0, shift: parity * super::HALF, open, window: [0, u32::BITS] }
+    }
+
+    /// Its number, on a whole board.
+    pub(super) fn number(self) -> usize {
+        self.place[0] as usize
     }
 
     /// How far up the rising and the falling diagonals of `row` lie in this row's window. The
@@ -50,6 +57,7 @@ pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
     let spare_bits = columns.trailing_zeros() + columns.leading_zeros();
     let row = |squares: &[Square]| Row {
         place: [squares[0].row(); 2],
+        turn: 0,
         shift: 0,
         open: squares.iter().fold(0, |open, square| open | 1 << (square.column() - left)),
         window: [squares[0].row(), squares[0].row() + spare_bits],
@@ -62,5 +70,6 @@ pub(super) fn rows(open: &[Square], size: u32) -> Vec<Row> {
         rows[first..]
             .sort_by_key(|row| (2 * row.place[0]).abs_diff(size - 1) + 4 * row.open.count_ones());
     }
+    (0..).zip(&mut rows).for_each(|(turn, row)| row.turn = turn);
     rows
 }

@@ -9,24 +9,27 @@ use super::pass::{self, Buffer, Lanes};
 use super::plan::Row;
 use std::arch::x86_64::*;
 
-/// Both passes, compiled for one vector type and its instructions.
-macro_rules! passes {
-    ($lanes:ty, $features:literal) => {{
+/// One pass, compiled for some instructions.
+macro_rules! compiled {
+    ($pass:expr, $features:literal) => {{
         #[target_feature(enable = $features)]
-        fn run<const COLOUR: bool>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
-            if COLOUR {
-                pass::run_colour::<$lanes>(parents, children, rows)
-            } else {
-                pass::run::<$lanes>(parents, children, rows)
-            }
+        fn run(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+            $pass(parents, children, rows)
         }
-        Passes {
-            // SAFETY: it is handed out only if the processor has the features.
-            whole: |parents, children, rows| unsafe { run::<false>(parents, children, rows) },
-            // SAFETY: likewise.
-            colour: |parents, children, rows| unsafe { run::<true>(parents, children, rows) },
-        }
+        // SAFETY: it is handed out only if the processor has the features.
+        |parents, children, rows| unsafe { run(parents, children, rows) }
     }};
+}
+
+/// Every pass, for one vector type and its instructions.
+macro_rules! passes {
+    ($lanes:ty, $features:literal) => {
+        Passes {
+            count: compiled!(pass::run::<$lanes, false>, $features),
+            list: compiled!(pass::run::<$lanes, true>, $features),
+            colour: compiled!(pass::run_colour::<$lanes>, $features),
+        }
+    };
 }
 
 /// The passes that this processor can run, the fastest last.

@@ -4,7 +4,7 @@
 use super::Estimate;
 use super::sums::{FEWEST_DIVES, Sums};
 use crate::encode::cube::Cube;
-use crate::problem::difficulty;
+use crate::problem::{difficulty, rules::Rules};
 use crate::run::{Flow, limits};
 use crate::search::heat::Counts;
 use crate::solve::dives::weighted::{Effort, WeightedDives};
@@ -50,9 +50,9 @@ impl Search {
             return Ok(Estimate::exactly(0));
         }
         let outlook = &Cell::new(Outlook::Promising);
-        let mut tally = by_square.map(|counts| {
-            (counts, move |columns: &[u32]| counts.borrow_mut().add(problem, columns))
-        });
+        let rules = &Rules::new(problem);
+        let mut tally = by_square
+            .map(|counts| (counts, move |columns: &[u32]| counts.borrow_mut().add(rules, columns)));
         let mut schedule = Schedule::new(SHORTEST_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
             let expected = difficulty::solutions(&cube.open);

@@ -177,7 +177,10 @@ impl Audit<'_> {
         let mut twins = Vec::new();
         for columns in self.solutions()? {
             self.judge.control.stop.check()?;
-            let images = group.iter().map(|motion| motion.image(&columns)).chain([columns.clone()]);
+            let images = group
+                .iter()
+                .map(|motion| symmetry::image(*motion, &columns))
+                .chain([columns.clone()]);
             let mut accepted = Vec::new();
             for image in images.sorted().dedup() {
                 if self.accepts(&image, &mut propagator)? {

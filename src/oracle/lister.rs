@@ -95,15 +95,21 @@ impl<'a> Lister<'a> {
     ) -> Result<()> {
         let control = &self.control.without_progress(outlet.stop());
         let motions = symmetry::coset_representatives(group, stabiliser);
-        let mut images = Images::new(position.size);
+        let mut images = Images::default();
         let mut give = |columns: &[u32], outlet: &mut Outlet| match motions[..] {
             // A motion that keeps the cube makes another of its completions, of the same class.
             _ if self.unique && images.least(stabiliser, columns) != columns => Ok(()),
             _ if self.unique => outlet.push(images.least(group, columns)),
             [_identity] => outlet.push(columns),
+            // Nearly every cube of the empty board has all eight, which make two long runs.
+            _ if motions.len() == 8 => {
+                let images = images.of(columns);
+                outlet.extend(4, images.four(false))?;
+                outlet.extend(4, images.four(true))
+            }
             _ => {
                 let images = images.of(columns);
-                motions.iter().try_for_each(|&motion| outlet.push(images.under(motion)))
+                motions.iter().try_for_each(|&motion| outlet.extend(1, images.under(motion)))
             }
         };
         if let Some(kernel) = kernel {

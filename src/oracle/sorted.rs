@@ -52,7 +52,7 @@ impl Lister<'_> {
             let Some(boards) = self.collect(room, &group[..1], &position, &control)? else {
                 return Ok(Task::for_top_row(position, task.fraction));
             };
-            let mut images = Images::new(whole.size);
+            let mut images = Images::default();
             let mut columns = vec![0; whole.size as usize];
             for index in 0..boards.len() {
                 boards.read(index, &mut columns);

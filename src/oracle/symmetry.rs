@@ -31,59 +31,70 @@ impl Motion {
     }
 }
 
-/// Makes the images of boards, each given as its rows' columns, with no allocation.
+/// Room to make the images of many boards in, with no allocation.
+#[derive(Default)]
 pub(crate) struct Images {
-    /// The board, and its transpose.
-    sources: [Vec<u32>; 2],
-    image: Vec<u32>,
+    readings: Vec<u32>,
     least: Vec<u32>,
 }
 
+/// A board and its transpose, each read downwards and upwards. Every image of the board is one of
+/// these, or its mirror image.
+#[derive(Clone, Copy)]
+pub(crate) struct Readings<'a> {
+    all: &'a [u32],
+    size: usize,
+}
+
 impl Images {
-    pub(crate) fn new(size: u32) -> Images {
-        let board = || vec![0; size as usize];
-        Images { sources: [board(), board()], image: board(), least: board() }
-    }
-
-    /// Takes the board whose images are wanted. It has one queen in each column.
-    pub(crate) fn of(&mut self, columns: &[u32]) -> &mut Images {
-        let [board, transpose] = &mut self.sources;
-        board.copy_from_slice(columns);
-        (0..).zip(columns).for_each(|(row, &column)| transpose[column as usize] = row);
-        self
-    }
-
-    /// Every motion is the transpose or not, read upwards or not, and mirrored or not.
-    pub(crate) fn under(&mut self, motion: Motion) -> &[u32] {
-        let Motion { turns, mirrored } = motion;
-        let source = &self.sources[usize::from(motion.transposes())];
-        let is_read_upwards = (turns >= 2) != (mirrored && motion.transposes());
-        let is_mirrored = matches!(turns, 1 | 2) != (mirrored && !motion.transposes());
-        // In two's complement, n - 1 - column is n + !column.
-        let [flip, offset] = if is_mirrored { [u32::MAX, source.len() as u32] } else { [0, 0] };
-        let write =
-            |(image, column): (&mut u32, &u32)| *image = (column ^ flip).wrapping_add(offset);
-        if is_read_upwards {
-            self.image.iter_mut().zip(source.iter().rev()).for_each(write);
-        } else {
-            self.image.iter_mut().zip(source).for_each(write);
+    /// `columns` has each row's column, and no column twice.
+    pub(crate) fn of(&mut self, columns: &[u32]) -> Readings<'_> {
+        let size = columns.len();
+        self.readings.resize(4 * size, 0);
+        let (board, transpose) = self.readings[..4 * size].split_at_mut(2 * size);
+        for (row, &column) in columns.iter().enumerate() {
+            board[row] = column;
+            board[2 * size - 1 - row] = column;
+            transpose[..size][column as usize] = row as u32;
+            transpose[2 * size - 1 - column as usize] = row as u32;
         }
-        &self.image
+        Readings { all: &self.readings, size }
     }
 
-    /// The lexicographically least of the board and its images under `group`.
+    /// The lexicographically least of the board's images under `group`, or with none the board.
     pub(crate) fn least<'a>(&'a mut self, group: &[Motion], columns: &'a [u32]) -> &'a [u32] {
         if group.len() <= 1 {
             return columns;
         }
-        self.of(columns).least.copy_from_slice(columns);
-        for &motion in group {
-            self.under(motion);
-            if self.image < self.least {
-                std::mem::swap(&mut self.image, &mut self.least);
-            }
-        }
+        let mut least = std::mem::take(&mut self.least);
+        let images = self.of(columns);
+        let motion = group.iter().min_by(|&&a, &&b| images.under(a).cmp(images.under(b)));
+        least.clear();
+        least.extend(images.under(*motion.unwrap_or(&group[0])));
+        self.least = least;
         &self.least
+    }
+}
+
+impl<'a> Readings<'a> {
+    /// Four of the eight images, one after another: the mirror images, or the others.
+    pub(crate) fn four(self, are_mirrored: bool) -> impl Iterator<Item = u32> + 'a {
+        self.read(self.all, are_mirrored)
+    }
+
+    /// What `motion` makes of the board.
+    pub(crate) fn under(self, motion: Motion) -> impl Iterator<Item = u32> + 'a {
+        let Motion { turns, mirrored } = motion;
+        let is_upwards = (turns >= 2) != (mirrored && motion.transposes());
+        let is_mirrored = matches!(turns, 1 | 2) != (mirrored && !motion.transposes());
+        let reading = 2 * usize::from(motion.transposes()) + usize::from(is_upwards);
+        self.read(&self.all[reading * self.size..][..self.size], is_mirrored)
+    }
+
+    fn read(self, columns: &'a [u32], is_mirrored: bool) -> impl Iterator<Item = u32> + 'a {
+        // In two's complement, n - 1 - column is n + !column.
+        let [flip, offset] = if is_mirrored { [u32::MAX, self.size as u32] } else { [0, 0] };
+        columns.iter().map(move |column| (column ^ flip).wrapping_add(offset))
     }
 }
 
@@ -110,12 +121,12 @@ pub(crate) fn of_problem(problem: &Problem) -> Result<Vec<Motion>> {
 
 /// The lexicographically least board that a motion makes of `columns`.
 pub(crate) fn least(group: &[Motion], columns: &[u32]) -> Vec<u32> {
-    Images::new(columns.len() as u32).least(group, columns).into()
+    Images::default().least(group, columns).into()
 }
 
 /// What `motion` makes of a board.
 pub(crate) fn image(motion: Motion, columns: &[u32]) -> Vec<u32> {
-    Images::new(columns.len() as u32).of(columns).under(motion).into()
+    Images::default().of(columns).under(motion).collect()
 }
 
 /// One motion of `group` for each different image of a position that `stabiliser` keeps: the left
@@ -143,10 +154,9 @@ mod tests {
     #[test]
     fn a_board_s_image_has_the_images_of_its_queens() {
         let board = [0, 4, 7, 5, 2, 6, 1, 3];
-        let mut images = Images::new(8);
         for motion in Motion::all() {
             let moved = squares(&board).map(|queen| motion.apply(queen, 8)).sorted();
-            assert!(squares(images.of(&board).under(motion)).eq(moved), "{motion:?}");
+            assert!(squares(&image(motion, &board)).eq(moved), "{motion:?}");
         }
     }
 }

@@ -10,12 +10,14 @@ pub(crate) mod shard;
 pub(crate) mod sink;
 mod solution;
 mod square;
+mod unrolled;
 
 use crate::run::{limits, quoted};
 use crate::{Error, Result};
 pub(crate) use sink::Sink;
 pub use solution::Solution;
 pub use square::{Diagonal, Notation, Square};
+pub(crate) use unrolled::unrolled;
 
 /// A DIMACS literal: a variable from 1, negative when negated.
 pub(crate) type Lit = i32;

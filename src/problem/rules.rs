@@ -1,5 +1,6 @@
 //! The judge of one board. It shares no logic with any engine.
 
+use super::unrolled;
 use crate::{Diagonal, Error, Notation, Problem, Result, Square};
 use std::{array::from_fn, fmt};
 
@@ -186,47 +187,53 @@ pub(crate) struct Rules {
     problem: Problem,
     /// On a small board, for each square: a bit for its column and one for each of its diagonals,
     /// or none at all if no queen may stand there.
-    lines: Option<Box<[[Lines; TABLED_SIZE]; TABLED_SIZE]>>,
+    lines: Option<Box<[[u128; ROW_ENTRIES]; TABLED_SIZE]>>,
 }
 
-const TABLED_SIZE: usize = 32;
-/// The columns, the rising and the falling diagonals, and a word that pads it to two vectors.
-type Lines = [u64; 4];
+/// The largest board with no more than 128 columns and diagonals.
+const TABLED_SIZE: usize = 25;
+const ROW_ENTRIES: usize = 32;
 
 impl Rules {
     pub(crate) fn new(problem: &Problem) -> Rules {
         let size = problem.size();
-        let lines_through = |row: usize, column: usize| {
-            let square = Square::new(row as u32, column as u32);
-            let displaces = |given: &Square| given.row() == square.row() && *given != square;
-            let is_allowed = square.row().max(square.column()) < size
+        let lines_through = |row: u32, column: u32| {
+            let square = Square::new(row, column);
+            let displaces = |given: &Square| given.row() == row && *given != square;
+            let is_allowed = row.max(column) < size
                 && !problem.queens().iter().any(displaces)
                 && none_forbidden(problem, std::iter::once(square)).is_ok();
-            let lines = [1 << column, 1 << (row + column), 1 << (TABLED_SIZE + row - column), 0];
-            if is_allowed { lines } else { [0; 4] }
+            let lines =
+                || 1 << column | 1 << (size + row + column) | 1 << (4 * size + row - column);
+            if is_allowed { lines() } else { 0 }
         };
-        let table = || Box::new(from_fn(|row| from_fn(|column| lines_through(row, column))));
-        Rules { problem: problem.clone(), lines: (size as usize <= TABLED_SIZE).then(table) }
+        let row = |row: usize| from_fn(|column| lines_through(row as u32, column as u32));
+        let lines = (size as usize <= TABLED_SIZE).then(|| Box::new(from_fn(row)));
+        Rules { problem: problem.clone(), lines }
     }
 
     /// Whether [`judge`] accepts the board.
+    #[inline]
     pub(crate) fn allow(&self, columns: &[u32]) -> bool {
         let Some(lines) = &self.lines else { return judge(&self.problem, columns).is_ok() };
-        let mut taken: Lines = [0; 4];
-        let mut column_bits = 0;
-        for (row, &column) in lines.iter().zip(columns) {
-            let through = row[column as usize % TABLED_SIZE];
-            taken = from_fn(|kind| taken[kind] | through[kind]);
-            column_bits |= column;
-        }
-        // No queen adds more than 3 lines, so n queens reach 3n only if all are allowed and apart.
-        let size = self.problem.size();
-        columns.len() == size as usize
-            && column_bits < TABLED_SIZE as u32
-            && taken.iter().map(|lines| lines.count_ones()).sum::<u32>() == 3 * size
+        columns.len() == self.problem.size() as usize
+            && unrolled(
+                columns,
+                #[inline(always)]
+                |columns| {
+                    let mut taken = 0;
+                    for (row, &column) in lines.iter().zip(columns) {
+                        let Some(through) = row.get(column as usize) else { return false };
+                        taken |= through;
+                    }
+                    // No queen adds more than 3 lines, so n queens reach 3n only if all are allowed and apart.
+                    taken.count_ones() as usize == 3 * columns.len()
+                },
+            )
     }
 
     /// As [`confirm`].
+    #[inline]
     pub(crate) fn confirm(&self, columns: &[u32]) -> Result<()> {
         if self.allow(columns) { Ok(()) } else { confirm(&self.problem, columns) }
     }

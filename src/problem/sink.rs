@@ -14,6 +14,9 @@ use std::{ops::Range, sync::Arc};
 /// to stay in cache.
 pub(crate) const BLOCK_COLUMNS: usize = 1 << 14;
 
+/// A formatter may write this far past the end of a board.
+const FORMATTER_ROOM: usize = 256;
+
 /// Takes an engine's boards, each as its rows' columns, and answers whether it wants more.
 pub(crate) trait Sink {
     fn board(&mut self, columns: &[u32]) -> Result<Flow>;
@@ -79,9 +82,16 @@ impl Block {
     }
 
     pub(crate) fn push(&mut self, columns: &[u32]) {
-        self.size = columns.len();
-        self.len += 1;
-        self.columns.extend_from_slice(columns);
+        self.extend(1, columns.iter().copied());
+    }
+
+    /// Adds so many `boards`, whose `columns` come one board after another.
+    fn extend(&mut self, boards: usize, columns: impl Iterator<Item = u32>) {
+        self.columns.extend(columns);
+        if self.len == 0 {
+            self.size = self.columns.len() / boards;
+        }
+        self.len += boards;
     }
 
     pub(crate) fn board(&self, index: usize) -> &[u32] {
@@ -109,32 +119,46 @@ impl Block {
     }
 }
 
-/// Appends a board's text to a buffer.
-pub(crate) type Formatter = dyn Fn(&[u32], &mut Vec<u8>) + Send + Sync;
+/// Writes boards as text.
+pub(crate) trait Formatter: Send + Sync {
+    /// Appends one board to `out`.
+    fn write(&self, columns: &[u32], out: &mut Vec<u8>);
+
+    /// Gives a block its text, with no dynamic call for each board.
+    fn write_block(&self, block: &mut Block) {
+        let mut text = Vec::new();
+        let mut offsets = vec![0; block.len + 1];
+        for (index, columns) in block.iter().enumerate() {
+            self.write(columns, &mut text);
+            if index == 0 {
+                // The others are about as long.
+                text.reserve(text.len() * (block.len - 1) + FORMATTER_ROOM);
+            }
+            offsets[index + 1] = text.len();
+        }
+        block.text = text;
+        block.offsets = offsets;
+    }
+}
+
+impl<F: Fn(&[u32], &mut Vec<u8>) + Send + Sync> Formatter for F {
+    #[inline(always)]
+    fn write(&self, columns: &[u32], out: &mut Vec<u8>) {
+        self(columns, out);
+    }
+}
 
 /// Holds each board of a block to the rules, and formats it if the reader wants text.
 pub(crate) struct Finisher {
     pub(crate) rules: Rules,
-    pub(crate) formatter: Option<Arc<Formatter>>,
+    pub(crate) formatter: Option<Arc<dyn Formatter>>,
 }
 
 impl Finisher {
     pub(crate) fn finish(&self, block: &mut Block) -> Result<()> {
         block.iter().try_for_each(|columns| self.rules.confirm(columns))?;
-        if let Some(format) = &self.formatter {
-            let mut text = Vec::new();
-            let mut offsets = Vec::with_capacity(block.len + 1);
-            offsets.push(0);
-            for columns in block.iter() {
-                format(columns, &mut text);
-                if offsets.len() == 1 {
-                    // The others are about as long.
-                    text.reserve((text.len() + 1) * (block.len - 1));
-                }
-                offsets.push(text.len());
-            }
-            block.text = text;
-            block.offsets = offsets;
+        if let Some(formatter) = &self.formatter {
+            formatter.write_block(block);
         }
         block.is_finished = true;
         Ok(())
@@ -143,7 +167,7 @@ impl Finisher {
 
 /// A running task's way to the sink.
 pub(crate) struct Outlet<'a, 'b> {
-    block: Block,
+    block: &'a mut Block,
     finisher: Option<&'a Finisher>,
     outbox: &'a mut Outbox<'b, Block>,
 }
@@ -155,17 +179,30 @@ impl<'b> Outlet<'_, 'b> {
     }
 
     pub(crate) fn push(&mut self, columns: &[u32]) -> Result<()> {
-        self.block.push(columns);
+        self.extend(1, columns.iter().copied())
+    }
+
+    /// Adds so many `boards`, whose `columns` come one board after another.
+    pub(crate) fn extend(
+        &mut self,
+        boards: usize,
+        columns: impl Iterator<Item = u32>,
+    ) -> Result<()> {
+        self.block.extend(boards, columns);
         if self.block.is_full() { self.flush() } else { Ok(()) }
     }
 
     /// Passes the boards on now, since the next may be long in coming.
     pub(crate) fn flush(&mut self) -> Result<()> {
         if self.block.len > 0 {
-            let columns = Vec::with_capacity(self.block.columns.len());
-            let mut block =
-                std::mem::replace(&mut self.block, Block { columns, ..Block::default() });
+            let mut block = std::mem::take(self.block);
             self.finisher.map_or(Ok(()), |finisher| finisher.finish(&mut block))?;
+            // A reader of text has no use for the columns, so their memory serves again.
+            self.block.columns = match block.offsets[..] {
+                [] => Vec::with_capacity(block.columns.len()),
+                _ => std::mem::take(&mut block.columns),
+            };
+            self.block.columns.clear();
             let bytes = block.bytes();
             self.outbox.send(block, bytes);
         }
@@ -185,8 +222,9 @@ pub(crate) fn run<T: Send, W: FnMut(T, &mut Outlet) -> Result<Vec<T>>>(
     let finisher = finisher.as_deref();
     let finishing_worker = || {
         let mut work = worker();
+let mut block = Block::default();
         move |task: T, outbox: &mut Outbox<Block>| {
-            let mut outlet = Outlet { block: Block::default(), finisher, outbox };
+            let mut outlet = Outlet { block: &mut block, finisher, outbox };
             let rest = work(task, &mut outlet)?;
             outlet.flush().map(|()| rest)
         }

@@ -14,7 +14,7 @@ pub(crate) struct ListStyle {
     pub(crate) separator: &'static [u8],
     pub(crate) closing: &'static [u8],
     /// Writes the separator and then a board, since a worker cannot know which board is the first.
-    pub(crate) formatter: Arc<Formatter>,
+    pub(crate) formatter: Arc<dyn Formatter>,
 }
 
 impl ListStyle {
@@ -36,10 +36,14 @@ impl ListStyle {
             }
             Format::Columns => {
                 let numbers = Columns::new(b' ');
-                ListStyle::separated(b"", move |columns, out| {
-                    numbers.write(columns, out);
-                    out.push(b'\n');
-                })
+                ListStyle::separated(
+                    b"",
+                    #[inline(always)]
+                    move |columns, out| {
+                        numbers.write(columns, out);
+                        out.push(b'\n');
+                    },
+                )
             }
             Format::Jsonl => {
                 let numbers = Columns::new(b',');
@@ -65,10 +69,13 @@ impl ListStyle {
         separator: &'static [u8; LENGTH],
         write: impl Fn(&[u32], &mut Vec<u8>) + Send + Sync + 'static,
     ) -> ListStyle {
-        let formatter = Arc::new(move |columns: &[u32], out: &mut Vec<u8>| {
-            out.extend_from_slice(separator);
-            write(columns, out);
-        });
+        let formatter = Arc::new(
+            #[inline(always)]
+            move |columns: &[u32], out: &mut Vec<u8>| {
+                out.extend_from_slice(separator);
+                write(columns, out);
+            },
+        );
         ListStyle { opening: b"", separator, closing: b"", formatter }
     }
 

@@ -186,10 +186,10 @@ impl Renderer {
         match &mut self.style {
             Style::List(style) if self.boards == 0 => {
                 let mut text = Vec::new();
-                (style.formatter)(columns, &mut text);
+                style.formatter.write(columns, &mut text);
                 out.extend(style.open(&text));
             }
-            Style::List(style) => (style.formatter)(columns, out),
+            Style::List(style) => style.formatter.write(columns, out),
             Style::Picture { scenes, .. } if scenes.len() < limits::PICTURE_BOARDS => {
                 scenes.push(Scene::new(size, rules::squares(columns), &[]));
             }

@@ -46,7 +46,7 @@ impl Search {
         &self,
         problem: &Problem,
         shard: Shard,
-        formatter: Option<Arc<Formatter>>,
+        formatter: Option<Arc<dyn Formatter>>,
         read: &mut Reader,
     ) -> Result<()> {
         self.control.check_threads()?;

@@ -100,10 +100,11 @@ impl Stream {
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let chunk = self.chunk();
-        if self.pending.len() + bytes.len() > chunk || self.failure.is_some() {
+        let is_large = bytes.len() > chunk / 2;
+        if is_large || self.pending.len() + bytes.len() > chunk || self.failure.is_some() {
             self.flush()?;
         }
-        if bytes.len() > chunk {
+        if is_large {
             return self.write(bytes);
         }
         self.pending.extend_from_slice(bytes);

@@ -37,7 +37,7 @@ __version__: str
 
 _Problem: TypeAlias = Problem | SupportsIndex
 _Square: TypeAlias = str | Iterable[SupportsIndex]
-_Engine: TypeAlias = Literal["sat", "plain", "backtrack", "join", "permutation"]
+_Engine: TypeAlias = Literal["auto", "sat", "plain", "backtrack", "join", "permutation"]
 _Amo: TypeAlias = Literal[
     "auto", "pairwise", "sequential", "commander", "product", "binary", "bimander"
 ]
@@ -186,7 +186,7 @@ def count(
     problem: _Problem,
     *,
     unique: bool = False,
-    engine: _Engine = "sat",
+    engine: _Engine | None = None,
     threads: SupportsIndex | None = None,
     timeout: SupportsFloat | None = None,
     monitor: Monitor | None = None,

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 fn engine_named(name: &str) -> PyResult<Engine> {
     let engines = [
+        ("auto", Engine::Auto),
         ("sat", Engine::Sat),
         ("plain", Engine::Plain),
         ("backtrack", Engine::Backtrack),
@@ -20,22 +21,24 @@ fn engine_named(name: &str) -> PyResult<Engine> {
 
 /// The exact number of solutions, or with `unique` of their classes under rotation and reflection.
 ///
-/// `engine="join"` is by far the quickest on boards of 15 to 32 rows.
+/// The default `engine` is "auto", which takes whichever will end first, or with a `monitor` "sat".
 ///
 /// >>> nq.count(12), nq.count(8, unique=True), nq.count(16, engine="join")
 /// (14200, 12, 14772512)
 #[pyfunction]
-#[pyo3(signature = (problem, *, unique=false, engine="sat", threads=None, timeout=None, monitor=None))]
+#[pyo3(signature = (problem, *, unique=false, engine=None, threads=None, timeout=None, monitor=None))]
 pub fn count(
     problem: &Bound<PyAny>,
     unique: bool,
-    engine: &str,
+    engine: Option<&str>,
     threads: Option<&Bound<PyAny>>,
     timeout: Option<&Bound<PyAny>>,
     monitor: Option<&Monitor>,
 ) -> PyResult<u128> {
     let py = problem.py();
     let problem = problem_of(problem)?;
+    // A monitor's statistics are the sat engine's.
+    let engine = engine.unwrap_or(if monitor.is_some() { "sat" } else { "auto" });
     let limits = Limits::new(threads, timeout)?.watched_by(monitor);
     let search = limits.search().engine(engine_named(engine)?).unique(unique);
     run(py, &limits.stop, move || search.count(&problem))

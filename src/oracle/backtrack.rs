@@ -8,7 +8,7 @@ use itertools::Itertools;
 use std::hash::BuildHasher;
 
 /// The work of a node, for each of its open squares.
-const WORK_A_SQUARE: u64 = 10;
+pub(super) const WORK_A_SQUARE: u64 = 10;
 /// Work is reported, and the stop switch looked at, about ten thousand times a second.
 const WORK_BETWEEN_POLLS: u64 = 100_000;
 

@@ -1,8 +1,9 @@
 //! Counts solutions natively, with the problem's symmetries, on all threads.
 
-use super::kernel::{self, Kernel};
+use super::forecast::Prober;
+use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
-use crate::problem::division::{Assignment, Divisible, Grain, Prefix, Units};
+use crate::problem::division::{Assignment, CUT_WORK_PER_SQUARE, Divisible, Grain, Prefix, Units};
 use crate::problem::{difficulty, shard::Shard};
 use crate::run::{Control, Flow};
 use crate::{Result, Stop};
@@ -53,6 +54,43 @@ pub(super) fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     };
     let grain = if suits_kernel(position) { KERNEL_GRAIN } else { BACKTRACK_GRAIN };
     Units::new(cubes, work, grain, shard)
+}
+
+/// Probes a count of the whole: goes down to a random unit, and takes each cube on the way for all
+/// its siblings.
+pub(super) fn prober<'a>(
+    position: &'a Position,
+    kernel: &'a Kernel,
+    control: &'a Control,
+) -> Box<Prober<'a>> {
+    let dense = suits_kernel(position);
+    // The plain backtracker goes on cutting as the division does, so it is probed to the end.
+    let bound = if dense { units(position, Shard::WHOLE).unit_bound() } else { 0.0 };
+    let group = symmetry::group(position);
+    Box::new(move |rng, spent| {
+        let mut orbit = Orbit::new(position.clone(), group.clone());
+        let mut weight = 1.0;
+        let mut work = 0.0;
+        loop {
+            control.stop.check()?;
+            let squares = orbit.open().len() as f64 + 1.0;
+            *spent += 3.0 * CUT_WORK_PER_SQUARE as f64 * squares;
+            let is_whole = orbit.position.queens.len() == position.queens.len();
+            if dense && !is_whole && !orbit.must_be_cut() && difficulty::work(orbit.open()) <= bound
+            {
+                *spent += PROBE_WORK_PER_ROW * orbit.position.rows_left() as f64;
+                let unit = kernel.probe_count(&orbit.position, rng);
+                return Ok(Probe { work: work + weight * unit.work, boards: weight * unit.boards });
+            }
+            let Some(choices) = orbit.choices() else { return Ok(Probe { work, boards: weight }) };
+            work += weight * backtrack::WORK_A_SQUARE as f64 * squares;
+            weight *= choices.len() as f64;
+            match rng.choice(choices).and_then(|queen| orbit.child(queen)) {
+                Some(child) => orbit = child,
+                None => return Ok(Probe { work, boards: 0.0 }),
+            }
+        }
+    })
 }
 
 /// The kernel fills rows in a fixed order, which on a very sparse board costs more than its speed

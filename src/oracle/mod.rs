@@ -3,6 +3,7 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod counter;
+pub(crate) mod forecast;
 pub(crate) mod join;
 pub(crate) mod kernel;
 pub(crate) mod lister;

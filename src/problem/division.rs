@@ -19,6 +19,9 @@ fn bundles_to_deal(shares: u32) -> f64 {
     (256.0 * shares).min(262_144.0 + 16.0 * shares)
 }
 
+/// The work of making a cube's child and estimating its size, for each open square of the cube.
+pub(crate) const CUT_WORK_PER_SQUARE: u64 = 20;
+
 /// A cube that can be cut further.
 pub(crate) trait Divisible: Sized {
     fn open(&self) -> &[Square];
@@ -78,6 +81,11 @@ impl<P: Divisible> Units<P> {
         }
         let units = Walk { bound: grain.most, waiting: Vec::new(), path: Vec::new() };
         Units { bundles, units, shares, skip: index }
+    }
+
+    /// The most estimated work that a unit has.
+    pub(crate) fn unit_bound(&self) -> f64 {
+        self.bundles.bound.min(self.units.bound)
     }
 
     /// The cubes in order, each with its fraction of the share.
@@ -153,6 +161,7 @@ impl<P: Divisible> Walk<P> {
                         self.path.pop();
                         continue;
                     };
+                    stop.spend(CUT_WORK_PER_SQUARE * parent.cube.open().len() as u64)?;
                     let Some(cube) = parent.cube.child(queen) else { continue };
                     // Estimating is slow beside counting the smallest units.
                     let work = if parent.work <= self.bound {

@@ -222,7 +222,7 @@ pub(crate) fn run<T: Send, W: FnMut(T, &mut Outlet) -> Result<Vec<T>>>(
     let finisher = finisher.as_deref();
     let finishing_worker = || {
         let mut work = worker();
-let mut block = Block::default();
+        let mut block = Block::default();
         move |task: T, outbox: &mut Outbox<Block>| {
             let mut outlet = Outlet { block: &mut block, finisher, outbox };
             let rest = work(task, &mut outlet)?;

@@ -55,6 +55,7 @@ pub struct Monitor {
     done_bits: AtomicU64,
     /// The row that a search for the least board is settling, and its best board so far.
     least: Mutex<Option<(u32, Vec<u32>)>>,
+    engine: Mutex<Option<&'static str>>,
     pub(crate) wants_conflicts: bool,
 }
 
@@ -72,6 +73,11 @@ impl Monitor {
     /// The statistics so far.
     pub fn stats(&self) -> Stats {
         *self.stats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The name of the engine that is counting or listing, or that gave the answer.
+    pub fn engine(&self) -> Option<&'static str> {
+        *self.engine.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The estimated fraction of the work that is done, from 0 to 1.
@@ -138,6 +144,14 @@ impl Control {
     /// For a job within this one, under `stop`, whose work stays out of the statistics too.
     pub(crate) fn with_own_monitor(&self, stop: &Stop) -> Control {
         Control { monitor: Arc::default(), ..self.without_progress(stop) }
+    }
+
+    /// Notes that the engine of this `name` starts on the job, from the beginning.
+    pub(crate) fn start_engine(&self, name: &'static str) {
+        if self.reports_progress {
+            *self.monitor.engine.lock().unwrap_or_else(PoisonError::into_inner) = Some(name);
+            self.monitor.set_done(0.0);
+        }
     }
 
     /// Notes that another `fraction` of the job is done.

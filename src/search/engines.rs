@@ -29,15 +29,32 @@ pub enum Engine {
     External(String),
     /// The quickest exact count, by a join of the two colours, up to 32 rows. It lists no boards.
     Join,
+    /// Whichever of `Sat`, `Backtrack` and `Join` will end first. [`Monitor::engine`](crate::Monitor::engine)
+    /// tells which that was. Shares, and listings with a limit, get `Sat`.
+    Auto,
 }
 
 impl Engine {
+    /// Its name in statistics and in journals.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Engine::Sat => "sat",
+            Engine::Plain => "plain",
+            Engine::Backtrack => "backtrack",
+            Engine::Permutation => "permutation",
+            Engine::External(_) => "external",
+            Engine::Join => "join",
+            Engine::Auto => "auto",
+        }
+    }
+
     pub(crate) fn method(&self) -> Box<dyn Method + '_> {
         match self {
             Engine::Sat => Box::new(Cubes),
             Engine::Plain => Box::new(Textbook),
             Engine::Backtrack => Box::new(Backtracking),
             Engine::Join => Box::new(Colours),
+            Engine::Auto => Box::new(Quickest),
             Engine::Permutation => Box::new(Permutations),
             Engine::External(command) => Box::new(OtherSolver(command)),
         }
@@ -182,6 +199,18 @@ impl Method for Cubes {
         assignment: Assignment,
     ) -> Result<Prefix> {
         search.sat_engine(problem).count_units(assignment)
+    }
+}
+
+struct Quickest;
+
+impl Method for Quickest {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
+        search.for_listing(problem, Shard::WHOLE)?.list(problem, sink)
+    }
+
+    fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
+        search.count_by_quickest(problem)
     }
 }
 

@@ -29,6 +29,8 @@ const SPARSE_SQUARES_A_ROW: usize = 14;
 const SLOW_FOR_SAT: f64 = 1e7;
 const SLOW_FOR_BACKTRACKING: f64 = 5e8;
 const SLOW_FOR_JOIN: f64 = 3e10;
+/// The solutions that the `sat` engine takes a second or more to list.
+const SLOW_TO_LIST: f64 = 3e5;
 /// The join would take weeks.
 const HOPELESS_FOR_JOIN: f64 = 1e15;
 
@@ -45,7 +47,8 @@ impl Search {
         let slow = match self.engine {
             Engine::Sat => SLOW_FOR_SAT,
             Engine::Backtrack => SLOW_FOR_BACKTRACKING,
-            Engine::Join => SLOW_FOR_JOIN,
+            Engine::Auto if problem.size() > kernel::COLUMNS => SLOW_FOR_SAT,
+            Engine::Join | Engine::Auto => SLOW_FOR_JOIN,
             // Nobody chooses these for their speed.
             Engine::Plain | Engine::Permutation | Engine::External(_) => return vec![],
         };
@@ -61,13 +64,34 @@ impl Search {
         };
         let can_join = problem.size() <= kernel::COLUMNS && solutions < HOPELESS_FOR_JOIN;
         let mut remedies = Vec::new();
-        if can_join && self.engine != Engine::Join {
+        if can_join && !matches!(self.engine, Engine::Join | Engine::Auto) {
             remedies.push(Remedy::JoinEngine);
         }
         if !self.unique && (!can_join || solutions >= SLOW_FOR_JOIN) {
             remedies.push(Remedy::Estimate);
         }
         remedies
+    }
+
+    /// The far quicker way to this listing, if the `sat` engine will be slow for its many solutions.
+    ///
+    /// ```
+    /// use nqueens_sat::{Problem, Remedy, Search};
+    /// assert_eq!(Search::new().quicker_listing(&Problem::new(12)?), None);
+    /// assert_eq!(Search::new().quicker_listing(&Problem::new(15)?), Some(Remedy::ListNatively));
+    /// assert_eq!(Search::new().limit(9).quicker_listing(&Problem::new(15)?), None);
+    /// # Ok::<(), nqueens_sat::Error>(())
+    /// ```
+    pub fn quicker_listing(&self, problem: &Problem) -> Option<Remedy> {
+        // A constrained board has less symmetry to gain from, and its guess is a low one.
+        let slow = if problem.is_constrained() { SLOW_TO_LIST / MARGIN } else { SLOW_TO_LIST };
+        let is_slow = self.engine == Engine::Sat
+            && self.limit.is_none_or(|limit| limit as f64 > SLOW_TO_LIST)
+            && problem.size() <= kernel::COLUMNS
+            && guess(problem, false) > slow
+            && !self.needs_the_bound(problem)
+            && at_least_about(problem, false, &self.control).ok()? > slow;
+        is_slow.then_some(Remedy::ListNatively)
     }
 
     /// The far quicker way to certify `problem`, if it is out of DRAT's reach.

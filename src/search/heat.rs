@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::encode::board::Board;
-use crate::problem::rules::Rules;
+use crate::problem::{rules::Rules, shard::Shard};
 use crate::run::{Flow, limits};
 use crate::{Error, Problem, Result, Square};
 use itertools::iproduct;
@@ -112,8 +112,9 @@ impl Search {
         Board::new(problem).countable()?;
         let mut counts = Counts::new(size);
         let rules = Rules::new(problem);
+        let search = self.for_listing(problem, Shard::WHOLE)?;
         let _never_breaks =
-            self.list(problem, &mut |columns: &[u32]| counts.add(&rules, columns))?;
+            search.list(problem, &mut |columns: &[u32]| counts.add(&rules, columns))?;
         Ok(counts.into_map(problem.size()))
     }
 }

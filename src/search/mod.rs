@@ -1,5 +1,6 @@
 //! The entry point: picks an engine, and sorts, limits and judges what it finds.
 
+mod auto;
 mod engines;
 mod estimate;
 pub(crate) mod forecast;
@@ -130,6 +131,7 @@ impl Search {
     /// Counts the solutions.
     pub fn count(&self, problem: &Problem) -> Result<u128> {
         self.control.check_threads()?;
+        self.control.start_engine(self.engine.name());
         self.engine.method().count(self, problem)
     }
 
@@ -167,15 +169,29 @@ impl Search {
 
     /// The boards of `shard`, sorted if the search is.
     fn list_in_order(&self, problem: &Problem, shard: Shard, sink: &mut dyn Sink) -> Result<Flow> {
-        let method = self.engine.method();
-        let list_share =
-            |problem: &Problem, sink: &mut dyn Sink| method.list_share(self, problem, shard, sink);
+        let search = &self.for_listing(problem, shard)?;
+        let method = search.engine.method();
+        let list_share = |problem: &Problem, sink: &mut dyn Sink| {
+            method.list_share(search, problem, shard, sink)
+        };
         match (shard, self.sort) {
-            (Shard::WHOLE, false) => method.list(self, problem, sink),
-            (Shard::WHOLE, true) => method.list_sorted(self, problem, sink),
+            (Shard::WHOLE, false) => method.list(search, problem, sink),
+            (Shard::WHOLE, true) => method.list_sorted(search, problem, sink),
             (_, false) => list_share(problem, sink),
-            (_, true) => sorted::all(self, problem, shard.shares, &list_share, sink),
+            (_, true) => sorted::all(search, problem, shard.shares, &list_share, sink),
         }
+    }
+
+    /// This search with the engine that will list its boards. The `sat` engine is the quickest to a
+    /// first board, and shares that run on other machines must all have the same engine.
+    fn for_listing(&self, problem: &Problem, shard: Shard) -> Result<Search> {
+        let engine = match &self.engine {
+            Engine::Auto if self.limit.is_some() || shard != Shard::WHOLE => Engine::Sat,
+            Engine::Auto => self.quickest_engine(problem, false)?,
+            engine => engine.clone(),
+        };
+        self.control.start_engine(engine.name());
+        Ok(self.clone().engine(engine))
     }
 
     /// Collects the solutions.

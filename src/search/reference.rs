@@ -138,15 +138,15 @@ mod tests {
     #[test]
     fn whether_a_count_ends_depends_on_its_work_alone() {
         let position = Position::new(&Problem::new(13).unwrap()).unwrap().unwrap();
-        let measuring = Control::default();
+        let measuring = Control::default().under(Stop::new().allowing(WORK));
         count_natively(&position, false, &measuring).unwrap();
-        let nodes = measuring.monitor.stats().nodes;
+        let needed = WORK - measuring.stop.work_left();
         for threads in [1, 3] {
             let mut control = Control::default();
             control.threads = threads;
             let counted = |work| within(work, &control, |it| count_natively(&position, false, it));
-            assert_eq!(counted(nodes).unwrap(), Some(73_712));
-            assert_eq!(counted(nodes - 1).unwrap(), None);
+            assert_eq!(counted(needed).unwrap(), Some(73_712));
+            assert_eq!(counted(needed - 1).unwrap(), None);
         }
     }
 }

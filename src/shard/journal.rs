@@ -5,7 +5,7 @@ use super::header::{DIVISIONS, Header, Job, PATHS};
 use super::paths::Walked;
 use crate::problem::division::Prefix;
 use crate::run::{IoContext, printable};
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 use std::fs::{File, TryLockError};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
@@ -145,6 +145,14 @@ impl Journal {
     fn write(&mut self, change: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
         change(&mut self.file).context(format_args!("cannot write the journal {}", self.name))
     }
+}
+
+/// The engine of the journal at `path`. Whatever is wrong with that file, opening it will say.
+pub(super) fn engine_of(path: &Path) -> Option<Engine> {
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let Contents::Started(header, _) = format::read(&file).ok()? else { return None };
+    let engines = [Engine::Sat, Engine::Backtrack, Engine::Join];
+    engines.into_iter().find(|engine| engine.name() == header.division.engine)
 }
 
 /// Whether a journal of this job, in any division of its engine, may start with these `bytes`.

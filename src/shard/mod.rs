@@ -29,6 +29,7 @@ use journal::Journal;
 use std::{ops::ControlFlow, path::Path};
 
 /// Counts one share of the solutions, resuming from `journal` and adding to it if there is one.
+/// With [`Engine::Auto`], a journal that has been begun keeps its engine.
 pub fn count_share(
     search: &Search,
     problem: &Problem,
@@ -36,6 +37,14 @@ pub fn count_share(
     journal: Option<&Path>,
 ) -> Result<u128> {
     search.control.check_threads()?;
+    let engine = match (&search.engine, journal.and_then(journal::engine_of)) {
+        (Engine::Auto, Some(engine)) => engine,
+        (Engine::Auto, None) if shard == Shard::WHOLE => search.quickest_engine(problem, true)?,
+        (Engine::Auto, None) => Engine::Sat,
+        (engine, _) => engine.clone(),
+    };
+    search.control.start_engine(engine.name());
+    let search = &search.clone().engine(engine);
     let method = search.engine.method();
     let mut division = Division::named(method.division(problem)?)?;
     // Units know nothing of the bound, which a tight board cannot do without.
@@ -115,7 +124,7 @@ pub fn find_in_share(
     shard: Shard,
     journal: &Path,
 ) -> Result<Option<Solution>> {
-    if search.engine != Engine::Sat {
+    if !matches!(search.engine, Engine::Sat | Engine::Auto) {
         let cause = "this engine cannot resume a search for a board";
         return Err(Error::Input(format!("{cause}; {}", Remedy::SatEngine)));
     }
@@ -134,7 +143,7 @@ pub fn find_in_share(
     let header = Header { job, division: PATHS, unique: false, shard, problem: problem.to_json() };
     let journal = Journal::open(journal, &header)?;
     let invalid = journal.has_no_solution();
-    let of_all_boards = search.clone().unique(false);
+    let of_all_boards = search.clone().engine(Engine::Sat).unique(false);
     let answer = match (journal.answer(), job) {
         (Some(answer), _) => answer.clone(),
         (None, Job::Least) => walk::least(&of_all_boards, problem, journal)?,

@@ -110,11 +110,13 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum EngineName {
+    /// Whichever of sat, backtrack and join will end first
+    Auto,
     /// The SAT solver varisat, on many small parts of the board (cubes)
     Sat,
-    /// Native backtracking
+    /// Native backtracking with vector instructions, the quickest way to list many solutions
     Backtrack,
-    /// The quickest count, which pairs placements on dark and light squares; up to 32 rows, and it lists no boards
+    /// The quickest count of many solutions, which pairs placements on dark and light squares; up to 32 rows, and it lists no boards
     Join,
     /// Every permutation, filtered; up to 11 open rows
     Permutation,
@@ -123,9 +125,9 @@ enum EngineName {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
-    /// What finds the solutions
-    #[arg(long, value_enum, default_value = "sat")]
-    engine: EngineName,
+    /// What finds the solutions [default: sat for solve; auto for count, or sat with --stats, --shard or a flag below]
+    #[arg(long, value_enum)]
+    engine: Option<EngineName>,
     /// Run an external solver, with no shell; {cnf} and {out} stand for its files
     #[arg(long, value_name = "CMD", conflicts_with = "plain")]
     solver: Option<String>,
@@ -141,12 +143,17 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    fn engine(&self) -> Result<Engine> {
+    fn engine(&self, default: Engine) -> Result<Engine> {
         let for_sat = self.plain
             || self.solver.is_some()
             || self.amo.is_some()
             || self.cube_squares.is_some();
-        Ok(match (self.engine, &self.solver) {
+        let name = match self.engine {
+            None | Some(EngineName::Auto) if for_sat => EngineName::Sat,
+            None => return Ok(default),
+            Some(name) => name,
+        };
+        Ok(match (name, &self.solver) {
             (EngineName::Sat, Some(command)) => Engine::External(command.clone()),
             (EngineName::Sat, None) if self.plain => Engine::Plain,
             (EngineName::Sat, None) => Engine::Sat,
@@ -155,14 +162,25 @@ impl EngineArgs {
                     "--cube-squares, --plain, --solver and --amo apply to --engine sat only",
                 ));
             }
+            (EngineName::Auto, _) => Engine::Auto,
             (EngineName::Backtrack, _) => Engine::Backtrack,
             (EngineName::Join, _) => Engine::Join,
             (EngineName::Permutation, _) => Engine::Permutation,
         })
     }
 
-    pub fn apply(&self, search: Search) -> Result<Search> {
-        let search = search.engine(self.engine()?).amo(self.amo.unwrap_or_default());
+    /// Whether the user has chosen the engine by name.
+    pub fn is_named(&self) -> bool {
+        self.engine.is_some()
+    }
+
+    fn is_native(&self) -> bool {
+        !matches!(self.engine, None | Some(EngineName::Sat | EngineName::Auto))
+    }
+
+    /// `default` is the engine where no flag chooses one.
+    pub fn apply(&self, search: Search, default: Engine) -> Result<Search> {
+        let search = search.engine(self.engine(default)?).amo(self.amo.unwrap_or_default());
         Ok(match self.cube_squares {
             Some(squares) => search.cube_squares(squares),
             None => search,
@@ -172,7 +190,7 @@ impl EngineArgs {
     /// Dives are the sat engine's, and choose the size of their cubes themselves.
     pub fn warn_of_flags_that_dives_ignore(&self) {
         for (is_given, flag) in [
-            (self.engine != EngineName::Sat, "--engine"),
+            (self.is_native(), "--engine"),
             (self.solver.is_some(), "--solver"),
             (self.plain, "--plain"),
             (self.cube_squares.is_some(), "--cube-squares"),
@@ -190,7 +208,7 @@ impl EngineArgs {
         let is_used =
             |recorded: Amo| recorded == used || (recorded, used) == (Amo::Pairwise, Amo::Auto);
         match file.encoding() {
-            Some(recorded) if self.engine != EngineName::Sat => {
+            Some(recorded) if self.is_native() => {
                 terminal::note(format_args!(
                     "note: only the CNF's problem is used, not its {recorded} encoding"
                 ));

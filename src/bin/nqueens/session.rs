@@ -35,6 +35,15 @@ pub struct TimedStats {
     #[serde(flatten)]
     pub stats: Stats,
     pub seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<&'static str>,
+}
+
+impl TimedStats {
+    pub fn since(started: Instant, monitor: &Monitor) -> TimedStats {
+        let seconds = started.elapsed().as_secs_f64();
+        TimedStats { stats: monitor.stats(), seconds, engine: monitor.engine() }
+    }
 }
 
 impl Session {
@@ -70,7 +79,7 @@ impl Session {
     }
 
     pub fn stats(&self) -> TimedStats {
-        TimedStats { stats: self.monitor.stats(), seconds: self.started.elapsed().as_secs_f64() }
+        TimedStats::since(self.started, &self.monitor)
     }
 }
 
@@ -95,6 +104,9 @@ impl Drop for Session {
             terminal::note(format_args!("{name}: {number}"));
         }
         terminal::note(format_args!("time: {:.3} s", timed.seconds));
+        if let Some(engine) = timed.engine {
+            terminal::note(format_args!("engine: {engine}"));
+        }
         if self.shows_json_stats {
             terminal::note(serde_json::json!({ "stats": timed }));
         }

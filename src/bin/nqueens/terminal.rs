@@ -1,6 +1,8 @@
 //! Standard error: notes, and the progress bar that shares it.
 
+use crate::wording::in_flags;
 use indicatif::{ProgressBar, ProgressStyle};
+use nqueens_sat::Remedy;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,6 +48,11 @@ pub fn note(text: impl Display) {
         Some(bar) => bar.suspend(write),
         None => write(),
     }
+}
+
+/// Points to a far quicker way.
+pub fn tip(remedy: Remedy) {
+    note(format_args!("tip: {}", in_flags(&[remedy.into()])));
 }
 
 pub fn warn(text: impl Display) {

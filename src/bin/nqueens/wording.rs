@@ -42,7 +42,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::Columns => "use --format columns",
         Remedy::Unsorted => "leave out --sort",
         Remedy::LimitOrUnsorted => {
-            "add --limit K for the first K, or list them unsorted with --format columns"
+            "add --limit K for the first K, list them unsorted with --format columns, or use --engine backtrack with no --shard"
         }
         Remedy::CompactEncoding => {
             "try the compact --amo product, which reaches boards of about 3000"
@@ -66,7 +66,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::Decode => "judge it with `nqueens decode PROBLEM FILE`",
         Remedy::AcceptOne => "--one asks for a board",
         Remedy::FirstRounds => "add --limit K for the first K rounds",
-        Remedy::JoinEngine => "--engine join counts this far more quickly, without SAT",
+        Remedy::ListNatively => "--engine backtrack lists these far more quickly, without SAT",
         Remedy::Estimate => "--estimate gives this count to within 2% far more quickly",
         Remedy::NameChecker => "install one with `cargo install rate`, or name one with --checker",
         Remedy::SatEngine => "`solve --journal` needs --engine sat, without --plain or --solver",

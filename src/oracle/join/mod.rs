@@ -13,7 +13,8 @@ mod lines;
 mod table;
 
 use super::counter;
-use super::kernel::{self, Kernel};
+use super::forecast::Prober;
+use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe};
 use super::orbit::each_kept_by;
 use super::position::Position;
 use crate::problem::difficulty;
@@ -34,6 +35,9 @@ const SCATTER: u32 = 0x9e37_79b9;
 /// Past this many open rows, a join pays only if a search would visit more nodes than it has
 /// subsets of rows to go through.
 const ALWAYS_JOINED_ROWS: usize = 16;
+
+/// The work of making a set of rows, and seeing whether it needs a join.
+const ROW_SET_WORK: f64 = 100.0;
 
 /// The position of a problem that the join takes.
 pub(crate) fn admit(problem: &Problem) -> Result<Option<Position>> {
@@ -93,6 +97,22 @@ pub(crate) fn count_units(
             }
             Ok(count)
         }
+    })
+}
+
+/// Probes a count of the whole, by a random set of rows.
+pub(super) fn prober<'a>(position: &Position, kernel: &'a Kernel) -> Box<Prober<'a>> {
+    let lines = Lines::new(position);
+    let rows = position.rows_left();
+    Box::new(move |rng, spent| {
+        *spent += ROW_SET_WORK;
+        let light_rows = rng.u32(..) & lines.free_rows;
+        let mut work = ROW_SET_WORK;
+        if lines.images_if_least(light_rows).is_some() {
+            *spent += PROBE_WORK_PER_ROW * rows as f64;
+            work += table::probe(&lines, light_rows, kernel, rng);
+        }
+        Ok(Probe { work: work * f64::from(rows as u32).exp2(), boards: 0.0 })
     })
 }
 

@@ -11,6 +11,10 @@ const ENTRIES: usize = 1 << 22;
 /// Listing a placement again costs about as much as clearing this many entries.
 const ENTRIES_A_PLACEMENT: usize = 64;
 
+/// The work of a join beside the kernel's, and more for each placement.
+const JOIN_WORK: f64 = 3_000.0;
+const PLACEMENT_WORK: f64 = 0.5;
+
 /// One colour's rows.
 struct Side {
     colour: usize,
@@ -49,10 +53,36 @@ impl Side {
         }
     }
 
+    /// The side to tally, and the side to look up.
+    fn both(lines: &Lines, light_rows: u32) -> [Side; 2] {
+        let mut sides =
+            [Side::new(lines, 0, light_rows), Side::new(lines, 1, lines.free_rows ^ light_rows)];
+        sides.sort_by_key(Side::most_in_one_entry);
+        sides
+    }
+
     /// No set of columns has more placements than there are ways to pair its columns with the rows.
     fn most_in_one_entry(&self) -> u128 {
         self.columns.iter().flat_map(|&columns| 1..=columns as u128).product()
     }
+}
+
+/// About how much work [`Table::join`] has with `light_rows`.
+pub(super) fn probe(
+    lines: &Lines,
+    light_rows: u32,
+    kernel: &Kernel,
+    rng: &mut fastrand::Rng,
+) -> f64 {
+    let sides = Side::both(lines, light_rows);
+    let sets = |half: usize| lines.halves[half].subsets[sides[0].columns[half]].len();
+    let rounds = (sets(0) * sets(1)).div_ceil(ENTRIES);
+    let mut work = JOIN_WORK;
+    for side in &sides {
+        let placements = kernel.probe_placements(&side.rows, rng);
+        work += rounds as f64 * (placements.work + placements.boards * PLACEMENT_WORK);
+    }
+    work
 }
 
 /// One thread's table, which is all zeros between joins.
@@ -77,10 +107,7 @@ impl<'a> Table<'a> {
     ) -> Result<u128> {
         let lines = self.lines;
         let [even, odd] = &self.lines.halves;
-        let mut sides =
-            [Side::new(lines, 0, light_rows), Side::new(lines, 1, lines.free_rows ^ light_rows)];
-        sides.sort_by_key(Side::most_in_one_entry);
-        let [tallied, probing] = &sides;
+        let [tallied, probing] = &Side::both(lines, light_rows);
         // One colour of a whole board has at most 8 queens in even and 8 in odd rows, and twice
         // (8!)^2 fits in 32 bits.
         debug_assert!(2 * tallied.most_in_one_entry() <= u32::MAX.into());

@@ -10,6 +10,7 @@
 
 mod pass;
 mod plan;
+mod probe;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -18,6 +19,7 @@ use crate::run::{Control, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
 pub(super) use plan::Row;
+pub(crate) use probe::{PROBE_WORK_PER_ROW, Probe};
 
 /// The widest board that fits a lane.
 pub(crate) const COLUMNS: u32 = u32::BITS;
@@ -34,12 +36,15 @@ struct Passes {
     count: Pass,
     list: Pass,
     colour: Pass,
+    /// About how many nanoseconds a node takes.
+    node_work: f64,
 }
 
 const PORTABLE: Passes = Passes {
     count: pass::run::<u32, false>,
     list: pass::run::<u32, true>,
     colour: pass::run_colour::<u32>,
+    node_work: 5.0,
 };
 
 pub(crate) struct Kernel {

@@ -54,6 +54,15 @@ impl Buffer {
         queens
     }
 
+    /// Keeps `most` boards of a count, drawn at random.
+    pub(super) fn keep_random(&mut self, most: usize, rng: &mut fastrand::Rng) {
+        for kept in 0..most.min(self.len) {
+            let drawn = rng.usize(kept..self.len);
+            self.masks.iter_mut().for_each(|masks| masks.swap(kept, drawn));
+        }
+        self.len = most.min(self.len);
+    }
+
     /// Holds only the board with no new queen.
     pub(super) fn start(&mut self, candidates: u32) {
         for (masks, mask) in self.masks.iter_mut().zip([0, 0, 0, candidates]) {

@@ -23,11 +23,12 @@ macro_rules! compiled {
 
 /// Every pass, for one vector type and its instructions.
 macro_rules! passes {
-    ($lanes:ty, $features:literal) => {
+    ($lanes:ty, $features:literal, $node_work:literal) => {
         Passes {
             count: compiled!(pass::run::<$lanes, false>, $features),
             list: compiled!(pass::run::<$lanes, true>, $features),
             colour: compiled!(pass::run_colour::<$lanes>, $features),
+            node_work: $node_work,
         }
     };
 }
@@ -36,8 +37,10 @@ macro_rules! passes {
 pub(super) fn supported() -> impl Iterator<Item = Passes> {
     let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
     let has_avx512 = has_avx2 && is_x86_feature_detected!("avx512f");
-    let all =
-        [(has_avx2, passes!(Avx2, "avx2,popcnt")), (has_avx512, passes!(Avx512, "avx512f,popcnt"))];
+    let all = [
+        (has_avx2, passes!(Avx2, "avx2,popcnt", 1.2)),
+        (has_avx512, passes!(Avx512, "avx512f,popcnt", 0.6)),
+    ];
     all.into_iter().filter_map(|(is_supported, passes)| is_supported.then_some(passes))
 }
 

@@ -5,13 +5,13 @@ use crate::exit::{Exit, Result};
 use crate::input::ProblemArgs;
 use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
-use crate::terminal::{colour_on, note, warn_unused};
+use crate::terminal::{colour_on, note, tip, warn_unused};
 use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
 use nqueens_sat::render::{Format, Order};
 use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
-use nqueens_sat::{Error, Problem, ProblemFile, Search};
-use std::{ops::ControlFlow, path::PathBuf};
+use nqueens_sat::{Engine, Error, Problem, ProblemFile, Search};
+use std::{io::IsTerminal, ops::ControlFlow, path::PathBuf};
 
 /// A longer drawing of an explanation would only flood the terminal.
 const DRAWN_BYTES: usize = 1 << 17;
@@ -81,7 +81,7 @@ impl Args {
     }
 
     fn search(&self, session: &Session) -> Result<Search> {
-        let search = self.engine.apply(session.search())?.unique(self.unique);
+        let search = self.engine.apply(session.search(), Engine::Sat)?.unique(self.unique);
         let search = search.sort(self.sort || self.format() == Format::Leetcode);
         Ok(match self.limit {
             Some(limit) => search.limit(limit),
@@ -111,6 +111,11 @@ pub fn run(args: Args) -> Result<()> {
     args.engine.note_reencoding(&file);
     let format = args.format();
     let search = args.search(&session)?;
+    // Shares must all have one engine.
+    let is_free = !args.engine.is_named() && !args.random && shard.is_none();
+    if is_free && std::io::stderr().is_terminal() && !format.is_picture() {
+        search.quicker_listing(&file.problem).into_iter().for_each(tip);
+    }
     // A share may be small however many solutions there are.
     if shard.is_none() {
         format.admit(&search, &file.problem)?;

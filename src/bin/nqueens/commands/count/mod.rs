@@ -8,11 +8,11 @@ use crate::args::{EngineArgs, RunArgs, TableArgs, seed_or_drawn};
 use crate::exit::Result;
 use crate::input::ProblemsArgs;
 use crate::session::Session;
-use crate::terminal::note;
-use crate::wording::{in_flags, no_solutions};
+use crate::terminal::{note, tip};
+use crate::wording::no_solutions;
 use line::{Counted, Line};
 use nqueens_sat::shard::{Shard, count_share};
-use nqueens_sat::{Problem, Remedy, Search};
+use nqueens_sat::{Engine, Problem, Remedy, Search};
 use std::path::PathBuf;
 
 const USUAL_ERROR: f64 = 0.02;
@@ -25,7 +25,8 @@ const USUAL_ERROR: f64 = 0.02;
 Examples:
   nqueens count 12
   nqueens count 4..12
-  nqueens count 18 --engine join --unique
+  nqueens count 18 --unique
+  nqueens count 12 --engine sat --stats
   nqueens count 100 --estimate
   nqueens count 8 --by-square --format svg -o heat.svg
   nqueens count 22 --engine join --shard 3/64 --journal 3.journal")]
@@ -80,7 +81,10 @@ fn parse_error(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn search(&self, session: &Session) -> Result<Search> {
-        let search = self.engine.apply(session.search())?.unique(self.unique);
+        // The statistics are the sat engine's, but a journal that exists keeps its own engine.
+        let is_resumed = self.journal.as_ref().is_some_and(|journal| journal.exists());
+        let default = if self.run.stats && !is_resumed { Engine::Sat } else { Engine::Auto };
+        let search = self.engine.apply(session.search(), default)?.unique(self.unique);
         if !self.estimate {
             return Ok(search);
         }
@@ -100,25 +104,17 @@ impl Args {
     }
 }
 
-/// The tips that a run has given, so that each comes once.
-#[derive(Default)]
-struct Tips(Vec<Remedy>);
-
-impl Tips {
-    fn give(&mut self, args: &Args, search: &Search, problem: &Problem) {
-        // A journal or a share is bound to its engine.
-        if args.estimate || args.journal.is_some() || args.shard.is_some() {
-            return;
-        }
-        for remedy in search.quicker_counts(problem) {
-            // The join forms no boards, so it cannot count them by square.
-            let applies = !(args.by_square && remedy == Remedy::JoinEngine);
-            if applies && !self.0.contains(&remedy) {
-                note(format_args!("tip: {}", in_flags(&[remedy.into()])));
-                self.0.push(remedy);
-            }
-        }
+/// Points to `--estimate` if a count will be slow, and says whether it did.
+fn tip_to_estimate(args: &Args, search: &Search, problem: &Problem) -> bool {
+    // Whoever keeps a journal or makes shares expects a long count.
+    let is_due = !args.estimate
+        && args.journal.is_none()
+        && args.shard.is_none()
+        && search.quicker_counts(problem).contains(&Remedy::Estimate);
+    if is_due {
+        tip(Remedy::Estimate);
     }
+    is_due
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -133,7 +129,7 @@ pub fn run(args: Args) -> Result<()> {
     args.engine.note_reencoding(&file);
     let search = args.search(&session)?;
     let output = args.table.open()?;
-    Tips::default().give(&args, &search, &file.problem);
+    tip_to_estimate(&args, &search, &file.problem);
     if args.by_square {
         return beyond::by_square(&args, &session, &search, &file, output);
     }

@@ -1,7 +1,7 @@
 //! `nqueens count` on several problems: a row each.
 
 use super::line::{Counted, EstimateLine, Line};
-use super::{Args, Tips};
+use super::{Args, tip_to_estimate};
 use crate::exit::{self, Exit, Result, status_of};
 use crate::input::input_name;
 use crate::output::json_line;
@@ -37,6 +37,8 @@ struct JsonRow<'a, L> {
     line: Option<L>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<&'a str>,
 }
 
 pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
@@ -49,11 +51,11 @@ pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
     session.shows_stats = false;
     let search = args.search(&session)?;
     let mut output = args.table.open()?;
-    let mut tips = Tips::default();
+    let mut has_tipped = false;
     let mut rows = Vec::new();
     for (done, source) in sources.iter().enumerate() {
         session.set_progress(done, sources.len());
-        let row = Row::new(args, source, solve(args, &session, &search, source, &mut tips));
+        let row = Row::new(args, source, solve(args, &session, &search, source, &mut has_tipped));
         session.stop.check()?;
         if args.json {
             output.append(row.json(args)?.as_bytes())?;
@@ -75,11 +77,11 @@ fn solve(
     session: &Session,
     search: &Search,
     source: &Path,
-    tips: &mut Tips,
+    has_tipped: &mut bool,
 ) -> Result<Solved> {
     let file = args.problems.constraints.load(Some(source))?;
     args.engine.note_reencoding(&file);
-    tips.give(args, search, &file.problem);
+    *has_tipped = *has_tipped || tip_to_estimate(args, search, &file.problem);
     let monitor = monitor_for(&args.run);
     let stop = session.stop.within(args.run.timeout.unwrap_or(Duration::MAX));
     let search = search.clone().stop(stop).monitor(monitor.clone());
@@ -89,7 +91,7 @@ fn solve(
     } else {
         Answer::Count(search.count(&file.problem)?)
     };
-    let cost = TimedStats { stats: monitor.stats(), seconds: started.elapsed().as_secs_f64() };
+    let cost = TimedStats::since(started, &monitor);
     Ok(Solved { n: file.problem.size(), answer, cost })
 }
 
@@ -109,6 +111,9 @@ fn render(args: &Args, rows: &[Row]) -> String {
     }
     if rows.iter().any(|row| row.fault.is_some()) {
         columns.push("note");
+    }
+    if !args.estimate && !is_plot {
+        columns.push("engine");
     }
     let mut table = Table::new(&columns);
     for row in rows {
@@ -154,19 +159,20 @@ impl<'a> Row<'a> {
         let problem = &self.source.to_string_lossy();
         let error = self.cause();
         let Some(Solved { n, answer, cost }) = &self.solved else {
-            return json_line(&JsonRow::<Line> { problem, line: None, error });
+            return json_line(&JsonRow::<Line> { problem, line: None, error, engine: None });
         };
         let stats = Some(*cost);
+        let engine = cost.engine;
         match *answer {
             Answer::Count(count) => {
                 let line =
                     Line { n: *n, unique: args.unique, counted: Counted::Whole { count }, stats };
-                json_line(&JsonRow { problem, line: Some(line), error })
+                json_line(&JsonRow { problem, line: Some(line), error, engine })
             }
             Answer::Estimate(ref estimate) => {
                 let mut line = EstimateLine::of_estimate(*n, estimate);
                 line.stats = stats;
-                json_line(&JsonRow { problem, line: Some(line), error })
+                json_line(&JsonRow { problem, line: Some(line), error, engine })
             }
         }
     }
@@ -174,9 +180,10 @@ impl<'a> Row<'a> {
 
 impl Solved {
     fn cell(&self, column: &str) -> String {
-        let TimedStats { stats, seconds } = self.cost;
+        let TimedStats { stats, seconds, engine } = self.cost;
         match (column, &self.answer) {
             ("n", _) => self.n.to_string(),
+            ("engine", _) => engine.unwrap_or_default().into(),
             ("nodes", _) => stats.nodes.to_string(),
             ("cubes", _) => stats.cubes.to_string(),
             ("refuted", _) => stats.refuted.to_string(),

@@ -1,9 +1,8 @@
 //! The formats in which a list of boards is written as it comes.
 
 use super::columns::Columns;
-use super::scene::Scene;
 use super::{Format, backdrop, fits, grid, unicode};
-use crate::problem::{rules, sink::Formatter};
+use crate::problem::sink::Formatter;
 use crate::run::limits;
 use crate::{Problem, Result};
 use std::{fmt, sync::Arc};
@@ -55,11 +54,8 @@ impl ListStyle {
                 })
             }
             Format::Unicode => {
-                let backdrop = backdrop(format, problem)?;
-                ListStyle::separated(b"\n", move |columns, out| {
-                    let scene = Scene::new(size, rules::squares(columns), &[]);
-                    out.extend_from_slice(unicode::board(&backdrop, &scene, colour).as_bytes());
-                })
+                let template = unicode::Template::new(&backdrop(format, problem)?, colour);
+                ListStyle::separated(b"\n", move |columns, out| template.write(columns, out))
             }
             Format::Svg | Format::Tikz => return Ok(None),
         }))

@@ -8,12 +8,15 @@ use std::ops::Range;
 
 /// Boards of one size, packed into words with as few bits per column as the size needs. The top
 /// row has the highest bits, so that comparing words compares boards.
+#[derive(Clone)]
 pub(crate) struct BoardList {
     rows: usize,
     bits: usize,
     rows_per_word: usize,
     words_per_board: usize,
     words: Vec<u64>,
+    len: usize,
+    room: usize,
 }
 
 impl BoardList {
@@ -22,30 +25,40 @@ impl BoardList {
         let bits = (size.max(2) - 1).ilog2() as usize + 1;
         let rows_per_word = u64::BITS as usize / bits;
         let words_per_board = rows.div_ceil(rows_per_word).max(1);
-        BoardList { rows, bits, rows_per_word, words_per_board, words: vec![] }
+        // Only boards of one word are sorted in place.
+        let copies = words_per_board.min(2);
+        let room = limits::SORT_BYTES / (copies * words_per_board * size_of::<u64>());
+        BoardList { rows, bits, rows_per_word, words_per_board, words: vec![], len: 0, room }
     }
 
     /// How many boards fit in the memory limit.
     pub(crate) fn room(&self) -> usize {
-        // Only boards of one word are sorted in place.
-        let copies = self.words_per_board.min(2);
-        limits::SORT_BYTES / (copies * self.words_per_board * size_of::<u64>())
+        self.room
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.words.len() / self.words_per_board
+        self.len
     }
 
-    /// Every column must be on the board.
-    pub(crate) fn push(&mut self, columns: &[u32]) {
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.words.reserve_exact(more * self.words_per_board);
+    }
+
+    /// The words of a board, whose every column must be on it.
+    pub(super) fn pack<'a>(&self, columns: &'a [u32]) -> impl Iterator<Item = u64> + use<'a> {
         debug_assert!(columns.len() == self.rows);
-        let pack = |word: u64, &column: &u32| word << self.bits | u64::from(column);
-        for columns in columns.chunks(self.rows_per_word) {
-            self.words.push(columns.iter().fold(0, pack));
-        }
-        if columns.is_empty() {
-            self.words.push(0);
-        }
+        let bits = self.bits;
+        // The board of no rows takes a word too, so that it can be counted.
+        let columns = if columns.is_empty() { &[0] } else { columns };
+        let words = columns.chunks(self.rows_per_word);
+        words.map(move |columns| {
+            columns.iter().fold(0, |word, &column| word << bits | u64::from(column))
+        })
+    }
+
+    pub(crate) fn push(&mut self, columns: &[u32]) {
+        self.words.extend(self.pack(columns));
+        self.len += 1;
     }
 
     pub(crate) fn sort(&mut self) {
@@ -60,7 +73,7 @@ impl BoardList {
         self.words = order.flat_map(|(_, index)| self.packed(index)).copied().collect();
     }
 
-    fn packed(&self, index: usize) -> &[u64] {
+    pub(super) fn packed(&self, index: usize) -> &[u64] {
         &self.words[index * self.words_per_board..][..self.words_per_board]
     }
 

@@ -1,6 +1,7 @@
 //! A problem and its solutions as plain data, and the rules that judge one board.
 
 pub(crate) mod board_list;
+pub(crate) mod board_set;
 pub(crate) mod constraint;
 pub(crate) mod difficulty;
 pub(crate) mod division;

@@ -1,13 +1,14 @@
 //! Judges a list of boards, or a count, from a person or a program.
 
+use super::boards::Boards;
 use super::patterns::{Meaning, Sifted, uncoloured};
 use super::report::Report;
 use super::tally::Tally;
-use super::{Judge, advice, edits, mistakes};
+use super::{Judge, advice, edits, mistakes, stream};
 use crate::read::answer::{Candidate, Listing, Misfit, Refusal, Shape};
 use crate::read::text;
 use crate::run::{Remark, counted, quoted};
-use crate::verify::fault::{Fault, Place};
+use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Notation, Remedy, Result};
 use itertools::Itertools;
@@ -19,9 +20,14 @@ const FORMS: &str = "write grids of Q and dots, each row's column on a line, (ro
 impl Judge {
     /// Judges a list of boards or a count, in any form that the manual's page on judging gives.
     pub fn check(&self, answer: impl Read) -> Result<Verdict> {
-        text::read_as_written(text::stream(answer))
-            .and_then(|text| self.check_text(&text))
-            .or_else(Verdict::try_from)
+        let verdict = stream::read(self, text::stream(answer)).and_then(|read| match read {
+            Ok(boards) => {
+                let listing = Listing { is_list: true, ..Listing::default() };
+                self.check_answer(listing, &boards, None)
+            }
+            Err(text) => self.check_text(&text::read_as_written(text)?),
+        });
+        verdict.or_else(Verdict::try_from)
     }
 
     /// Judges boards that a program holds as values.
@@ -54,7 +60,7 @@ impl Judge {
         self.check_report(Report { answer, conflict: None }).or_else(Verdict::try_from)
     }
 
-    fn check_text(&self, written: &str) -> Result<Verdict> {
+    pub(super) fn check_text(&self, written: &str) -> Result<Verdict> {
         let sifted = self.patterns.sift(written)?;
         let mut verdict = match self.check_sifted(&sifted) {
             Ok(verdict) => verdict,
@@ -129,27 +135,40 @@ impl Judge {
         Ok(verdict)
     }
 
-    fn check_report(&self, Report { answer: listing, conflict }: Report) -> Result<Verdict> {
-        let in_chess = listing.boards.iter().any(|board| board.style.shape == Shape::Chess);
+    fn check_report(&self, Report { mut answer, conflict }: Report) -> Result<Verdict> {
+        let boards = std::mem::take(&mut answer.boards);
+        self.check_answer(answer, &boards, conflict)
+    }
+
+    /// `listing` has all that the answer says beside its `boards`.
+    fn check_answer(
+        &self,
+        listing: Listing,
+        boards: &impl Boards,
+        conflict: Option<Error>,
+    ) -> Result<Verdict> {
+        let has_no_board = boards.entries().len() == 0;
+        let in_chess = boards.shapes().contains(&Shape::Chess);
         let notation =
             if in_chess { Notation::Chess(self.problem().size()) } else { self.file.notation };
         let mut tally = Tally::new(self, notation)?;
-        tally.findings.note("read", description(&listing));
+        tally.findings.note("read", description(boards, listing.has_total));
         if let Some(reading) = listing.reading {
             tally.findings.note("note", reading);
         }
-        admit_boards(&listing, &mut tally)?;
-        let is_count = !listing.is_list && listing.boards.is_empty() && listing.has_total;
+        boards.admit_to(&mut tally)?;
+        tally.end_boards();
+        let is_count = !listing.is_list && has_no_board && listing.has_total;
         let claim = self.claim(&listing, &mut tally)?;
         let claims = claim.iter().chain(&listing.stated_totals).copied().unique().collect_vec();
         let mut total = None;
-        if self.one && listing.boards.is_empty() {
+        if self.one && has_no_board {
             tally.expect_none()?;
         } else if is_count {
             let solutions = self.solutions(claims.first().copied().unwrap_or_default());
             tally.summary = format!("the problem has {solutions}");
         } else if self.partial || self.one || (listing.shows_last_only && claim.is_some()) {
-            accept_as_partial(&listing, &mut tally)?;
+            accept_as_partial(has_no_board, &mut tally)?;
         } else {
             total = tally.expect_complete()?;
         }
@@ -163,7 +182,7 @@ impl Judge {
             return match conflict {
                 Some(conflict) => Err(conflict),
                 None => {
-                    let accepted = listing.boards.iter().exactly_one().ok();
+                    let accepted = boards.entries().exactly_one().ok();
                     Ok(Verdict {
                         accepted: accepted.map(|it| it.queens.squares()),
                         ..tally.verdict()
@@ -176,7 +195,7 @@ impl Judge {
         if !has_bad_boards && let Some(ambiguity) = listing.ambiguity {
             return Err(ambiguity);
         }
-        if let Some(hint) = mistakes::in_list(self, &listing.boards, total)? {
+        if let Some(hint) = mistakes::in_list(self, boards, total)? {
             tally.findings.note("hint", hint);
         }
         Ok(tally.verdict())
@@ -221,26 +240,10 @@ impl Judge {
     }
 }
 
-fn admit_boards(listing: &Listing, tally: &mut Tally) -> Result<()> {
-    for (number, entry) in (1..).zip(&listing.boards) {
-        let place = Place { noun: "board", number, line: entry.line };
-        let queens = entry.queens.squares();
-        if let Some(flaw) = entry.flaw {
-            tally.reject(place, flaw, &queens);
-        } else if let Some(columns) = tally.judge(place, &queens)?
-            && let Some(first) = tally.admit(place, &columns)?
-        {
-            tally.repeat(place, columns, first);
-        }
-    }
-    tally.end_boards();
-    Ok(())
-}
-
-fn accept_as_partial(listing: &Listing, tally: &mut Tally) -> Result<()> {
+fn accept_as_partial(has_no_board: bool, tally: &mut Tally) -> Result<()> {
     let boards = counted(tally.distinct(), "valid board");
     tally.summary = format!("{boards}; completeness was not checked");
-    if listing.boards.is_empty() && tally.lacks_a_solution()? {
+    if has_no_board && tally.lacks_a_solution()? {
         let cause = "there is no board here, although the problem has a solution";
         tally.findings.note("warning", Remedy::AcceptOne.after(cause));
     }
@@ -248,16 +251,15 @@ fn accept_as_partial(listing: &Listing, tally: &mut Tally) -> Result<()> {
 }
 
 /// What was read, as in "92 boards as grids, and a total".
-fn description(listing: &Listing) -> String {
-    let shapes = listing.boards.iter().map(|board| board.style.shape).unique();
-    let shapes = shapes.map(|shape| match shape {
+fn description(boards: &impl Boards, has_total: bool) -> String {
+    let shapes = boards.shapes().into_iter().map(|shape| match shape {
         Shape::Grid => "grids",
         Shape::Columns => "columns",
         Shape::Places => "rows and columns",
         Shape::Chess => "chess squares",
         Shape::Picture => "pictures",
     });
-    match (listing.boards.len(), listing.has_total) {
+    match (boards.entries().len(), has_total) {
         (0, true) => "a count".into(),
         (0, false) => "no boards".into(),
         (boards, has_total) => {

@@ -1,6 +1,6 @@
 //! Recognises well-known mistakes, by working out the answer that each would give.
 
-use super::Judge;
+use super::{Judge, boards::Boards};
 use crate::oracle::symmetry;
 use crate::problem::{published, rules};
 use crate::read::answer::{Entry, Queens, Shape};
@@ -8,6 +8,7 @@ use crate::run::Remark;
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
 use itertools::Itertools;
+use std::borrow::Cow;
 
 /// The work that goes into imitating one mistaken program.
 const WORK: u64 = 700_000_000;
@@ -85,14 +86,14 @@ pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option
 /// A hint on why a list is wrong. `total` is the true count, if known.
 pub(super) fn in_list(
     judge: &Judge,
-    boards: &[Entry],
+    boards: &impl Boards,
     total: Option<u128>,
 ) -> Result<Option<Remark>> {
-    let Some(first) = boards.first() else { return Ok(None) };
+    let Some(first) = boards.entries().next() else { return Ok(None) };
     let problem = judge.problem();
     let size = judge.problem().size();
     let all_valid_if = |change: &dyn Fn(Square) -> Square| {
-        boards.iter().all(|board| {
+        boards.entries().all(|board| {
             let queens = board.queens.squares().into_iter().map(change).collect_vec();
             board.flaw.is_none() && rules::judge_queens(problem, &queens).is_ok()
         })
@@ -106,12 +107,14 @@ pub(super) fn in_list(
     let upside_down =
         |queen: Square| Square::new(less(size).wrapping_sub(queen.row()), queen.column());
     let is_like_first =
-        |board: &Entry| board.rows == first.rows && board.queens.squares().len() == first.rows;
-    let cause = if boards.len() > 1 && boards.iter().all(|board| board.queens == first.queens) {
+        |board: Cow<Entry>| board.rows == first.rows && board.queens.squares().len() == first.rows;
+    let cause = if boards.entries().len() > 1
+        && boards.entries().all(|board| board.queens == first.queens)
+    {
         "every board is the same, as when a program stores its working board and not a copy".into()
-    } else if first.rows > 0 && first.rows != size as usize && boards.iter().all(is_like_first) {
+    } else if first.rows > 0 && first.rows != size as usize && boards.entries().all(is_like_first) {
         format!("these boards are for n = {}", first.rows).into()
-    } else if all_valid_if(&|queen| queen) {
+    } else if boards.are_valid(problem) {
         return too_few(judge, boards, total);
     } else if all_valid_if(&|queen| Square::new(queen.row(), less(queen.column()))) {
         from_one("the columns are")
@@ -122,7 +125,7 @@ pub(super) fn in_list(
     } else if all_valid_if(&upside_down) {
         "the boards are upside down: row 0 is at the top".into()
     } else {
-        return Ok(wrong_test(judge, boards)?.map(|cause| match boards.len() {
+        return Ok(wrong_test(judge, boards)?.map(|cause| match boards.entries().len() {
             1 => format!("this is the one board found when {cause}").into(),
             found => format!("these are exactly the {found} boards found when {cause}").into(),
         }));
@@ -131,23 +134,24 @@ pub(super) fn in_list(
 }
 
 /// Explains a list of valid boards that lacks some.
-fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Option<Remark>> {
-    if total.is_none_or(|total| total <= boards.len() as u128) {
+fn too_few(judge: &Judge, boards: &impl Boards, total: Option<u128>) -> Result<Option<Remark>> {
+    if total.is_none_or(|total| total <= boards.entries().len() as u128) {
         return Ok(None);
     }
-    if boards.len() == 1 {
+    if boards.entries().len() == 1 {
         let cause = "there is only one board, as when a search stops at its first";
         return Ok(Some(Remedy::AllowMissing.after(cause)));
     }
     if judge.unique {
         return Ok(None);
     }
-    let columns = |board: &Entry| board.queens.columns();
-    let left = boards.iter().map(columns).all(|columns| 2 * columns[0] < judge.problem().size());
+    let columns = |board: Cow<Entry>| board.queens.columns();
+    let left = boards.entries().map(columns).all(|columns| 2 * columns[0] < judge.problem().size());
     let group = symmetry::of_problem(judge.problem())?;
-    let class_of = |board: &Entry| Queens::in_columns(&symmetry::least(&group, &columns(board)));
-    let listed = boards.len() as u128;
-    if judge.count(true)? == Some(listed) && boards.iter().map(class_of).all_unique() {
+    let class_of =
+        |board: Cow<Entry>| Queens::in_columns(&symmetry::least(&group, &columns(board)));
+    let listed = boards.entries().len() as u128;
+    if judge.count(true)? == Some(listed) && boards.entries().map(class_of).all_unique() {
         let cause = "this is one board from each class of rotations and reflections";
         return Ok(Some(Remedy::ByClass.after(cause)));
     }
@@ -160,26 +164,30 @@ fn too_few(judge: &Judge, boards: &[Entry], total: Option<u128>) -> Result<Optio
 }
 
 /// The mistaken attack test that allows exactly these boards.
-fn wrong_test(judge: &Judge, boards: &[Entry]) -> Result<Option<&'static str>> {
+fn wrong_test(judge: &Judge, boards: &impl Boards) -> Result<Option<&'static str>> {
     let size = judge.problem().size();
-    let full = |board: &Entry| {
+    let full = |board: Cow<Entry>| {
         let queens = board.queens.squares();
         queens.iter().map(|queen| queen.row()).eq(0..size)
             && queens.iter().all(|queen| queen.column() < size)
     };
-    if size > IMITATED_SIZE
-        || !boards.iter().all(full)
-        || !boards.iter().map(|board| &board.queens).all_unique()
-    {
+    // Imitating takes more work than that for each board that it finds.
+    let is_in_reach =
+        size <= IMITATED_SIZE && boards.entries().len() as u64 * u64::from(size * size) <= WORK / 4;
+    if !is_in_reach || !boards.entries().all(full) {
         return Ok(None);
     }
     for (attack, cause) in WRONG_TESTS {
-        let allows = |board: &Entry| {
+        let allows = |board: Cow<Entry>| {
             let columns = board.queens.columns().into_iter().map(i64::from).collect_vec();
             (0..columns.len()).all(|row| is_safe(attack, &columns[..row], columns[row]))
         };
-        if boards.iter().all(allows) && gives(judge, attack, boards.len() as u128)? {
-            return Ok(Some(cause));
+        if boards.entries().all(allows) && gives(judge, attack, boards.entries().len() as u128)? {
+            return Ok(boards
+                .entries()
+                .map(|board| board.queens.clone())
+                .all_unique()
+                .then_some(cause));
         }
     }
     Ok(None)

@@ -2,6 +2,7 @@
 //! oracle.
 
 mod advice;
+mod boards;
 mod check;
 mod edits;
 mod mistakes;
@@ -9,6 +10,7 @@ mod patterns;
 mod reply;
 mod report;
 mod standing;
+mod stream;
 mod tally;
 #[cfg(test)]
 mod tests;

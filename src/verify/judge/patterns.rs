@@ -76,6 +76,10 @@ impl Patterns {
         self.0.iter().filter(move |(meaning, _)| *meaning == wanted).map(|(_, regex)| regex)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn has(&self, meaning: Meaning) -> bool {
         self.of(meaning).next().is_some()
     }

@@ -1,29 +1,28 @@
 //! Keeps the score of an answer: its valid, invalid, repeated and missing boards, and its count.
 
 use super::{Judge, mistakes};
-use crate::oracle::symmetry::{self, Motion};
-use crate::problem::rules;
-use crate::read::answer::Queens;
-use crate::run::{Flow, counted, limits};
+use crate::oracle::symmetry::{self, Images, Motion};
+use crate::problem::{board_list::BoardList, board_set::BoardSet, rules};
+use crate::run::{Flow, counted};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::findings::Findings;
 use crate::verify::verdict::Verdict;
 use crate::{Breach, Error, Notation, Result, Square};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// Queens that are placed, at most, in search of more solutions than a count claims.
 const REFUTING_QUEENS: u128 = 1_000_000;
-/// What the map spends on a board, beside its columns.
-const BYTES_A_BOARD: usize = 64;
 
 pub(super) struct Tally<'a> {
     judge: &'a Judge,
     /// Empty unless boards count by class.
     group: Vec<Motion>,
-    /// The least image of each valid board, and the number that it first had.
-    seen: FxHashMap<Queens, usize>,
+    images: Images,
+    /// The least image of each valid board.
+    seen: BoardSet,
+    /// The numbers that those boards first had, in runs: each is an index in `seen` and its number.
+    numbers: Vec<(usize, usize)>,
     pub(super) invalid: BadBoards,
     pub(super) repeated: BadBoards,
     pub(super) findings: Findings,
@@ -50,7 +49,9 @@ impl<'a> Tally<'a> {
         Ok(Tally {
             judge,
             group: if judge.unique { symmetry::of_problem(judge.problem())? } else { vec![] },
-            seen: FxHashMap::default(),
+            images: Images::default(),
+            seen: BoardSet::new(judge.problem().size()),
+            numbers: vec![],
             invalid: BadBoards::default(),
             repeated: BadBoards::default(),
             findings: Findings::new(notation, judge.examples),
@@ -60,11 +61,11 @@ impl<'a> Tally<'a> {
 
     /// The number of different valid boards, or classes.
     pub(super) fn distinct(&self) -> usize {
-        self.seen.len()
+        self.seen.boards().len()
     }
 
     pub(super) fn valid_boards(&self) -> impl Iterator<Item = Vec<u32>> {
-        self.seen.keys().map(Queens::columns)
+        self.seen.boards().iter()
     }
 
     /// Makes the answer wrong, with the fault itself as the reason.
@@ -90,6 +91,16 @@ impl<'a> Tally<'a> {
         Ok(judged.inspect_err(|&breach| self.reject(place, breach, queens)).ok())
     }
 
+    /// Judges and records a board of a list.
+    pub(super) fn offer(&mut self, place: Place, queens: &[Square]) -> Result<()> {
+        if let Some(columns) = self.judge(place, queens)?
+            && let Some(first) = self.admit(place, &columns)?
+        {
+            self.repeat(place, columns, first);
+        }
+        Ok(())
+    }
+
     pub(super) fn reject(&mut self, place: Place, breach: Breach, queens: &[Square]) {
         self.invalid.count += 1;
         if self.invalid.count <= self.judge.examples {
@@ -105,15 +116,36 @@ impl<'a> Tally<'a> {
 
     /// Records a valid board. If it is not new, gives the number that it had first.
     pub(super) fn admit(&mut self, place: Place, columns: &[u32]) -> Result<Option<usize>> {
-        let held = self.seen.len();
-        if held * (size_of_val(columns) + BYTES_A_BOARD) > limits::SORT_BYTES {
-            return Err(Error::Limit(format!(
-                "at most {held} boards of this size can be held to look for repeats: have the count judged instead"
-            )));
+        let index = self.distinct();
+        has_room(self.seen.boards())?;
+        let number_of = |index: usize| {
+            let run = self.numbers.partition_point(|&(start, _)| start <= index).checked_sub(1)?;
+            let (start, number) = self.numbers[run];
+            Some(number + index - start)
+        };
+        if let Some(earlier) = self.seen.insert(self.images.least(&self.group, columns)) {
+            return Ok(number_of(earlier));
         }
-        let first =
-            *self.seen.entry(Queens::in_columns(&self.least(columns))).or_insert(place.number);
-        Ok((first != place.number).then_some(first))
+        if number_of(index) != Some(place.number) {
+            self.numbers.push((index, place.number));
+        }
+        Ok(None)
+    }
+
+    /// Records a whole list of valid `boards` and says so, if no two can count as one.
+    pub(super) fn admit_all(&mut self, boards: &BoardList) -> bool {
+        let Some(set) = self.group.is_empty().then(|| BoardSet::of_distinct(boards)).flatten()
+        else {
+            return false;
+        };
+        self.seen = set;
+        self.numbers = vec![(0, 1)];
+        true
+    }
+
+    /// Makes room for so many boards.
+    pub(super) fn reserve(&mut self, boards: usize) {
+        self.seen.reserve(boards);
     }
 
     pub(super) fn repeat(&mut self, place: Place, columns: Vec<u32>, first: usize) {
@@ -214,9 +246,9 @@ impl<'a> Tally<'a> {
         let mut unseen = BTreeSet::new();
         let known = self.distinct() * self.group.len().max(1);
         let saw_all = self.judge.search(known, |columns| {
-            let least = self.least(columns);
-            if !self.seen.contains_key(&Queens::in_columns(&least)) {
-                unseen.insert(least);
+            let least = self.images.least(&self.group, columns);
+            if !self.seen.contains(least) {
+                unseen.insert(least.to_vec());
             }
             if unseen.len() as u128 >= wanted { Flow::Break(()) } else { Flow::Continue(()) }
         })?;
@@ -271,4 +303,15 @@ impl<'a> Tally<'a> {
     pub(super) fn verdict(self) -> Verdict {
         self.findings.conclude(&self.summary)
     }
+}
+
+/// Refuses one more board if `held` is full.
+pub(super) fn has_room(held: &BoardList) -> Result<()> {
+    if held.len() >= held.room() {
+        let most = held.room();
+        return Err(Error::Limit(format!(
+            "at most {most} boards of this size can be held to look for repeats: have the count judged instead"
+        )));
+    }
+    Ok(())
 }

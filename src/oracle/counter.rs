@@ -1,7 +1,6 @@
 //! Counts solutions natively, with the problem's symmetries, on all threads.
 
-use super::forecast::Prober;
-use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe};
+use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
 use crate::problem::division::{Assignment, CUT_WORK_PER_SQUARE, Divisible, Grain, Prefix, Units};
 use crate::problem::{difficulty, shard::Shard};

@@ -1,14 +1,11 @@
 //! Foresees the work of the native counters from random probes, each of which is unbiased (Knuth,
 //! "Estimating the efficiency of backtrack programs", Math. Comp., 1975). It never gives a count.
 
-use super::kernel::{Kernel, Probe};
+use super::kernel::{Kernel, Probe, Prober};
 use super::{counter, join, position::Position};
 use crate::Result;
 use crate::run::Control;
 use fastrand::Rng;
-
-/// Draws one probe, and adds its own cost to the work that it is given.
-pub(super) type Prober<'a> = dyn FnMut(&mut Rng, &mut f64) -> Result<Probe> + 'a;
 
 /// The work of the line-by-line counter, and the boards that it will come to itself, which are one
 /// for each class.

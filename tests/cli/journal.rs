@@ -10,7 +10,7 @@ pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/journa
 /// A count for each engine that lasts long enough to be killed, and its answer.
 const LONG_COUNTS: [(&str, &str); 3] = [
     ("17 --engine backtrack -j1", "95815104\n"),
-    ("14 -j1", "365596\n"),
+    ("14 --engine sat -j1", "365596\n"),
     ("17 --engine join --unique -j1", "11977939\n"),
 ];
 

@@ -174,23 +174,23 @@ fn a_small_error_is_written_as_it_was_given() {
 }
 
 #[test]
-fn a_slow_count_gets_each_tip_once_and_only_where_it_applies() {
-    for (arguments, join, estimate) in [
-        ("10", 0, 0),
-        ("18", 1, 0),
-        ("17..19", 1, 0),
-        ("18 --engine join", 0, 0),
-        ("18 --by-square", 0, 0),
-        ("18 --shard 0/2", 0, 0),
-        ("22", 1, 1),
-        ("22 --unique", 1, 0),
-        ("22 --engine join", 0, 1),
-        ("40", 0, 1),
-        ("40 --estimate", 0, 0),
+fn a_slow_count_gets_the_tip_to_estimate_once_and_only_where_it_applies() {
+    for (arguments, tips) in [
+        ("18", 0),
+        ("22", 1),
+        ("22..24", 1),
+        ("22 --unique", 0),
+        ("22 --shard 0/2", 0),
+        ("22 --engine join", 1),
+        ("40", 1),
+        ("40 --estimate", 0),
     ] {
         let said = run(&format!("count {arguments} --timeout 0.02")).err;
-        let tips = ["tip: --engine join", "tip: --estimate"].map(|tip| said.matches(tip).count());
-        assert_eq!(tips, [join, estimate], "{arguments}: {said}");
+        assert_eq!(
+            ["tip: ", "tip: --estimate"].map(|tip| said.matches(tip).count()),
+            [tips; 2],
+            "{said}"
+        );
     }
 }
 

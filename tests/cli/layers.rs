@@ -18,7 +18,7 @@ fn code(path: &Path) -> String {
         return fs::read_dir(path).unwrap().map(|entry| code(&entry.unwrap().path())).collect();
     }
     let text = fs::read_to_string(path.with_extension("rs")).unwrap();
-    let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+    let lines = text.split("mod tests {").next().unwrap().lines();
     lines
         .filter(|line| !path.ends_with("tests.rs") && !line.trim_start().starts_with("//"))
         .join("\n")

@@ -1,6 +1,7 @@
 //! Tests of the `nqueens` binary, a module for each topic.
 
 mod audit;
+mod auto;
 mod certify;
 mod check;
 #[cfg(target_os = "linux")]
@@ -22,6 +23,7 @@ mod least;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod listing;
 mod manual;
 #[cfg(unix)]
 mod marking;

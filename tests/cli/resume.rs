@@ -71,9 +71,11 @@ fn listed_shares_are_a_partition_and_are_the_counted_ones() {
 #[test]
 fn only_a_tight_count_has_the_new_division() {
     let folder = with_problem(SMALL);
-    for (problem, division) in
-        [("p", "paths-1"), ("9", "sat-lines-1"), ("p --engine backtrack", "lines-1")]
-    {
+    for (problem, division) in [
+        ("p --engine sat", "paths-1"),
+        ("9 --engine sat", "sat-lines-1"),
+        ("p --engine backtrack", "lines-1"),
+    ] {
         nqueens(&folder, &format!("count {problem} --journal {division}"));
         assert!(text(&folder, division).contains(&format!("\ncount {division} ")), "{problem}");
     }
@@ -101,7 +103,7 @@ fn after_kills(folder: &TempDir, command: &str, rng: &mut fastrand::Rng) -> crat
 fn a_search_that_is_killed_at_random_gives_the_same_answer() {
     let mut rng = fastrand::Rng::with_seed(29);
     for (problem, command) in [
-        (COUNTED, "count p"),
+        (COUNTED, "count p --engine sat"),
         (COUNTED, "count p --shard 1/2"),
         (REFUTED, "solve p --limit 1"),
         (SPARSE, "solve p --limit 1"),
@@ -205,7 +207,7 @@ fn a_journal_of_another_job_is_refused_and_left_untouched() {
         ("solve 8", "--journal needs --limit 1"),
         ("solve 8 --limit 2", "--journal needs --limit 1"),
         ("solve 8 --limit 1 --sort --shard 0/2", "shares cannot divide it"),
-        ("solve 8 --limit 1 --engine backtrack", "need --engine sat"),
+        ("solve 8 --limit 1 --engine backtrack", "needs --engine sat"),
     ] {
         assert_fails(nqueens(&folder, &format!("{command} --journal j")), 2, cause);
         assert_eq!(text(&folder, "j"), before);

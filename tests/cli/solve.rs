@@ -3,14 +3,15 @@
 use crate::{ok, run, shell};
 use itertools::Itertools;
 
-const ENGINES: [&str; 4] = ["", "--plain", "--engine backtrack", "--engine permutation"];
+const ENGINES: [&str; 5] =
+    ["", "--engine sat", "--engine backtrack", "--plain", "--engine permutation"];
 
 #[test]
 fn counts_equal_the_published_ones() {
     let table = include_str!("../../fixtures/published-counts.txt");
     for line in table.lines().filter(|line| !line.starts_with('#')).take(13) {
         let (n, all, unique) = line.split(' ').collect_tuple().unwrap();
-        let engines = if n.len() == 1 { &ENGINES[..] } else { &["", "--engine backtrack"] };
+        let engines = if n.len() == 1 { &ENGINES[..] } else { &ENGINES[..3] };
         for engine in engines {
             assert_eq!(ok(&format!("count {n} {engine}")).trim(), all, "{n} {engine}");
             assert_eq!(
@@ -37,7 +38,13 @@ fn completions_have_their_known_counts() {
 
 #[test]
 fn order_is_the_same_for_every_thread_count_and_limit() {
-    for problem in ["11", "60 --limit 300", "40 --unique --limit 50"] {
+    for problem in [
+        "11",
+        "13 --engine backtrack",
+        "34 --engine backtrack --limit 900",
+        "60 --limit 300",
+        "40 --unique --limit 50",
+    ] {
         let one = ok(&format!("solve {problem} --format columns -j 1"));
         assert_eq!(one, ok(&format!("solve {problem} --format columns -j 5")));
         assert!(one.lines().all_unique());

@@ -13,8 +13,7 @@ mod lines;
 mod table;
 
 use super::counter;
-use super::forecast::Prober;
-use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe};
+use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::orbit::each_kept_by;
 use super::position::Position;
 use crate::problem::difficulty;

@@ -19,7 +19,7 @@ use crate::run::{Control, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
 pub(super) use plan::Row;
-pub(crate) use probe::{PROBE_WORK_PER_ROW, Probe};
+pub(crate) use probe::{PROBE_WORK_PER_ROW, Probe, Prober};
 
 /// The widest board that fits a lane.
 pub(crate) const COLUMNS: u32 = u32::BITS;

@@ -5,6 +5,7 @@
 
 use super::pass::Buffer;
 use super::{Kernel, Pass, Row, plan};
+use crate::Result;
 use crate::oracle::position::Position;
 use fastrand::Rng;
 
@@ -20,6 +21,9 @@ pub(crate) struct Probe {
     pub(crate) work: f64,
     pub(crate) boards: f64,
 }
+
+/// Draws one probe of a whole count, and adds its own cost to the work that it is given.
+pub(crate) type Prober<'a> = dyn FnMut(&mut Rng, &mut f64) -> Result<Probe> + 'a;
 
 impl Kernel {
     /// For [`Kernel::count`].

@@ -81,9 +81,11 @@ fn parse_error(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn search(&self, session: &Session) -> Result<Search> {
-        // The statistics are the sat engine's, but a journal that exists keeps its own engine.
+        // The statistics are the sat engine's, and so are shares, which must fit those of any other
+        // machine and release. But a journal that exists keeps its own engine.
+        let means_sat = self.run.stats || self.shard.is_some();
         let is_resumed = self.journal.as_ref().is_some_and(|journal| journal.exists());
-        let default = if self.run.stats && !is_resumed { Engine::Sat } else { Engine::Auto };
+        let default = if means_sat && !is_resumed { Engine::Sat } else { Engine::Auto };
         let search = self.engine.apply(session.search(), default)?.unique(self.unique);
         if !self.estimate {
             return Ok(search);

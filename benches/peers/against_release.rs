@@ -27,8 +27,12 @@ pub fn sat(bench: &Bench) {
         let [ours, release] = bench.time([&script("nqueens"), &script(RELEASE)], "");
         report(work, ours, &release_name(bench), release);
     };
-    against("`count 15 -j1`", &|program| format!("{program} count 15 -j1"));
-    against("`count 15 -j2`", &|program| format!("{program} count 15 -j2"));
+    against("`count 15 --engine sat -j1`", &|program| {
+        format!("{program} count 15 --engine sat -j1")
+    });
+    against("`count 15 --engine sat -j2`", &|program| {
+        format!("{program} count 15 --engine sat -j2")
+    });
     against("`count 17 --engine backtrack -j1`", &|program| {
         format!("{program} count 17 --engine backtrack -j1")
     });

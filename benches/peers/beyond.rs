@@ -21,8 +21,8 @@ pub fn estimate(bench: &Bench) {
     let [ours, approxmc] =
         bench.time([&estimate(12, 0.05), "python3 \"$HERE/approxmc_count.py\" f.cnf"], "");
     report("`count 12 --estimate --dive --error 0.05 -j1`", ours, "pyapproxmc", approxmc);
-    let [ours, exact] = bench.time([&estimate(27, 0.01), "nqueens count 16 -j1"], "");
-    report("`count 27 --estimate --error 0.01 -j1`", ours, "`count 16 -j1`", exact);
+    let [ours, exact] = bench.time([&estimate(27, 0.01), "nqueens count 16 --engine sat -j1"], "");
+    report("`count 27 --estimate --error 0.01 -j1`", ours, "`count 16 --engine sat -j1`", exact);
     let [small, large] = bench.time([&estimate(100, 0.05), &estimate(200, 0.05)], "about");
     report("`count 100 --estimate --error 0.05 -j1`", small, "the same at n=200", large);
     let [by_square, total] =

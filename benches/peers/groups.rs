@@ -1,11 +1,14 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
-use crate::{against_release, beyond, marking, proofs, structured, tight};
+use crate::{against_release, beyond, listing, marking, proofs, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 25] = [
+pub const ALL: [(&str, Group); 28] = [
+    ("list", listing::list),
+    ("check", listing::check),
+    ("auto", listing::auto),
     ("enumerate", enumerate),
     ("python", python),
     ("export", export),
@@ -41,20 +44,28 @@ fn enumerate(bench: &Bench) {
     let tuned = format!("clasp 0 -q -t2,split {TUNED} f.cnf");
     let links = "python3 \"$HERE/dancing_links.py\" 14";
     let [two, one, tuned, default, links] = bench.time(
-        ["nqueens count 14 -j2", "nqueens count 14 -j1", &tuned, "clasp 0 -q f.cnf", links],
+        [
+            "nqueens count 14 --engine sat -j2",
+            "nqueens count 14 --engine sat -j1",
+            &tuned,
+            "clasp 0 -q f.cnf",
+            links,
+        ],
         "365596",
     );
-    report("`count 14 -j2`", two, "tuned clasp, `-t2,split`", tuned);
-    report("`count 14 -j2`", two, "`clasp 0 -q`", default);
-    report("`count 14 -j2`", two, "`count 14 -j1`", one);
-    report("`count 14 -j1`", one, "miniexact's dancing links", links);
-    let [fast, plain] = bench.time(["nqueens count 12", "nqueens count 12 --plain"], "14200");
-    report("`count 12`", fast, "`count 12 --plain`", plain);
+    report("`count 14 --engine sat -j2`", two, "tuned clasp, `-t2,split`", tuned);
+    report("`count 14 --engine sat -j2`", two, "`clasp 0 -q`", default);
+    report("`count 14 --engine sat -j2`", two, "`count 14 --engine sat -j1`", one);
+    report("`count 14 --engine sat -j1`", one, "miniexact's dancing links", links);
+    let [fast, plain] =
+        bench.time(["nqueens count 12 --engine sat", "nqueens count 12 --plain"], "14200");
+    report("`count 12 --engine sat`", fast, "`count 12 --plain`", plain);
     let solve = "nqueens solve 15 --format columns";
-    let [count, file] = bench.time(["nqueens count 15", &format!("{solve} -o boards")], "");
-    report("`solve 15 --format columns -o FILE`", file, "`count 15`", count);
+    let [count, file] =
+        bench.time(["nqueens count 15 --engine sat", &format!("{solve} -o boards")], "");
+    report("`solve 15 --format columns -o FILE`", file, "`count 15 --engine sat`", count);
     let slow = bench.once(&format!("{solve} | (sleep 4; wc -l)"), "2279184");
-    report("the same, to a reader that waits 4 s", slow, "`count 15`", count);
+    report("the same, to a reader that waits 4 s", slow, "`count 15 --engine sat`", count);
 }
 
 /// Each time is a whole process's, so Python's include the interpreter's start and its imports.

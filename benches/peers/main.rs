@@ -7,6 +7,7 @@ mod baselines;
 mod beyond;
 mod classic;
 mod groups;
+mod listing;
 mod marking;
 mod proofs;
 mod structured;

@@ -1,5 +1,5 @@
 //! Tight boards on one thread, against other solvers and against a yardstick: an earlier release's
-//! `count 15 -j1` in the same run.
+//! `count 15 --engine sat -j1` in the same run.
 
 use crate::against_release::{RELEASE, release_name};
 use crate::timing::{Bench, Timing, report};
@@ -12,7 +12,7 @@ const YARDSTICK: &str = "the yardstick";
 const TOP_ROWS: [usize; 16] = [0, 2, 4, 1, 3, 8, 10, 12, 14, 5, 7, 18, 6, 21, 9, 24];
 
 fn yardstick(bench: &Bench) -> Timing {
-    let [timing] = bench.time([&format!("{RELEASE} count 15 -j1")], "2279184");
+    let [timing] = bench.time([&format!("{RELEASE} count 15 --engine sat -j1")], "2279184");
     timing
 }
 
@@ -87,7 +87,8 @@ pub fn hard_least_boards(bench: &Bench) {
 pub fn shares(bench: &Bench) {
     const SHARES: u32 = 16;
     bench.run("nqueens generate diagonals 28 --constraints 27 --seed 1 > tight.json");
-    let count = |flags: &str| bench.once(&format!("nqueens count tight.json -j1 {flags}"), "");
+    let count =
+        |flags: &str| bench.once(&format!("nqueens count tight.json --engine sat -j1 {flags}"), "");
     let plain = count("-o plain");
     report("a tight count with a journal", count("--journal whole"), "the plain count", plain);
     let share = |index| count(&format!("--shard {index}/{SHARES} --journal share{index}"));

@@ -65,6 +65,8 @@ impl Bench {
     }
 
     pub fn once(&self, script: &str, expected: &str) -> Timing {
+        // Freeing the pages of a long list is no part of writing the next.
+        let _may_not_exist = fs::remove_file(self.folder.path().join("list"));
         let started = Instant::now();
         let output = self.run(script);
         let seconds = started.elapsed().as_secs_f64();

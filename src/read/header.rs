@@ -192,3 +192,10 @@ impl Reader {
         Ok((problem, Recorded { variables, clauses, ..encoding }))
     }
 }
+
+/// Whether a CNF's comments say that it is a certificate's formula.
+pub(crate) fn is_of_certificate(input: impl BufRead) -> bool {
+    let mut comments =
+        input.lines().map_while(Result::ok).take_while(|line| !line.starts_with('p'));
+    comments.any(|line| line.starts_with("c nqueens encoding ") && line.contains(" certificate"))
+}

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
+/// How the name of every hidden file starts.
+pub(crate) const PARTIAL_PREFIX: &str = ".nqueens-partial-";
 /// As many links as a kernel follows.
 const LINKS: usize = 40;
 
@@ -41,6 +43,24 @@ impl StagedFile {
             _ => OpenOptions::new().append(true).open(path)?,
         };
         Ok(StagedFile(Destination::Direct(direct)))
+    }
+
+    /// Whether a file that is staged for `path` would take the place of the file `other`, under any
+    /// of its names. Neither needs to exist yet.
+    pub fn would_replace(path: &Path, other: &Path) -> bool {
+        let place = |path: &Path| {
+            let target = links_from(&std::path::absolute(path).ok()?).last()?;
+            Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+        };
+        match path.metadata() {
+            // Opening a pipe to compare it would wait for its writer.
+            Ok(existing) => {
+                existing.is_file()
+                    && other.is_file()
+                    && same_file::is_same_file(path, other).unwrap_or(false)
+            }
+            Err(_) => place(path).is_some_and(|path| Some(path) == place(other)),
+        }
     }
 
     /// Standard output, without its line buffering.
@@ -94,7 +114,7 @@ fn hide(path: &Path, existing: Option<Metadata>) -> io::Result<StagedFile> {
     let create =
         |path: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(path);
     let folder = target.parent().unwrap_or(&target);
-    let file = tempfile::Builder::new().prefix(".nqueens-partial-").make_in(folder, create)?;
+    let file = tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, create)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }

@@ -79,6 +79,10 @@ fn a_damaged_certificate_fails_whatever_the_checker_says() {
         ),
         ("least-1", "sed -i s/1,/2,/ claim.json", 2, "version 2"),
         ("least-1", "sed -i s/least/most/ claim.json", 2, "unknown variant `most`"),
+        ("all-1", "sed -i 1s/3.0/2.0/ all.pbp", 1, "all.pbp, line 1:"),
+        ("all-1", "sed -i '1a a >= 1;' all.pbp", 1, "line 2: `a >= 1;` is no step"),
+        ("all-1", "sed -i '1a % a comment' all.pbp", 1, "all.pbp, line 2:"),
+        ("all-1", "echo 'rup >= 1;' >> all.pbp", 1, "is no step"),
         ("all-1", ": > boards.txt", 1, "all.opb is not the formula"),
         ("all-1", "sed -i p boards.txt", 1, "repeated"),
         ("all-1", "echo '+1 x1 >= 2 ;' >> all.opb", 1, "all.opb is not the formula"),
@@ -118,12 +122,11 @@ fn a_proof_that_proves_less_than_the_claim_is_refused() {
         format!("echo 'pseudo-Boolean proof version 3.0\n{text}' > row-1.pbp")
     };
     for (edit, cause) in [
-        (proof("a >= 1;\n", "UNSAT : -1"), "rests on an unchecked assumption"),
-        (proof("", "NONE"), "does not conclude that its formula is unsatisfiable"),
-        (proof("", "UNSAT"), "the checker said `Error"),
+        (proof("", "UNSAT : -1"), "the checker said `Error"),
+        (proof("rup >= 1;\n", "UNSAT : -1"), "the checker said `Error"),
         ("cp row-3.pbp row-1.pbp".into(), "the checker said `Error"),
         ("cp row-1.pbp row-3.pbp".into(), "the checker said `Error"),
-        ("sed -i 3,5d row-1.pbp".into(), "the checker said `Error"),
+        ("sed -i /^rup/d row-1.pbp".into(), "the checker said `Error"),
     ] {
         let ran =
             in_new_folder(&format!("{}; {edit}; nqueens verify .", copy_of_fixture("least-1")));
@@ -203,18 +206,75 @@ fn a_tight_board_gets_the_tip_and_no_refusal() {
 fn a_stopped_run_keeps_its_parts_and_is_no_certificate() {
     // A limit on the size of files stands in for a full disk. Row 11 has the first large proof.
     let ran = in_new_folder(&format!(
-        "(ulimit -f 1000; nqueens certify 31 --least -o d; echo $?); ls -A d/nq* | xargs
+        "(ulimit -f 1000; nqueens certify 31 --least -o d; echo $?); ls d
         nqueens verify d {ACCEPTS_ALL}; echo $?
         nqueens certify 31 --least -o d --timeout 0; echo $?
-        parts=$(ls -i d/*.pbp); [ -n \"$parts\" ] || exit
-        touch d/nqueens-unfinished/.nqueens-partial-left-by-a-kill
-        nqueens certify 31 --least -o d > /dev/null; ls -i d/*.pbp | grep -cFx \"$parts\" | diff - <(echo \"$parts\" | wc -l)
+        nqueens certify 30 --least -o d; echo $?
+        cd d/nq*; intact=$(ls -i row-6.pbp); ln row-7.pbp ../../damaged; touch .nqueens-partial-left-by-a-kill
+        printf X | dd of=row-7.pbp bs=1 seek=40 conv=notrunc; cd ../..
+        nqueens certify 31 --least -o d > /dev/null; [ \"$intact\" = \"$(cd d; ls -i row-6.pbp)\" ] && echo kept
         nqueens certify 31 --least -o whole > /dev/null; diff -r d whole
-        rm d/row-13.pbp; nqueens certify 31 --least -o d > /dev/null; diff -r d whole; cat d/boards.txt"
+        echo >> d/row-13.pbp; nqueens certify 31 --least -o d > /dev/null; diff -r d whole; cat d/boards.txt"
     ));
     let least = ok("solve 31 --sort --limit 1 --format columns");
-    assert_eq!(ran.out, format!("2\nbest-so-far.txt lock\n2\n3\n{least}"), "{}", ran.err);
+    assert_eq!(ran.out, format!("2\nnqueens-unfinished\n2\n3\n2\nkept\n{least}"), "{}", ran.err);
     assert!(ran.err.contains("File too large") && ran.err.contains("is unfinished"), "{ran:?}");
+    assert!(!ran.err.contains("ln: "), "{ran:?}");
+}
+
+#[test]
+fn a_run_that_an_earlier_release_stopped_goes_on() {
+    for (name, kept) in [("unfinished-0.4", 0), ("unfinished-1", 1)] {
+        let ran = in_new_folder(&format!(
+            "mkdir d; cd d; {}; cd ..; ln $(find d -name row-1.pbp) earlier
+            nqueens certify 8 --least -o d > /dev/null; ls d | xargs; find d -samefile earlier | wc -l
+            nqueens verify d {ACCEPTS_ALL}",
+            copy_of_fixture(name)
+        ));
+        let files =
+            "boards.txt claim.json row-1.opb row-1.pbp row-2.opb row-2.pbp row-3.opb row-3.pbp";
+        assert_eq!((ran.status, &ran.out), (0, &format!("{files}\n{kept}\n")), "{name}: {ran:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn certify_deletes_and_replaces_only_its_own_files() {
+    for flag in ["", "--proof veripb", "--least"] {
+        let ran = in_new_folder(&format!(
+            "try() {{ nqueens certify 6 {flag} \"$@\" > /dev/null; echo $?; }}
+            mkdir -p mine a/nqueens-unfinished/sub b/nqueens-unfinished c
+            echo x | tee mine/x mine/lock a/nqueens-unfinished/{{x,sub/x}} b/nqueens-unfinished/boards.txt > /dev/null
+            ln -s ../mine c/nqueens-unfinished
+            try -o a; try -o a --force; try -o b --force; try -o c --force
+            cat mine/* a/nq*/x a/nq*/sub/x b/nq*/* | xargs"
+        ));
+        assert_eq!(ran.out, "0\n0\n2\n2\nx x x x x\n", "{flag}: {ran:?}");
+    }
+    let ran = in_new_folder(
+        "nqueens certify 6 -o . > /dev/null; echo x > row-9.opb
+        nqueens certify 4 --proof veripb -o . --force > /dev/null; ls | xargs
+        echo x > formula.cnf; nqueens certify 4 --least -o . --force > /dev/null; ls | xargs",
+    );
+    let all = "all.opb all.pbp boards.txt claim.json row-9.opb";
+    assert_eq!(
+        ran.out,
+        format!("{all}\nboards.txt claim.json formula.cnf row-0.opb row-0.pbp row-9.opb\n")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_keeps_others_out_and_the_old_certificate_whole() {
+    let ran = in_new_folder(&format!(
+        "nqueens certify 6 --least -o d > /dev/null; before=$(cat d/*.*)
+        nqueens certify 90 --least -o d --force & running=$!
+        until [ -e d/nqueens-unfinished/claim.json ]; do sleep 0.01; done
+        for flag in '' '--proof veripb' --least; do nqueens certify 5 $flag -o d --force; echo $?; done
+        kill -9 $running; wait; [ \"$before\" = \"$(cat d/*.*)\" ] && nqueens verify d {ACCEPTS_ALL}"
+    ));
+    assert_eq!((ran.status, &*ran.out), (0, "2\n2\n2\n"), "{ran:?}");
+    assert_eq!(ran.err.matches("another process is at it").count(), 3, "{ran:?}");
 }
 
 #[test]

@@ -20,8 +20,9 @@ use crate::solve::recorder::{Recorder, Step};
 use crate::{Diagonal, Square};
 use std::io::Write;
 
-/// The last line of a proof.
-pub(crate) const LAST_LINE: &str = "end pseudo-Boolean proof;\n";
+pub(crate) const FIRST_LINE: &str = "pseudo-Boolean proof version 3.0";
+pub(crate) const LAST_LINES: [&str; 3] =
+    ["output NONE;", "conclusion UNSAT : -1;", "end pseudo-Boolean proof;"];
 
 pub(super) struct Veripb<'a> {
     whole: &'a Cube,
@@ -80,7 +81,7 @@ impl Recorder for Veripb<'_> {
     fn record(&self, step: Step, proof: &mut Vec<u8>) {
         match step {
             Step::Begin { uses_bound, uses_colours } => {
-                append!(proof, "pseudo-Boolean proof version 3.0");
+                append!(proof, "{FIRST_LINE}");
                 // With this, the checker refuses even a trivial proof beside another part's formula.
                 if self.has_no_boards {
                     append!(proof, "f {};", opb::inequality_count(self.whole));
@@ -118,10 +119,7 @@ impl Recorder for Veripb<'_> {
                 append!(proof, "qed;");
             }
             Step::Leave { .. } => {}
-            Step::End => {
-                append!(proof, "output NONE;\nconclusion UNSAT : -1;");
-                proof.extend_from_slice(LAST_LINE.as_bytes());
-            }
+            Step::End => append!(proof, "{}", LAST_LINES.join("\n")),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Runs an outside proof checker, and reads its verdict.
 
 use crate::read::text;
+use crate::run::IoContext;
 use crate::run::program::{Call, End, Process, Program};
-use crate::run::{IoContext, counted};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
-use crate::{Error, Problem, Remedy, Result, Stop};
+use crate::{Error, Remedy, Result, Stop};
 use std::{io, path::Path};
 
 #[derive(Clone, Copy)]
@@ -116,15 +116,10 @@ fn drat_verdict(said: &[&str], process: &Process) -> Result<Checked> {
 }
 
 /// Neither its words nor its status would do alone. VeriPB exits with 0 after a proof of nothing.
-/// It says `s VERIFIED UNSATISFIABLE` before it finds that a proof is cut off, and also of one that
-/// merely assumes a contradiction, which only a later warning tells.
+/// It says `s VERIFIED UNSATISFIABLE` before it finds that a proof is cut off.
 fn veripb_verdict(said: &[&str], process: &Process) -> Result<Checked> {
     let refused = |cause: &str| Ok(Checked::Refused(Some(cause.into())));
     let errors = process.first_errors();
-    let mut all_lines = said.iter().copied().chain(errors.iter().map(String::as_str));
-    if all_lines.any(|line| line.contains("unchecked assumption")) {
-        return refused("the proof rests on an unchecked assumption");
-    }
     if !matches!(process.end(), Some(End::Exited(status)) if status.success()) {
         let Some(error) = errors.iter().position(|line| line.starts_with("Error: ")) else {
             return Err(process.no_verdict("it failed without naming an error in the proof"));
@@ -140,23 +135,4 @@ fn veripb_verdict(said: &[&str], process: &Process) -> Result<Checked> {
     } else {
         Err(process.no_verdict("it did not print `s VERIFIED UNSATISFIABLE`"))
     }
-}
-
-/// How a verdict names a problem.
-pub(super) fn in_words(problem: &Problem) -> String {
-    let mut constraints = Vec::new();
-    for (number, noun) in [
-        (problem.queens().len(), "given queen"),
-        (problem.blocks().len(), "blocked square"),
-        (problem.diagonals().len(), "excluded diagonal"),
-    ] {
-        if number > 0 {
-            constraints.push(counted(number, noun));
-        }
-    }
-    let size = problem.size();
-    if constraints.is_empty() {
-        return format!("the empty board of n = {size}");
-    }
-    format!("the board of n = {size} with {}", constraints.join(", "))
 }

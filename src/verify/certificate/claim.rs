@@ -3,13 +3,11 @@
 use super::folder::{BOARDS, Folder, RECORD};
 use crate::encode::opb::Opb;
 use crate::read::text;
-use crate::run::IoContext;
 use crate::search::least::{self, Row};
-use crate::solve::proof::veripb::LAST_LINE;
-use crate::{Error, Problem, Result, Stop};
+use crate::{Error, Problem, Result, Solution, Stop};
+use itertools::Itertools;
 use serde_json::value::RawValue;
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Write};
 
 /// The version of the record, and of the parts that each claim needs.
 const VERSION: u64 = 1;
@@ -40,11 +38,11 @@ struct RecordFile {
 }
 
 impl Record {
-    pub(super) fn write(&self, folder: &Folder) -> Result<()> {
+    pub(super) fn text(&self) -> String {
         let problem = RawValue::from_string(self.problem.to_json()).expect("a problem is JSON");
         let file = RecordFile { version: VERSION, claim: self.claim, problem };
         let text = serde_json::to_string(&file).expect("numbers and text can always be written");
-        folder.write(RECORD, &(text + "\n"))
+        text + "\n"
     }
 
     pub(super) fn read(folder: &Folder) -> Result<Record> {
@@ -67,6 +65,39 @@ impl Record {
         }
         let RecordFile { claim, problem, .. } = serde_json::from_str(text).map_err(malformed)?;
         Ok(Record { claim, problem: problem.get().parse()? })
+    }
+
+    /// Whether `folder` has work on this very claim, and that is one that can be resumed.
+    pub(super) fn is_resumable_in(&self, folder: &Folder) -> bool {
+        self.claim == Claim::Least && Record::read(folder).is_ok_and(|found| found == *self)
+    }
+
+    /// Whether a certificate of this claim may have a file of this name.
+    pub(super) fn may_have_file(&self, name: &str) -> bool {
+        let is_part =
+            Part::is_file_name(name) && (self.claim == Claim::Least || name.starts_with("all."));
+        is_part || [RECORD, BOARDS].contains(&name)
+    }
+
+    /// The files of this claim in `folder`, beside its boards. With no board to tell which parts it
+    /// has, that is every file with a part's name.
+    pub(super) fn files_in(&self, folder: &Folder) -> Vec<String> {
+        let least = self.board_in(folder, BOARDS);
+        let parts = least.and_then(|least| self.parts(Some(least.columns())).ok());
+        let is_own = |name: &str| match &parts {
+            Some(parts) => {
+                name == RECORD || parts.iter().any(|part| part.files().contains(&name.into()))
+            }
+            None => name != BOARDS && self.may_have_file(name),
+        };
+        folder.names().into_iter().filter(|name| is_own(name)).collect()
+    }
+
+    /// The solution that a file holds, in a search for the least.
+    pub(super) fn board_in(&self, folder: &Folder, name: &str) -> Option<Solution> {
+        let file = folder.open(name).ok().filter(|_| self.claim == Claim::Least)?;
+        let text = text::read_all(text::stream(file)).ok().filter(|text| !text.is_empty())?;
+        Solution::new(&self.problem, columns_of(&text).ok()?).ok()
     }
 
     /// The parts that prove the claim of a list whose first board is `first`.
@@ -107,31 +138,20 @@ impl Part {
         self.name() + ".pbp"
     }
 
-    fn is_file_name(name: &str) -> bool {
+    /// Its formula and its proof.
+    pub(super) fn files(self) -> [String; 2] {
+        [self.formula(), self.proof()]
+    }
+
+    pub(super) fn is_file_name(name: &str) -> bool {
         let Some((stem, "opb" | "pbp")) = name.split_once('.') else { return false };
         stem == "all" || stem.strip_prefix("row-").is_some_and(|row| row.parse::<u32>().is_ok())
     }
-
-    /// Whether its proof has its last line. That is quick to see, and checking the rest is not.
-    pub(super) fn has_whole_proof(self, folder: &Folder) -> Result<bool> {
-        /// Room for the last line, and for the blank lines that an editor may add.
-        const TAIL_BYTES: u64 = 1024;
-        let read_tail = |mut proof: File| -> io::Result<Vec<u8>> {
-            proof.seek(SeekFrom::Start(proof.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-            let mut tail = Vec::new();
-            proof.take(TAIL_BYTES).read_to_end(&mut tail).map(|_| tail)
-        };
-        let name = self.proof();
-        let tail = read_tail(folder.open(&name)?).context(folder.cannot_read(&name))?;
-        Ok(String::from_utf8_lossy(&tail).contains(LAST_LINE.trim_end_matches([';', '\n'])))
-    }
 }
 
-/// The files in `folder` that a VeriPB certificate would have. The record comes first, so that
-/// whoever removes them in order never leaves a record of a claim about other files.
-pub(super) fn files_in(folder: &Folder) -> Vec<String> {
-    let parts = folder.names().into_iter().filter(|name| Part::is_file_name(name));
-    [RECORD, BOARDS].map(String::from).into_iter().chain(parts).collect()
+pub(super) fn columns_of(line: &str) -> Result<Vec<u32>> {
+    let columns = line.split_whitespace().map(str::parse).try_collect();
+    columns.map_err(|_| Error::Input(format!("{BOARDS} has a line that is no board's columns")))
 }
 
 /// Writes the formula that `problem` has no solution but these, of which there are `count`.

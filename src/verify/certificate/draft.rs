@@ -1,12 +1,12 @@
 //! A list of boards and a proof, which stream to hidden files as a search goes on.
 
-use super::folder::{BOARDS, Folder};
+use super::{claim::columns_of, folder::Folder, workshop::Workshop};
 use crate::encode::board::Board;
 use crate::problem::rules;
 use crate::run::{Control, IoContext, limits};
 use crate::search::forecast;
 use crate::solve::proof::{self, Aim, Draft, Ending};
-use crate::{Engine, Error, Problem, Remedy, Result, Search, StagedFile};
+use crate::{Error, Problem, Remedy, Result, StagedFile};
 use itertools::Itertools;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
@@ -20,26 +20,16 @@ pub(super) struct Files<'a> {
     /// Past so many boards, the search is given up.
     most_boards: u128,
     pub(super) proof: StagedFile,
-    pub(super) proof_bytes: u64,
 }
 
 impl<'a> Files<'a> {
-    /// The proof is staged under the name `proof`.
-    pub(super) fn new(problem: &'a Problem, folder: &'a Folder, proof: &str) -> Result<Files<'a>> {
-        let list = folder.stage(BOARDS)?;
+    pub(super) fn new(problem: &'a Problem, workshop: &'a Workshop) -> Result<Files<'a>> {
+        let folder = &workshop.folder;
+        let list = workshop.draft()?;
         let list_writer = BufWriter::new(list.file().try_clone().context(&folder.cannot_write)?);
-        let proof = folder.stage(proof)?;
+        let proof = workshop.draft()?;
         let most_boards = u128::MAX;
-        Ok(Files {
-            problem,
-            folder,
-            list,
-            list_writer,
-            boards: 0,
-            most_boards,
-            proof,
-            proof_bytes: 0,
-        })
+        Ok(Files { problem, folder, list, list_writer, boards: 0, most_boards, proof })
     }
 
     /// Reads the boards back from their file, so that memory does not grow with their number.
@@ -51,14 +41,8 @@ impl<'a> Files<'a> {
     }
 }
 
-pub(super) fn columns_of(line: &str) -> Result<Vec<u32>> {
-    let columns = line.split_whitespace().map(str::parse).try_collect();
-    columns.map_err(|_| Error::Input(format!("{BOARDS} has a line that is no board's columns")))
-}
-
 impl Draft for Files<'_> {
     fn add_proof(&mut self, text: &[u8]) -> Result<()> {
-        self.proof_bytes += text.len() as u64;
         self.proof.file().write_all(text).context(&self.folder.cannot_write)
     }
 
@@ -80,13 +64,12 @@ fn too_many_boards() -> Error {
     Error::limit(cause, Remedy::GiveQueens)
 }
 
-/// Lists every solution, with a proof that is staged under the name `proof`. A problem with too
+/// Lists every solution, with a proof. A problem with too
 /// many is refused, at once if that shows.
 pub(super) fn prove_all<'a>(
     problem: &'a Problem,
     aim: Aim,
-    folder: &'a Folder,
-    proof: &str,
+    workshop: &'a Workshop,
     control: &Control,
 ) -> Result<Files<'a>> {
     let board = Board::new(problem);
@@ -97,20 +80,9 @@ pub(super) fn prove_all<'a>(
     }
     // Where the forecast could not confirm its guess, the boards themselves may.
     let most_boards = if forecast::guess(problem, false) > most { most as u128 } else { u128::MAX };
-    let new_draft = || Ok(Files { most_boards, ..Files::new(problem, folder, proof)? });
+    let new_draft = || Ok(Files { most_boards, ..Files::new(problem, workshop)? });
     match proof::prove(&board, &whole, aim, control, &new_draft)? {
         Ending::Proved(files) => Ok(files),
         Ending::Board(_) => Err(Error::Internal("a board ended the search for all".into())),
     }
-}
-
-/// What a certificate takes from `search`. It refuses the options that no proof could honour.
-pub(super) fn control_of(search: &Search) -> Result<&Control> {
-    if search.engine != Engine::Sat {
-        return Err(Error::Input("only the sat engine writes proofs".into()));
-    } else if search.unique {
-        return Err(Error::Input("a certificate is of boards, and not of their classes".into()));
-    }
-    search.control.check_threads()?;
-    Ok(&search.control)
 }

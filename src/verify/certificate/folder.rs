@@ -1,15 +1,17 @@
 //! A certificate's folder, and the names of its files.
 
 use crate::run::{IoContext, printable};
-use crate::{Error, Remedy, Result, StagedFile};
+use crate::{Error, Result, StagedFile};
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fmt::Display, io};
 
 pub(super) const BOARDS: &str = "boards.txt";
 /// Only a VeriPB certificate has this file.
 pub(super) const RECORD: &str = "claim.json";
-/// The folder in which a search for a least board works, until it has ended.
+pub(super) const DRAT_FORMULA: &str = "formula.cnf";
+pub(super) const DRAT_PROOF: &str = "proof.drat";
+/// The folder in which a certificate is made.
 pub(super) const UNFINISHED: &str = "nqueens-unfinished";
 
 pub(super) struct Folder {
@@ -47,15 +49,17 @@ impl Folder {
         format!("cannot read {}", self.describe(name))
     }
 
-    /// Refuses a folder that has any of these files.
-    pub(super) fn ensure_lacks<S: AsRef<str>>(&self, names: &[S]) -> Result<()> {
-        match names.iter().find(|name| self.has(name.as_ref())) {
-            Some(name) => {
-                let file = self.describe(name.as_ref());
-                Err(Error::Input(format!("{file} exists; {}", Remedy::Overwrite)))
-            }
-            None => Ok(()),
-        }
+    /// A folder in this one. Failures there are this one's.
+    pub(super) fn inner(&self, name: &str) -> Folder {
+        Folder { path: self.path(name), cannot_write: self.cannot_write.clone() }
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
+    pub(super) fn refusal(&self, cause: impl Display) -> Error {
+        Error::Input(format!("{}: {cause}", self.cannot_write))
     }
 
     pub(super) fn create(&self) -> Result<()> {
@@ -63,35 +67,18 @@ impl Folder {
     }
 
     pub(super) fn stage(&self, name: &str) -> Result<StagedFile> {
-        self.create()?;
-        // A certificate's files are read back and renamed, which a pipe does not allow.
-        if self.path(name).metadata().is_ok_and(|existing| !existing.is_file()) {
-            let cause =
-                format!("{}: {} is no regular file", self.cannot_write, self.describe(name));
-            return Err(Error::Input(cause));
-        }
         StagedFile::new(&self.path(name)).context(&self.cannot_write)
     }
 
-    /// Writes a small file, whole or not at all.
-    pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
-        let staged = self.stage(name)?;
-        let written = staged.file().write_all(text.as_bytes());
-        written.and_then(|()| staged.commit()).context(&self.cannot_write)
-    }
-
     pub(super) fn remove(&self, name: &str) -> Result<()> {
-        let path = self.path(name);
-        let is_folder = path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
-        let removed = if is_folder && name == UNFINISHED {
-            fs::remove_dir_all(path)
-        } else {
-            fs::remove_file(path)
-        };
-        match removed {
+        match fs::remove_file(self.path(name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed.context(&self.cannot_write),
         }
+    }
+
+    pub(super) fn remove_if_empty(&self) {
+        let _fails_if_it_is_not = fs::remove_dir(&self.path);
     }
 
     /// The names of all that it holds.

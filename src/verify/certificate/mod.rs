@@ -3,23 +3,26 @@
 //! A DRAT certificate has one formula and one proof. A VeriPB certificate has a [`claim`], and a
 //! formula with a proof for each part that the claim needs. `docs/certificates.md` has both formats.
 
-mod check_drat;
-mod check_veripb;
+mod check;
 mod checker;
 mod claim;
 mod draft;
 mod folder;
-mod write_drat;
-mod write_least;
-mod write_veripb;
+mod least;
+mod rebuild_drat;
+mod rebuild_veripb;
+mod rebuilt;
+mod screen;
+mod workshop;
+mod write;
 
 use super::verdict::Verdict;
 use crate::{Result, Search, Stop};
 pub use claim::Claim;
-use folder::{Folder, RECORD};
+use folder::Folder;
 use std::path::Path;
-pub use write_drat::{Certificate, certify};
-pub use write_veripb::{VeripbCertificate, certify_veripb};
+pub use workshop::is_certificate_file;
+pub use write::{Certificate, VeripbCertificate, certify, certify_veripb};
 
 /// Verifies the certificate in `folder`, of either kind, on all cores.
 ///
@@ -34,11 +37,5 @@ pub fn verify(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Verdi
 pub fn verify_on(search: &Search, folder: &Path, checker: Option<&str>) -> Result<Verdict> {
     let control = &search.control;
     control.check_threads()?;
-    let folder = Folder::new(folder);
-    let verdict = if folder.has(RECORD) {
-        check_veripb::check(&folder, checker, control)
-    } else {
-        check_drat::check(&folder, checker, &control.stop)
-    };
-    verdict.or_else(Verdict::try_from)
+    check::check(&Folder::new(folder), checker, control).or_else(Verdict::try_from)
 }

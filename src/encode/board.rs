@@ -57,6 +57,15 @@ impl<'a> Board<'a> {
         !(closed(Line::Sum) | closed(Line::Difference) | closed(Line::Row) | closed(Line::Column))
     }
 
+    /// Whether two squares are on one line, and that is closed.
+    pub(super) fn has_closed_line(&self, one: Square, other: Square) -> bool {
+        Line::ALL.into_iter().any(|kind| {
+            let line = kind.through(one, self.size());
+            line == kind.through(other, self.size())
+                && self.closed[kind as usize].contains(line as usize)
+        })
+    }
+
     pub(crate) fn place(&mut self, queen: Square) {
         self.columns[queen.row() as usize] = queen.column();
         self.set_lines(queen, true);
@@ -98,14 +107,35 @@ impl<'a> Board<'a> {
             return Some(impossible);
         }
         let columns = self.free(Line::Column).collect_vec();
+        let [sums, differences] =
+            [Line::Sum, Line::Difference].map(|kind| match self.problem.diagonals() {
+                [] => None,
+                _ => Some(self.free(kind).collect_vec()),
+            });
         let mut open = Vec::new();
         for row in self.free(Line::Row) {
             let before = open.len();
             let start = |row: u32| self.problem.blocks().partition_point(|block| block.row() < row);
             let blocks = &self.problem.blocks()[start(row)..start(row + 1)];
-            open.extend(columns.iter().map(|&column| Square::new(row, column)).filter(|square| {
-                self.has_open_lines(*square) && blocks.binary_search(square).is_err()
-            }));
+            let mut add = |column: u32| {
+                let square = Square::new(row, column);
+                if self.has_open_lines(square) && blocks.binary_search(&square).is_err() {
+                    open.push(square);
+                }
+            };
+            // The row is searched along the fewest open lines that cross it. By its columns alone, a
+            // board with most diagonals excluded would take time for all its squares.
+            let sums = sums.as_deref().map(|sums| between(sums, row, row + size));
+            let differences = differences.as_deref().map(|it| between(it, row + 1, row + 1 + size));
+            match sums.zip(differences) {
+                Some((sums, differences)) if sums.len() < columns.len().min(differences.len()) => {
+                    sums.iter().for_each(|sum| add(sum - row))
+                }
+                Some((_, differences)) if differences.len() < columns.len() => {
+                    differences.iter().rev().for_each(|difference| add(size + row - difference))
+                }
+                _ => columns.iter().copied().for_each(add),
+            }
             // A row with no open square settles a board that is too large to list.
             if open.len() == before
                 && columns.len().saturating_mul(columns.len()) > limits::LISTED_SQUARES
@@ -138,4 +168,9 @@ impl<'a> Board<'a> {
     pub(crate) fn searchable(&self) -> Result<Cube> {
         self.cube(limits::SEARCH_SQUARES, "one solver", Remedy::DefaultEngine)
     }
+}
+
+/// The ascending `lines` from `start` on and before `end`.
+fn between(lines: &[u32], start: u32, end: u32) -> &[u32] {
+    &lines[lines.partition_point(|&line| line < start)..lines.partition_point(|&line| line < end)]
 }

@@ -3,8 +3,8 @@
 use super::clauses::{Builder, Clauses};
 use super::notes::{Group, Role};
 use super::{board::Board, cube::Cube};
-use crate::Square;
 use crate::problem::Lit;
+use crate::{Diagonal, Square};
 use itertools::Itertools;
 
 /// One of the square's eight symmetries, with a bit for each of these steps in their order.
@@ -81,7 +81,13 @@ pub(crate) fn symmetries(board: &Board) -> Vec<Symmetry> {
     let problem = board.problem;
     let n = board.size();
     let keeps = |symmetry: &Symmetry| {
-        let excluded = problem.diagonals().iter().flat_map(|diagonal| diagonal.squares(n));
+        // The squares of a diagonal need no look if its image is a closed diagonal too.
+        let has_closed_image = |diagonal: &Diagonal| {
+            let ends = diagonal.squares(n).take(2).map(|square| symmetry.apply(square, n));
+            ends.collect_tuple().is_some_and(|(one, other)| board.has_closed_line(one, other))
+        };
+        let diagonals = problem.diagonals().iter().filter(|diagonal| !has_closed_image(diagonal));
+        let excluded = diagonals.flat_map(|diagonal| diagonal.squares(n));
         let mut closed = problem.blocks().iter().copied().chain(excluded);
         let is_given = |square: Square| problem.queens().binary_search(&square).is_ok();
         problem.queens().iter().all(|&queen| is_given(symmetry.apply(queen, n)))

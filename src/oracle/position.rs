@@ -42,12 +42,29 @@ impl Position {
                 return Ok(None);
             }
         }
-        let free_columns: Vec<u32> = (0..size).filter(|column| !columns.contains(column)).collect();
+        let free_columns: Vec<i32> =
+            (0..size as i32).filter(|&column| !columns.contains(&(column as u32))).collect();
+        // A row's columns are found from the open diagonals where those are fewer.
+        let side = size as i32;
+        let free_sums: Vec<i32> =
+            (0..2 * side).filter(|&sum| !closed.contains(&Diagonal::Sum(sum as u32))).collect();
+        let free_leads: Vec<i32> =
+            (-side..side).filter(|&lead| !closed.contains(&Diagonal::Difference(-lead))).collect();
         let mut open = Vec::new();
         for row in (0..size).filter(|row| !rows.contains(row)) {
-            let squares = free_columns.iter().map(|&column| Square::new(row, column));
+            // Each kind of line, with its number in this row's first column.
+            let kinds =
+                [(&free_columns, 0), (&free_sums, row as i32), (&free_leads, -(row as i32))];
+            let crossing = kinds.map(|(lines, first)| {
+                let [start, end] =
+                    [first, first + side].map(|bound| lines.partition_point(|&line| line < bound));
+                lines[start..end].iter().map(move |line| Square::new(row, (line - first) as u32))
+            });
+            let squares =
+                crossing.into_iter().min_by_key(ExactSizeIterator::len).into_iter().flatten();
             open.extend(squares.filter(|square| {
                 !diagonals(*square).iter().any(|diagonal| closed.contains(diagonal))
+                    && !columns.contains(&square.column())
                     && !blocks.contains(square)
             }));
             if open.len() > limits::SEARCH_SQUARES {

@@ -5,6 +5,7 @@
 
 use crate::encode::{Formula, board::Board, cube::Cube};
 use crate::problem::{Lit, rules};
+use crate::read::reply::Model;
 use crate::{Error, Result, Solution, Square};
 
 /// The `placed` queens, and then those of `model`.
@@ -55,5 +56,24 @@ impl Formula {
         let columns = rules::judge_queens(problem, &queens)
             .map_err(|breach| Error::Wrong(breach.to_string()))?;
         Solution::new(problem, columns)
+    }
+
+    /// Holds another solver's `model`, whose board is valid, to the formula itself. A model may leave
+    /// variables out. The error is [`Error::Wrong`], and names the first clause that it falsifies.
+    pub(crate) fn confirm(&self, model: &Model) -> Result<()> {
+        model.confirm_within(self.variables())?;
+        // A valid board satisfies every clause that has only squares.
+        if model.highest <= self.cube.open.len() as u64 {
+            return Ok(());
+        }
+        let mut number = 0;
+        let mut confirmed = Ok(());
+        self.clauses(|clause| {
+            number += 1;
+            if confirmed.is_ok() {
+                confirmed = model.confirm_clause(number, clause);
+            }
+        })?;
+        confirmed
     }
 }

@@ -53,6 +53,10 @@ fn number_of(error: &io::Error) -> Option<i32> {
 
 /// Advice, with the arguments that follow it.
 pub fn in_keywords(advice: &[Advice]) -> String {
+    // The rest is for another reading.
+    if let [board @ Advice { remedy: Remedy::StripLabel, .. }, rest @ ..] = advice && !rest.is_empty() {
+        return format!("{}; or {}", in_keywords(std::slice::from_ref(board)), in_keywords(rest));
+    }
     let words = advice.iter().map(|it| it.remedy).join("; ");
     match &advice.iter().filter_map(argument).join(", ")[..] {
         "" => words,
@@ -65,7 +69,7 @@ fn argument(advice: &Advice) -> Option<String> {
         Some(format!("{keyword}={}", serde_json::Value::from(advice.value.as_deref()?)))
     };
     let argument = match advice.remedy {
-        Remedy::StripLines => return to_paste("strip"),
+        Remedy::StripLines | Remedy::StripLabel => return to_paste("strip"),
         Remedy::StateTotal => return to_paste("total"),
         Remedy::StateNone => return to_paste("none"),
         Remedy::IgnoreLines => return to_paste("ignore"),

@@ -91,6 +91,7 @@ impl Problem {
             ProblemFile::read(file, first_diagonals).map_err(|error| about_path(error, &path))
         };
         let file = wait_for(py, &Stop::new(), Duration::ZERO, read)??;
+        file.refuse_unless_all_boards().map_err(to_python)?;
         for warning in file.warnings {
             py.import("warnings")?
                 .call_method1("warn", (warning, py.get_type::<PyUserWarning>()))?;

@@ -167,11 +167,3 @@ impl Export {
         writeln!(out, "{end}")
     }
 }
-
-impl crate::ProblemFile {
-    /// The at-most-one encoding that the file was written in, if it is one of our CNFs.
-    pub fn encoding(&self) -> Option<Amo> {
-        let recorded = self.recorded.as_ref()?;
-        Amo::CONCRETE.into_iter().find(|amo| amo.to_string() == recorded.amo)
-    }
-}

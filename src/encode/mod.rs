@@ -11,6 +11,7 @@ pub(crate) mod clauses;
 pub(crate) mod cube;
 pub(crate) mod export;
 mod formula;
+pub(crate) mod import;
 pub(crate) mod notes;
 pub(crate) mod numbering;
 pub(crate) mod opb;

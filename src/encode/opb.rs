@@ -10,6 +10,7 @@ use crate::problem::{Lit, rules};
 use crate::read::opb::write_comments;
 use crate::run::{IoContext, limits};
 use crate::{Error, Problem, Remedy, Result, Stop};
+use itertools::Itertools;
 use std::io::{self, BufWriter, Write};
 
 /// Stands for a constraint that has no terms and cannot hold, because clasp reads none such.
@@ -41,20 +42,30 @@ impl<'a> Opb<'a> {
         let variables = self.cube.open.len().max(usize::from(constraints > 0));
         writeln!(out, "* #variable= {variables} #constraint= {constraints}")?;
         write_comments(out, self.problem, rules)?;
-        let mut written = Ok(());
+        let write = |rule: &str| writeln!(out, "{rule}").context(CANNOT_WRITE);
+        self.each_rule(stop, write).map_err(|error| match error {
+            Error::Io { source, .. } => source,
+            error => io::Error::other(error),
+        })
+    }
+
+    /// Shows `visit` each constraint that states the problem, in order.
+    pub(super) fn each_rule(
+        &self,
+        stop: &Stop,
+        mut visit: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
         for kind in Line::ALL {
-            let write_line = |line: &[Lit]| {
-                if written.is_ok() && kind.is_straight() {
-                    written = exactly_one(line, out);
-                } else if written.is_ok() && line.len() > 1 {
-                    written = at_most(1, line, out);
+            self.cube.each_line(kind, |line: &[Lit]| {
+                stop.check()?;
+                match line {
+                    _ if kind.is_straight() => visit(&exactly_one(line)),
+                    [_, _, ..] => visit(&at_most(1, line)),
+                    _ => Ok(()),
                 }
-                stop.check()
-            };
-            self.cube.each_line(kind, write_line).map_err(io::Error::other)?;
+            })?;
         }
-        written?;
-        if self.cube.is_starved() { writeln!(out, "{IMPOSSIBLE}") } else { Ok(()) }
+        if self.cube.is_starved() { visit(IMPOSSIBLE) } else { Ok(()) }
     }
 
     /// Writes the constraint that rules out this solution, given as each row's column, and no other.
@@ -64,7 +75,7 @@ impl<'a> Opb<'a> {
             rules::squares(columns).filter_map(|queen| self.cube.variable(queen)).collect();
         match queens.len() {
             0 => writeln!(out, "{IMPOSSIBLE}"),
-            all => at_most(all - 1, &queens, out),
+            all => writeln!(out, "{}", at_most(all - 1, &queens)),
         }
     }
 }
@@ -83,15 +94,13 @@ pub(crate) fn inequality_count(cube: &Cube) -> usize {
     rule_count(cube) + equations
 }
 
-fn exactly_one(variables: &[Lit], out: &mut impl Write) -> io::Result<()> {
-    variables.iter().try_for_each(|variable| write!(out, "+1 x{variable} "))?;
-    writeln!(out, "= 1 ;")
+fn exactly_one(variables: &[Lit]) -> String {
+    format!("+1 x{} = 1 ;", variables.iter().format(" +1 x"))
 }
 
 /// OPB has no `<=`, so both sides are negated.
-fn at_most(most: usize, variables: &[Lit], out: &mut impl Write) -> io::Result<()> {
-    variables.iter().try_for_each(|variable| write!(out, "-1 x{variable} "))?;
-    writeln!(out, ">= {} ;", -(most as i64))
+fn at_most(most: usize, variables: &[Lit]) -> String {
+    format!("-1 x{} >= {} ;", variables.iter().format(" -1 x"), -(most as i64))
 }
 
 impl Export {

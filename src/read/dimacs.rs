@@ -34,7 +34,7 @@ pub(crate) enum Item<'a> {
 }
 
 /// Clauses in memory, each with its line.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ClauseList {
     literals: Vec<Lit>,
     /// Where each clause ends in `literals`, and its line.

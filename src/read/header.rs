@@ -61,7 +61,7 @@ pub(crate) fn write(
 /// size that its comments record.
 pub(crate) fn read(
     input: impl BufRead,
-    mut visit: impl FnMut(&Recorded, usize, &[Lit]) -> Result<()>,
+    mut visit: impl FnMut(&Problem, &Recorded, usize, &[Lit]) -> Result<()>,
 ) -> Result<(Problem, Recorded)> {
     let mut comments = Reader::default();
     // Known from the `p cnf` line on.
@@ -86,13 +86,13 @@ pub(crate) fn read(
             Err(edited(&format!("the header should be `p cnf {variables} {clauses}`")))
         }
         (Item::Clause { closed: false, .. }, _) => Err(edited("the last clause has no closing 0")),
-        (Item::Clause { literals, .. }, Some((_, recorded))) => {
+        (Item::Clause { literals, .. }, Some((problem, recorded))) => {
             if literals.iter().any(|it| u128::from(it.unsigned_abs()) > recorded.variables) {
                 let variables = counted(recorded.variables, "variable");
                 return Err(Error::Input(format!("a literal is past the formula's {variables}")));
             }
             seen += 1;
-            visit(recorded, line, literals)
+            visit(problem, recorded, line, literals)
         }
     })?;
     let (problem, recorded) =
@@ -104,9 +104,11 @@ pub(crate) fn read(
     Ok((problem, recorded))
 }
 
-fn edited(sign: &str) -> Error {
+/// The refusal of one of our formulas that has this `sign` of a change.
+pub(crate) fn edited(sign: &str) -> Error {
     Error::Input(format!(
-        "{sign}: the CNF was edited or cut off, so it no longer stands for its problem"
+        "{sign}: the formula was edited or cut off, so it no longer stands for its problem; {}",
+        Remedy::Audit
     ))
 }
 

@@ -1,8 +1,11 @@
 //! The `* nqueens` comments that let an exported OPB file stand as a problem file.
 
-use crate::run::{IoContext, counted, quoted};
+use super::text;
+use crate::run::{IoContext, quoted};
 use crate::{Error, Problem, Result};
+use itertools::Itertools;
 use std::io::{self, BufRead, Write};
+use std::iter::Peekable;
 
 const FORMAT: &str = "* nqueens format ";
 const PROBLEM: &str = "* nqueens problem ";
@@ -10,7 +13,7 @@ const CONSTRAINTS: &str = "* nqueens constraints ";
 /// The version of those comments, and of the formula's order.
 const VERSION: &str = "1";
 
-/// `constraints` is how many it takes to state the problem, so that an edited formula is noticed.
+/// `constraints` is how many it takes to state the problem.
 pub(crate) fn write_comments(
     out: &mut impl Write,
     problem: &Problem,
@@ -29,15 +32,33 @@ pub(crate) fn is_constraint(line: &str) -> bool {
     !line.trim().is_empty() && !line.trim_start().starts_with('*')
 }
 
-/// Streams one of our OPB files, and gives the line and the JSON text of its problem.
-pub(super) fn read(input: impl BufRead) -> Result<(usize, String)> {
+/// A line of OPB with single spaces, however its terms were spaced.
+pub(crate) fn evenly_spaced(line: &str) -> String {
+    line.replace(';', " ;").to_lowercase().split_whitespace().join(" ")
+}
+
+/// The lines of an OPB file, each with its number, whatever ends them.
+pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = Result<(usize, String)>> {
+    let pieces = input.split(b'\n').map_ok(|line| {
+        let line = text::plain(line.strip_suffix(b"\r").unwrap_or(&line));
+        line.split('\n').map(|line| line.trim().to_owned()).collect_vec()
+    });
+    (1..)
+        .zip(pieces.flatten_ok())
+        .map(|(number, line)| Ok((number, line.context("cannot read the OPB file")?)))
+}
+
+/// Reads the comments that open one of our OPB files, and gives its problem as JSON. That starts
+/// with blank lines, so that a complaint about it names the right line.
+pub(crate) fn read_comments(
+    lines: &mut Peekable<impl Iterator<Item = Result<(usize, String)>>>,
+) -> Result<String> {
     let mut is_ours = false;
     let mut problem = None;
-    let mut recorded: Option<u128> = None;
-    let mut constraints: u128 = 0;
-    for (number, line) in (1..).zip(input.split(b'\n')) {
-        let line = line.context("cannot read the OPB file")?;
-        let line = String::from_utf8_lossy(line.trim_ascii());
+    while let Some(comment) =
+        lines.next_if(|line| !line.as_ref().is_ok_and(|(_, line)| is_constraint(line)))
+    {
+        let (number, line) = comment?;
         if let Some(version) = line.strip_prefix(FORMAT) {
             if version != VERSION {
                 let cause = format!("the OPB file is in format {}", quoted(version));
@@ -46,23 +67,11 @@ pub(super) fn read(input: impl BufRead) -> Result<(usize, String)> {
             }
             is_ours = true;
         } else if let Some(json) = line.strip_prefix(PROBLEM) {
-            problem = Some((number, json.to_owned()));
-        } else if let Some(count) = line.strip_prefix(CONSTRAINTS) {
-            recorded = count.parse().ok();
-        } else if is_constraint(&line) && line.ends_with(';') {
-            constraints += 1;
+            problem = Some("\n".repeat(number - 1) + json);
         }
     }
-    let (true, Some(problem), Some(recorded)) = (is_ours, problem, recorded) else {
+    problem.filter(|_| is_ours).ok_or_else(|| {
         let cause = "this OPB file lacks the `* nqueens` comments that say what its problem is";
-        return Err(Error::Input(format!("{cause}; give the board size or a problem file")));
-    };
-    if constraints != recorded {
-        return Err(Error::Input(format!(
-            "the OPB file has {}, and its problem takes {recorded}: it was edited or cut off, or it \
-             rules out a certificate's boards, so it does not stand for its problem",
-            counted(constraints, "constraint")
-        )));
-    }
-    Ok(problem)
+        Error::Input(format!("{cause}; give the board size or a problem file"))
+    })
 }

@@ -1,19 +1,16 @@
 //! Reads a problem file of any format. The content tells the format, not the name.
 
 use super::dimacs::ClauseList;
-use super::header::{self, Recorded};
+use super::header::Recorded;
 use super::keyed::{self, Stated};
 use super::{dimacs, facts, opb, problem_grid, text, token};
 use crate::problem::parse_size;
 use crate::run::{IoContext, counted, quoted};
 use crate::{Error, Notation, Problem, Result};
-use std::{io::Read, str::FromStr};
+use std::io::{BufRead, Read};
 
 /// How much of a file decides whether it is a formula, which is streamed and has no size limit.
 const SNIFFED_BYTES: u64 = 1 << 16;
-
-/// A CNF with no more clauses is kept in memory, so that a judge can tell whether it was edited.
-const KEPT_CLAUSES: u128 = 2_000_000;
 
 /// A problem, with what its file said beside it.
 #[derive(Clone, Debug)]
@@ -27,8 +24,9 @@ pub struct ProblemFile {
     pub warnings: Vec<String>,
     /// How the formula was written, if the file is one of our CNFs.
     pub(crate) recorded: Option<Recorded>,
-    /// Its clauses, if it is a certificate's formula or a small one.
+    /// Its clauses, if it is a certificate's formula.
     pub(crate) clauses: ClauseList,
+    pub(crate) is_opb: bool,
 }
 
 impl From<Problem> for ProblemFile {
@@ -39,70 +37,35 @@ impl From<Problem> for ProblemFile {
             warnings: vec![],
             recorded: None,
             clauses: ClauseList::default(),
+            is_opb: false,
         }
     }
 }
 
-impl ProblemFile {
-    /// Reads a file of any format, keeping only its first so many diagonals if asked to.
-    pub fn read(input: impl Read, first_diagonals: Option<usize>) -> Result<ProblemFile> {
-        let mut input = text::stream(input);
-        let mut start = Vec::new();
-        input
-            .by_ref()
-            .take(SNIFFED_BYTES)
-            .read_to_end(&mut start)
-            .context("cannot read the input")?;
-        // A terminal would wait for a second end of input.
-        let rest = input.take(if (start.len() as u64) < SNIFFED_BYTES { 0 } else { u64::MAX });
-        let whole = start.as_slice().chain(rest);
-        let opening = text::plain(&start);
-        let is_opb = opb::recognises(&opening);
-        if !is_opb && !dimacs::recognises(&opening) {
-            return from_text(&text::read_all(whole)?, first_diagonals);
-        }
-        if first_diagonals.is_some() {
-            return Err(Error::Input(
-                "a formula has no order of diagonals: choose the first ones when you encode it"
-                    .into(),
-            ));
-        }
-        if is_opb {
-            let (line, json) = opb::read(whole)?;
-            // The blank lines make a complaint name the right line.
-            let in_place = "\n".repeat(line - 1) + &json;
-            return from_text(&in_place, None);
-        }
-        let mut clauses = ClauseList::default();
-        let (problem, recorded) = header::read(whole, |recorded, line, clause| {
-            if recorded.certificate || recorded.clauses <= KEPT_CLAUSES {
-                clauses.push(line, clause)
-            } else {
-                Ok(())
-            }
-        })?;
-        Ok(ProblemFile { recorded: Some(recorded), clauses, ..problem.into() })
-    }
+/// The kinds of file that are read in different ways.
+pub(crate) enum Kind {
+    Cnf,
+    Opb,
+    Text,
 }
 
-/// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF or an OPB file
-/// that this crate wrote.
-///
-/// ```
-/// use nqueens_sat::Problem;
-/// let drawn: Problem = ".Q..\n....\n..x.\n....".parse()?;
-/// assert_eq!(drawn, r#"{"n": 4, "queens": ["b4"], "blocks": [[2, 2]]}"#.parse()?);
-/// # Ok::<(), nqueens_sat::Error>(())
-/// ```
-impl FromStr for Problem {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Problem> {
-        Ok(ProblemFile::read(text.as_bytes(), None)?.problem)
-    }
+/// Tells a file's kind, and gives all of it as a [`text::stream`].
+pub(crate) fn sniff(input: impl Read) -> Result<(Kind, impl BufRead)> {
+    let mut input = text::stream(input);
+    let mut start = Vec::new();
+    input.by_ref().take(SNIFFED_BYTES).read_to_end(&mut start).context("cannot read the input")?;
+    // A terminal would wait for a second end of input.
+    let rest = input.take(if (start.len() as u64) < SNIFFED_BYTES { 0 } else { u64::MAX });
+    let kind = match &text::plain(&start) {
+        opening if opb::recognises(opening) => Kind::Opb,
+        opening if dimacs::recognises(opening) => Kind::Cnf,
+        _ => Kind::Text,
+    };
+    Ok((kind, std::io::Cursor::new(start).chain(rest)))
 }
 
-fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> {
+/// Reads any file but a formula.
+pub(crate) fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<ProblemFile> {
     let (title, mut stated) = title_and_problem(text)?;
     if let Some(first) = first_diagonals {
         if first > stated.diagonals.len() {

@@ -1,12 +1,13 @@
 //! Reads which variable is which square: from a map, or from the comments of a CNF.
 
-use super::{dimacs, text};
+use super::dimacs::{self, ClauseList, Item};
+use super::text;
 use crate::problem::Lit;
 use crate::run::quoted;
 use crate::{Error, Result, Square};
 use itertools::Itertools;
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::{io::Read, sync::Arc};
 
 /// Says which variable of a formula is which square.
 ///
@@ -25,12 +26,17 @@ pub struct SquareMap {
     /// A CNF may name several kinds of variable, as `q_1_2` and `aux_1_2`. The key is such a name
     /// without its numbers.
     pub(crate) families: BTreeMap<String, Vec<(Lit, Square)>>,
+    /// The formula, if the map is a CNF: the variables that it declares, and its clauses.
+    pub(crate) formula: Option<Arc<(u64, ClauseList)>>,
 }
 
 /// From each variable with its square.
 impl FromIterator<(i32, Square)> for SquareMap {
     fn from_iter<I: IntoIterator<Item = (i32, Square)>>(entries: I) -> SquareMap {
-        SquareMap { families: BTreeMap::from([(String::new(), entries.into_iter().collect())]) }
+        SquareMap {
+            families: BTreeMap::from([(String::new(), entries.into_iter().collect())]),
+            formula: None,
+        }
     }
 }
 
@@ -61,6 +67,7 @@ impl SquareMap {
                 "this CNF names no squares, as the comment `c 11 q_1_2` would".into(),
             ));
         }
+        map.formula = is_cnf.then(|| formula_in(&text)).flatten().map(Arc::new);
         Ok(map)
     }
 
@@ -76,6 +83,24 @@ impl SquareMap {
             self.families.entry(family).or_default().push((variable, Square::new(row, column)));
         }
     }
+}
+
+/// `None` if the CNF is malformed, which is for an audit to tell, or has only its comments.
+fn formula_in(text: &str) -> Option<(u64, ClauseList)> {
+    let mut declared = None;
+    let mut clauses = ClauseList::default();
+    let read = dimacs::read(text.as_bytes(), |line, item| match item {
+        Item::Header { variables, clauses } => {
+            declared = Some((variables, clauses));
+            Ok(())
+        }
+        Item::Clause { literals, .. } => clauses.push(line, literals),
+        _ => Ok(()),
+    });
+    let (variables, count) = read.ok().and(declared)?;
+    let used: Option<u64> =
+        clauses.iter().flatten().map(|literal| literal.unsigned_abs().into()).max();
+    (count == clauses.len() as u128).then_some((used?.max(variables.try_into().ok()?), clauses))
 }
 
 /// The lines of a map, each with a variable, a row and a column.

@@ -257,8 +257,8 @@ proptest! {
         let mut cnf = Vec::new();
         header::write(&mut cnf, &problem, &recorded).unwrap();
         cnf.extend(b"p cnf 2 2\n1 -2 0\n0\n");
-        let file = ProblemFile::read(&cnf[..], None).unwrap();
-        prop_assert_eq!((&file.problem, file.recorded), (&problem, Some(recorded)));
+        let read = header::read(&cnf[..], |_, _, _, _| Ok(())).unwrap();
+        prop_assert_eq!(read, (problem.clone(), recorded));
 
         // A grid shows one thing on a square, and has no way to name a diagonal.
         let blocks = problem.blocks().iter().filter(|block| !problem.queens().contains(block));

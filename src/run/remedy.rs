@@ -60,6 +60,7 @@ remedies! {
     InstallVeripb = "install veripb, or name another checker",
     StripLines = "if the line starts with a prompt or an index, strip that",
     StateTotal = "if that is the number of solutions, state how a total is written",
+    StripLabel = "if the number is the board's column, strip its label",
     StateNone = "if it says that there is no solution, state that wording",
     OnlyNumbers = "if these are only boards' columns, read them as bare numbers",
     AnyStatus = "accept any exit status",

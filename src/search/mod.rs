@@ -1,6 +1,7 @@
 //! The entry point: picks an engine, and sorts, limits and judges what it finds.
 
 mod auto;
+pub(crate) mod claim;
 mod engines;
 mod estimate;
 pub(crate) mod forecast;

@@ -1,11 +1,12 @@
 //! An external solver as an engine. Nothing that it claims is trusted.
 
+use super::claim::{Known, Ruling};
 use super::reference;
 use crate::encode::Encoding;
 use crate::problem::Sink;
-use crate::run::{Flow, counted};
+use crate::run::Flow;
 use crate::solve::external::{Claim, ExternalSolver};
-use crate::{Error, Problem, Result, Search};
+use crate::{Error, Export, Problem, Result, Search};
 
 /// The solver's boards, and how many they were if it says that there are no more.
 pub(crate) fn list_unchecked(
@@ -14,11 +15,11 @@ pub(crate) fn list_unchecked(
     problem: &Problem,
     sink: &mut dyn Sink,
 ) -> Result<Option<u128>> {
-    let encoding = Encoding::implied(search.tuning.amo);
+    let export = &Export::with(Encoding::implied(search.tuning.amo));
     let mut found = 0;
     let claim = ExternalSolver::new(command)?.list(
         problem,
-        encoding,
+        export,
         &search.control,
         &mut |it: &[u32]| {
             found += 1;
@@ -45,14 +46,10 @@ pub(super) fn list(
     let Some(found) = list_unchecked(command, search, problem, sink)? else {
         return Ok(Flow::Break(()));
     };
-    let claim = format!("says unsatisfiable after {}", counted(found, "board"));
-    match reference::count(problem, false, &search.control)? {
-        Some(count) if count == found => Ok(Flow::Continue(())),
-        Some(count) => Err(Error::Wrong(format!(
-            "the solver is wrong: it {claim}, but the oracle counts {count}"
-        ))),
-        None => Err(Error::Incomplete(format!(
-            "the solver {claim}; that is unverified, as the oracle would take too long"
-        ))),
+    let count = reference::count(problem, false, &search.control)?;
+    match (Known { at_least: found, count, is_lean: false }).rule_on_end(found) {
+        (Ruling::Right, _) => Ok(Flow::Continue(())),
+        (Ruling::Wrong, why) => Err(Error::Wrong(format!("the solver is wrong: {why}"))),
+        (_, why) => Err(Error::Incomplete(format!("the solver may be right: {why}"))),
     }
 }

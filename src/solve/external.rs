@@ -2,14 +2,14 @@
 
 use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
-use crate::encode::{Encoding, Export, board::Board, writer::append_clause};
+use crate::encode::{Export, Formula, board::Board, writer::append_clause};
 use crate::problem::{Lit, Sink};
 use crate::read::reply::{self, Count, Ending};
 use crate::run::program::{Call, End, OUT, Process, Program};
 use crate::run::{Control, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use rustc_hash::FxHashSet;
-use std::{io::Write, time::Duration};
+use std::{io::Write, path::PathBuf, time::Duration};
 
 /// Stands for the formula's file.
 const CNF: &str = "{cnf}";
@@ -28,6 +28,8 @@ pub(crate) struct ExternalSolver {
     pub(crate) time_limit: Option<Duration>,
     /// Whether a count may stand in for the models.
     pub(crate) may_count: bool,
+    /// A file that has the formula, for the first run to get as it is.
+    pub(crate) file: Option<PathBuf>,
     pub(crate) time: Duration,
 }
 
@@ -60,25 +62,30 @@ impl ExternalSolver {
             program.words.insert(result.unwrap_or(program.words.len()), CNF.into());
         }
         program.ensure(CNF);
-        Ok(ExternalSolver { program, time_limit: None, may_count: false, time: Duration::ZERO })
+        Ok(ExternalSolver {
+            program,
+            time_limit: None,
+            may_count: false,
+            file: None,
+            time: Duration::ZERO,
+        })
     }
 
     /// Lists the boards of the solver's models, each judged by the rules, until it has no more.
     pub(crate) fn list(
         &mut self,
         problem: &Problem,
-        encoding: Encoding,
+        export: &Export,
         control: &Control,
         sink: &mut dyn Sink,
     ) -> Result<Claim> {
-        let squares = Board::new(problem).searchable()?.open.len();
-        let formula = Export::with(encoding).stop(control.stop.clone()).formula(problem)?;
+        Board::new(problem).searchable()?;
+        let formula = export.clone().stop(control.stop.clone()).formula(problem)?;
         let variables = formula.variables();
         let mut runs = Runs {
             solver: self,
             control,
-            squares,
-            variables,
+            formula: &formula,
             clauses: 0,
             text: vec![],
             has_given_models: false,
@@ -88,9 +95,7 @@ impl ExternalSolver {
         control.record(Stats { variables, clauses: runs.clauses, cubes: 1, ..Stats::default() });
         let mut seen: FxHashSet<Vec<Lit>> = FxHashSet::default();
         let _as_the_claim_says = each_model(&mut runs, &mut |model| {
-            let wrong = |cause: String| Error::Wrong(format!("the solver is wrong: {cause}"));
-            let board =
-                formula.board(model).map_err(|breach| wrong(format!("in its model, {breach}")))?;
+            let board = formula.board(model)?;
             if !seen.insert(model.to_vec()) {
                 let cause = format!("it gave the board {board} again, against its blocking clause");
                 return Err(wrong(cause));
@@ -101,12 +106,15 @@ impl ExternalSolver {
     }
 }
 
+fn wrong(cause: String) -> Error {
+    Error::Wrong(format!("the solver is wrong: {cause}"))
+}
+
 /// The runs of a solver on one growing formula.
 struct Runs<'a> {
     solver: &'a mut ExternalSolver,
     control: &'a Control,
-    squares: usize,
-    variables: u64,
+    formula: &'a Formula,
     clauses: u64,
     text: Vec<u8>,
     has_given_models: bool,
@@ -122,7 +130,10 @@ impl Clauses for Runs<'_> {
 
 impl Solver for Runs<'_> {
     fn run(&mut self, on_model: &mut OnModel) -> Result<Run> {
-        let formula = self.write_formula().context("cannot write the solver's formula")?;
+        let given = self.solver.file.take();
+        let written = given.is_none().then(|| self.write_formula()).transpose();
+        let written = written.context("cannot write the solver's formula")?;
+        let formula = given.as_deref().or(written.as_deref()).unwrap_or("".as_ref());
         let stop = &self.control.stop;
         let is_patient = self.solver.time_limit.is_none() && !stop.has_deadline();
         let time_limit = match self.solver.time_limit {
@@ -151,7 +162,7 @@ impl Solver for Runs<'_> {
 impl Runs<'_> {
     fn write_formula(&self) -> std::io::Result<tempfile::TempPath> {
         let mut file = tempfile::Builder::new().prefix("nqueens-").suffix(".cnf").tempfile()?;
-        writeln!(file, "p cnf {} {}", self.variables, self.clauses)?;
+        writeln!(file, "p cnf {} {}", self.formula.variables(), self.clauses)?;
         file.write_all(&self.text)?;
         Ok(file.into_temp_path())
     }
@@ -159,13 +170,20 @@ impl Runs<'_> {
     /// Reads the reply as it is written, so an enumerating solver can be stopped early.
     fn read_reply(&mut self, process: &mut Process, on_model: &mut OnModel) -> Result<Run> {
         let mut taken: Result<Flow> = Ok(Flow::Continue(()));
-        let ending = reply::read(&mut *process, self.squares, |model| {
+        let ending = reply::read(&mut *process, self.formula.cube.open.len(), |model| {
             self.control.record(Stats { models: 1, ..Stats::default() });
+            let board = self.formula.board(&model.true_squares);
+            let valid = board.map_err(|breach| Error::Wrong(format!("in its model, {breach}")));
+            valid.and_then(|_| self.formula.confirm(model))?;
             taken = on_model(&model.true_squares);
             if matches!(taken, Ok(Flow::Continue(()))) { Ok(()) } else { Err(Error::Interrupted) }
         });
         if taken?.is_break() {
             return Ok(Run::Stopped);
+        }
+        // A false model counts however the run ends.
+        if let Err(Error::Wrong(cause)) = ending {
+            return Err(wrong(cause));
         }
         process.check()?;
         let ending = ending

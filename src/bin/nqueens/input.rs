@@ -24,6 +24,10 @@ impl ProblemArgs {
     pub fn load(&self) -> Result<ProblemFile> {
         self.constraints.load(self.problem.as_deref())
     }
+
+    pub fn load_boards_or_classes(&self) -> Result<ProblemFile> {
+        self.constraints.load_boards_or_classes(self.problem.as_deref())
+    }
 }
 
 #[derive(clap::Args)]
@@ -147,9 +151,29 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    /// The problem of a size or a file, with the flags applied.
+    /// The problem of a size or a file, with the flags applied, for a job on all its boards.
     pub fn load(&self, path: Option<&Path>) -> Result<ProblemFile> {
+        let file = self.load_any(path)?;
+        file.refuse_unless_all_boards()
+            .map_err(|error| Exit::from(error).about(&input_name(path)))?;
+        Ok(file)
+    }
+
+    /// The same for a job that can be on symmetry classes, and must heed [`ProblemFile::is_unique`].
+    pub fn load_boards_or_classes(&self, path: Option<&Path>) -> Result<ProblemFile> {
+        let file = self.load_any(path)?;
+        file.refuse_certificate().map_err(|error| Exit::from(error).about(&input_name(path)))?;
+        Ok(file)
+    }
+
+    /// The same for a judge, which takes a certificate's formula too.
+    pub fn load_any(&self, path: Option<&Path>) -> Result<ProblemFile> {
         let mut file = self.read(path)?;
+        if file.is_unique() && self.any_added() {
+            return Err(Exit::usage(
+                "a CNF from `encode --unique` is of its own problem's classes: leave out --queen, --block and --exclude-diagonal",
+            ));
+        }
         for warning in &file.warnings {
             terminal::warn(format_args!("{}: {warning}", input_name(path)));
         }

@@ -13,6 +13,10 @@ pub fn in_flags(advice: &[Advice]) -> String {
         [Advice { remedy: Remedy::StateNumbering, value: Some(value), .. }] => {
             format!("state it, as with `--numbering {value}`, or give --map FILE")
         }
+        // The rest is for another reading.
+        [board @ Advice { remedy: Remedy::StripLabel, .. }, rest @ ..] if !rest.is_empty() => {
+            format!("{}; or {}", in_flags(std::slice::from_ref(board)), in_flags(rest))
+        }
         patterns => {
             let (conditions, flags): (Vec<_>, Vec<_>) =
                 patterns.iter().map(condition_and_flag).unzip();
@@ -24,6 +28,7 @@ pub fn in_flags(advice: &[Advice]) -> String {
 fn condition_and_flag(advice: &Advice) -> (&'static str, String) {
     let (condition, flag) = match advice.remedy {
         Remedy::StripLines => ("a line starts with a prompt or an index", "--strip"),
+        Remedy::StripLabel => ("the number is the board's column", "--strip"),
         Remedy::StateTotal => ("the number is the total, and no log to ignore", "--total"),
         Remedy::StateNone => ("the words say that there is no solution", "--none"),
         Remedy::OnlyNumbers => ("the numbers are only boards' columns", "--as"),

@@ -3,11 +3,13 @@
 use super::Finish;
 use crate::encode::Encoding;
 use crate::experiment::encodings::Comparison;
-use crate::read::reply::{Count, CountKind};
-use crate::run::{Flow, counted};
+use crate::read::{header::Recorded, reply::Count};
+use crate::run::Flow;
+use crate::search::claim::{self, Known};
 use crate::search::reference;
 use crate::solve::external::{Claim, ExternalSolver};
-use crate::{Amo, Error, Problem, Result, Search};
+use crate::{Amo, Error, Export, ProblemFile, Result, Search};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug)]
@@ -15,6 +17,22 @@ pub(super) struct Entrant {
     /// `None` for varisat.
     pub(super) command: Option<String>,
     pub(super) amo: Amo,
+}
+
+/// A problem as the entrants get it.
+#[derive(Clone, Copy)]
+pub(super) struct Instance<'a> {
+    pub(super) file: &'a ProblemFile,
+    pub(super) path: Option<&'a Path>,
+    /// Whether other solvers get one of our CNFs as it is, and not its problem in another encoding.
+    pub(super) keeps_formula: bool,
+}
+
+impl<'a> Instance<'a> {
+    /// How the formula that other solvers get was written, if it is the file's own.
+    pub(super) fn recorded(self) -> Option<&'a Recorded> {
+        self.file.recorded.as_ref().filter(|_| self.keeps_formula)
+    }
 }
 
 pub(super) struct Attempt {
@@ -30,17 +48,20 @@ impl Entrant {
         comparison: Comparison,
         limit: Duration,
         search: &Search,
-        problem: &Problem,
+        instance: Instance,
     ) -> Attempt {
+        let problem = &instance.file.problem;
         let stop = &search.control.stop;
         let mut boards = 0;
         let Some(command) = &self.command else {
             let started = Instant::now();
             let search = Search::under(&search.control.without_progress(&stop.within(limit)));
-            let claim = comparison.measure(&search, problem, self.amo).map(|measured| {
-                boards = measured.stats.models.into();
-                if comparison.all || boards == 0 { Claim::Exhausted } else { Claim::Nothing }
-            });
+            let measure = |()| comparison.measure(&search, problem, self.amo);
+            let claim =
+                instance.file.refuse_unless_all_boards().and_then(measure).map(|measured| {
+                    boards = measured.stats.models.into();
+                    if comparison.all || boards == 0 { Claim::Exhausted } else { Claim::Nothing }
+                });
             return Attempt { boards, claim, time: started.elapsed() };
         };
         let mut solver = match ExternalSolver::new(command) {
@@ -49,10 +70,13 @@ impl Entrant {
         };
         solver.time_limit = Some(limit);
         solver.may_count = true;
+        solver.file = instance.path.filter(|_| instance.recorded().is_some()).map(Path::to_owned);
         let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
+        let export = instance.recorded().and_then(|it| Export::as_recorded(it).ok());
+        let export = export.unwrap_or(Export::with(encoding).unique(instance.file.is_unique()));
         let claim = solver.list(
             problem,
-            encoding,
+            &export,
             &search.control.without_progress(stop),
             &mut |_: &[u32]| {
                 boards += 1;
@@ -78,54 +102,48 @@ impl Finish {
 
 /// What is known of a problem's solutions, as far as the attempts call for it.
 pub(super) struct Umpire {
-    /// There are this many or more.
-    at_least: u128,
-    count: Option<u128>,
-    /// The formula may have several models for each.
-    is_lean: bool,
+    known: Known,
 }
 
 impl Umpire {
     pub(super) fn new(
         comparison: Comparison,
         search: &Search,
-        problem: &Problem,
+        instance: Instance,
         attempts: &[Attempt],
     ) -> Result<Umpire> {
         let at_least = attempts.iter().map(|attempt| attempt.boards).max().unwrap_or(0);
-        let mut umpire = Umpire { at_least, count: None, is_lean: comparison.lean };
+        let problem = &instance.file.problem;
+        let recorded = instance.recorded();
+        let is_lean = recorded.map_or(comparison.lean, |recorded| recorded.lean);
+        let mut known = Known { at_least, count: None, is_lean };
         let mut claims =
             attempts.iter().filter_map(|attempt| attempt.claim.as_ref().ok()).peekable();
         if claims.peek().is_none() {
-            return Ok(umpire);
+            return Ok(Umpire { known });
         }
         if comparison.all || claims.any(|claim| matches!(claim, Claim::Count(_))) {
-            umpire.count = reference::count(problem, false, &search.control)?;
+            known.count = reference::count(problem, instance.file.is_unique(), &search.control)?;
         }
-        if umpire.count.is_none() && at_least == 0 {
+        if known.count.is_none() && at_least == 0 {
             let saw_all = reference::search(problem, 0, &search.control, |_| {
-                umpire.at_least = 1;
+                known.at_least = 1;
                 Flow::Break(())
             })?;
-            umpire.count = saw_all.map(|_| 0);
+            known.count = saw_all.map(|_| 0);
         }
-        Ok(umpire)
+        Ok(Umpire { known })
     }
 
     pub(super) fn rule(&self, Attempt { boards, claim, .. }: Attempt) -> Result<Ruling> {
         Ok(match claim {
             Ok(Claim::Nothing) => solved(boards),
-            Ok(Claim::Exhausted | Claim::Silence(_)) if self.count == Some(boards) => {
-                solved(boards)
-            }
-            Ok(Claim::Exhausted) if boards < self.count.unwrap_or(self.at_least) => {
-                let boards = counted(boards, "board");
-                Finish::Wrong
-                    .because(format!("it says unsatisfiable after {boards}, and there are more"))
-            }
-            Ok(Claim::Exhausted) => {
-                Finish::Unverified.because("checking its \"unsatisfiable\" would take too long")
-            }
+            Ok(Claim::Silence(_)) if self.known.count == Some(boards) => solved(boards),
+            Ok(Claim::Exhausted) => match self.known.rule_on_end(boards) {
+                (claim::Ruling::Right, _) => solved(boards),
+                (claim::Ruling::Wrong, why) => Finish::Wrong.because(why),
+                (_, why) => Finish::Unverified.because(why),
+            },
             Ok(Claim::Count(count)) => self.rule_on_count(count),
             Ok(Claim::Silence(error)) | Err(error) => match error {
                 Error::Interrupted | Error::Internal(_) => return Err(error),
@@ -137,30 +155,25 @@ impl Umpire {
         })
     }
 
-    fn rule_on_count(&self, Count { value, kind }: Count) -> Ruling {
-        let unverified =
-            |why: &str| Finish::Unverified.because(format!("it counts {value}, {why}"));
-        let wrong =
-            |has: String| Finish::Wrong.because(format!("it counts {value}, but there are {has}"));
-        let leeway = match kind {
-            CountKind::Estimated => return unverified("which is only an estimate"),
-            CountKind::Rounded(leeway) => leeway,
-            CountKind::Listed | CountKind::Counted => 0,
+    fn rule_on_count(&self, count: Count) -> Ruling {
+        let Known { at_least, count: known, .. } = self.known;
+        let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
+            format!("but there are {known}")
+        });
+        let (finish, why) = match self.known.rule_on_count(count) {
+            claim::Ruling::Right => return solved(count.value),
+            claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
+            claim::Ruling::Approximate => {
+                (Finish::Unverified, "which is only an estimate, or has too few digits to tell")
+            }
+            claim::Ruling::MayCountAuxiliaries => {
+                (Finish::Unverified, "and a lean formula has several models for each board")
+            }
+            claim::Ruling::OutOfReach => {
+                (Finish::Unverified, "and checking that would take too long")
+            }
         };
-        match self.count {
-            Some(count) if count == value => solved(count),
-            Some(count) if count.abs_diff(value) <= leeway => {
-                unverified("with too few digits to tell")
-            }
-            Some(count) if self.is_lean && (1..value).contains(&count) => {
-                unverified("and a lean formula has several models for each board")
-            }
-            Some(count) => wrong(count.to_string()),
-            None if value.saturating_add(leeway) < self.at_least => {
-                wrong(format!("at least {}", self.at_least))
-            }
-            None => unverified("and checking that would take too long"),
-        }
+        finish.because(format!("it counts {}, {why}", count.value))
     }
 }
 

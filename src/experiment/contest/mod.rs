@@ -4,10 +4,10 @@ mod entrant;
 mod report;
 
 use super::encodings::Comparison;
-use crate::{Amo, Problem, Result, Search};
-use entrant::{Entrant, Ruling, Umpire};
+use crate::{Amo, Problem, ProblemFile, Result, Search};
+use entrant::{Entrant, Instance, Ruling, Umpire};
 use itertools::iproduct;
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,8 @@ impl Run {
 pub struct Contest {
     comparison: Comparison,
     entrants: Vec<Entrant>,
+    /// No encoding was asked for, so other solvers get a CNF as it is.
+    keeps_formulas: bool,
     limit: Duration,
     runs: Vec<Run>,
 }
@@ -72,6 +74,7 @@ impl Contest {
         encodings: &[Amo],
         limit: Duration,
     ) -> Contest {
+        let keeps_formulas = !solvers.is_empty() && encodings.is_empty() && !comparison.lean;
         let encodings = match (solvers, encodings) {
             ([], []) => &Amo::CONCRETE[..],
             (_, []) => &[Amo::Auto],
@@ -83,7 +86,7 @@ impl Contest {
         };
         let entrants =
             iproduct!(commands, encodings).map(|(command, &amo)| Entrant { command, amo });
-        Contest { comparison, entrants: entrants.collect(), limit, runs: vec![] }
+        Contest { comparison, entrants: entrants.collect(), keeps_formulas, limit, runs: vec![] }
     }
 
     /// The runs so far.
@@ -98,8 +101,23 @@ impl Contest {
         name: &str,
         problem: Result<&Problem, &str>,
     ) -> Result<()> {
-        let rulings = match problem {
-            Ok(problem) => self.run_all(search, problem)?,
+        let file = problem.map(|problem| ProblemFile::from(problem.clone()));
+        self.add_file(search, name, file.as_ref().map_err(|cause| *cause), None)
+    }
+
+    /// The same for a problem's file. If that is one of our CNFs and no encoding was asked for, other
+    /// solvers get that very formula, from its `path` if it has one.
+    pub fn add_file(
+        &mut self,
+        search: &Search,
+        name: &str,
+        file: Result<&ProblemFile, &str>,
+        path: Option<&Path>,
+    ) -> Result<()> {
+        let keeps_formula = self.keeps_formulas;
+        let own_encoding = file.ok().and_then(ProblemFile::encoding).filter(|_| keeps_formula);
+        let rulings = match file {
+            Ok(file) => self.run_all(search, Instance { file, path, keeps_formula })?,
             Err(cause) => {
                 let unread = Ruling { finish: Finish::Error, cause: cause.into() };
                 vec![(unread, Duration::ZERO); self.entrants.len()]
@@ -107,6 +125,7 @@ impl Contest {
         };
         for (entrant, (Ruling { finish, cause }, time)) in rulings.into_iter().enumerate() {
             let Entrant { command, amo } = self.entrants[entrant].clone();
+            let amo = own_encoding.unwrap_or(amo);
             let solver = command.unwrap_or("varisat".into());
             self.runs.push(Run { problem: name.into(), solver, amo, finish, time, cause, entrant });
         }
@@ -114,13 +133,13 @@ impl Contest {
     }
 
     /// The ruling on each entrant, and its time.
-    fn run_all(&self, search: &Search, problem: &Problem) -> Result<Vec<(Ruling, Duration)>> {
+    fn run_all(&self, search: &Search, instance: Instance) -> Result<Vec<(Ruling, Duration)>> {
         let mut attempts = Vec::new();
         for entrant in &self.entrants {
-            attempts.push(entrant.attempt(self.comparison, self.limit, search, problem));
+            attempts.push(entrant.attempt(self.comparison, self.limit, search, instance));
             search.control.stop.check()?;
         }
-        let umpire = Umpire::new(self.comparison, search, problem, &attempts)?;
+        let umpire = Umpire::new(self.comparison, search, instance, &attempts)?;
         let mut rulings = Vec::new();
         for attempt in attempts {
             let time = attempt.time;

@@ -70,7 +70,7 @@ impl Contest {
         };
         self.by_entrant().map(move |runs| Score {
             solver: &runs[0].solver,
-            encoding: runs[0].amo.to_string(),
+            encoding: runs.iter().map(|run| run.amo).unique().join("+"),
             runs: runs.len(),
             solved: runs.iter().filter(|run| run.solved()).count(),
             wrong: runs.iter().filter(|run| run.finish == Finish::Wrong).count(),

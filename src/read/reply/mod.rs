@@ -4,6 +4,7 @@
 //! a digit that is no model, status, count, comment or known statistic is kept as unread.
 
 mod json;
+mod model;
 mod notation;
 mod words;
 
@@ -11,20 +12,12 @@ use super::text;
 use crate::problem::Lit;
 use crate::run::{IoContext, limits, quoted};
 use crate::{Error, Result};
+use itertools::Itertools;
+pub(crate) use model::Model;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 use words::Announced;
-
-/// One model, without its auxiliary variables.
-#[derive(Debug, Default)]
-pub(crate) struct Model {
-    /// The true square variables, ascending.
-    pub(crate) true_squares: Vec<Lit>,
-    /// The highest variable that it gives a value.
-    pub(crate) highest: u64,
-    /// The line where it starts.
-    pub(crate) line: usize,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Count {
@@ -139,10 +132,8 @@ struct State {
     model_lines: usize,
     /// The squares that it gives a value.
     assigned: usize,
-    /// All the literals in it.
-    length: u64,
-    /// A square that it makes both true and false.
-    contradicted: Option<u64>,
+    /// "Satisfiable" came after a line of it, and the next will tell whether it goes on.
+    has_status_inside: bool,
     /// This solver ends its models with 0.
     writes_zero: bool,
     /// "Satisfiable" was said, and its model has not come.
@@ -191,7 +182,7 @@ impl State {
 
 struct Reader<F> {
     state: State,
-    /// For each square, twice the ordinal of the last model to give it a value, plus that value.
+    /// For each square, the ordinal of the last model to give it a value.
     given: Vec<u64>,
     on_model: F,
 }
@@ -205,6 +196,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         match line {
             [] => Ok(()),
             [b'v'] | [b'v', b' ' | b'\t', ..] => {
+                self.settle_status_inside(&line[1..])?;
                 self.state.bare = false;
                 self.state.is_pseudo_boolean |= line.contains(&b'x');
                 if self.state.is_pseudo_boolean {
@@ -244,6 +236,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             self.pass_over(&String::from_utf8_lossy(line));
             return Ok(());
         }
+        self.settle_status_inside(line)?;
         self.end_model_if_followed(line)?;
         self.state.bare |= self.state.model_lines == 0;
         self.literals(line, whole)
@@ -260,12 +253,43 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         Ok(())
     }
 
+    /// Decides whether a status closed the model before it or stood within it, by the `next` line
+    /// of literals. That goes on with the model if it gives no variable a second value. But models
+    /// that have only their true variables may be disjoint too, so those must also show a closing 0.
+    fn settle_status_inside(&mut self, next: &[u8]) -> Result<()> {
+        if !std::mem::take(&mut self.state.has_status_inside) {
+            return Ok(());
+        }
+        let earlier = &self.state.model.literals;
+        let next = next.split(u8::is_ascii_whitespace).filter_map(literal).collect_vec();
+        let given: FxHashSet<u64> = earlier.iter().map(|literal| literal.unsigned_abs()).collect();
+        let goes_on = !next.is_empty()
+            && next.iter().all(|(variable, _)| !given.contains(variable))
+            && (earlier.iter().any(|&literal| literal < 0)
+                || next.iter().any(|&(variable, value)| variable == 0 || !value));
+        if goes_on {
+            self.state.model_due = true;
+            self.state.any_status = true;
+            return Ok(());
+        }
+        self.end_model_without_zero()?;
+        self.satisfiable()
+    }
+
+    /// Notes the status "satisfiable".
+    fn satisfiable(&mut self) -> Result<()> {
+        self.settle_status_inside(b"")?;
+        if self.state.model_lines > 0 {
+            self.state.has_status_inside = true;
+            return Ok(());
+        }
+        self.state.model_due |= !self.state.status_due;
+        self.close()
+    }
+
     fn is_whole_without_zero(&self) -> bool {
         let state = &self.state;
-        state.model_lines > 0
-            && state.assigned + 1 == self.given.len()
-            && state.contradicted.is_none()
-            && !state.writes_zero
+        state.model_lines > 0 && state.assigned + 1 == self.given.len() && !state.writes_zero
     }
 
     /// Notes a line whose data could not be read.
@@ -278,6 +302,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
 
     /// Notes a line that vouches for the models before it.
     fn close(&mut self) -> Result<()> {
+        self.settle_status_inside(b"")?;
         self.end_model_without_zero()?;
         self.state.any_status = true;
         self.state.status_due = false;
@@ -320,13 +345,11 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     fn assign(&mut self, variable: u64, value: bool) {
         let state = &mut self.state;
         state.model.highest = state.model.highest.max(variable);
-        state.length += 1;
+        state.model.literals.push(if value { variable as i64 } else { -(variable as i64) });
         let square = usize::try_from(variable).ok().and_then(|index| self.given.get_mut(index));
         let Some(given) = square else { return };
-        let stamp = 2 * (state.ending.models + 1) + u64::from(value);
-        if *given == stamp ^ 1 {
-            state.contradicted = Some(variable);
-        } else if *given != stamp {
+        let stamp = state.ending.models + 1;
+        if *given != stamp {
             *given = stamp;
             state.assigned += 1;
             if value {
@@ -351,19 +374,24 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
 
     fn end_model(&mut self) -> Result<()> {
         let state = &mut self.state;
-        let wrong =
-            |what: &str| Error::Wrong(format!("the model at line {} {what}", state.model.line));
-        if let Some(variable) = state.contradicted {
-            return Err(wrong(&format!("makes variable {variable} both true and false")));
+        state.model.literals.sort_by_key(|literal| literal.unsigned_abs());
+        state.model.literals.dedup();
+        if let Some((literal, _)) =
+            state.model.literals.iter().tuple_windows().find(|&(&a, &b)| a == -b)
+        {
+            let variable = literal.abs();
+            return Err(state
+                .model
+                .wrong(format_args!("makes variable {variable} both true and false")));
         }
         if state.ending.exhausted {
-            return Err(wrong("follows the claim that there is no further model"));
+            return Err(state.model.wrong("follows the claim that there is no further model"));
         }
         state.model.true_squares.sort_unstable();
         (self.on_model)(&state.model)?;
         state.ending.models += 1;
         if state.assigned + 1 == self.given.len() {
-            *state.ending.lengths.entry(state.length).or_default() += 1;
+            *state.ending.lengths.entry(state.model.literals.len() as u64).or_default() += 1;
         }
         // Programs that write bare models may write no status at all.
         state.any_status |= state.bare;
@@ -372,11 +400,12 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         state.model.highest = 0;
         state.model_lines = 0;
         state.assigned = 0;
-        state.length = 0;
+        state.model.literals.clear();
         Ok(())
     }
 
     fn finish(mut self) -> Result<Ending> {
+        self.settle_status_inside(b"")?;
         // z3 writes one line that gives every variable a value, and no final 0.
         let needs_no_zero = self.state.model_lines == 1 || self.state.is_pseudo_boolean;
         if needs_no_zero && self.is_whole_without_zero() {

@@ -80,6 +80,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             ["c", "INTERRUPTED", _] => self.give_up("the solver was interrupted"),
             ["c", "TIME", "LIMIT", _] => self.give_up("the solver reached its time limit"),
             ["TIMEOUT", "!"] => self.give_up("the solver reached its time limit"),
+            // A solver that optimises gives each model's cost, even where there is nothing to pay.
+            ["o", cost] if cost.parse::<i128>().is_ok() => {}
             [] | ["c", ..] => {}
             _ if line.ends_with(']') && self.python_models(line)? => {}
             ["*", "#variable=", ..] => {
@@ -134,6 +136,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         if models.is_empty() || !is_labelled || !models.iter().all(is_model) {
             return Ok(false);
         }
+        self.settle_status_inside(b"")?;
         self.state.bare = true;
         models.into_iter().try_for_each(|model| self.literals((model + " 0").as_bytes(), true))?;
         Ok(true)
@@ -142,11 +145,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
     /// Whether `word` is a status.
     pub(super) fn status(&mut self, word: &str) -> Result<bool> {
         match word.to_ascii_uppercase().as_str() {
-            "SAT" | "SATISFIABLE" => {
-                self.end_model_without_zero()?;
-                self.state.model_due |= !self.state.status_due;
-                self.close()?;
-            }
+            "SAT" | "SATISFIABLE" => self.satisfiable()?,
             "UNSAT" | "UNSATISFIABLE" => {
                 self.close()?;
                 let State { ending, model_due, .. } = &mut self.state;

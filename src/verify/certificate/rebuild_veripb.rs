@@ -4,7 +4,7 @@ use super::claim::{self, Claim, Part, Record, columns_of};
 use super::folder::{BOARDS, Folder, RECORD};
 use super::rebuilt::{CANNOT_REBUILD, Rebuilt, RebuiltPart, in_words};
 use crate::encode::opb::Opb;
-use crate::read::{answer::Form, opb::is_constraint, text};
+use crate::read::{answer::Form, opb, text};
 use crate::run::{IoContext, counted};
 use crate::search::least::Row;
 use crate::verify::judge::Judge;
@@ -12,7 +12,6 @@ use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Problem, Result, Solution, Stop};
 use itertools::Itertools;
 use std::fs::File;
-use std::io::{self, BufRead};
 use tempfile::NamedTempFile;
 
 /// The inner error is the verdict on boards that are not right. The outer one is [`Error::Wrong`]
@@ -100,8 +99,7 @@ fn rebuild_part(
         .context(CANNOT_REBUILD)?;
     let rules = Opb::new(problem)?.rule_count();
     let expected = constraints(formula.reopen().context(CANNOT_REBUILD)?, rules);
-    let stored = constraints(stored, rules).context(folder.cannot_read(&name))?;
-    if stored != expected.context(CANNOT_REBUILD)? {
+    if constraints(stored, rules)? != expected? {
         let cause = format!("{name} is not the formula that the claim and {BOARDS} give");
         return Err(Error::Wrong(cause));
     }
@@ -111,13 +109,10 @@ fn rebuild_part(
 
 /// A formula's constraints, evenly spaced. Proofs name the first so many `rules` by their places.
 /// The others rule out boards, in any order, so they are sorted.
-fn constraints(formula: File, rules: usize) -> io::Result<Vec<String>> {
-    let mut constraints = Vec::new();
-    for line in text::stream(formula).split(b'\n') {
-        let line = text::plain(&line?);
-        let parts = line.lines().filter(|line| is_constraint(line));
-        constraints.extend(parts.map(|line| line.split_whitespace().join(" ")));
-    }
+fn constraints(formula: File, rules: usize) -> Result<Vec<String>> {
+    let lines = opb::lines(text::stream(formula)).filter_ok(|(_, line)| opb::is_constraint(line));
+    let mut constraints: Vec<String> =
+        lines.map_ok(|(_, line)| opb::evenly_spaced(&line)).try_collect()?;
     if let Some(boards) = constraints.get_mut(rules..) {
         boards.sort_unstable();
     }

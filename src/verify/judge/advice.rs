@@ -36,6 +36,7 @@ pub(super) fn propose(judge: &Judge, written: &str, line: usize, misfit: Misfit)
     } else if is_only_numbers(judge, written) {
         return vec![Advice { remedy: Remedy::OnlyNumbers, value: Some("numbers".into()) }];
     }
+    let as_board = label_of_only_column(judge, written, line, &misfit);
     let proposed = settling_patterns(judge, written, line, misfit).unwrap_or_default();
     let advice = |meaning: Meaning| {
         let own = proposed.iter().filter(|it| it.0 == meaning).map(|it| it.1.as_str());
@@ -47,7 +48,21 @@ pub(super) fn propose(judge: &Judge, written: &str, line: usize, misfit: Misfit)
         Some(Advice { remedy: remedy_for(meaning), value: Some(pattern) })
     };
     let meanings = [Meaning::Strip, Meaning::Total, Meaning::NoSolution, Meaning::Ignore];
-    meanings.into_iter().filter_map(advice).collect()
+    as_board.into_iter().chain(meanings.into_iter().filter_map(advice)).collect()
+}
+
+/// At n = 1, the 0 of `Solution: 0` is as likely the board as a total. This advice is for that reading.
+fn label_of_only_column(
+    judge: &Judge,
+    written: &str,
+    line: usize,
+    misfit: &Misfit,
+) -> Option<Advice> {
+    let is_column =
+        judge.problem().size() == 1 && matches!(misfit, Misfit::Number(0)) && judge.origin == 0;
+    let line = uncoloured(&judge.patterns.stripped(written.lines().nth(line - 1)?));
+    let label = line.trim_end().strip_suffix('0').filter(|_| is_column)?.trim_end();
+    Some(Advice { remedy: Remedy::StripLabel, value: Some(start_like(label)) })
 }
 
 fn remedy_for(meaning: Meaning) -> Remedy {

@@ -1,7 +1,7 @@
-//! Rebuilds one of our CNFs from what it records, to find out whether it was edited.
+//! Rebuilds a certificate's formula from its problem and its boards, to find out whether it was edited.
 
 use super::Judge;
-use crate::encode::{Encoding, Export, Formula};
+use crate::encode::{Export, Formula, import::is_same_clause};
 use crate::problem::Lit;
 use crate::read::dimacs::ClauseList;
 use crate::run::counted;
@@ -10,51 +10,43 @@ use crate::{Amo, Error, Remedy, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-/// The first difference between the judge's CNF and the formula that its comments describe, which
-/// in a certificate ends with a blocking clause for each of `boards`.
+/// If the judge's CNF is a certificate's: its first difference from the formula that its comments
+/// describe, which ends with a blocking clause for each of `boards`.
 pub(super) fn find(
     judge: &Judge,
     boards: impl Iterator<Item = Vec<u32>>,
     is_count: bool,
 ) -> Result<Option<Fault>> {
-    let Some(recorded) = &judge.file.recorded else { return Ok(None) };
+    let Some(recorded) = judge.file.recorded.as_ref().filter(|it| it.certificate) else {
+        return Ok(None);
+    };
     let clauses = &judge.file.clauses;
     let contradiction = |cause: &str| Ok(Some(Fault::Contradiction { cause: cause.into() }));
-    let amo = judge.file.encoding();
-    if recorded.certificate {
-        if amo != Some(Amo::Pairwise) || !recorded.implied || recorded.lean || recorded.unique {
-            return contradiction(
-                "the formula's comments are not a certificate's, which is `pairwise implied certificate`",
-            );
-        } else if judge.unique {
-            let cause = format!("a certificate lists every board; {}", Remedy::ByBoard);
-            return Err(Error::Input(cause));
-        } else if is_count {
-            return contradiction(
-                "a certificate needs its list of boards, and this is only a count",
-            );
-        }
-    }
-    let Some(amo) = amo else {
-        return contradiction("the formula's comments name no known encoding");
-    };
-    let export = Export::with(Encoding { amo, implied: recorded.implied, lean: recorded.lean });
-    let formula =
-        export.unique(recorded.unique).stop(judge.control.stop.clone()).formula(judge.problem())?;
-    // The clauses of a large file are not kept.
-    if clauses.len() as u128 == recorded.clauses
-        && let Some(altered) = first_altered(&formula, clauses)?
+    if judge.file.encoding() != Some(Amo::Pairwise)
+        || !recorded.implied
+        || recorded.lean
+        || recorded.unique
     {
+        return contradiction(
+            "the formula's comments are not a certificate's, which is `pairwise implied certificate`",
+        );
+    } else if judge.unique {
+        let cause = format!("a certificate lists every board; {}", Remedy::ByBoard);
+        return Err(Error::Input(cause));
+    } else if is_count {
+        return contradiction("a certificate needs its list of boards, and this is only a count");
+    }
+    let formula =
+        Export::as_recorded(recorded)?.stop(judge.control.stop.clone()).formula(judge.problem())?;
+    if let Some(altered) = first_altered(&formula, clauses)? {
         return Ok(Some(altered));
     }
 
-    let mut blocking: FxHashSet<Vec<Lit>> = FxHashSet::default();
-    if recorded.certificate {
-        blocking.extend(boards.map(|board| sorted(&formula.blocking_clause(&board))));
-    }
+    let mut blocking: FxHashSet<Vec<Lit>> =
+        boards.map(|board| sorted(&formula.blocking_clause(&board))).collect();
     let listed = blocking.len() as u128;
     let extra = recorded.clauses.saturating_sub(formula.size.clauses);
-    if recorded.certificate && extra != listed {
+    if extra != listed {
         let blocked = counted(extra, "board");
         return contradiction(&format!(
             "the certificate's formula blocks {blocked}, but the list has {listed}"
@@ -80,7 +72,7 @@ fn first_altered(formula: &Formula, found: &ClauseList) -> Result<Option<Fault>>
         }
         if index == found.len() {
             altered = Some(Fault::AlteredClause { line: None });
-        } else if found.clause(index) != clause && sorted(found.clause(index)) != sorted(clause) {
+        } else if !is_same_clause(found.clause(index), clause) {
             altered = Some(Fault::AlteredClause { line: Some(found.line(index)) });
         }
         index += 1;

@@ -7,9 +7,10 @@ use crate::read::answer::{Entry, Shape};
 use crate::read::reply::{self, Count, CountKind, Ending, Model};
 use crate::run::Remark;
 use crate::run::counted;
+use crate::search::claim::{Known, Ruling};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;
-use crate::{Breach, Error, Remedy, Result, Solution, decode};
+use crate::{Breach, Error, Export, Formula, Remedy, Result, Solution, decode};
 use itertools::Itertools;
 use std::io::Read;
 
@@ -20,7 +21,11 @@ const HINTED_QUEENS: usize = 1_000_000;
 struct Models<'a> {
     judge: &'a Judge,
     variables: Variables,
+    /// The formula that they are of, if the problem is one of our CNFs.
+    formula: Option<Formula>,
     tally: Tally<'a>,
+    /// How many have a valid board, and are no model of the formula.
+    false_models: usize,
     count: usize,
     /// The highest variable in any of them.
     highest: u64,
@@ -43,6 +48,30 @@ impl Models<'_> {
         }
     }
 
+    /// Charges a model that is none of the formula, if we have that.
+    fn confirm(&mut self, model: &Model) -> Result<()> {
+        let mapped = self.judge.map.as_ref().and_then(|map| map.formula.as_deref());
+        let confirmed = match (&self.formula, mapped) {
+            (Some(formula), _) => formula.confirm(model),
+            (None, Some((variables, clauses))) => model.confirm_within(*variables).and_then(|()| {
+                (1..)
+                    .zip(clauses.iter())
+                    .try_for_each(|(number, clause)| model.confirm_clause(number, clause))
+            }),
+            // Our OPB has no auxiliary variables.
+            (None, None) if self.judge.file.is_opb => {
+                model.confirm_within(self.variables.highest().max(1) as u64)
+            }
+            (None, None) => Ok(()),
+        };
+        let Err(Error::Wrong(cause)) = confirmed else { return confirmed };
+        self.false_models += 1;
+        if self.false_models == 1 {
+            self.tally.charge(Fault::Contradiction { cause });
+        }
+        Ok(())
+    }
+
     /// Judges one model, and passes its board on if that is valid and new.
     fn add(&mut self, model: &Model, on_board: &mut dyn FnMut(Solution)) -> Result<()> {
         self.count += 1;
@@ -55,11 +84,13 @@ impl Models<'_> {
             Some(columns) if self.breaks_symmetry() && self.tally.least(&columns) != columns => {
                 self.tally.reject(place, Breach::NotLeast, &queens)
             }
-            Some(columns) => match self.tally.admit(place, &columns)? {
-                None => on_board(Solution::new(self.judge.problem(), columns)?),
-                Some(_) if self.may_repeat_a_board(model) => self.auxiliary_repeats += 1,
-                Some(first) => self.tally.repeat(place, columns, first),
-            },
+            Some(columns) => {
+                match self.confirm(model).and_then(|()| self.tally.admit(place, &columns))? {
+                    None => on_board(Solution::new(self.judge.problem(), columns)?),
+                    Some(_) if self.may_repeat_a_board(model) => self.auxiliary_repeats += 1,
+                    Some(first) => self.tally.repeat(place, columns, first),
+                }
+            }
             None => {}
         }
         let size = self.judge.problem().size() as usize;
@@ -127,14 +158,14 @@ impl Judge {
         on_board: &mut dyn FnMut(Solution),
     ) -> Result<Verdict> {
         let recorded = self.file.recorded.as_ref();
-        if recorded.is_some_and(|recorded| recorded.certificate) {
-            let cause =
-                "the problem is a certificate's formula, which rules out every board on purpose";
-            let advice = "give the problem itself, or a formula from `encode`";
-            return Err(Error::Input(format!("{cause}: {advice}")));
-        }
+        self.file.refuse_certificate()?;
         let stated = self.stated_variables()?;
         let is_numbering_assumed = stated.is_none() && recorded.is_none();
+        // A stated numbering says that the reply is to another formula.
+        let export = recorded.filter(|_| stated.is_none()).map(Export::as_recorded).transpose()?;
+        let formula = export
+            .map(|it| it.stop(self.control.stop.clone()).formula(self.problem()))
+            .transpose()?;
         let variables = match stated {
             Some(stated) => stated,
             None => Variables::new(Numbering::OpenByRow, self.problem())?,
@@ -143,6 +174,8 @@ impl Judge {
         let mut models = Models {
             judge: self,
             variables,
+            formula,
+            false_models: 0,
             tally: Tally::new(self, self.file.notation)?,
             count: 0,
             highest: 0,
@@ -152,6 +185,11 @@ impl Judge {
         let read = reply::read(input, last_square, |model| models.add(model, on_board));
         let tally = &mut models.tally;
         tally.end_boards();
+        if models.false_models > 1 {
+            tally
+                .findings
+                .note("note", format!("{} are no models of the formula", models.false_models));
+        }
         let mut total = None;
         match read {
             Ok(Ending { cut_off: Some(reason), .. }) | Err(Error::Incomplete(reason)) => {
@@ -215,15 +253,13 @@ impl Judge {
         if matches!(kind, CountKind::Listed | CountKind::Counted) {
             return Ok(false);
         }
-        let distance = match (tally.total(self.unique)?, kind) {
-            (Some(total), CountKind::Rounded(within))
-                if total == value || total.abs_diff(value) > within =>
-            {
-                return Ok(false);
-            }
-            (Some(total), _) => self.distance(value, total),
-            (None, _) => "the true count is out of reach".into(),
-        };
+        let total = tally.total(self.unique)?;
+        let known = Known { at_least: 0, count: total, is_lean: false };
+        if known.rule_on_count(Count { value, kind }) != Ruling::Approximate {
+            return Ok(false);
+        }
+        let distance = total
+            .map_or("the true count is out of reach".into(), |total| self.distance(value, total));
         tally.findings.doubt(format!(
             "unverified: {value} is an approximate count, neither right nor wrong; {distance}"
         ));

@@ -2,14 +2,14 @@
 
 use crate::args::{RunArgs, TableArgs};
 use crate::exit::{self, Exit, Result};
-use crate::input::{ProblemsArgs, input_name};
+use crate::input::{ProblemsArgs, input_name, is_standard_stream};
 use crate::output::json_line;
 use crate::session::Session;
 use crate::terminal::note;
 use nqueens_sat::Amo;
 use nqueens_sat::experiment::{Comparison, Contest, Finish};
 use nqueens_sat::render::{Table, TableFormat};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// A PAR-2 score counts an unsolved problem as twice the time limit, so it needs some limit.
@@ -64,9 +64,20 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
+fn note_reencoding(path: Option<&Path>) {
+    note(format_args!(
+        "note: only the problem in {} is used, and it is encoded anew",
+        input_name(path)
+    ));
+}
+
 fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
     let session = Session::start(&args.run);
-    let problem = args.problems.constraints.load(args.problems.only())?.problem;
+    let file = args.problems.constraints.load(args.problems.only())?;
+    if file.encoding().is_some() {
+        note_reencoding(args.problems.only());
+    }
+    let problem = file.problem;
     let output = args.table.open()?;
     let encodings = if args.amo.is_empty() { &Amo::CONCRETE[..] } else { &args.amo };
     let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
@@ -104,12 +115,20 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
     let mut contest = Contest::new(comparison, &args.solver, &args.amo, limit);
     for (done, path) in sources.iter().enumerate() {
         session.set_progress(done, sources.len());
-        let loaded = args.problems.constraints.load(Some(path));
-        let problem = match &loaded {
-            Ok(file) => Ok(&file.problem),
-            Err(exit) => Err(exit.message.as_deref().unwrap_or_default()),
-        };
-        contest.add(&session.search(), &input_name(Some(path)), problem)?;
+        let constraints = &args.problems.constraints;
+        let loaded = constraints.load_boards_or_classes(Some(path));
+        let is_reencoded =
+            !args.amo.is_empty() || args.lean || args.solver.is_empty() || constraints.any_added();
+        if is_reencoded && loaded.as_ref().is_ok_and(|file| file.encoding().is_some()) {
+            note_reencoding(Some(path));
+        }
+        // With more constraints, it is no longer the file's formula.
+        let loaded =
+            loaded.map(|file| if constraints.any_added() { file.problem.into() } else { file });
+        let file = loaded.as_ref().map_err(|exit| exit.message.as_deref().unwrap_or_default());
+        let regular =
+            Some(path.as_path()).filter(|path| path.is_file() && !is_standard_stream(Some(path)));
+        contest.add_file(&session.search(), &input_name(Some(path)), file, regular)?;
     }
     let printing = match args.json {
         true => output.finish(contest.json_lines()),
@@ -127,7 +146,7 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
     let statuses = contest.runs().iter().map(|run| match run.finish {
         Finish::Wrong => exit::WRONG,
         Finish::Error => exit::BAD_INPUT,
-        Finish::Unverified => exit::INCOMPLETE,
+        Finish::Unverified | Finish::Crashed => exit::INCOMPLETE,
         _ => 0,
     });
     Exit::worst(statuses, printing)

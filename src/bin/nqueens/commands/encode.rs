@@ -81,12 +81,17 @@ pub fn run(args: Args) -> Result<()> {
         )));
     }
     let session = Session::start(&RunArgs::default());
-    let problem = args.problem.load()?.problem;
+    let file = if args.format == Format::Opb {
+        args.problem.load()?
+    } else {
+        args.problem.load_boards_or_classes()?
+    };
+    let problem = &file.problem;
     let mut export = Export::new()
         .amo(args.amo.unwrap_or_default())
         .implied(args.implied)
         .lean(args.lean)
-        .unique(args.unique)
+        .unique(args.unique || file.is_unique())
         .annotate(args.annotate)
         .stop(session.stop.clone());
     match args.projection {
@@ -98,9 +103,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut output = Output::open(args.output.as_deref())?;
     match (args.format, args.cubes) {
-        (Format::Opb, _) => export.write_opb(&problem, &mut output)?,
-        (Format::Cnf, Some(cubes)) => export.write_cubes(&problem, cubes, &mut output).map(drop)?,
-        (Format::Cnf, None) => export.write(&problem, &mut output)?,
+        (Format::Opb, _) => export.write_opb(problem, &mut output)?,
+        (Format::Cnf, Some(cubes)) => export.write_cubes(problem, cubes, &mut output).map(drop)?,
+        (Format::Cnf, None) => export.write(problem, &mut output)?,
     }
     output.commit()?;
     note_ending(args.output.as_deref(), args.format);

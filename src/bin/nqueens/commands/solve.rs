@@ -97,7 +97,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     if args.journal.is_some() && args.limit != Some(1) {
         return Err(Exit::usage(
             "--journal needs --limit 1: a journal cannot know which boards of a listing have reached \
@@ -107,7 +107,8 @@ pub fn run(args: Args) -> Result<()> {
     let shard = args.shard()?;
     let mut session = Session::start(&args.run);
     session.shows_json_stats = args.json;
-    let file = args.problem.load()?;
+    let file = args.problem.load_boards_or_classes()?;
+    args.unique |= file.is_unique();
     args.engine.note_reencoding(&file);
     let format = args.format();
     let search = args.search(&session)?;

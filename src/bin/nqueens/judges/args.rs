@@ -46,7 +46,7 @@ impl JudgeArgs {
 
     /// A judge of the problem that `source` names.
     pub fn judge_of(&self, source: Option<&Path>, constraints: &Constraints) -> Result<Judge> {
-        let file = constraints.load(source)?;
+        let file = constraints.load_any(source)?;
         if file.encoding().is_some() && constraints.any_added() {
             return Err(Exit::usage(
                 "a formula records its whole problem: leave out --queen, --block and --exclude-diagonal",

@@ -12,8 +12,8 @@ use crate::terminal::{note, tip};
 use crate::wording::no_solutions;
 use line::{Counted, Line};
 use nqueens_sat::shard::{Shard, count_share};
-use nqueens_sat::{Engine, Problem, Remedy, Search};
-use std::path::PathBuf;
+use nqueens_sat::{Engine, Problem, ProblemFile, Remedy, Search};
+use std::path::{Path, PathBuf};
 
 const USUAL_ERROR: f64 = 0.02;
 
@@ -94,6 +94,15 @@ impl Args {
         Ok(search.seed(seed_or_drawn(self.seed)).always_dive(self.dive))
     }
 
+    fn load(&self, source: Option<&Path>) -> Result<ProblemFile> {
+        let constraints = &self.problems.constraints;
+        if self.estimate || self.by_square {
+            constraints.load(source)
+        } else {
+            constraints.load_boards_or_classes(source)
+        }
+    }
+
     fn error(&self) -> f64 {
         self.error.unwrap_or(USUAL_ERROR)
     }
@@ -119,7 +128,7 @@ fn tip_to_estimate(args: &Args, search: &Search, problem: &Problem) -> bool {
     is_due
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     if let Some(sources) = args.problems.several()? {
         return several::run(&args, &sources);
     }
@@ -127,7 +136,8 @@ pub fn run(args: Args) -> Result<()> {
         return several::run(&args, &args.problems.only_as_list());
     }
     let session = Session::start(&args.run);
-    let file = args.problems.constraints.load(args.problems.only())?;
+    let file = args.load(args.problems.only())?;
+    args.unique |= file.is_unique();
     args.engine.note_reencoding(&file);
     let search = args.search(&session)?;
     let output = args.table.open()?;

@@ -19,6 +19,7 @@ enum Answer {
 
 struct Solved {
     n: u32,
+    unique: bool,
     answer: Answer,
     cost: TimedStats,
 }
@@ -58,7 +59,7 @@ pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
         let row = Row::new(args, source, solve(args, &session, &search, source, &mut has_tipped));
         session.stop.check()?;
         if args.json {
-            output.append(row.json(args)?.as_bytes())?;
+            output.append(row.json()?.as_bytes())?;
         }
         // A plot has no room for the reason.
         if let (Some(cause), TableFormat::Svg) = (row.cause(), args.table.format()) {
@@ -79,12 +80,13 @@ fn solve(
     source: &Path,
     has_tipped: &mut bool,
 ) -> Result<Solved> {
-    let file = args.problems.constraints.load(Some(source))?;
+    let file = args.load(Some(source))?;
+    let unique = args.unique || file.is_unique();
     args.engine.note_reencoding(&file);
     *has_tipped = *has_tipped || tip_to_estimate(args, search, &file.problem);
     let monitor = monitor_for(&args.run);
     let stop = session.stop.within(args.run.timeout.unwrap_or(Duration::MAX));
-    let search = search.clone().stop(stop).monitor(monitor.clone());
+    let search = search.clone().unique(unique).stop(stop).monitor(monitor.clone());
     let started = Instant::now();
     let answer = if args.estimate {
         Answer::Estimate(search.estimate(&file.problem, args.error())?)
@@ -92,7 +94,7 @@ fn solve(
         Answer::Count(search.count(&file.problem)?)
     };
     let cost = TimedStats::since(started, &monitor);
-    Ok(Solved { n: file.problem.size(), answer, cost })
+    Ok(Solved { n: file.problem.size(), unique, answer, cost })
 }
 
 fn render(args: &Args, rows: &[Row]) -> String {
@@ -155,10 +157,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn json(&self, args: &Args) -> Result<String> {
+    fn json(&self) -> Result<String> {
         let problem = &self.source.to_string_lossy();
         let error = self.cause();
-        let Some(Solved { n, answer, cost }) = &self.solved else {
+        let Some(Solved { n, unique, answer, cost }) = &self.solved else {
             return json_line(&JsonRow::<Line> { problem, line: None, error, engine: None });
         };
         let stats = Some(*cost);
@@ -166,7 +168,7 @@ impl<'a> Row<'a> {
         match *answer {
             Answer::Count(count) => {
                 let line =
-                    Line { n: *n, unique: args.unique, counted: Counted::Whole { count }, stats };
+                    Line { n: *n, unique: *unique, counted: Counted::Whole { count }, stats };
                 json_line(&JsonRow { problem, line: Some(line), error, engine })
             }
             Answer::Estimate(ref estimate) => {

@@ -210,16 +210,16 @@ fn a_stopped_run_keeps_its_parts_and_is_no_certificate() {
         nqueens verify d {ACCEPTS_ALL}; echo $?
         nqueens certify 31 --least -o d --timeout 0; echo $?
         nqueens certify 30 --least -o d; echo $?
-        cd d/nq*; intact=$(ls -i row-6.pbp); ln row-7.pbp ../../damaged; touch .nqueens-partial-left-by-a-kill
-        printf X | dd of=row-7.pbp bs=1 seek=40 conv=notrunc; cd ../..
-        nqueens certify 31 --least -o d > /dev/null; [ \"$intact\" = \"$(cd d; ls -i row-6.pbp)\" ] && echo kept
+        cp -r d e; ln d/nq*/row-10.pbp intact; touch d/nqueens-unfinished/.nqueens-partial-left-by-a-kill
+        printf X | dd of=e/nqueens-unfinished/row-10.pbp bs=1 seek=40 conv=notrunc
+        for it in d e; do nqueens certify 31 --least -o $it > /dev/null; done
+        [ intact -ef d/row-10.pbp ] && echo kept; diff -r d e
         nqueens certify 31 --least -o whole > /dev/null; diff -r d whole
         echo >> d/row-13.pbp; nqueens certify 31 --least -o d > /dev/null; diff -r d whole; cat d/boards.txt"
     ));
     let least = ok("solve 31 --sort --limit 1 --format columns");
     assert_eq!(ran.out, format!("2\nnqueens-unfinished\n2\n3\n2\nkept\n{least}"), "{}", ran.err);
     assert!(ran.err.contains("File too large") && ran.err.contains("is unfinished"), "{ran:?}");
-    assert!(!ran.err.contains("ln: "), "{ran:?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub(crate) mod answer;
 pub(crate) mod compressed;
 pub(crate) mod dimacs;
 mod facts;
+pub(crate) mod folder;
 pub(crate) mod grid;
 pub(crate) mod header;
 mod keyed;

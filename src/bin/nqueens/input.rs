@@ -3,13 +3,15 @@
 use crate::exit::{Exit, Result};
 use crate::{terminal, wording};
 use itertools::Itertools;
-use nqueens_sat::{Notation, Problem, ProblemFile, Square};
+use nqueens_sat::{FolderEntries, Notation, Problem, ProblemFile, Square};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::{collections::HashSet, fs, ops::RangeInclusive};
+use std::{fs, ops::RangeInclusive};
 
 /// The most sizes in a range: each is a row of a table.
 const RANGE_SIZES: u32 = 10_000;
+/// A note names so many of the entries that were passed over.
+const NAMED_ENTRIES: usize = 10;
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
@@ -61,11 +63,15 @@ impl ProblemsArgs {
 
 /// The problems of a folder, the sizes of a range, or else `path` itself.
 pub fn problems_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if path.is_dir() && !is_meant_as_size(path) { problem_files(path) } else { sizes_or(path) }
+    if path.is_dir() && !is_meant_as_size(path) {
+        entries_of(path, is_problem_file)
+    } else {
+        sizes_or(path)
+    }
 }
 
 pub fn names_several(path: &Path) -> bool {
-    problems_in(path).is_ok_and(|problems| problems != [path])
+    (path.is_dir() && !is_meant_as_size(path)) || sizes_or(path).is_ok_and(|sizes| sizes != [path])
 }
 
 /// The sizes of a list such as `4,6,8..10`, or else `path` itself.
@@ -100,38 +106,38 @@ fn sizes_in(text: &str) -> Result<RangeInclusive<u32>> {
     }
 }
 
-/// The files in a folder, by name, without hidden ones and its README.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let cannot_read =
-        |error| Exit::io(&format!("cannot read {}", wording::name_of(folder)), &error);
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).map_err(cannot_read)? {
-        paths.push(entry.map_err(cannot_read)?.path());
+/// A folder's inputs that are `wanted`. All else is named, so that nothing is left out in silence.
+pub fn entries_of(
+    folder: &Path,
+    wanted: impl Fn(&Path, &[PathBuf]) -> bool,
+) -> Result<Vec<PathBuf>> {
+    let FolderEntries { inputs, passed_over, .. } = FolderEntries::read(folder)?;
+    let (kept, unwanted): (Vec<_>, Vec<_>) =
+        inputs.iter().cloned().partition(|path| wanted(path, &inputs));
+    let name = wording::name_of(folder);
+    let others =
+        passed_over.iter().chain(&unwanted).filter_map(|path| path.file_name()).collect_vec();
+    if !others.is_empty() {
+        let named = others
+            .iter()
+            .take(NAMED_ENTRIES)
+            .map(|name| wording::name_of(name.as_ref()))
+            .join(", ");
+        let more = others.len().saturating_sub(NAMED_ENTRIES);
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        terminal::note(format_args!("note: passed over in {name}: {named}{more}"));
     }
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        !path.is_dir() && !name.starts_with('.') && !name.starts_with("readme")
-    });
-    paths.sort();
-    if paths.is_empty() {
-        return Err(Exit::usage(format_args!(
-            "the folder {} has no files",
-            wording::name_of(folder)
-        )));
+    if kept.is_empty() {
+        return Err(Exit::usage(format_args!("the folder {name} has no files")));
     }
-    Ok(paths)
+    Ok(kept)
 }
 
 /// A suite keeps its answers, and perhaps each problem's formula, beside the problems.
-fn problem_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = files_in(folder)?;
-    let twins: HashSet<PathBuf> = paths
-        .iter()
-        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
-        .map(|path| path.with_extension("cnf"))
-        .collect();
-    paths.retain(|path| !path.ends_with("answers.csv") && !twins.contains(path));
-    Ok(paths)
+fn is_problem_file(path: &Path, sorted_entries: &[PathBuf]) -> bool {
+    let is_twin = path.extension().is_some_and(|ending| ending == "cnf")
+        && sorted_entries.binary_search(&path.with_extension("json")).is_ok();
+    !path.is_dir() && !path.ends_with("answers.csv") && !is_twin
 }
 
 #[derive(clap::Args)]

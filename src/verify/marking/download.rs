@@ -1,16 +1,14 @@
 //! A class as it is downloaded: who the students are, and which file of each is to be run.
 
 use super::languages::{Language, extension};
+use crate::read::folder::{FolderEntries, is_passed_over};
 use crate::run::{IoContext, quoted};
 use crate::{Error, Remedy, Result};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
-use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// Folders that tools leave behind.
-const LITTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
 const ARCHIVES: [&str; 8] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
 /// Source files that only the caller's own command can run.
 const OTHER_SOURCES: [&str; 16] = [
@@ -20,18 +18,9 @@ const OTHER_SOURCES: [&str; 16] = [
 /// A message names at most so many of a folder's files.
 const NAMED_FILES: usize = 4;
 
-/// The submissions in a folder, by name: each file and each folder in it is one student's. Hidden
-/// entries, a README and the folders that tools leave behind are nobody's.
+/// The submissions in a folder, by name: each of its [inputs](FolderEntries::inputs) is one student's.
 pub fn submissions_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let name = quoted(&folder.to_string_lossy());
-    let entries: Vec<PathBuf> = fs::read_dir(folder)
-        .and_then(|entries| entries.map_ok(|entry| entry.path()).collect())
-        .context(format_args!("cannot read {name}"))?;
-    let submissions = entries.into_iter().filter(|path| !is_nobodys(path)).sorted().collect_vec();
-    if submissions.is_empty() {
-        return Err(Error::Input(format!("the folder {name} has no files")));
-    }
-    Ok(submissions)
+    FolderEntries::read(folder).map(|entries| entries.inputs)
 }
 
 /// The file that a submission is, or else the only one in its folder, at any depth.
@@ -112,20 +101,12 @@ pub(super) fn archive_refusal(file: &Path) -> Error {
     Error::Input(format!("{name} is an archive: unpack it into a folder"))
 }
 
-fn is_nobodys(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    // `README_first.txt` is one, but `readmead.py` is a student's.
-    let first_word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    let is_readme = first_word.eq_ignore_ascii_case("readme");
-    name.starts_with('.') || LITTER.contains(&&*name) || (is_readme && !path.is_dir())
-}
-
 /// The files at any depth, as paths from `folder`. Links to folders are not followed. A folder with
 /// no files is refused.
 pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !is_nobodys(entry.path())) {
+    for entry in walk.filter_entry(|entry| !is_passed_over(entry.path())) {
         let entry = entry.map_err(std::io::Error::from).context("cannot read the folder")?;
         if entry.path().is_file() {
             files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));

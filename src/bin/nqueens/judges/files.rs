@@ -7,7 +7,7 @@ use crate::output::{Output, json_line};
 use crate::wording::in_flags;
 use nqueens_sat::Error;
 use nqueens_sat::render::{Table, TableFormat};
-use nqueens_sat::verify::{Verdict, only_file_of, submissions_in};
+use nqueens_sat::verify::{Verdict, only_file_of};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,11 @@ use std::path::{Path, PathBuf};
 pub fn named_by(paths: &[PathBuf], wants_picture: bool, wants_json: bool) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        files.extend(if path.is_dir() { submissions_in(path)? } else { vec![path.clone()] });
+        files.extend(if path.is_dir() {
+            input::entries_of(path, |_, _| true)?
+        } else {
+            vec![path.clone()]
+        });
     }
     if wants_picture && (wants_json || files.len() > 1) {
         return Err(Exit::usage(

@@ -6,8 +6,8 @@ use crate::{output, terminal};
 use indicatif::HumanDuration;
 use nqueens_sat::{Monitor, Search, Stats, Stop};
 use signal_hook::consts::signal;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(20);
@@ -18,6 +18,8 @@ const QUIET_START: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_millis(600);
 /// Longer times are not worth foretelling: over two thousand years.
 const FORESEEABLE_SECONDS: u64 = 1 << 36;
+
+static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub struct Session {
     pub stop: Stop,
@@ -131,6 +133,7 @@ fn catch_signals() -> Signals {
     let signals = Signals::default();
     for (signal, flag) in [
         (signal::SIGINT, &signals.end),
+        (signal::SIGINT, &*CTRL_C),
         (signal::SIGTERM, &signals.end),
         #[cfg(unix)]
         (signal::SIGHUP, &signals.end),
@@ -147,6 +150,14 @@ fn catch_signals() -> Signals {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal::SIGXFSZ, Arc::default());
     signals
+}
+
+/// After Ctrl-C, ends the process by that signal. A shell takes any other end to mean that the key
+/// was dealt with, and goes on with its loop.
+pub fn die_if_interrupted() {
+    if cfg!(unix) && CTRL_C.load(Relaxed) {
+        let _the_status_must_do = signal_hook::low_level::emulate_default_handler(signal::SIGINT);
+    }
 }
 
 /// Whether whoever started us wants `signal` ignored, as `nohup` does. Only Linux tells that
@@ -173,7 +184,10 @@ fn watch(stop: &Stop, monitor: &Monitor, signals: &Signals) {
         if let Err(error) = stop.check() {
             std::thread::sleep(GRACE);
             let _no_write_under_way = output::abandon();
-            std::process::exit(Exit::from(error).report().into());
+            nqueens_sat::end_programs();
+            let status = Exit::from(error).report();
+            die_if_interrupted();
+            std::process::exit(status.into());
         }
         let elapsed = started.elapsed();
 

@@ -4,6 +4,7 @@
 //! then replaced within each word, so a file's name stays one argument whatever it contains.
 
 mod capture;
+mod family;
 pub(crate) mod pausing;
 mod process;
 

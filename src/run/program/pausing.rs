@@ -1,20 +1,20 @@
 //! Stops the programs that we run while we are stopped ourselves. Each has a process group of its
 //! own, so the terminal's Ctrl-Z does not reach it.
 
+use super::family::{Family, Signal};
 use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 struct Running {
-    /// The process that leads each group.
-    leaders: Vec<u32>,
+    families: Vec<Family>,
     /// How long all pauses have lasted.
     paused: Duration,
 }
 
 /// Held throughout a pause, so that no program starts and no clock is read in the middle of one.
-static RUNNING: Mutex<Running> = Mutex::new(Running { leaders: vec![], paused: Duration::ZERO });
+static RUNNING: Mutex<Running> = Mutex::new(Running { families: vec![], paused: Duration::ZERO });
 
 fn running() -> MutexGuard<'static, Running> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
@@ -26,23 +26,27 @@ fn running() -> MutexGuard<'static, Running> {
 pub fn pause_programs(pause: impl FnOnce()) {
     let mut running = running();
     let started = Instant::now();
-    running.leaders.iter().for_each(|&leader| signal_group(leader, Signal::Stop));
+    running.families.iter().for_each(|family| family.signal(Signal::Stop));
     pause();
-    running.leaders.iter().for_each(|&leader| signal_group(leader, Signal::Continue));
+    running.families.iter().for_each(|family| family.signal(Signal::Continue));
     running.paused += started.elapsed();
 }
 
-/// Starts a program in a process group of its own, which [`kill_group`] must end.
-pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut running = running();
-    command.spawn().inspect(|child| running.leaders.push(child.id()))
+/// Kills every solver, checker and submission that this process is running. It is for a program
+/// that has to exit without waiting for its jobs to end.
+pub fn end_programs() {
+    running().families.iter().for_each(|family| family.signal(Signal::Kill));
 }
 
-pub(super) fn kill_group(child: &Child) {
-    running().leaders.retain(|&leader| leader != child.id());
-    signal_group(child.id(), Signal::Kill);
+/// Starts a program, which [`kill`] must end.
+pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Family)> {
+    let mut running = running();
+    Family::spawn(command).inspect(|(_, family)| running.families.push(family.clone()))
+}
+
+pub(super) fn kill(family: &Family) {
+    family.signal(Signal::Kill);
+    running().families.retain(|other| other != family);
 }
 
 /// Measures time without the pauses.
@@ -61,25 +65,3 @@ impl Clock {
         self.started.elapsed().saturating_sub(running.paused - self.paused_before)
     }
 }
-
-enum Signal {
-    Stop,
-    Continue,
-    Kill,
-}
-
-#[cfg(unix)]
-fn signal_group(leader: u32, signal: Signal) {
-    use rustix::process::{self, Pid};
-    let signal = match signal {
-        Signal::Stop => process::Signal::STOP,
-        Signal::Continue => process::Signal::CONT,
-        Signal::Kill => process::Signal::KILL,
-    };
-    if let Some(group) = Pid::from_raw(leader as i32) {
-        let _fails_only_if_it_has_ended = process::kill_process_group(group, signal);
-    }
-}
-
-#[cfg(not(unix))]
-fn signal_group(_leader: u32, _signal: Signal) {}

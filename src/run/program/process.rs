@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::capture::Capture;
+use super::family::Family;
 use super::pausing::{self, Clock};
 use crate::run::{IoContext, printable, quoted};
 use crate::{Error, Result, Stop};
@@ -33,9 +34,10 @@ pub(crate) enum End {
     Flooded,
 }
 
-/// A running program. Reading follows its reply as it grows, and dropping kills its process group.
+/// A running program. Reading follows its reply as it grows, and dropping kills all its processes.
 pub(crate) struct Process<'a> {
     child: Child,
+    family: Family,
     role: &'static str,
     name: String,
     files: Files,
@@ -99,11 +101,12 @@ impl<'a> Process<'a> {
         command.args(&words[1..]);
         let captures = files.attach(&mut command, call).context("cannot write a temporary file")?;
         let started = Clock::start();
-        let child =
+        let (child, family) =
             pausing::spawn(&mut command).context(format!("cannot run the {role} {name}"))?;
         let Call { time_limit, most_bytes, .. } = call;
         Ok(Process {
             child,
+            family,
             role,
             name,
             files,
@@ -183,7 +186,7 @@ impl<'a> Process<'a> {
 
     /// Fails if some of what it wrote is lost, as on a full disk.
     fn kill(&mut self) -> io::Result<()> {
-        pausing::kill_group(&self.child);
+        pausing::kill(&self.family);
         // Each of these fails only if there is nothing left to end.
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -46,12 +46,14 @@ impl Exit {
     }
 
     /// The end of a run over several inputs, which have each had their say: the first of 1, 2 and 3
-    /// that any has. That outranks a failure in `printing` the results.
+    /// that any has. But a failure in `printing` comes first, since a script would take any of those
+    /// to mean that the results were written. A closed pipe is no failure.
     pub fn worst(statuses: impl IntoIterator<Item = u8>, printing: Result<()>) -> Result<()> {
-        let Some(status) = statuses.into_iter().filter(|&status| status != 0).min() else {
-            return printing;
-        };
-        Err(Exit { status, message: printing.err().and_then(|exit| exit.message) })
+        let has_failed = printing.as_ref().is_err_and(|exit| exit.status != 0);
+        match statuses.into_iter().filter(|&status| status != 0).min() {
+            Some(status) if !has_failed => Err(Exit { status, message: None }),
+            _ => printing,
+        }
     }
 
     /// Prints the message and gives the status.

@@ -13,6 +13,8 @@ pub(crate) mod input;
 
 pub(crate) mod output;
 
+pub(crate) mod overwriting;
+
 pub(crate) mod args;
 
 pub(crate) mod session;
@@ -86,9 +88,19 @@ pub(crate) fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let parsed = help::grouped(Cli::command())
         .mut_subcommands(help::keep_size_placeholder)
         .try_get_matches_from(words)
-        .and_then(|matches| Cli::from_arg_matches(&matches));
-    let cli = parsed.unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit());
-    let ended = match cli.command {
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) =
+        parsed.unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit());
+    let is_safe =
+        matches.subcommand().map_or(Ok(()), |(_, arguments)| overwriting::refuse(arguments));
+    let status =
+        is_safe.and_then(|()| dispatch(cli.command)).map_or_else(exit::Exit::report, |()| 0);
+    session::die_if_interrupted();
+    status
+}
+
+fn dispatch(command: Command) -> exit::Result<()> {
+    match command {
         Command::Solve(args) => solve::run(args),
         Command::Count(args) => count::run(args),
         Command::Merge(args) => merge::run(args),
@@ -105,6 +117,5 @@ pub(crate) fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Compare(args) => compare::run(args),
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man(_) => manual::man(Cli::command()),
-    };
-    ended.map_or_else(exit::Exit::report, |()| 0)
+    }
 }

@@ -80,7 +80,7 @@ impl BatchArgs {
         }
         let judge = configure(judge)?;
         let judge_one = |input| subject.judge(&judge, input);
-        let output = self.open_output(&files)?;
+        let output = self.open_output()?;
         let format = match presentation {
             Presentation::InFull(format) => format,
             Presentation::Table(format) => {
@@ -90,25 +90,18 @@ impl BatchArgs {
         };
         let path = files.first().map_or(Path::new("-"), PathBuf::as_path);
         let verdict = judge_one(files::open(path)?)?;
+        let mut drawn = Ok(());
         if format.is_picture() {
-            verdict::draw(&verdict, judge.problem(), format, output);
+            drawn = verdict::draw(&verdict, judge.problem(), format, output);
         } else if self.output.is_some() {
             return verdict::record(verdict, judge.problem(), format, output);
         }
-        announce(&verdict, Some(&input_name(Some(path))), Some(judge.problem()), format)
+        let ended =
+            announce(&verdict, Some(&input_name(Some(path))), Some(judge.problem()), format);
+        Exit::worst([ended.map_or_else(Exit::report, |()| 0)], drawn)
     }
 
-    /// It may not replace any of the work that is `judged`.
-    fn open_output(&self, judged: &[PathBuf]) -> Result<Output> {
-        let replaced = self.output.as_ref().and_then(|path| path.canonicalize().ok());
-        let is_replaced = |work: &&PathBuf| {
-            let paths = replaced.as_ref().zip(work.canonicalize().ok());
-            paths.is_some_and(|(replaced, work)| replaced.starts_with(work))
-        };
-        if let Some(work) = judged.iter().find(is_replaced) {
-            let name = input_name(Some(work));
-            return Err(Exit::usage(format_args!("-o would overwrite what is judged in {name}")));
-        }
+    fn open_output(&self) -> Result<Output> {
         let output = Output::open(self.output.as_deref())?;
         if !self.judging.json {
             note_ending(self.output.as_deref(), self.format);
@@ -167,7 +160,7 @@ impl BatchArgs {
         let columns = judges.iter().map(column).collect();
         let judges = judges.into_iter().map(|(_, judge)| judge).collect();
 
-        let output = self.open_output(&submissions)?;
+        let output = self.open_output()?;
         let feedback = self.running.feedback.as_ref();
         let feedback = feedback.map(|folder| Feedback::create(folder, &submissions)).transpose()?;
         let marks = match subject {
@@ -195,11 +188,11 @@ fn show(sheet: &MarkSheet, presentation: Presentation, output: Output) -> Result
         Presentation::Json => sheet.json_lines(),
         Presentation::InFull(format) if format.is_picture() => {
             note(sheet.report(0, format, false).trim_end());
-            match sheet.first_fault(0) {
-                Some((verdict, problem)) => verdict::draw(verdict, problem, format, output),
-                None => note("note: there is no picture, since no board is at fault"),
-            }
-            return Ok(());
+            let Some((verdict, problem)) = sheet.first_fault(0) else {
+                note("note: there is no picture, since no board is at fault");
+                return Ok(());
+            };
+            return verdict::draw(verdict, problem, format, output);
         }
         Presentation::InFull(format) => sheet.report(0, format, output.colour()),
     };

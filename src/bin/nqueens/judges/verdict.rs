@@ -31,16 +31,18 @@ pub(super) fn status(outcome: Outcome) -> u8 {
     }
 }
 
-/// Writes the board at fault, or the one right board, as a picture. The verdict's status matters more than that, so a
-/// failure is only a note.
-pub(super) fn draw(verdict: &Verdict, problem: &Problem, format: Format, output: Output) {
+/// Writes the board at fault, or the one right board, as a picture.
+pub(super) fn draw(
+    verdict: &Verdict,
+    problem: &Problem,
+    format: Format,
+    output: Output,
+) -> Result<()> {
     let Some(figure) = verdict.picture(problem) else {
-        return note("note: there is no picture, since no one board is at fault or is the answer");
+        note("note: there is no picture, since no one board is at fault or is the answer");
+        return Ok(());
     };
-    let drawn = figure.draw(format, false).map_err(Exit::from).and_then(|it| output.finish(it));
-    if let Err(Exit { message: Some(cause), .. }) = drawn {
-        note(format_args!("note: the board is not drawn: {cause}"));
-    }
+    output.finish(figure.draw(format, false)?)
 }
 
 /// Prints the findings on the input called `name`, with the board at fault if `format` is text, and

@@ -1,8 +1,8 @@
-//! The memory that reading one answer may take. A list of boards needs a few bytes for each byte of
-//! its text, but junk such as `a:a:a:` could need a hundred.
+//! The memory and the time that reading one answer may take. A list of boards needs a few bytes for
+//! each byte of its text, but junk such as `a:a:a:` could need a hundred.
 
 use super::Result;
-use crate::Error;
+use crate::{Error, Stop};
 use std::cell::Cell;
 
 /// With the text and a copy of it, reading stays within eight times the input.
@@ -11,18 +11,22 @@ const BYTES_A_BYTE: usize = 5;
 /// be held in several forms.
 const LEAST_BYTES: usize = 48 << 20;
 const BYTES_A_SQUARE: usize = 100;
+/// A short answer is read whole even after the time limit, so that a bad board is still found.
+const BYTES_BETWEEN_STOPS: usize = 4 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Allowance {
     left: Cell<usize>,
+    since_stop: Cell<usize>,
+    stop: Stop,
 }
 
 impl Allowance {
     /// For a text of `length` bytes about a board of `size` rows.
-    pub(crate) fn new(length: usize, size: usize) -> Allowance {
+    pub(crate) fn new(length: usize, size: usize, stop: &Stop) -> Allowance {
         let for_one_board = size.saturating_pow(2).saturating_mul(BYTES_A_SQUARE);
         let left = (LEAST_BYTES + length * BYTES_A_BYTE).saturating_add(for_one_board);
-        Allowance { left: left.into() }
+        Allowance { left: left.into(), since_stop: 0.into(), stop: stop.clone() }
     }
 
     /// How many things of type `T` it could still hold.
@@ -43,6 +47,11 @@ impl Allowance {
     pub(crate) fn spend(&self, line: usize, bytes: usize) -> Result<()> {
         self.admit(line, bytes)?;
         self.left.set(self.left.get() - bytes);
+        self.since_stop.update(|spent| spent + bytes);
+        if self.since_stop.get() > BYTES_BETWEEN_STOPS {
+            self.stop.check()?;
+            self.since_stop.set(0);
+        }
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 use crate::read::answer::{Allowance, Line, Refusal};
 use crate::read::text;
 use crate::run::quoted;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use regex_lite::Regex;
@@ -35,8 +35,12 @@ pub(super) struct Sifted<'a> {
 
 impl Sifted<'_> {
     /// The lines that are left to read, and the memory that is left for that.
-    pub(super) fn lines(&self, size: usize) -> Result<(Vec<Line<'_>>, Allowance), Refusal> {
-        let allowance = Allowance::new(self.text.len(), size);
+    pub(super) fn lines(
+        &self,
+        size: usize,
+        stop: &Stop,
+    ) -> Result<(Vec<Line<'_>>, Allowance), Refusal> {
+        let allowance = Allowance::new(self.text.len(), size, stop);
         let count = self.text.lines().count() - self.taken.count_ones(..);
         allowance.spend(count, count * size_of::<Line>())?;
         let all = (1..).zip(self.text.lines()).map(|(number, text)| Line { number, text });

@@ -16,7 +16,8 @@ pub(super) struct Report {
 
 impl Report {
     pub(super) fn read(judge: &Judge, sifted: &Sifted) -> Result<Report, Refusal> {
-        let (lines, allowance) = &sifted.lines(judge.problem().size() as usize)?;
+        let (lines, allowance) =
+            &sifted.lines(judge.problem().size() as usize, &judge.control.stop)?;
         let has_totals = !sifted.totals.is_empty();
         let only = |answer| Report { answer, conflict: None };
         let mut report = match judge.form {
@@ -53,6 +54,9 @@ impl Report {
         let expected = read_part(judge, &[&[after], &lines[at + 1..]].concat(), allowance);
         let mixed =
             Error::at_line(number, "an expected answer stands here: give only the one to judge");
+        if let Err(Refusal::Other(stopped @ (Error::TimedOut | Error::Interrupted))) = expected {
+            return Err(stopped.into());
+        }
         match own {
             Ok(Some(answer)) => {
                 let agrees =

@@ -62,6 +62,7 @@ pub(super) fn find_and_judge(judge: &Judge, cnf: &Cnf) -> Result<Verdict> {
     if let Some(acquittal) = inquiry.try_readings(Reading::usual(cnf, problem)?)? {
         return Ok(acquittal);
     }
+    judge.control.stop.check()?;
     let recovered = recovery::numberings(cnf, &inquiry.choices, problem)?;
     let recovered = recovered.into_iter().map(|it| Reading::new(Origin::Clauses, it));
     if let Some(acquittal) = inquiry.try_readings(recovered.collect())? {
@@ -86,6 +87,7 @@ impl Inquiry<'_> {
                 continue;
             }
             self.tried.push(upright.variables.clone());
+            self.judge.control.stop.check()?;
             let mut links =
                 Links::among(&upright.members(), self.cnf, &self.choices, problem.size());
             let fit = Fit::new(&upright.variables, &mut links);

@@ -73,7 +73,8 @@ impl Reading {
     /// Itself, and then its images. The links are the same under them all, so only the problem's
     /// constraints can tell them apart.
     pub(super) fn orientations(self, problem: &Problem) -> Vec<Reading> {
-        if !self.covers_the_board(problem) {
+        let is_upright = self.origin != Origin::Clauses;
+        if !self.covers_the_board(problem) || (is_upright && !problem.is_constrained()) {
             return vec![self];
         }
         let image = |motion: Motion| {
@@ -82,8 +83,7 @@ impl Reading {
         };
         let mut images = Motion::all().map(image).collect_vec();
         // A recovered numbering has no way up but the one that reads most like rows from the top.
-        let upright = usize::from(self.origin != Origin::Clauses);
-        images[upright..].sort();
+        images[usize::from(is_upright)..].sort();
         images.truncate(if problem.is_constrained() { images.len() } else { 1 });
         let reading = |(at, squares)| Reading {
             origin: self.origin,

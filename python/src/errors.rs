@@ -54,7 +54,9 @@ fn number_of(error: &io::Error) -> Option<i32> {
 /// Advice, with the arguments that follow it.
 pub fn in_keywords(advice: &[Advice]) -> String {
     // The rest is for another reading.
-    if let [board @ Advice { remedy: Remedy::StripLabel, .. }, rest @ ..] = advice && !rest.is_empty() {
+    if let [board @ Advice { remedy: Remedy::StripLabel, .. }, rest @ ..] = advice
+        && !rest.is_empty()
+    {
         return format!("{}; or {}", in_keywords(std::slice::from_ref(board)), in_keywords(rest));
     }
     let words = advice.iter().map(|it| it.remedy).join("; ");

@@ -3,12 +3,13 @@
 use crate::board::Board;
 use crate::errors::to_python;
 use crate::problem::problem_of;
-use crate::running::{GRACE, Limits, Monitor, run, wait_for};
+use crate::running::{Limits, Monitor, run, wait_for};
 use crate::values::{optional, real, seed_or_drawn, within_range};
 use nqueens_sat::render::TableFormat;
 use nqueens_sat::{Search, Square};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 fn seeded(limits: &Limits, seed: Option<&Bound<PyAny>>) -> PyResult<Search> {
     Ok(limits.search().seed(seed_or_drawn(seed)?))
@@ -43,7 +44,7 @@ pub fn estimate(
     let limits = Limits::new(threads, timeout)?.watched_by(monitor);
     let seed = seed_or_drawn(seed)?;
     let search = limits.search().seed(seed);
-    let estimated = wait_for(py, &limits.stop, GRACE, move || search.estimate(&problem, error));
+    let estimated = wait_for(py, &limits.stop, move || search.estimate(&problem, error));
     let (error, reached) = match estimated.and_then(|result| result.map_err(to_python)) {
         Ok(estimate) => match limits.stop.check() {
             Ok(()) => return Ok(Estimate::of(&estimate, seed)),
@@ -82,6 +83,8 @@ pub struct Estimate {
     words: String,
 }
 
+type Pickled = ([f64; 3], Option<u128>, u64, String);
+
 impl Estimate {
     fn of(estimate: &nqueens_sat::Estimate, seed: u64) -> Estimate {
         let &nqueens_sat::Estimate { ln, ln_low, ln_high, exact, .. } = estimate;
@@ -105,6 +108,20 @@ impl Estimate {
 
     fn __repr__(&self) -> String {
         format!("<Estimate {}>", self.words)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
+        let Estimate { ln, ln_low, ln_high, exact, seed, ref words } = *this.get();
+        Ok((
+            this.get_type().getattr("_unpickle")?,
+            (([ln, ln_low, ln_high], exact, seed, words.clone()),),
+        ))
+    }
+
+    #[classmethod]
+    fn _unpickle(_class: &Bound<PyType>, state: Pickled) -> Estimate {
+        let ([ln, ln_low, ln_high], exact, seed, words) = state;
+        Estimate { ln, ln_low, ln_high, exact, seed, words }
     }
 }
 

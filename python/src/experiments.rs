@@ -2,7 +2,7 @@
 
 use crate::errors::about_path;
 use crate::problem::Problem;
-use crate::running::{GRACE, Limits, run, time_limit, wait_for};
+use crate::running::{Limits, run, time_limit, wait_for};
 use crate::values::{Reader, integer, is_integer, named, optional, seed_or_drawn};
 use nqueens_sat::experiment::{Generator, Point};
 use pyo3::exceptions::PyValueError;
@@ -79,7 +79,7 @@ pub fn write_suite(
     let constraints = integer("constraints", constraints)?;
     let limits = Limits::new(threads, timeout)?;
     let search = limits.search();
-    wait_for(n.py(), &limits.stop, GRACE, move || {
+    wait_for(n.py(), &limits.stop, move || {
         let suite = generator.suite(&search, constraints, instances, cnf, &folder);
         suite.and_then(|suite| suite.commit()).map_err(|error| about_path(error, &folder))
     })?

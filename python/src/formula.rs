@@ -3,7 +3,7 @@
 use crate::board::{Board, solution_of};
 use crate::errors::{about_path, os_error, to_python};
 use crate::problem::problem_of;
-use crate::running::{GRACE, run, wait_for};
+use crate::running::{run, wait_for};
 use crate::values::{Reader, integer, named, pair};
 use nqueens_sat::{Export, Problem, Square, StagedFile, Stop};
 use pyo3::exceptions::PyValueError;
@@ -128,7 +128,7 @@ impl Formula {
             export.write(&problem, staged.file()).map_err(|error| about_path(error, &target))?;
             Ok::<StagedFile, PyErr>(staged)
         };
-        let staged = wait_for(py, &stop, GRACE, write)??;
+        let staged = wait_for(py, &stop, write)??;
         py.detach(|| staged.commit()).map_err(|error| os_error(error, &path))
     }
 

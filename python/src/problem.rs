@@ -8,7 +8,7 @@ use nqueens_sat::{Diagonal, ProblemFile, Square, Stop};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
+use std::{fs::File, path::PathBuf, sync::Arc};
 
 type Pairs = Vec<(u32, u32)>;
 
@@ -90,7 +90,7 @@ impl Problem {
             let file = File::open(&path).map_err(|error| os_error(error, &path))?;
             ProblemFile::read(file, first_diagonals).map_err(|error| about_path(error, &path))
         };
-        let file = wait_for(py, &Stop::new(), Duration::ZERO, read)??;
+        let file = wait_for(py, &Stop::new(), read)??;
         file.refuse_unless_all_boards().map_err(to_python)?;
         for warning in file.warnings {
             py.import("warnings")?

@@ -2,7 +2,7 @@
 
 use crate::errors::{about_path, to_python};
 use crate::problem::{Problem, picture, problem_of};
-use crate::running::{GRACE, Limits, Monitor, run, wait_for};
+use crate::running::{Limits, Monitor, run, wait_for};
 use crate::values::{choice, from_json};
 use crate::verdict::Verdict;
 use nqueens_sat::verify::{self as library, Claim};
@@ -103,7 +103,7 @@ pub fn certify(
     let is_veripb = choice("proof", proof, [("drat".into(), false), ("veripb".into(), true)])?;
     let limits = Limits::new(threads, timeout)?.watched_by(monitor);
     let search = limits.search();
-    wait_for(py, &limits.stop, GRACE, move || {
+    wait_for(py, &limits.stop, move || {
         let for_veripb = |claim| library::certify_veripb(&search, &problem, claim, &folder, force);
         let certified = match (least, is_veripb) {
             (true, _) => for_veripb(Claim::Least).map(drop),
@@ -135,6 +135,6 @@ pub fn verify(
     let search = limits.search();
     // The checker has to be ended before Python may exit.
     let check = move || library::verify_on(&search, &folder, checker.as_deref());
-    let verdict = wait_for(py, &limits.stop, GRACE, check)?;
+    let verdict = wait_for(py, &limits.stop, check)?;
     Ok(Verdict::new(None, limits.stop.check().and(verdict).map_err(to_python)?))
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 /// How long Python waits between looks at its signals.
 pub const PAUSE: Duration = Duration::from_millis(30);
 /// A stopped job takes far less than this to wind down, unless it waits on a pipe.
-pub const GRACE: Duration = Duration::from_millis(600);
+const GRACE: Duration = Duration::from_millis(600);
 /// Searches recurse, and a thread of Python's may have little stack.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -100,23 +100,22 @@ impl Limits {
 }
 
 /// Does `work`, which must heed `stop`, on a thread of its own. After Ctrl-C or the time limit
-/// this returns at once, and leaves that thread to wind down.
+/// this waits for that thread to wind down, and raises.
 pub fn run<T: Send + 'static>(
     py: Python,
     stop: &Stop,
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    let result = wait_for(py, stop, Duration::ZERO, work)?;
+    let result = wait_for(py, stop, work)?;
     // What the library makes of a time-out, such as a wider estimate, is no answer here.
     stop.check().and(result).map_err(to_python)
 }
 
-/// What `work` returns. Once it is stopped it has `grace` to wind down, for work that has files to
-/// remove, or something to say about how far it came.
+/// What `work` returns even if it is stopped, since it may have something to say about how far it
+/// came.
 pub fn wait_for<T: Send + 'static>(
     py: Python,
     stop: &Stop,
-    grace: Duration,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> PyResult<T> {
     let (sender, mut receiver) = channel();
@@ -136,11 +135,11 @@ pub fn wait_for<T: Send + 'static>(
         }
         if let Err(interruption) = py.check_signals() {
             stop.interrupt();
-            let _too_late_to_matter = wait(grace);
+            let _too_late_to_matter = wait(GRACE);
             return Err(interruption);
         }
         if let Err(stopped) = stop.check() {
-            return wait(grace).map_err(|_| to_python(stopped));
+            return wait(GRACE).map_err(|_| to_python(stopped));
         }
     }
 }

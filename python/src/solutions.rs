@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{IntoPyDict, PyCFunction};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 /// How many forks lie between the process that loaded the module and this one. Asking the system for
@@ -34,8 +35,9 @@ enum State {
 pub struct Solutions {
     problem: Arc<Problem>,
     state: Mutex<State>,
-    /// Tells a thread that waits for a board to let go of the state.
-    is_closed: AtomicBool,
+    /// Setting it tells a thread that waits for a board to let go of the state.
+    closed_by: OnceLock<ThreadId>,
+    is_exhausted: AtomicBool,
     stop: Stop,
     forks: u64,
 }
@@ -43,7 +45,14 @@ pub struct Solutions {
 impl Solutions {
     pub fn new(running: nqueens_sat::Solutions, problem: Arc<Problem>, stop: Stop) -> Solutions {
         let state = Mutex::new(State::Running(running));
-        Solutions { problem, state, is_closed: false.into(), stop, forks: FORKS.load(Relaxed) }
+        Solutions {
+            problem,
+            state,
+            closed_by: OnceLock::new(),
+            is_exhausted: false.into(),
+            stop,
+            forks: FORKS.load(Relaxed),
+        }
     }
 
     /// A child process has a copy of the iterator, but none of the search's threads.
@@ -61,7 +70,7 @@ impl Solutions {
         let running = match &mut *state {
             State::Running(running) => running,
             State::Failed(error) => return Err(error.clone_ref(py)),
-            State::Closed => return Ok(Some(None)),
+            State::Closed => return Ok(None),
         };
         // Letting go of the interpreter lock for a board that is ready would cost more than the
         // board.
@@ -85,7 +94,7 @@ impl Solutions {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Board>> {
-        while !self.is_closed.load(Relaxed) {
+        while self.closed_by.get().is_none() {
             if self.is_forked() {
                 return Err(PyRuntimeError::new_err(
                     "this search belongs to the process before the fork: call solve() again here",
@@ -94,15 +103,23 @@ impl Solutions {
             // `list(boards)` runs no Python code, which would otherwise notice Ctrl-C.
             py.check_signals()?;
             if let Some(item) = self.poll(py)? {
+                self.is_exhausted.store(item.is_none(), Relaxed);
                 return item.map(|solution| Board::of(py, &self.problem, solution)).transpose();
             }
         }
-        Ok(None)
+        if self.closed_by.get() == Some(&thread::current().id()) || self.is_exhausted.load(Relaxed)
+        {
+            return Ok(None);
+        }
+        Err(PyRuntimeError::new_err(
+            "another thread has closed this search, so the list is not complete",
+        ))
     }
 
-    /// Stops the search now, from any thread. The iterator is then at its end.
+    /// Stops the search now. For the caller the iterator is then at its end, and a loop in any other
+    /// thread gets a RuntimeError.
     fn close(&self, py: Python) {
-        self.is_closed.store(true, Relaxed);
+        self.closed_by.get_or_init(|| thread::current().id());
         if !self.is_forked() {
             let search = std::mem::replace(&mut *self.state(py), State::Closed);
             py.detach(|| drop(search));

@@ -1,5 +1,6 @@
 """`check` and `audit` on the values that Python programs hold."""
 
+import pickle
 import numpy as np
 import pytest
 from pysat.formula import CNF, And, Atom, CNFPlus, Formula, Neg, Or
@@ -119,3 +120,13 @@ def test_a_pysat_formula_is_read_whole():
     variables = {square: atom.object for square, atom in atoms.items()}
     assert nq.audit(4, And(*clauses), variables)
     assert nq.audit(4, And(*clauses[1:]), variables).verdict == "wrong"
+
+
+def test_results_survive_pickling():
+    for verdict in [nq.check(4, 2), nq.check(4, [[0, 1, 2, 3]]), nq.check(4, 2**100)]:
+        copy = pickle.loads(pickle.dumps(verdict))
+        assert (bool(copy), str(copy), repr(copy)) == (bool(verdict), str(verdict), repr(verdict))
+        assert (copy.faults, copy._repr_html_()) == (verdict.faults, verdict._repr_html_())
+    for estimate in [nq.estimate(3), nq.estimate(20, error=0.5, seed=1)]:
+        copy = pickle.loads(pickle.dumps(estimate))
+        assert (copy.ln, copy.exact, str(copy)) == (estimate.ln, estimate.exact, str(estimate))

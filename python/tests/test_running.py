@@ -87,7 +87,8 @@ def test_an_iterator_that_timed_out_raises_again():
 def test_another_thread_may_close_an_iterator():
     boards = nq.solve(100, 1, sort=True, timeout=60)
     threading.Timer(0.1, boards.close).start()
-    assert list(boards) == []
+    with pytest.raises(RuntimeError, match="not complete"):
+        list(boards)
     wait_until_idle()
 
 
@@ -138,3 +139,20 @@ def test_ctrl_c_while_a_board_is_looked_at_is_not_lost(method):
     members[method] = property(interrupt) if method == "__class__" else interrupt
     with pytest.raises(KeyboardInterrupt):
         nq.check(4, [type("Interrupting", (), members)()])
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: nq.check(17, "1 2 3\n" * 8_000_000, timeout=0.1),
+        lambda: nq.audit(1400, [[1, 2]], timeout=0.1),
+        lambda: nq.count(30, timeout=0.1),
+    ],
+)
+def test_a_time_out_leaves_no_thread_busy(job):
+    with pytest.raises(TimeoutError):
+        job()
+    time.sleep(0.5)
+    before = time.process_time()
+    time.sleep(0.3)
+    assert time.process_time() - before < 0.1

@@ -66,7 +66,8 @@ impl ProblemFile {
 }
 
 /// Reads a board size, JSON, CSPLib parameters, ASP facts, a drawn grid, or a CNF or an OPB file
-/// that this crate wrote.
+/// that this crate wrote. A `Problem` is only the board: whether a CNF asks for its symmetry classes
+/// is for [`ProblemFile::is_unique`] to say.
 ///
 /// ```
 /// use nqueens_sat::Problem;
@@ -79,7 +80,7 @@ impl FromStr for Problem {
 
     fn from_str(text: &str) -> Result<Problem> {
         let file = ProblemFile::read(text.as_bytes(), None)?;
-        file.refuse_unless_all_boards().map(|()| file.problem)
+        file.refuse_certificate().map(|()| file.problem)
     }
 }
 

@@ -135,10 +135,10 @@ fn doubtful_files_are_refused_with_the_line_and_the_cause() {
         ("c other\np cnf 1 1\n1 0", "line 2: this CNF has no `c nqueens format`"),
         (&CNF.replace("format 1", "format 2"), "line 1: the CNF is in format `2`"),
         (&CNF.replace("p cnf 3 5", "p cnf 3 6"), "should be `p cnf 3 5`"),
-        (&format!("{CNF}1 0"), "has 6 clauses, not 5"),
+        (&format!("{CNF}1 0"), "line 12: this is not the clause"),
         (&format!("{CNF}1"), "no closing 0"),
         (&CNF.replace("\n1 0", "\n4 0"), "line 7: a literal is past"),
-        (&CNF.replace("\n1 0", ""), "has 4 clauses, not 5"),
+        (&CNF.replace("\n1 0", ""), "line 7: this is not the clause"),
     ] {
         let error = text.parse::<Problem>().unwrap_err().to_string();
         assert!(error.contains(message), "{text}\n{error}");
@@ -215,8 +215,9 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn a_long_cnf_is_read_to_its_end() {
-    let long = CNF.replace(" 3 5\n", " 3 100005\n") + &"-1 2 0 ".repeat(100_000);
-    assert_eq!(json(long), FIXTURES[6].1);
+    let long = CNF.replace("\n1 0", &format!("\n{}1 0", "c padding\n".repeat(100_000)));
+    assert_eq!(json(&long), FIXTURES[6].1);
+    assert!((long + "1 0").parse::<Problem>().is_err());
 }
 
 fn problems() -> impl Strategy<Value = Problem> {

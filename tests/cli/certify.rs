@@ -125,7 +125,7 @@ fn after_edit(edit: &str) -> String {
 fn an_edited_certificate_is_refused_whatever_the_checker_says() {
     assert_eq!(after_edit("sort -o boards.txt boards.txt"), "0 0");
     assert_eq!(after_edit("echo 4 > boards.txt"), "2 1");
-    assert_eq!(after_edit("sed -i 's/ certificate//' formula.cnf"), "2 1");
+    assert_eq!(after_edit("sed -i 's/ certificate//' formula.cnf"), "2 2");
     let one_fewer = "/^c nqueens formula/ { $5 -= 1 } /^p/ { $4 -= 1 } 1";
     for edit in [
         "sed -i 's/ certificate/ unique certificate/' formula.cnf".into(),

@@ -102,8 +102,8 @@ fn a_counter_is_judged_by_its_count() {
 #[cfg(unix)]
 fn a_solver_is_not_charged_for_the_writing_of_its_formula() {
     // Writing these 5 million clauses takes longer than the limit, and `true` ends at once.
-    let table = ok("compare 150 --amo pairwise --solver true --timeout 0.2 --format csv");
-    assert!(table.contains(",crash,"), "{table}");
+    let ran = run("compare 150 --amo pairwise --solver true --timeout 0.2 --format csv");
+    assert!(ran.status == 3 && ran.out.contains(",crash,"), "{ran:?}");
 }
 
 #[test]

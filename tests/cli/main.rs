@@ -13,6 +13,7 @@ mod export;
 mod external;
 #[cfg(unix)]
 mod flags;
+mod formulas;
 mod input;
 mod journal;
 #[cfg(unix)]
@@ -32,6 +33,8 @@ mod opb;
 mod output;
 #[cfg(unix)]
 mod resume;
+#[cfg(target_os = "linux")]
+mod safety;
 mod solve;
 mod trace;
 mod veripb;

@@ -197,17 +197,6 @@ fn output_is_captured_as_a_pipe_would() {
     }
 }
 
-#[test]
-#[cfg(target_os = "linux")]
-fn a_child_that_leaves_the_process_group_cannot_write_on() {
-    let escapes = "trap '' PIPE; while echo log >&2; do sleep 0.02; done; touch ended";
-    let script = "nqueens check 4 --json --run 'sh class/a'
-        for _ in $(seq 100); do [ -e ended ] && exit; sleep 0.05; done; exit 9";
-    let submission = "timeout 30 sh class/b & echo 2";
-    let ran = in_class(&[("a", submission), ("b", escapes)], script);
-    assert_eq!((ran.status, verdicts(&ran).as_str()), (0, "4:right"));
-}
-
 /// Each run's entry, verdict and summary.
 fn runs(ran: &Ran) -> Vec<[String; 3]> {
     let run = |line: &str| {
@@ -335,11 +324,4 @@ fn ctrl_z_stops_the_programs_too_and_costs_them_no_time() {
         cut -d' ' -f3 /proc/$marker/stat /proc/$(cat pid)/stat >&2; touch go; kill -CONT $marker; wait";
     let ran = in_class(&[("a", submission)], script);
     assert_eq!((verdicts(&ran).as_str(), ran.err.as_str()), ("4:right", "T\nT\n"));
-}
-
-#[test]
-fn a_readme_with_more_in_its_name_is_no_student() {
-    let class = [("README_first.txt", "notes"), ("readme-2024.md", "notes"), ("x", "2")];
-    let ran = in_class(&class, "nqueens check 4 --json class");
-    assert_eq!((ran.status, runs(&ran).len()), (0, 1));
 }

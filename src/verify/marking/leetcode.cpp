@@ -34,10 +34,18 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
+#if __has_include(<ranges>)
+#include <ranges>
+#include <span>
+#endif
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#endif
 
 // This comes before the solution, so that its macros cannot change it.
 namespace leetcode_harness {
@@ -58,9 +66,15 @@ void write_json(std::ostream& out, const std::vector<Item>& items) {
 
 template <class Class>
 int call(char** arguments) {
-    auto result = (new Class())->LEETCODE_METHOD(std::atoi(arguments[1]));
-    std::ofstream out(arguments[2]);
-    write_json(out, result);
+    auto solve = [&] { return (new Class())->LEETCODE_METHOD(std::atoi(arguments[1])); };
+    if constexpr (std::is_void_v<decltype(solve())>) {
+        solve();
+        std::ofstream(arguments[2]) << "null";
+    } else {
+        auto result = solve();
+        std::ofstream out(arguments[2]);
+        write_json(out, result);
+    }
     return 0;
 }
 

@@ -1,5 +1,6 @@
 """Calls a method of LeetCode's `class Solution`: harness.py SOLUTION METHOD N OUT."""
 
+import array
 import json
 import sys
 import types
@@ -14,11 +15,18 @@ MODULES = (
 RECURSION_LIMIT = 100_000
 
 
+def typed_array(*arguments: str) -> object:
+    """Serves both as `array("i")` and as `array.array("i")`."""
+    return array.array(*arguments)
+
+
 def load(path: Path) -> types.ModuleType:
     """Runs the file as a module, so that its own `__main__` block stays idle."""
     solution = sys.modules["solution"] = types.ModuleType("solution")
     imports = [f"from {module} import *" for module in MODULES.split(", ")] + [f"import {MODULES}"]
     exec("\n".join(imports), vars(solution))  # noqa: S102
+    vars(typed_array).update(array=array.array, typecodes=array.typecodes)
+    vars(solution).update(array=typed_array)
     exec(compile(path.read_bytes(), path, "exec"), vars(solution))  # noqa: S102
     return solution
 

@@ -136,6 +136,11 @@ impl Control {
         Control { stop, ..self.clone() }
     }
 
+    /// The same job on at most so many threads.
+    pub(crate) fn on_at_most(&self, threads: usize) -> Control {
+        Control { threads: self.threads.min(threads), ..self.clone() }
+    }
+
     /// For a job within this one, under `stop`. Its work adds to the statistics.
     pub(crate) fn without_progress(&self, stop: &Stop) -> Control {
         Control { stop: stop.clone(), reports_progress: false, ..self.clone() }

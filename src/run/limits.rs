@@ -26,6 +26,12 @@ pub const CERTIFIED_BOARDS: f64 = 5e6;
 pub const INPUT_BYTES: u64 = 512 << 20;
 /// What a marked program may write in one run.
 pub const SUBMISSION_BYTES: u64 = 64 << 20;
+/// The threads and processes that a confined run may have at once.
+pub const SUBMISSION_THREADS: u64 = 512;
+/// What a submission's private folder may hold.
+pub const FOLDER_BYTES: u64 = 512 << 20;
+/// Its files and folders.
+pub const FOLDER_ENTRIES: u64 = 50_000;
 /// Brackets inside brackets in any file.
 pub const NESTING: usize = 64;
 /// Shares of one count.

@@ -66,6 +66,10 @@ remedies! {
     AnyStatus = "accept any exit status",
     NameEntry = "name the file to run",
     LongerBuild = "allow the build more time",
+    MoreMemory = "allow it more memory",
+    SupplyFiles = "if it needs a file of yours, supply that or allow it to be read",
+    Unconfined = "if you trust the submissions, run them unconfined",
+    OtherTask = "judge it as an answer to that task",
 }
 
 impl Remedy {

@@ -201,7 +201,7 @@ impl Runs<'_> {
         if let Some(why) = &ending.cut_off {
             let ended_well =
                 matches!(process.end(), Some(End::Exited(it)) if matches!(it.code(), Some(0 | 20)));
-            let opened_result = self.solver.program.has(OUT) && process.answer().exists();
+            let opened_result = self.solver.program.has(OUT) && process.answer().is_some();
             let failure = process.no_verdict(why);
             if ending.is_silent && ended_well && (self.has_given_models || opened_result) {
                 return Ok(Some(Claim::Silence(failure)));

@@ -32,5 +32,8 @@ pub use direction::Direction;
 pub use explain::{Explanation, explain};
 pub use fault::{Clause, Fault, Gap, Place};
 pub use judge::Judge;
-pub use marking::{Feedback, Mark, MarkSheet, Marking, RunAs, only_file_of, submissions_in};
+pub use marking::{
+    Download, Feedback, Mark, MarkSheet, Marking, RunAs, Student, Submission, only_file_of,
+    submissions_in,
+};
 pub use verdict::{Exhibit, Note, Outcome, Verdict};

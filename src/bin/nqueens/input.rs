@@ -63,11 +63,7 @@ impl ProblemsArgs {
 
 /// The problems of a folder, the sizes of a range, or else `path` itself.
 pub fn problems_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if path.is_dir() && !is_meant_as_size(path) {
-        entries_of(path, is_problem_file)
-    } else {
-        sizes_or(path)
-    }
+    if path.is_dir() && !is_meant_as_size(path) { problem_files_in(path) } else { sizes_or(path) }
 }
 
 pub fn names_several(path: &Path) -> bool {
@@ -106,31 +102,31 @@ fn sizes_in(text: &str) -> Result<RangeInclusive<u32>> {
     }
 }
 
-/// A folder's inputs that are `wanted`. All else is named, so that nothing is left out in silence.
-pub fn entries_of(
-    folder: &Path,
-    wanted: impl Fn(&Path, &[PathBuf]) -> bool,
-) -> Result<Vec<PathBuf>> {
+fn problem_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let FolderEntries { inputs, passed_over, .. } = FolderEntries::read(folder)?;
-    let (kept, unwanted): (Vec<_>, Vec<_>) =
-        inputs.iter().cloned().partition(|path| wanted(path, &inputs));
-    let name = wording::name_of(folder);
-    let others =
-        passed_over.iter().chain(&unwanted).filter_map(|path| path.file_name()).collect_vec();
-    if !others.is_empty() {
-        let named = others
-            .iter()
-            .take(NAMED_ENTRIES)
-            .map(|name| wording::name_of(name.as_ref()))
-            .join(", ");
-        let more = others.len().saturating_sub(NAMED_ENTRIES);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        terminal::note(format_args!("note: passed over in {name}: {named}{more}"));
-    }
-    if kept.is_empty() {
+    let (problems, others): (Vec<_>, Vec<_>) =
+        inputs.iter().cloned().partition(|path| is_problem_file(path, &inputs));
+    note_passed_over(folder, &[passed_over, others].concat());
+    if problems.is_empty() {
+        let name = wording::name_of(folder);
         return Err(Exit::usage(format_args!("the folder {name} has no files")));
     }
-    Ok(kept)
+    Ok(problems)
+}
+
+/// So that nothing in a folder is left out in silence.
+pub fn note_passed_over(folder: &Path, entries: &[PathBuf]) {
+    if entries.is_empty() {
+        return;
+    }
+    let names = entries.iter().filter_map(|path| path.file_name()).take(NAMED_ENTRIES);
+    let named = names.map(|name| wording::name_of(name.as_ref())).join(", ");
+    let more = entries.len().saturating_sub(NAMED_ENTRIES);
+    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+    terminal::note(format_args!(
+        "note: passed over in {}: {named}{more}",
+        wording::name_of(folder)
+    ));
 }
 
 /// A suite keeps its answers, and perhaps each problem's formula, beside the problems.

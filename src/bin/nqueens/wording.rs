@@ -86,6 +86,12 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         }
         Remedy::AnyStatus => "--any-status accepts that",
         Remedy::NameEntry => "name the one to run with --entry",
+        Remedy::MoreMemory => "set another limit with --memory",
+        Remedy::SupplyFiles => "if it needs a file of yours, add --with PATH or --allow-read PATH",
+        Remedy::Unconfined => {
+            "if you trust the submissions, --unconfined runs them with all your rights"
+        }
+        Remedy::OtherTask => "--as count marks task 52, and without it 51 is marked",
         Remedy::LongerBuild => "set another limit with --build-timeout",
         _ => return None,
     })

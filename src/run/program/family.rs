@@ -13,8 +13,8 @@ const MOST_ROUNDS: usize = 100;
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Family {
     leader: u32,
-    /// The variable's name, which no other run has.
-    mark: String,
+    /// The variable's name, which no other run has. A confined run needs none: it cannot leave its group.
+    mark: Option<String>,
     /// When the leader started, in the kernel's ticks.
     started: u64,
 }
@@ -27,12 +27,13 @@ pub(super) enum Signal {
 }
 
 impl Family {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Family)> {
+    pub(super) fn spawn(command: &mut Command, is_confined: bool) -> io::Result<(Child, Family)> {
         static RUNS: AtomicU64 = AtomicU64::new(0);
         let mark = format!("NQUEENS_RUN_{}_{}", std::process::id(), RUNS.fetch_add(1, Relaxed));
+        let mark = (!is_confined).then_some(mark);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        let child = command.env(&mark, "1").spawn()?;
+        let child = command.envs(mark.iter().map(|mark| (mark, "1"))).spawn()?;
         let leader = child.id();
         let started = Status::of(leader).map_or(u64::MAX, |status| status.started);
         Ok((child, Family { leader, mark, started }))
@@ -52,12 +53,13 @@ impl Family {
     }
 
     fn outside_the_group(&self) -> Vec<u32> {
+        let Some(mark) = &self.mark else { return vec![] };
         let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
         let processes =
             entries.filter_map(|entry| Status::of(entry.file_name().to_str()?.parse().ok()?));
         let younger = processes.filter(|it| it.started >= self.started && !it.has_ended);
         let (mut members, mut others): (Vec<_>, Vec<_>) =
-            younger.partition(|it| it.group == self.leader || self.has_marked(it.id));
+            younger.partition(|it| it.group == self.leader || has_mark(it.id, mark));
         let mut next = 0;
         while let Some(parent) = members.get(next).map(|member| member.id) {
             members.extend(others.extract_if(.., |other| other.parent == parent));
@@ -65,13 +67,11 @@ impl Family {
         }
         members.iter().filter(|it| it.group != self.leader).map(|it| it.id).collect()
     }
+}
 
-    fn has_marked(&self, process: u32) -> bool {
-        let environment = std::fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
-        environment
-            .split(|&byte| byte == 0)
-            .any(|it| it.strip_suffix(b"=1") == Some(self.mark.as_bytes()))
-    }
+fn has_mark(process: u32, mark: &str) -> bool {
+    let environment = std::fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
+    environment.split(|&byte| byte == 0).any(|it| it.strip_suffix(b"=1") == Some(mark.as_bytes()))
 }
 
 /// What Linux says of a process.

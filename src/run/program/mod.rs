@@ -4,14 +4,17 @@
 //! then replaced within each word, so a file's name stays one argument whatever it contains.
 
 mod capture;
+pub(crate) mod confinement;
 mod family;
 pub(crate) mod pausing;
 mod process;
 
 use super::{limits, quoted};
 use crate::{Error, Result, Stop};
-pub(crate) use process::{End, Process, scratch_folder};
+use confinement::Confinement;
+pub(crate) use process::{End, Process, SCRATCH_PREFIX, scratch_folder};
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::time::Duration;
 
 /// Stands for a file that the program may write its answer to.
@@ -37,8 +40,9 @@ pub(crate) struct Call<'a> {
     pub(crate) most_bytes: u64,
     /// Variables to add to its environment.
     pub(crate) environment: &'a [(&'a str, &'a str)],
-    /// It runs in a temporary folder, and not in the current one.
-    pub(crate) is_in_own_folder: bool,
+    /// Where it runs, if not in the current folder.
+    pub(crate) folder: Option<&'a Path>,
+    pub(crate) confinement: Option<&'a Confinement<'a>>,
 }
 
 impl<'a> Call<'a> {
@@ -50,7 +54,8 @@ impl<'a> Call<'a> {
             time_limit: Duration::MAX,
             most_bytes: limits::INPUT_BYTES,
             environment: &[],
-            is_in_own_folder: false,
+            folder: None,
+            confinement: None,
         }
     }
 }

@@ -13,8 +13,15 @@ struct Running {
     paused: Duration,
 }
 
-/// Held throughout a pause, so that no program starts and no clock is read in the middle of one.
+/// Programs start one at a time, and not in a pause. Until one has started it shares our open files,
+/// and a program that we have just copied cannot run while any process may still write to it.
+static STARTING: Mutex<()> = Mutex::new(());
+/// Held throughout a pause, so that no clock is read in the middle of one.
 static RUNNING: Mutex<Running> = Mutex::new(Running { families: vec![], paused: Duration::ZERO });
+
+fn starting() -> MutexGuard<'static, ()> {
+    STARTING.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn running() -> MutexGuard<'static, Running> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
@@ -24,6 +31,7 @@ fn running() -> MutexGuard<'static, Running> {
 /// takes. That time counts against none of their limits. It is for a handler of Ctrl-Z, and stops
 /// nothing outside Unix.
 pub fn pause_programs(pause: impl FnOnce()) {
+    let _none_starts = starting();
     let mut running = running();
     let started = Instant::now();
     running.families.iter().for_each(|family| family.signal(Signal::Stop));
@@ -35,13 +43,15 @@ pub fn pause_programs(pause: impl FnOnce()) {
 /// Kills every solver, checker and submission that this process is running. It is for a program
 /// that has to exit without waiting for its jobs to end.
 pub fn end_programs() {
+    let _none_starts = starting();
     running().families.iter().for_each(|family| family.signal(Signal::Kill));
 }
 
 /// Starts a program, which [`kill`] must end.
-pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Family)> {
-    let mut running = running();
-    Family::spawn(command).inspect(|(_, family)| running.families.push(family.clone()))
+pub(super) fn spawn(command: &mut Command, is_confined: bool) -> io::Result<(Child, Family)> {
+    let _no_other_starts = starting();
+    Family::spawn(command, is_confined)
+        .inspect(|(_, family)| running().families.push(family.clone()))
 }
 
 pub(super) fn kill(family: &Family) {

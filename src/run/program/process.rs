@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::capture::Capture;
+use super::confinement::{self, Excess, Watch};
 use super::family::Family;
 use super::pausing::{self, Clock};
 use crate::run::{IoContext, printable, quoted};
@@ -20,8 +21,12 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 const LINGERING: Duration = Duration::from_millis(250);
 /// What a program said is looked for in so many bytes at one end of a stream.
 const EXCERPT_BYTES: u64 = 4096;
+/// A compiler may warn at length before its first error.
+const OPENING_BYTES: u64 = 256 << 10;
 /// A line of that is cut to so many characters.
 const LINE_LENGTH: usize = 200;
+/// How the name of each of our temporary folders begins.
+pub(crate) const SCRATCH_PREFIX: &str = "nqueens-";
 /// Words that mark a line as a complaint.
 const ALARMS: [&str; 5] = ["error", "fail", "cannot", "could not", "invalid"];
 
@@ -32,12 +37,15 @@ pub(crate) enum End {
     TimedOut,
     /// It wrote more than it may.
     Flooded,
+    /// It was confined, and used more than it may.
+    Exceeded(Excess),
 }
 
 /// A running program. Reading follows its reply as it grows, and dropping kills all its processes.
 pub(crate) struct Process<'a> {
     child: Child,
     family: Family,
+    watch: Option<Watch>,
     role: &'static str,
     name: String,
     files: Files,
@@ -59,15 +67,16 @@ struct Files {
     stdout: PathBuf,
     stderr: PathBuf,
     out: PathBuf,
-    folder: tempfile::TempDir,
+    _folder: tempfile::TempDir,
 }
 
 impl Files {
-    fn new() -> io::Result<Files> {
+    fn new(call: Call) -> io::Result<Files> {
         let folder = scratch_folder()?;
         let [stdin, stdout, stderr, out] =
             ["stdin", "stdout", "stderr", "result"].map(|name| folder.path().join(name));
-        Ok(Files { stdin, stdout, stderr, out, folder })
+        let out = call.confinement.map_or(out, |confinement| confinement.result());
+        Ok(Files { stdin, stdout, stderr, out, _folder: folder })
     }
 
     fn attach(&self, command: &mut Command, call: Call) -> io::Result<Vec<Capture>> {
@@ -75,12 +84,6 @@ impl Files {
         let (output, stdout) = Capture::start(&self.stdout, call.most_bytes)?;
         let (errors, stderr) = Capture::start(&self.stderr, call.most_bytes)?;
         command.stdin(File::open(&self.stdin)?).stdout(stdout).stderr(stderr);
-        command.envs(call.environment.iter().copied());
-        if call.is_in_own_folder {
-            let own = self.folder.path().join("current");
-            fs::create_dir(&own)?;
-            command.current_dir(own);
-        }
         Ok(vec![output, errors])
     }
 }
@@ -94,17 +97,27 @@ impl<'a> Process<'a> {
         call: Call,
         stop: &'a Stop,
     ) -> Result<Process<'a>> {
-        let files = Files::new().context("cannot make a temporary folder")?;
+        let files = Files::new(call).context("cannot make a temporary folder")?;
         let words = words(files.out.as_os_str());
         let name = quoted(&words[0].to_string_lossy());
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]);
         let captures = files.attach(&mut command, call).context("cannot write a temporary file")?;
+        let Call { time_limit, most_bytes, confinement, .. } = call;
+        if let Some(confinement) = confinement {
+            command.env_clear().envs(confinement.environment.iter().cloned());
+            confinement::confine(&mut command, confinement, &files.stdin, call)
+                .context(format_args!("cannot confine the {role}"))?;
+        }
+        command.envs(call.environment.iter().copied());
+        if let Some(folder) = call.folder {
+            command.current_dir(folder);
+        }
         let started = Clock::start();
-        let (child, family) =
-            pausing::spawn(&mut command).context(format!("cannot run the {role} {name}"))?;
-        let Call { time_limit, most_bytes, .. } = call;
+        let (child, family) = pausing::spawn(&mut command, confinement.is_some())
+            .context(format!("cannot run the {role} {name}"))?;
         Ok(Process {
+            watch: confinement.map(|it| Watch::new(child.id(), it, most_bytes)),
             child,
             family,
             role,
@@ -131,9 +144,10 @@ impl<'a> Process<'a> {
         self.ended.map(|(end, _)| end)
     }
 
-    /// The file that it was to write its answer to, which may not exist.
-    pub(crate) fn answer(&self) -> &Path {
-        if self.has_out { &self.files.out } else { &self.files.stdout }
+    /// The file that it has written its answer to. A link is none: we would follow it with our rights.
+    pub(crate) fn answer(&self) -> Option<&Path> {
+        let answer = if self.has_out { &self.files.out } else { &self.files.stdout };
+        (answer.is_file() && !(self.watch.is_some() && answer.is_symlink())).then_some(answer)
     }
 
     pub(crate) fn wait(&mut self) -> Result<End> {
@@ -141,7 +155,9 @@ impl<'a> Process<'a> {
             if let Some(end) = self.poll()? {
                 return Ok(end);
             }
-            self.pause();
+            if await_exit(&self.child).is_err() {
+                self.pause();
+            }
         }
     }
 
@@ -153,16 +169,18 @@ impl<'a> Process<'a> {
         let status =
             self.child.try_wait().context(format_args!("cannot wait for {}", self.name))?;
         let time = self.started.elapsed();
+        let excess = self.watch.as_mut().filter(|_| status.is_none()).and_then(Watch::excess);
         if status.is_some() {
             self.await_closed_streams();
-        } else if time <= self.time_limit && !self.has_flooded() {
+        } else if time <= self.time_limit && !self.has_flooded() && excess.is_none() {
             return Ok(None);
         }
         self.kill().context(format_args!("cannot keep what {} wrote", self.name))?;
-        let end = match status {
+        let end = match (excess.or_else(|| self.watch.as_ref()?.excess_of_files()), status) {
             _ if self.has_flooded() => End::Flooded,
-            Some(status) => End::Exited(status),
-            None => End::TimedOut,
+            (Some(excess), _) => End::Exceeded(excess),
+            (None, Some(status)) => End::Exited(status),
+            (None, None) => End::TimedOut,
         };
         self.ended = Some((end, time));
         Ok(Some(end))
@@ -190,6 +208,7 @@ impl<'a> Process<'a> {
         // Each of these fails only if there is nothing left to end.
         let _ = self.child.kill();
         let _ = self.child.wait();
+        self.watch.iter().for_each(Watch::await_deaths);
         self.captures.drain(..).try_for_each(Capture::finish)
     }
 
@@ -203,6 +222,9 @@ impl<'a> Process<'a> {
                 self.name,
                 self.most_bytes >> 20
             ))),
+            Some(End::Exceeded(excess)) => {
+                Err(self.no_verdict(&format!("it was stopped for {excess}")))
+            }
             Some(End::Exited(status)) if status.code().is_none() => {
                 Err(self.no_verdict("it crashed"))
             }
@@ -217,12 +239,12 @@ impl<'a> Process<'a> {
 
     /// The first lines of its standard error, fit to print.
     pub(crate) fn first_errors(&self) -> Vec<String> {
-        lines_from(0, &self.files.stderr)
+        lines_from(0, OPENING_BYTES, &self.files.stderr)
     }
 
     /// The same of its standard output.
     pub(crate) fn first_output(&self) -> Vec<String> {
-        lines_from(0, &self.files.stdout)
+        lines_from(0, EXCERPT_BYTES, &self.files.stdout)
     }
 
     /// The line of its standard error, or else of its output, that best says what went wrong.
@@ -282,9 +304,25 @@ impl Drop for Process<'_> {
     }
 }
 
+/// Waits for the longest pause, or until `child` exits.
+#[cfg(target_os = "linux")]
+fn await_exit(child: &Child) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::process::{Pid, PidfdFlags, pidfd_open};
+    let child = pidfd_open(Pid::from_child(child), PidfdFlags::empty())?;
+    let longest = LONGEST_PAUSE.try_into().map_err(io::Error::other)?;
+    poll(&mut [PollFd::new(&child, PollFlags::IN)], Some(&longest))?;
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn await_exit(_child: &Child) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// A temporary folder, which is removed when it is dropped.
 pub(crate) fn scratch_folder() -> io::Result<tempfile::TempDir> {
-    tempfile::Builder::new().prefix("nqueens-").tempdir()
+    tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir()
 }
 
 fn length(path: &Path) -> u64 {
@@ -292,15 +330,15 @@ fn length(path: &Path) -> u64 {
 }
 
 fn last_lines(path: &Path) -> Vec<String> {
-    lines_from(length(path).saturating_sub(EXCERPT_BYTES), path)
+    lines_from(length(path).saturating_sub(EXCERPT_BYTES), EXCERPT_BYTES, path)
 }
 
 /// Some lines of a file that are not blank, from the byte `start` on. None if it cannot be read.
-fn lines_from(start: u64, path: &Path) -> Vec<String> {
+fn lines_from(start: u64, most_bytes: u64, path: &Path) -> Vec<String> {
     let mut bytes = Vec::new();
     let _optional = File::open(path).and_then(|mut file| {
         file.seek(io::SeekFrom::Start(start))?;
-        file.take(EXCERPT_BYTES).read_to_end(&mut bytes)
+        file.take(most_bytes).read_to_end(&mut bytes)
     });
     let fit_to_print = |line: &str| {
         let uncoloured = anstream::adapter::strip_str(line).to_string().replace('\t', "    ");

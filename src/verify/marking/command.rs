@@ -10,6 +10,8 @@ pub(super) const PROBLEM: &str = "{problem}";
 pub(super) const FILE: &str = "{file}";
 pub(super) const FOLDER: &str = "{dir}";
 pub(super) const BUILT: &str = "{exe}";
+/// Stands for the caller's current folder.
+pub(super) const HERE: &str = "{current-folder}";
 /// Words that mean something only to a shell. As arguments they would fail every submission.
 const SHELL_WORDS: [&str; 7] = ["|", "||", "&&", "<", ">", ">>", "2>&1"];
 
@@ -46,9 +48,53 @@ impl Commands {
         Ok(())
     }
 
+    /// The same commands for another current folder: a word that names a file of the caller's still
+    /// does, unless that is `supplied` there.
+    pub(super) fn anchored(mut self, supplied: &[PathBuf]) -> Commands {
+        for program in self.build.iter_mut().chain([&mut self.run]) {
+            let is_make = program.name() == "make";
+            for (place, word) in program.words.iter_mut().enumerate() {
+                let start = word.find('=').map_or(0, |at| at + 1);
+                let text = &word[start..];
+                let path = Path::new(text.trim_start_matches("./"));
+                // A bare name is then a program on the path, or a target.
+                let is_no_file =
+                    !text.contains('/') && (place == 0 || (is_make && !text.contains('.')));
+                let is_supplied = supplied.iter().any(|it| it.file_name() == path.iter().next());
+                if path.is_relative() && !is_no_file && !is_supplied && is_callers(text) {
+                    word.insert_str(start, &format!("{HERE}/"));
+                }
+            }
+        }
+        self
+    }
+
+    /// The caller's files and folders that [anchored](Commands::anchored) commands name: as a word,
+    /// or by a whole path within one.
+    pub(super) fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.all().flat_map(|program| &program.words);
+        let pieces = words.flat_map(|word| {
+            let whole = word.split_once('=').map_or(word.as_str(), |(_, value)| value);
+            word.split([' ', '\t', '\n', '=', ':', ';', '\'', '"', '<']).chain([whole])
+        });
+        let paths = pieces.filter_map(|piece| match piece.strip_prefix(HERE) {
+            Some(relative) => Some(format!(".{relative}")),
+            None => piece.starts_with('/').then(|| piece.into()),
+        });
+        paths.filter(|path| is_callers(path)).map(PathBuf::from)
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &Program> {
         self.build.iter().chain([&self.run])
     }
+}
+
+/// A folder must be written with a slash. One that holds the current folder, as `.` and `/` do, is too
+/// wide to be meant.
+fn is_callers(text: &str) -> bool {
+    let Ok(path) = Path::new(text).canonicalize() else { return false };
+    let is_around = std::env::current_dir().is_ok_and(|here| here.starts_with(&path));
+    path.is_file() || (path.is_dir() && text.contains('/') && !is_around)
 }
 
 fn needs_file() -> Error {
@@ -91,7 +137,6 @@ fn parse(
     }
     for submission in submissions {
         refuse_name_in_script(&program, FILE, submission)?;
-        refuse_name_in_script(&program, FOLDER, submission)?;
     }
     Ok(program)
 }

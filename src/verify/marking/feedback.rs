@@ -47,7 +47,7 @@ impl Feedback {
         // In lower case, since some file systems tell no cases apart.
         let mut taken = FxHashSet::default();
         for (number, row) in sheet.rows.iter().enumerate() {
-            let stem = safe_name(&row.submission);
+            let stem = safe_name(&row.submission.path);
             let others = (2..).map(|copy| format!("{stem}-{copy}.txt"));
             let mut names = iter::once(format!("{stem}.txt")).chain(others);
             let is_free = |name: &String| {

@@ -6,6 +6,9 @@ use crate::run::program::Program;
 use std::path::Path;
 use std::sync::LazyLock;
 
+/// Stands for the newest standard that the C++ compiler has.
+pub(super) const STANDARD: &str = "{std}";
+
 #[derive(Debug, serde::Deserialize)]
 pub(super) struct Language {
     #[serde(rename = "language")]
@@ -14,6 +17,7 @@ pub(super) struct Language {
     extensions: String,
     build: Option<String>,
     run: String,
+    sample: String,
 }
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
@@ -30,6 +34,12 @@ impl Language {
     /// The usual extension of each language.
     pub(super) fn extensions() -> impl Iterator<Item = &'static str> {
         LANGUAGES.iter().filter_map(|language| language.extensions.split(' ').next())
+    }
+
+    /// The name and the text of a program that prints 2.
+    pub(super) fn sample(&self) -> (String, &str) {
+        let extension = self.extensions.split(' ').next().unwrap_or_default();
+        (format!("sample.{extension}"), &self.sample)
     }
 
     pub(super) fn commands(&self) -> Result<Commands> {

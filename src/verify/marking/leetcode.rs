@@ -50,7 +50,8 @@ pub(super) fn harnessed(language: &Language, code: String) -> Result<Harnessed> 
             ("solution.cpp".into(), code),
             ("harness.cpp", include_str!("leetcode.cpp")),
             Some(
-                "c++ -O2 -w -std=gnu++20 -DLEETCODE_METHOD={method} -o {exe} {scratch}/harness.cpp",
+                "c++ -O2 -std={std} -pthread -fsanitize=return -fsanitize-undefined-trap-on-error \
+                -DLEETCODE_METHOD={method} -o {exe} {scratch}/harness.cpp",
             ),
             "{exe} {n} {out}",
         ),
@@ -58,7 +59,7 @@ pub(super) fn harnessed(language: &Language, code: String) -> Result<Harnessed> 
             (java::file_name(&code), with_java_imports(&code)),
             ("LeetCode.java", include_str!("leetcode.java")),
             Some("javac -encoding UTF-8 -d {exe} {file} {scratch}/LeetCode.java"),
-            "java -cp {exe} harness.LeetCode {method} {n} {out}",
+            "java -Xms32m -cp {exe} harness.LeetCode {method} {n} {out}",
         ),
         other => {
             return Err(Error::Input(format!(

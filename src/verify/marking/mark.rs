@@ -15,7 +15,7 @@ pub enum Mark {
     /// It ended normally, and this is the verdict on what it wrote. A submission with no one file to
     /// run is [unreadable](Outcome::Unreadable).
     Judged(Verdict),
-    /// A signal ended it, or it exited with a status other than 0, 10, 20 and 30.
+    /// A signal ended it, it passed a cap, or it exited with a status other than 0, 10, 20 and 30.
     #[non_exhaustive]
     Crashed {
         /// Which.
@@ -24,6 +24,8 @@ pub enum Mark {
         last_lines: Vec<String>,
         /// The verdict on what it wrote, if it exited by itself.
         output: Option<Verdict>,
+        /// What may help, if its confinement may be the cause.
+        remedy: Option<Remedy>,
     },
     /// It ran out of time.
     TimedOut,
@@ -38,6 +40,8 @@ pub enum Mark {
         first_lines: Vec<String>,
         /// Whether it ran out of time.
         timed_out: bool,
+        /// What may help.
+        remedy: Option<Remedy>,
     },
 }
 
@@ -78,12 +82,16 @@ impl Mark {
             Some(line) => format!("{cause}, and said `{}`", line.trim()),
             None => cause.to_owned(),
         };
+        let advising = |text: String, remedy: &Option<Remedy>| {
+            remedy.map_or_else(|| (&text).into(), |it| it.after(&text))
+        };
         match self {
             Mark::Judged(verdict) => verdict.reason().into(),
-            Mark::Crashed { cause, last_lines, output } => {
+            Mark::Crashed { cause, last_lines, output, remedy } => {
                 let ended =
                     saying(cause, last_lines.iter().rfind(is_alarming).or(last_lines.last()));
                 match output.as_ref().map(|verdict| verdict.outcome) {
+                    _ if remedy.is_some() => advising(ended, remedy),
                     Some(Outcome::Right) => {
                         Remedy::AnyStatus.after(ended + ", but its output is right")
                     }
@@ -93,10 +101,11 @@ impl Mark {
             }
             Mark::TimedOut => Remedy::LongerTime.after("it ran out of time"),
             Mark::Skipped => "it ran out of time on a smaller board".into(),
-            Mark::Unbuilt { cause, timed_out: true, .. } => Remedy::LongerBuild.after(cause),
-            Mark::Unbuilt { cause, first_lines, .. } => {
-                saying(cause, first_lines.iter().find(is_alarming).or(first_lines.last())).into()
-            }
+            Mark::Unbuilt { cause, timed_out: true, remedy, .. } => advising(cause.clone(), remedy),
+            Mark::Unbuilt { cause, first_lines, remedy, .. } => advising(
+                saying(cause, first_lines.iter().find(is_alarming).or(first_lines.last())),
+                remedy,
+            ),
         }
     }
 

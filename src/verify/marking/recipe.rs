@@ -1,11 +1,14 @@
 //! Chooses the commands for one submission, and the file and the folder that they are given.
 
-use super::command::{self, Commands, FILE};
-use super::download::{self, EntryPoint};
-use super::java;
+use super::command::{self, Commands, FILE, FOLDER};
+use super::download::Submission;
 use super::languages::Language;
 use super::leetcode::{self, Source};
+use super::options::Options;
+use super::room::Room;
 use super::setback::{Setback, unreadable};
+use super::staging::{self, Staged, folder_of};
+use super::{entry, java};
 use crate::read::text;
 use crate::run::{IoContext, quoted};
 use crate::{Error, Result};
@@ -35,72 +38,76 @@ pub(super) struct Recipe {
     /// What `{file}` and `{dir}` stand for.
     pub(super) file: PathBuf,
     pub(super) folder: PathBuf,
-    /// The commands are the caller's, and not those of a language.
-    pub(super) is_stated: bool,
+    /// `None` if the commands are the caller's.
+    pub(super) language: Option<&'static Language>,
+    /// The student's text, if it is in LeetCode's form.
+    pub(super) leetcode: Option<String>,
+    /// It holds every copy that the commands need, and what they build.
+    pub(super) room: Room,
 }
 
 impl Method {
-    /// Any copy that the commands need goes into `scratch`. The `submission` is empty where they
-    /// name none.
+    /// There is no `submission` where the commands name none.
     pub(super) fn recipe(
         &self,
-        submission: &Path,
-        entry_point: &EntryPoint,
-        scratch: &Path,
+        submission: Option<&Submission>,
+        options: &Options,
     ) -> Result<Recipe, Setback> {
+        let room = Room::new()?;
+        let needs_file = self.stated().is_none_or(|commands| commands.all().any(|it| it.has(FILE)));
+        let Staged { file, folder } = match submission {
+            Some(submission) => {
+                staging::stage(submission, needs_file, options, &room).map_err(unreadable)?
+            }
+            None => Staged { file: PathBuf::new(), folder: PathBuf::new() },
+        };
+        let commands = match self {
+            Method::ByLanguage(run_as) => return by_language(*run_as, &file, room),
+            Method::Stated(commands) => commands.clone(),
+        };
+        for (command, (placeholder, path)) in
+            commands.all().cartesian_product([(FILE, &file), (FOLDER, &folder)]).collect_vec()
+        {
+            command::refuse_name_in_script(command, placeholder, path).map_err(unreadable)?;
+        }
+        Ok(Recipe { commands, file, folder, language: None, leetcode: None, room })
+    }
+
+    pub(super) fn stated(&self) -> Option<&Commands> {
         match self {
-            Method::Stated(commands) => {
-                as_stated(commands, submission, entry_point).map_err(unreadable)
-            }
-            Method::ByLanguage(run_as) => {
-                by_language(*run_as, &entry_point.find(submission).map_err(unreadable)?, scratch)
-            }
+            Method::Stated(commands) => Some(commands),
+            Method::ByLanguage(_) => None,
         }
     }
 }
 
-/// Commands that name only the folder need no one file in it.
-fn as_stated(commands: &Commands, submission: &Path, entry_point: &EntryPoint) -> Result<Recipe> {
-    let mut file = unmistakable(submission);
-    let folder = if submission.is_dir() { file.clone() } else { folder_of(&file) };
-    if commands.all().any(|command| command.has(FILE)) {
-        file = entry_point.find(&file)?;
-    } else if submission.is_dir() {
-        let _not_empty = download::files_below(submission)?;
-    }
-    for command in commands.all() {
-        command::refuse_name_in_script(command, FILE, &file)?;
-    }
-    Ok(Recipe { commands: commands.clone(), file, folder, is_stated: true })
+/// For our own program in `language`, which prints the number of solutions of n = 4.
+pub(super) fn sample(language: &Language) -> Result<Recipe, Setback> {
+    let room = Room::new()?;
+    let (name, code) = language.sample();
+    let file = room.files().join(name);
+    fs::write(&file, code).context("cannot write a temporary file")?;
+    by_language(RunAs::Program, &file, room)
 }
 
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).into()
-}
-
-/// With `./` in front, a name is taken neither for a flag nor for a program on the path.
-fn unmistakable(path: &Path) -> PathBuf {
-    let is_bare = path.parent() == Some(Path::new(""));
-    let is_like_flag = path.to_string_lossy().starts_with('-');
-    if is_bare || is_like_flag { Path::new(".").join(path) } else { path.into() }
-}
-
-fn by_language(run_as: RunAs, original: &Path, scratch: &Path) -> Result<Recipe, Setback> {
+fn by_language(run_as: RunAs, original: &Path, room: Room) -> Result<Recipe, Setback> {
     let language = language_of(original).map_err(unreadable)?;
     let code = || {
         let opened = fs::File::open(original).context("cannot read the submission");
         opened.and_then(|file| text::read_as_written(text::stream(file))).map_err(unreadable)
     };
     let save = |(name, text): Source| {
-        let copy = scratch.join(name);
+        let copy = room.path().join(name);
         fs::write(&copy, text).map(|()| copy).context("cannot write a temporary file")
     };
     let mut commands = language.commands()?;
     let mut file = std::path::absolute(original).context("cannot find the current folder")?;
     let mut folder = folder_of(&file);
+    let mut leetcode = None;
     match (run_as, language.name.as_str()) {
         (RunAs::Leetcode, _) => {
-            let harnessed = leetcode::harnessed(language, code()?).map_err(unreadable)?;
+            let code = leetcode.insert(code()?).clone();
+            let harnessed = leetcode::harnessed(language, code).map_err(unreadable)?;
             save(harnessed.harness)?;
             file = save(harnessed.solution)?;
             commands = harnessed.commands;
@@ -114,12 +121,12 @@ fn by_language(run_as: RunAs, original: &Path, scratch: &Path) -> Result<Recipe,
         (RunAs::Program, "Go") => file = save(("main.go".into(), code()?))?,
         (RunAs::Program, _) => {}
     }
-    Ok(Recipe { commands, file, folder, is_stated: false })
+    Ok(Recipe { commands, file, folder, language: Some(language), leetcode, room })
 }
 
 fn language_of(file: &Path) -> Result<&'static Language> {
-    if download::is_archive(file) {
-        return Err(download::archive_refusal(file));
+    if entry::is_archive(file) {
+        return Err(entry::archive_refusal(file));
     }
     Language::of(file).filter(|_| file.is_file()).ok_or_else(|| {
         let name = quoted(&file.file_name().unwrap_or_default().to_string_lossy());

@@ -26,7 +26,9 @@ pub(super) fn unreadable(error: Error) -> Setback {
 }
 
 pub(super) fn unbuilt(cause: String) -> Setback {
-    Setback::Students(Mark::Unbuilt { cause, first_lines: vec![], timed_out: false }.into())
+    Setback::Students(
+        Mark::Unbuilt { cause, first_lines: vec![], timed_out: false, remedy: None }.into(),
+    )
 }
 
 /// What was `prepared`, or else the student's mark.

@@ -1,5 +1,6 @@
 //! Each submission's mark on each problem: as a table, as JSON, or for one student in full.
 
+use super::download::{Student, Submission};
 use super::mark::Mark;
 use crate::render::{Format, Table, TableFormat};
 use crate::run::{printable, remedy};
@@ -30,7 +31,7 @@ pub struct MarkSheet {
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
-    pub(super) submission: PathBuf,
+    pub(super) submission: Submission,
     marks: Vec<Mark>,
 }
 
@@ -65,12 +66,14 @@ struct Run<'a> {
     verdict: String,
     summary: String,
     faults: &'a [Fault],
-    notes: &'a [Note],
+    notes: Vec<Note>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stderr: Option<String>,
     /// After a stray exit status, what its output was.
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<Outcome>,
+    #[serde(flatten)]
+    student: Option<&'a Student>,
 }
 
 impl MarkSheet {
@@ -81,7 +84,7 @@ impl MarkSheet {
         problems: Vec<(String, Problem)>,
         marks: Vec<Vec<Mark>>,
     ) -> MarkSheet {
-        let rows = submissions.into_iter().zip(marks);
+        let rows = Submission::at(&submissions).into_iter().zip(marks);
         MarkSheet {
             rows: rows.map(|(submission, marks)| Row { submission, marks }).collect(),
             columns: problems
@@ -108,13 +111,16 @@ impl MarkSheet {
         self.rows.iter().flat_map(|row| &row.marks)
     }
 
-    /// A row for each submission, and a column for each problem.
+    /// A row for each student, and a column for each problem. If a course system has named the
+    /// students, the last columns are `student` and `id`.
     pub fn table(&self) -> Table {
         let mut table = Table::new(&["file"]);
         table.header.extend(self.columns.iter().map(Column::heading));
         table.header.extend(["right".into(), "first fault".into()]);
-        for row in &self.rows {
-            let mut cells = vec![row.submission.to_string_lossy().into_owned()];
+        let mut students = Vec::new();
+        for (row, student) in self.rows_of_students() {
+            students.push(student);
+            let mut cells = vec![row.submission.path.to_string_lossy().into_owned()];
             cells.extend(row.marks.iter().map(Mark::to_string));
             cells.push(row.marks.iter().filter(|mark| is_right(mark)).count().to_string());
             if let Some((column, mark)) = self.first_failure(row) {
@@ -127,32 +133,51 @@ impl MarkSheet {
             }
             table.rows.push(cells);
         }
+        Student::add_columns(&mut table, &students);
         table
+    }
+
+    fn rows_of_students(&self) -> impl Iterator<Item = (&Row, Option<&Student>)> {
+        self.rows.iter().flat_map(|row| row.submission.rows().map(move |student| (row, student)))
     }
 
     /// A JSON object on a line for each run.
     pub fn json_lines(&self) -> String {
-        let runs = self.rows.iter().flat_map(|row| {
-            self.columns.iter().zip(&row.marks).map(move |(column, mark)| (row, column, mark))
+        let lines = self.rows_of_students().flat_map(|(row, student)| {
+            let runs = self.columns.iter().zip(&row.marks);
+            runs.map(move |(column, mark)| self.json_of(row, student, column, mark) + "\n")
         });
-        runs.map(|(row, column, mark)| self.json_of(row, column, mark) + "\n").collect()
+        lines.collect()
     }
 
-    fn json_of(&self, row: &Row, column: &Column, mark: &Mark) -> String {
+    fn json_of(
+        &self,
+        row: &Row,
+        student: Option<&Student>,
+        column: &Column,
+        mark: &Mark,
+    ) -> String {
         let (summary, output) = match mark {
             Mark::Judged(verdict) => (verdict.summary.clone(), None),
             _ => (self.summary(mark), mark.verdict().map(|verdict| verdict.outcome)),
         };
+        let mut notes = mark.verdict().map_or(vec![], |verdict| verdict.notes.clone());
+        notes.extend(row.submission.note.clone().map(|text| Note {
+            kind: "note",
+            text,
+            advice: vec![],
+        }));
         let run = Run {
-            file: &row.submission.to_string_lossy(),
+            file: &row.submission.path.to_string_lossy(),
             n: column.problem.size(),
             problem: &column.source,
             verdict: mark.to_string(),
             summary,
             faults: mark.verdict().map_or(&[], |verdict| &verdict.faults),
-            notes: mark.verdict().map_or(&[], |verdict| &verdict.notes),
+            notes,
             stderr: mark.errors().map(|(_, lines)| lines.join("\n")),
             output,
+            student,
         };
         serde_json::to_string(&run).expect("a run has only text and numbers")
     }
@@ -165,7 +190,8 @@ impl MarkSheet {
         for (column, mark) in self.columns.iter().zip(&row.marks) {
             table.rows.push(vec![column.heading(), mark.to_string(), self.summary(mark)]);
         }
-        let report = table.render(TableFormat::Table, "");
+        let note = row.submission.note.iter().map(|note| format!("note: {note}\n")).join("");
+        let report = note + &table.render(TableFormat::Table, "");
         let Some((column, mark)) = self.first_failure(row) else { return report };
         let noun = if column.is_size() { "size" } else { "problem" };
         let mut lines = vec![format!("\nthe smallest failing {noun} is {}", column.heading())];

@@ -148,6 +148,11 @@ impl BatchArgs {
         if let Some(limit) = self.judging.time.timeout {
             marking = marking.time_limit(limit);
         }
+        marking = self
+            .output
+            .iter()
+            .chain(&self.running.feedback)
+            .fold(marking, |it, path| it.hide(path));
         let mut judges = Vec::new();
         for source in input::problems_in(problems.problem.as_deref().unwrap_or(Path::new("-")))? {
             let judge = configure(self.judging.judge_of(Some(&source), &problems.constraints)?)?;

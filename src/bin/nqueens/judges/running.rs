@@ -3,7 +3,7 @@
 use crate::args::parse_seconds;
 use crate::exit::Result;
 use crate::terminal::warn_unused;
-use nqueens_sat::verify::{Marking, RunAs};
+use nqueens_sat::verify::{Marking, RunAs, Submission};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,8 +15,8 @@ const RUNS: &str = "runs";
 #[command(group(clap::ArgGroup::new(RUNS).args(["run", "run_as"])))]
 pub(super) struct RunningArgs {
     /// Run CMD, with no shell, and judge what it writes. PROBLEM may then be sizes, as 4,6,8..10, or
-    /// a folder; each file, or entry of a folder, is a student; and --timeout is for each run (10 s
-    /// by default). {n} is the size, {problem} a JSON problem file, {file} the submission, {dir} its
+    /// a folder; each file, or entry of a folder, is a student, whose runs are confined; and --timeout is for each run (10 s
+    /// by default). {n} is the size, {problem} a JSON problem file, {file} the submission, {dir} a copy of its
     /// folder, {exe} what --build made, and {out} a file to judge in place of standard output. With
     /// neither {n} nor {problem}, the size is its input
     #[arg(long, value_name = "CMD", help_heading = HEADING)]
@@ -36,6 +36,18 @@ pub(super) struct RunningArgs {
     /// Judge a program by its output, whatever its exit status. A signal is still a crash
     #[arg(long, requires = RUNS, help_heading = HEADING)]
     any_status: bool,
+    /// Copy this file or folder beside each submission. It may be repeated
+    #[arg(long, value_name = "PATH", requires = RUNS, help_heading = HEADING)]
+    with: Vec<PathBuf>,
+    /// Let submissions read this file or folder. It may be repeated
+    #[arg(long, value_name = "PATH", requires = RUNS, help_heading = HEADING)]
+    allow_read: Vec<PathBuf>,
+    /// The memory that each run of a submission may use, in MiB [default: 1024]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..), requires = RUNS, help_heading = HEADING)]
+    memory: Option<u32>,
+    /// Run submissions in place, with all your rights and variables, and no caps
+    #[arg(long, requires = RUNS, help_heading = HEADING)]
+    unconfined: bool,
     /// Write a report for each student into DIR
     #[arg(long, value_name = "DIR", requires = RUNS, help_heading = HEADING)]
     pub(super) feedback: Option<PathBuf>,
@@ -59,11 +71,33 @@ impl RunningArgs {
             marking = marking.build_limit(limit);
         }
         if let Some(glob) = &self.entry {
-            if !submissions.iter().any(|submission| submission.is_dir()) {
+            let has_folder = |it: &Submission| it.path.is_dir() || !it.students.is_empty();
+            if !Submission::at(submissions).iter().any(has_folder) {
                 warn_unused("--entry", "where no student has a folder");
             }
             marking = marking.entry(glob)?;
         }
-        Ok(Some(marking.any_status(self.any_status)))
+        self.confine(marking.any_status(self.any_status), !submissions.is_empty()).map(Some)
+    }
+
+    fn confine(&self, mut marking: Marking, has_submissions: bool) -> Result<Marking> {
+        for (flag, is_given, needs_confinement) in [
+            ("--with", !self.with.is_empty(), false),
+            ("--unconfined", self.unconfined, false),
+            ("--allow-read", !self.allow_read.is_empty(), true),
+            ("--memory", self.memory.is_some(), true),
+        ] {
+            if is_given && !has_submissions {
+                warn_unused(flag, "with no submissions: a command of your own is not confined");
+            } else if is_given && needs_confinement && self.unconfined {
+                warn_unused(flag, "with --unconfined");
+            }
+        }
+        marking = self.with.iter().try_fold(marking, |it, path| it.with(path))?;
+        marking = self.allow_read.iter().try_fold(marking, |it, path| it.allow_read(path))?;
+        if let Some(mebibytes) = self.memory {
+            marking = marking.memory_limit(u64::from(mebibytes) << 20);
+        }
+        Ok(if self.unconfined { marking.unconfined() } else { marking })
     }
 }

@@ -14,11 +14,17 @@ pub(super) struct Named<'a> {
     pub(super) file: &'a str,
     #[serde(flatten)]
     pub(super) verdict: &'a Verdict,
+    #[serde(flatten)]
+    pub(super) student: Option<&'a nqueens_sat::verify::Student>,
 }
 
 /// Prints the verdict on `file` as JSON, and ends with its status.
 pub fn announce_json(verdict: Verdict, file: &Path) -> Result<()> {
-    let named = Named { file: &file.to_string_lossy(), verdict: &verdict.reworded(in_flags) };
+    let named = Named {
+        file: &file.to_string_lossy(),
+        verdict: &verdict.reworded(in_flags),
+        student: None,
+    };
     Exit::worst([status(named.verdict.outcome)], print(json_line(&named)?))
 }
 

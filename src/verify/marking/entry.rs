@@ -1,11 +1,13 @@
-//! A class as it is downloaded: who the students are, and which file of each is to be run.
+//! Finds the one file of a student's that is to be run or judged.
 
 use super::languages::{Language, extension};
-use crate::read::folder::{FolderEntries, is_passed_over};
+use crate::read::folder::is_passed_over;
 use crate::run::{IoContext, quoted};
 use crate::{Error, Remedy, Result};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
+use regex_lite::Regex;
+use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -17,11 +19,6 @@ const OTHER_SOURCES: [&str; 16] = [
 ];
 /// A message names at most so many of a folder's files.
 const NAMED_FILES: usize = 4;
-
-/// The submissions in a folder, by name: each of its [inputs](FolderEntries::inputs) is one student's.
-pub fn submissions_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    FolderEntries::read(folder).map(|entries| entries.inputs)
-}
 
 /// The file that a submission is, or else the only one in its folder, at any depth.
 pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
@@ -39,6 +36,8 @@ pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
 pub(super) enum EntryPoint {
     #[default]
     OnlySource,
+    /// The same, or else the one source file that can be the start of a program.
+    Program,
     Matching(Pattern),
 }
 
@@ -56,8 +55,13 @@ impl EntryPoint {
         }
         let files = files_below(submission)?;
         let candidates = files.iter().filter(|file| self.admits(file)).cloned().collect_vec();
+        if let EntryPoint::Program = self
+            && let Some(start) = only_start(submission, &candidates)
+        {
+            return Ok(submission.join(start));
+        }
         let cause = match (&candidates[..], &files[..], self) {
-            ([only], _, _) | ([], [only], EntryPoint::OnlySource) => {
+            ([only], _, _) | ([], [only], EntryPoint::OnlySource | EntryPoint::Program) => {
                 return Ok(submission.join(only));
             }
             ([], _, _) if files.iter().any(|file| is_archive(file)) => {
@@ -66,7 +70,7 @@ impl EntryPoint {
             ([], _, EntryPoint::Matching(glob)) => {
                 format!("no file matches {} among {}", quoted(glob.as_str()), named(&files))
             }
-            ([], _, EntryPoint::OnlySource) => {
+            ([], _, _) => {
                 format!("there is no source file among {}; {}", named(&files), Remedy::NameEntry)
             }
             (several, _, _) => {
@@ -92,6 +96,26 @@ impl EntryPoint {
     }
 }
 
+/// Among sources in Java, the only one with `main`. Among those in Python, the only one that reads its
+/// input or its arguments, unless another imports it.
+fn only_start<'a>(folder: &Path, sources: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let language = sources.iter().map(|it| extension(it)).all_equal_value().ok()?;
+    let starts = Regex::new(match language.as_str() {
+        "java" => r"\bvoid\s+main\s*\(",
+        "py" => r"\b(input|stdin|argv|argparse|fileinput|__main__|open)\b",
+        _ => return None,
+    });
+    let read =
+        |source| fs::read(folder.join(source)).map(|it| String::from_utf8_lossy(&it).into_owned());
+    let (starts, texts): (_, Vec<String>) =
+        (starts.ok()?, sources.iter().map(read).try_collect().ok()?);
+    let start =
+        &sources[texts.iter().positions(|text| starts.is_match(text)).exactly_one().ok()?];
+    let module = regex_lite::escape(start.file_stem()?.to_str()?);
+    let import = Regex::new(&format!(r"(?m)^\s*(import|from)\b.*\b{module}\b")).ok()?;
+    (language == "java" || !texts.iter().any(|text| import.is_match(text))).then_some(start)
+}
+
 pub(super) fn is_archive(file: &Path) -> bool {
     ARCHIVES.contains(&&*extension(file))
 }
@@ -101,24 +125,30 @@ pub(super) fn archive_refusal(file: &Path) -> Error {
     Error::Input(format!("{name} is an archive: unpack it into a folder"))
 }
 
-/// The files at any depth, as paths from `folder`. Links to folders are not followed. A folder with
-/// no files is refused.
+/// Whether `path` is a link to something that is not in `folder`.
+pub(super) fn leads_out(path: &Path, folder: &Path) -> bool {
+    let is_inside = || Some(path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    path.is_symlink() && is_inside() != Some(true)
+}
+
+/// The files at any depth, as paths from `folder`. Links to folders, and those that lead out, are not
+/// followed. A folder with no files is refused.
 pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !is_passed_over(entry.path())) {
         let entry = entry.map_err(std::io::Error::from).context("cannot read the folder")?;
-        if entry.path().is_file() {
+        if entry.path().is_file() && !leads_out(entry.path(), folder) {
             files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
         }
     }
     if files.is_empty() {
-        return Err(Error::Input("the folder has no files".into()));
+        return Err(Error::Input("the folder has no files of its own".into()));
     }
     Ok(files)
 }
 
-fn named(files: &[PathBuf]) -> String {
+pub(super) fn named(files: &[PathBuf]) -> String {
     let names = files.iter().take(NAMED_FILES).map(|file| quoted(&file.to_string_lossy()));
     let more = if files.len() > NAMED_FILES { ", ..." } else { "" };
     format!("{}{more}", names.format(", "))

@@ -59,7 +59,9 @@ pub fn download(bench: &Bench) {
         for n in 1 2 3 4 5 6 7 8; do $run $n; done"#;
     bench.write("student.sh", one_student);
     let marked = "nqueens check 1..8 --run-as program download -j2";
+    // Marking goes around a shim such as pyenv's, which takes longer than these programs.
+    let real_python = "PATH=$(python3 -c 'import sys; print(sys.prefix)')/bin:$PATH";
     let unjudged = "ls download/*/* | xargs -n1 -P2 sh student.sh > /dev/null && echo right";
-    let [ours, theirs] = bench.time([marked, unjudged], "right");
+    let [ours, theirs] = bench.time([marked, &format!("{real_python}; {unjudged}")], "right");
     report("100 students in C and Python at n=1 to 8", ours, "building and running them", theirs);
 }

@@ -179,6 +179,10 @@ const SHARED_CASES: &[(&str, &str)] = &[
     ("4 --run 'cat right' --build 'sleep 0.1'", "--build-timeout 0"),
     ("4 --run 'cat {file}' class", "--entry a"),
     ("4 --run false", "--any-status"),
+    ("4 --run 'cat right'", "--with one"),
+    ("4 --run 'cat right'", "--allow-read one"),
+    ("4 --run 'cat right'", "--memory 9"),
+    ("4 --run 'cat right'", "--unconfined"),
     ("4 --run 'cat right'", "--feedback new"),
 ];
 

@@ -1,6 +1,6 @@
 //! `--run-as`: programs and LeetCode's classes, in each language.
 
-use crate::marking::{in_class, verdicts};
+use crate::marking::{in_class, runs, verdicts};
 use itertools::Itertools;
 
 /// Marks a class, and checks that nothing was written beside the students' files.
@@ -18,10 +18,12 @@ fn marked(class: &[(&str, &str)], arguments: &str) -> String {
 #[test]
 fn the_manual_shows_the_table_of_languages() {
     let manual = include_str!("../../docs/marking.md");
-    for line in include_str!("../../src/verify/marking/languages.csv").lines().skip(1) {
-        let (name, rest) = line.split_once(',').unwrap();
-        let cells =
-            rest.split(',').map(|it| if it.is_empty() { " ".into() } else { format!(" `{it}` ") });
+    let table = include_str!("../../src/verify/marking/languages.csv");
+    for record in csv::Reader::from_reader(table.as_bytes()).records().map(Result::unwrap) {
+        let name = &record[0];
+        let cells = (1..4)
+            .map(|at| &record[at])
+            .map(|it| if it.is_empty() { " ".into() } else { format!(" `{it}` ") });
         let row = format!("| {name} |{}|", cells.format("|"));
         assert!(manual.contains(&row), "{row}");
     }
@@ -30,7 +32,7 @@ fn the_manual_shows_the_table_of_languages() {
 #[test]
 fn a_missing_compiler_is_our_error_and_an_unknown_language_the_students() {
     let class = [("a.c", "int main() {}"), ("b.docx", ""), ("c.zip", "")];
-    let script = "PATH=$(dirname $(command -v nqueens)) nqueens check 4 --run-as program class";
+    let script = "PATH=$(dirname $(type -P nqueens)) nqueens check 4 --run-as program class";
     let ran = in_class(&class, script);
     assert!(ran.status == 2 && ran.err.contains("cannot run the compiler `cc`"), "{ran:?}");
     assert_eq!(marked(&class[1..], "4 --run-as program"), "4:unreadable 4:unreadable");
@@ -78,6 +80,18 @@ fn a_program_in_each_language_is_built_and_run() {
     ];
     let expected = "4:right 4:right 4:unbuilt 4:unbuilt";
     assert_eq!(marked(&folders, "4 --run-as program --entry 'main.*'"), expected);
+    let attachments = [
+        (
+            "ann_1_101_Main-1.java",
+            "public class Main { public static void main(String[] a) { System.out.println(Helper.N); } }",
+        ),
+        ("ann_1_102_Helper.java", "class Helper { static int N = 2; }"),
+        ("bob_2_103_queens.py", "import helper; print(helper.count(int(input())))"),
+        ("bob_2_104_helper.py", "def count(n): return n - 2"),
+        ("cy_3_105_queens.py", "print(int(input()) - 2)"),
+        ("cy_3_106_test.py", "import queens"),
+    ];
+    assert_eq!(marked(&attachments, "4 --run-as program"), "4:right 4:right 4:unreadable");
 }
 
 /// Each has the answers for n up to 3 alone.
@@ -126,6 +140,164 @@ const totalNQueens = (n) => solveNQueens(n).length; // no line end";
     ];
     assert_eq!(
         marked(&failing, "3 --run-as leetcode --any-status"),
-        "3:unreadable 3:crash 3:crash"
+        "3:unreadable 3:unreadable 3:crash"
+    );
+}
+
+/// Each file's code, and the verdict and a part of the summary that it must get.
+fn assert_rows(arguments: &str, rows: &[(&str, &str, &str, &str)]) {
+    let class = rows.iter().map(|(name, code, ..)| (*name, *code)).collect_vec();
+    let marks = runs(&in_class(&class, &format!("nqueens check {arguments} --json class")));
+    let differing = marks.iter().zip_eq(rows.iter().sorted()).filter(
+        |([_, verdict, summary], (_, _, verdicts, reason))| {
+            !verdicts.contains(verdict) || (verdict != "right" && !summary.contains(reason))
+        },
+    );
+    assert_eq!(differing.map(|(mark, _)| mark).collect_vec(), [&[""; 3]; 0]);
+}
+
+#[test]
+#[ignore = "needs Python, GCC, Java and Node.js"]
+fn ordinary_ways_to_write_a_program_work_when_confined() {
+    assert_rows(
+        "4 --run-as program",
+        &[
+            (
+                "a.py",
+                "import fileinput\nfor line in fileinput.input(): print(int(line) - 2)",
+                "right",
+                "",
+            ),
+            (
+                "b.py",
+                "from multiprocessing import Pool\nif __name__ == '__main__':\n with Pool(2) as p: print(sum(p.map(abs, [1, -1])))",
+                "right",
+                "",
+            ),
+            (
+                "c.py",
+                "import asyncio, tempfile; asyncio.run(asyncio.sleep(0)); tempfile.mkdtemp(); print(2)",
+                "right",
+                "",
+            ),
+            (
+                "d.js",
+                "console.log(require('fs').readFileSync('/dev/stdin', 'utf8') - 2)",
+                "right",
+                "",
+            ),
+            (
+                "e.java",
+                "class E { public static void main(String[] a) { for (int i = 0; i < 3000; i++) a = new String[1 << 18]; System.out.println(2); } }",
+                "right",
+                "",
+            ),
+            (
+                "f.cpp",
+                "#include <cstdio>\nint show() { puts(\"2\"); }\nint main() { show(); }",
+                "crash",
+                "no return statement",
+            ),
+            (
+                "g.c",
+                "#include <conio.h>\nint main() {}",
+                "unreadable",
+                "a header that this machine lacks",
+            ),
+            ("h.c", "#include \"mine.h\"\nint main() {}", "unbuilt", "mine.h"),
+            ("i.py", "print 2", "unreadable", "Python 2"),
+            ("j.py", "x = b'x' * (2 << 30); print(2)", "crash", "1024 MiB of memory"),
+            ("k.py", "open('/dev/shm/nqueens-test', 'x')", "crash", "--allow-read"),
+            (
+                "l.py",
+                "import socket; socket.socketpair(type=socket.SOCK_DGRAM)",
+                "crash",
+                "not permitted",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs Python, GCC, Java and Node.js"]
+fn code_that_leetcode_accepts_gets_no_false_mark() {
+    assert_rows(
+        "4 --run-as leetcode --as count",
+        &[
+            (
+                "a.cpp",
+                "struct Solution { int totalNQueens(int n) { vector<int> v{1, 2}; return ranges::distance(span(v) | views::reverse) + string(\"a\").contains('b'); } };",
+                "right",
+                "",
+            ),
+            (
+                "b.cpp",
+                "struct Solution { int totalNQueens(int n) {\n auto f = [&](this auto&& f, int k) -> int { return k ? f(k - 1) : 2; };\n return f(n); } };",
+                "right unreadable",
+                "newer C++",
+            ),
+            (
+                "c.py",
+                "class Solution:\n def totalNQueens(self, n): return len(array('i', [1])) + len(array.array('i', [1]))",
+                "right",
+                "",
+            ),
+            (
+                "d.py",
+                "class Solution(object):\n def totalNQueens(self, n): return len(xrange(2))",
+                "unreadable",
+                "Python 2",
+            ),
+            (
+                "e.py",
+                "class Solution(object):\n def totalNQueens(self, n): return len(range(n / 2))",
+                "unreadable",
+                "Python 2",
+            ),
+            (
+                "f.py",
+                "class Solution:\n def totalNQueens(self, n): return len(list(batched('abcd', 2)))",
+                "right unreadable",
+                "newer Python",
+            ),
+            (
+                "g.java",
+                "class Solution { int totalNQueens(int n) { List<Integer> l = new ArrayList<>(List.of(2)); return l.removeLast(); } }",
+                "right unreadable",
+                "newer Java",
+            ),
+            (
+                "h.py",
+                "class Solution:\n def solveNQueens(self, n): return []",
+                "unreadable",
+                "other task's method",
+            ),
+            (
+                "i.java",
+                "class Queens { int totalNQueens(int n) { return 2; } }",
+                "unreadable",
+                "a class `Queens`",
+            ),
+            ("j.js", "var totalNQueens = function(n) {};", "unreadable", "returned nothing"),
+            (
+                "k.cpp",
+                "struct Solution { void totalNQueens(int n) {} };",
+                "unreadable",
+                "returned nothing",
+            ),
+            (
+                "l.py",
+                "class Solution:\n def totalNQueens(self, n):\n  while True: print('x' * 9999)",
+                "unreadable",
+                "it was stopped for writing",
+            ),
+            ("m.py", "class Solution(object):\n def totalNQueens(self, n): return 3", "wrong", ""),
+            (
+                "n.py",
+                "class Solution:\n def totalNQueens(self, n): return oops",
+                "crash",
+                "NameError",
+            ),
+        ],
     );
 }

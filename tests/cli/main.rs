@@ -6,8 +6,10 @@ mod certify;
 mod check;
 #[cfg(target_os = "linux")]
 mod cluster;
+mod confinement;
 mod corpus;
 mod decode;
+mod downloads;
 mod experiments;
 mod export;
 mod external;

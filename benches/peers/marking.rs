@@ -3,6 +3,8 @@
 use crate::timing::{Bench, report};
 
 const SUBMISSIONS: usize = 30;
+/// Marking goes around a shim such as pyenv's, which takes longer than these programs. So do the peers.
+const REAL_PYTHON: &str = "PATH=$(python3 -c 'import sys; print(sys.prefix)')/bin:$PATH";
 const BACKTRACKER: &str = "
 import sys
 def extend(n, columns):
@@ -24,7 +26,7 @@ pub fn class(bench: &Bench) {
     let marked = "nqueens check 4..8 --run 'python3 {file} {n}' class -j2";
     let looped =
         "for f in class/*; do for n in 4 5 6 7 8; do python3 $f $n | nqueens check $n; done; done";
-    let scripts = [marked, looped].map(|script| format!("({script}) 2>&1; true"));
+    let scripts = [marked, looped].map(|script| format!("{REAL_PYTHON}; ({script}) 2>&1; true"));
     let [ours, theirs] = bench.time([&scripts[0], &scripts[1]], "right");
     report("30 Python submissions at n=4 to 8", ours, "a shell loop into `check`", theirs);
 }
@@ -59,9 +61,7 @@ pub fn download(bench: &Bench) {
         for n in 1 2 3 4 5 6 7 8; do $run $n; done"#;
     bench.write("student.sh", one_student);
     let marked = "nqueens check 1..8 --run-as program download -j2";
-    // Marking goes around a shim such as pyenv's, which takes longer than these programs.
-    let real_python = "PATH=$(python3 -c 'import sys; print(sys.prefix)')/bin:$PATH";
     let unjudged = "ls download/*/* | xargs -n1 -P2 sh student.sh > /dev/null && echo right";
-    let [ours, theirs] = bench.time([marked, &format!("{real_python}; {unjudged}")], "right");
+    let [ours, theirs] = bench.time([marked, &format!("{REAL_PYTHON}; {unjudged}")], "right");
     report("100 students in C and Python at n=1 to 8", ours, "building and running them", theirs);
 }

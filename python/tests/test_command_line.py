@@ -55,7 +55,8 @@ def test_a_signal_ends_it_cleanly(nqueens, sent):
         process.stdout.readline()
         process.send_signal(sent)
         _, errors = process.communicate()
-    assert process.returncode == 130 and b"Traceback" not in errors
+    assert process.returncode == (-sent if sent == signal.SIGINT else 130)
+    assert b"Traceback" not in errors
 
 
 def test_a_closed_pipe_is_no_failure(nqueens):

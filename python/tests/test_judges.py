@@ -1,6 +1,7 @@
 """`check` and `audit` on the values that Python programs hold."""
 
 import pickle
+
 import numpy as np
 import pytest
 from pysat.formula import CNF, And, Atom, CNFPlus, Formula, Neg, Or

@@ -28,10 +28,12 @@ fn canvas_has_a_file_for_each_attachment() {
         ("leeann_11_901_my_count.txt", "2"),
         ("leeann_12_902_queens.sh", WRONG),
         ("roybob_13_text.html", "2"),
+        ("sacy_14_903_work.zip", "PK"),
+        ("sacy_14_903_work/q.sh", RIGHT),
         ("stray.sh", RIGHT),
     ];
     let (rows, said) = marked(&class, RUN);
-    assert_eq!(rows, "right leeann 11;wrong leeann 12;unreadable roybob 13;right  ;");
+    assert_eq!(rows, "right leeann 11;wrong leeann 12;unreadable roybob 13;right sacy 14;right  ;");
     assert!(
         said.contains("from Canvas") && said.contains("latest of 2 uploads of `q.sh`"),
         "{said}"
@@ -66,9 +68,14 @@ fn moodle_has_a_folder_for_each_plugin() {
         ("Bob Roy_9_assignsubmission_file_my_count.txt", "2"),
         ("Bob Roy_9_assignsubmission_file_q.sh", NEEDS_BOTH),
         ("Cy_10_assignsubmission_onlinetext/onlinetext.html", "<p>"),
+        ("Di_11_assignsubmission_file_a.pdf", ""),
+        ("Di_11_assignsubmission_file_work/q.sh", RIGHT),
     ];
     let (rows, said) = marked(&class, RUN);
-    assert_eq!(rows, "right Ann Lee 7;wrong Ann Lee 8;right Bob Roy 9;unreadable Cy 10;");
+    assert_eq!(
+        rows,
+        "right Ann Lee 7;wrong Ann Lee 8;right Bob Roy 9;unreadable Cy 10;right Di 11;"
+    );
     assert!(said.contains("from Moodle"), "{said}");
 }
 
@@ -109,7 +116,8 @@ submission_9:
 fn other_names_with_numbers_are_a_student_each() {
     for names in [
         ["hw_2026_101_ann", "hw_2026_101_bob"],
-        ["hw_2026_1_ann", "hw_2026_2_bob"],
+        ["hw_3_20261001_ann", "hw_3_20261002_bob"],
+        ["comp_101_5550001_q", "comp_101_5550002_q"],
         ["ann_2026_1_q", "bob_2026_2_q"],
         ["a_1_2_q", "b"],
     ] {

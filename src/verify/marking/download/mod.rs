@@ -122,7 +122,16 @@ fn latest(uploads: &[&Upload]) -> Submission {
         }
         current.extend(newest.into_iter().copied());
     }
-    let is_source = |it: &Upload| Language::of(&it.entry).is_some();
+    // An archive that has been unpacked beside itself stands no more.
+    current.retain(|it| {
+        !(entry::is_archive(&it.entry)
+            && uploads.iter().any(|other| {
+                other.entry == it.entry.with_extension("")
+                    && other.version == it.version
+                    && other.entry.is_dir()
+            }))
+    });
+    let is_source = |it: &Upload| Language::of(&it.entry).is_some() || it.entry.is_dir();
     let main = current
         .iter()
         .min_by_key(|it| (it.is_remark, !is_source(it), &it.entry))
@@ -135,7 +144,8 @@ fn latest(uploads: &[&Upload]) -> Submission {
             current.iter().max_by_key(|it| it.is_remark).unwrap_or(main).student.clone(),
         ],
         note: (!notes.is_empty()).then(|| notes.join("; ")),
-        attachments: (main.is_remark || !main.entry.is_dir()).then(|| attachments.collect()),
+        attachments: (main.is_remark || main.original_name.is_some())
+            .then(|| attachments.collect()),
     }
 }
 
@@ -165,7 +175,7 @@ impl Submission {
         match self.attachments.as_deref() {
             None => only_file_of(&self.path),
             Some([]) => Err(no_attachment()),
-            Some([(only, _)]) => Ok(only.clone()),
+            Some([(only, _)]) => only_file_of(only),
             Some(several) => {
                 let names = several.iter().map(|(_, name)| name.into()).collect_vec();
                 Err(Error::Input(format!(

@@ -7,12 +7,13 @@ use crate::{Error, Result};
 use itertools::Itertools;
 use regex_lite::Regex;
 use std::fs::File;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const ROSTER: &str = "submission_metadata.yml";
-/// Smaller numbers under a single name count the students, and are not from Canvas.
-const LEAST_FILE_ID: u128 = 100;
+/// Numbers that more likely stand for a week, a course or a year than for a user of Canvas.
+const NO_USER_IDS: [RangeInclusive<u64>; 2] = [0..=99, 1990..=2100];
 
 /// One entry of a download.
 #[derive(Default)]
@@ -62,9 +63,9 @@ fn matching<const GROUPS: usize>(
     entries.iter().filter_map(parts).collect()
 }
 
-/// `name[_LATE]_USERID_FILEID_original.ext`, where a second upload is `original-1.ext`.
+/// `name[_LATE]_USERID_FILEID_original.ext`, where a second upload is `original-1.ext`, or has a UUID.
 fn canvas(entries: &[PathBuf]) -> Vec<Upload> {
-    let pattern = r"^(.+?)(?:_LATE|_late)?_([1-9]\d*)_(?:([1-9]\d*)_(.+?)(?:-\d+)*(\.[^.]*)?|(?:text|link)\.html)$";
+    let pattern = r"^(.+?)(?:_LATE|_late)?_([1-9]\d*)_(?:([1-9]\d*)_(.+?)(?:-\d+| \(\d+\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})*(\.[^.]*)?|(?:text|link)\.html)$";
     let upload = |(entry, [name, id, file_id, stem, ending]): (PathBuf, [String; 5])| Upload {
         version_name: quoted(&entry.file_name().unwrap_or_default().to_string_lossy()),
         entry,
@@ -75,22 +76,31 @@ fn canvas(entries: &[PathBuf]) -> Vec<Upload> {
         original_name: (!file_id.is_empty()).then(|| format!("{stem}{ending}")),
         is_remark: file_id.is_empty(),
     };
-    let uploads = matching(entries, pattern)
-        .into_iter()
-        .map(upload)
-        .filter(|it| !it.entry.is_dir())
-        .collect_vec();
-    // Other names have two numbers too, as `hw_2026_1_ann.py` does. Then the numbers identify nothing.
-    let are_ids = uploads.iter().filter(|it| !it.is_remark).map(|it| &it.version).all_unique()
-        && uploads
-            .iter()
-            .map(|it| (&it.student.id, &it.student.name))
-            .unique()
-            .map(|it| it.0)
-            .all_unique();
-    let is_a_series = uploads.iter().map(|it| &it.owner).all_equal()
-        && uploads.iter().all(|it| it.version.1 < LEAST_FILE_ID);
-    if are_ids && !is_a_series { uploads } else { vec![] }
+    let uploads = matching(entries, pattern).into_iter().map(upload).collect_vec();
+    if is_from_canvas(&uploads) { uploads } else { vec![] }
+}
+
+/// Other names have two numbers too. To take `hw_3_20261001_ann.py` for an upload by the student `hw`
+/// would merge a class into one row.
+fn is_from_canvas(uploads: &[Upload]) -> bool {
+    let files = || uploads.iter().filter(|it| !it.is_remark && !it.entry.is_dir());
+    let students = uploads.iter().map(|it| (&it.student.id, &it.student.name)).unique();
+    let are_ids =
+        files().map(|it| &it.version).all_unique() && students.map(|it| it.0).all_unique();
+    let Ok(name) = uploads.iter().map(|it| &it.student.name).all_equal_value() else {
+        return are_ids;
+    };
+    // One name for all is a prefix, unless all else speaks for a single student.
+    let is_marked_by_canvas = |it: &Upload| {
+        let entry = it.entry.file_name().unwrap_or_default().to_string_lossy();
+        entry.contains("_LATE_") || !entry.ends_with(&it.slot)
+    };
+    let is_user =
+        |id: &str| id.parse().is_ok_and(|id| !NO_USER_IDS.iter().any(|it| it.contains(&id)));
+    let is_one_student = name.len() > 2
+        && uploads.iter().all(|it| is_user(&it.owner))
+        && files().map(|it| &it.slot).all_unique();
+    are_ids && (is_one_student || uploads.iter().any(is_marked_by_canvas))
 }
 
 /// `Assignment_user_attempt_DATE_original.ext`, and the receipt `Assignment_user_attempt_DATE.txt`.
@@ -132,8 +142,7 @@ fn blackboard(entries: &[PathBuf]) -> Vec<Upload> {
 /// A folder `Name_ID_assignsubmission_PLUGIN`, or with no folders a file `…_PLUGIN_original.ext`.
 fn moodle(entries: &[PathBuf]) -> Vec<Upload> {
     let upload = |(entry, [name, id, plugin, original]): (PathBuf, [String; 4])| Upload {
-        original_name: (plugin == "file" && !original.is_empty() && !entry.is_dir())
-            .then_some(original),
+        original_name: (plugin == "file" && !original.is_empty()).then_some(original),
         entry,
         owner: id.clone(),
         student: Student { name, id },

@@ -69,6 +69,7 @@ remedies! {
     MoreMemory = "allow it more memory",
     SupplyFiles = "if it needs a file of yours, supply that or allow it to be read",
     Unconfined = "if you trust the submissions, run them unconfined",
+    KeepInside = "a confined program must do without sockets, new sessions and other people's processes",
     OtherTask = "judge it as an answer to that task",
 }
 

@@ -182,7 +182,7 @@ fn ordinary_ways_to_write_a_program_work_when_confined() {
             ),
             (
                 "d.js",
-                "console.log(require('fs').readFileSync('/dev/stdin', 'utf8') - 2)",
+                "process.memoryUsage(); console.log(require('fs').readFileSync('/dev/stdin', 'utf8') - 2)",
                 "right",
                 "",
             ),
@@ -212,7 +212,7 @@ fn ordinary_ways_to_write_a_program_work_when_confined() {
                 "l.py",
                 "import socket; socket.socketpair(type=socket.SOCK_DGRAM)",
                 "crash",
-                "not permitted",
+                "without sockets",
             ),
         ],
     );
@@ -291,7 +291,12 @@ fn code_that_leetcode_accepts_gets_no_false_mark() {
                 "unreadable",
                 "it was stopped for writing",
             ),
-            ("m.py", "class Solution(object):\n def totalNQueens(self, n): return 3", "wrong", ""),
+            (
+                "m.py",
+                "class Solution(object):\n def totalNQueens(self, n): return 3  # rows/columns",
+                "wrong",
+                "",
+            ),
             (
                 "n.py",
                 "class Solution:\n def totalNQueens(self, n): return oops",

@@ -53,6 +53,7 @@ impl Commands {
     pub(super) fn anchored(mut self, supplied: &[PathBuf]) -> Commands {
         for program in self.build.iter_mut().chain([&mut self.run]) {
             let is_make = program.name() == "make";
+            let output = program.words.iter().position(|word| word == "-o").map(|at| at + 1);
             for (place, word) in program.words.iter_mut().enumerate() {
                 let start = word.find('=').map_or(0, |at| at + 1);
                 let text = &word[start..];
@@ -61,7 +62,12 @@ impl Commands {
                 let is_no_file =
                     !text.contains('/') && (place == 0 || (is_make && !text.contains('.')));
                 let is_supplied = supplied.iter().any(|it| it.file_name() == path.iter().next());
-                if path.is_relative() && !is_no_file && !is_supplied && is_callers(text) {
+                if path.is_relative()
+                    && Some(place) != output
+                    && !is_no_file
+                    && !is_supplied
+                    && is_callers(text)
+                {
                     word.insert_str(start, &format!("{HERE}/"));
                 }
             }
@@ -98,7 +104,9 @@ fn is_callers(text: &str) -> bool {
 }
 
 fn needs_file() -> Error {
-    Error::Input(format!("the command needs {FILE} or {FOLDER}, to say where each submission goes"))
+    Error::Input(format!(
+        "the command to run needs {FILE}, {FOLDER} or a built {BUILT}, to say where each submission goes, as in {FOLDER}/queens"
+    ))
 }
 
 fn names_submission(program: &Program) -> bool {

@@ -4,6 +4,7 @@ import array
 import json
 import sys
 import types
+from collections.abc import Iterable
 from pathlib import Path
 
 # LeetCode's names are there without an import, both as `deque` and as `collections.deque`. The
@@ -31,11 +32,16 @@ def load(path: Path) -> types.ModuleType:
     return solution
 
 
+def as_json(value: object) -> object:
+    """Any collection will do for a list."""
+    return list(value) if isinstance(value, Iterable) else f"a {type(value).__name__}"
+
+
 def main(path: str, method: str, size: str, out: str) -> None:
     sys.setrecursionlimit(RECURSION_LIMIT)
     solution = load(Path(path))
     result = getattr(solution.Solution(), method)(int(size))
-    Path(out).write_text(json.dumps(result, default=repr))
+    Path(out).write_text(json.dumps(result, default=as_json))
 
 
 main(*sys.argv[1:])

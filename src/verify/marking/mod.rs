@@ -79,7 +79,7 @@ impl Marking {
     }
 
     /// Builds and runs each submission as its file's extension says. LeetCode's `totalNQueens` is
-    /// called if the judges want [`Form::Count`], and otherwise `solveNQueens`.
+    /// called if the judges want [`Form::Count`](super::Form::Count), and otherwise `solveNQueens`.
     pub fn run_as(run_as: RunAs, submissions: Vec<PathBuf>) -> Result<Marking> {
         if submissions.is_empty() {
             return Err(Error::Input(

@@ -73,7 +73,16 @@ pub(super) fn of_leetcode(
             }
             None => "it has no class `Solution`".into(),
         }
-    } else if is_python && has(PYTHON_2_TEMPLATE) && has(PYTHON_2_MEANING) && is_like_python_2(mark)
+    } else if has_failed
+        && language.name == "JavaScript"
+        && has(r"\bclass\s+Solution\b")
+        && mark.summary().text.contains(&format!("{wanted} is not defined"))
+    {
+        format!("it has a class, where LeetCode's JavaScript has the function `{wanted}`")
+    } else if is_python
+        && has(PYTHON_2_TEMPLATE)
+        && pattern(PYTHON_2_MEANING).is_match(&pattern(PYTHON_PROSE).replace_all(&code, ""))
+        && is_like_python_2(mark)
     {
         format!(
             "the code is for LeetCode's Python 2, and may mean something else in the Python 3 that runs it: {}",
@@ -87,6 +96,8 @@ pub(super) fn of_leetcode(
 
 /// How LeetCode's editor begins a solution in "Python", as against "Python3".
 const PYTHON_2_TEMPLATE: &str = r"class\s+Solution\s*\(\s*object\s*\)|:type n: int";
+/// Strings and comments.
+const PYTHON_PROSE: &str = r#""""(?s:.*?)"""|"[^"\n]*"|'[^'\n]*'|#.*"#;
 /// Division, and the calls that gave a list and now give an iterator or a view.
 const PYTHON_2_MEANING: &str =
     r"[^/]/[^/]|\b(map|filter|zip|keys|values|items)\(|(?:[=,(\[]|return)\s*range\(";
@@ -98,7 +109,7 @@ fn is_like_python_2(mark: &Mark) -> bool {
         || mark.errors().is_some_and(|(_, lines)| lines.iter().any(is_about_types))
 }
 
-/// What may help a confined program whose `errors` tell of a file that it could not have.
+/// What may help a confined program whose `errors` tell of something that it could not have.
 pub(super) fn remedy_for(errors: &[String], is_stated: bool) -> Option<Remedy> {
     static DENIED: LazyLock<Regex> =
         LazyLock::new(|| pattern("(?i)permission denied|AccessDenied|EACCES"));
@@ -108,5 +119,8 @@ pub(super) fn remedy_for(errors: &[String], is_stated: bool) -> Option<Remedy> {
         )
     });
     let tells = |line: &String| DENIED.is_match(line) || (is_stated && MISSING.is_match(line));
-    errors.iter().any(tells).then_some(Remedy::SupplyFiles)
+    let is_forbidden =
+        errors.iter().any(|line| line.contains("not permitted") || line.contains("EPERM"));
+    let remedy = errors.iter().any(tells).then_some(Remedy::SupplyFiles);
+    remedy.or(is_forbidden.then_some(Remedy::KeepInside))
 }

@@ -15,7 +15,7 @@ const ANSWERING_TIME: Duration = Duration::from_secs(30);
 /// Newest first, from LeetCode's. Older compilers know C++23 and C++20 by their drafts' names.
 const CPP_STANDARDS: [&str; 4] = ["gnu++23", "gnu++2b", "gnu++2a", "gnu++17"];
 
-/// A row of `toolchains.csv`. Its lists are between spaces.
+/// A row of `toolchain.csv`. Its lists are between spaces.
 #[derive(serde::Deserialize)]
 struct Toolchain {
     programs: String,
@@ -42,7 +42,7 @@ impl Installed {
         let user_base =
             env::var_os("PYTHONUSERBASE").or(env::home_dir().map(|it| it.join(".local").into()));
         found.environment.extend(user_base.map(|folder| ("PYTHONUSERBASE".into(), folder)));
-        let table = csv::Reader::from_reader(include_str!("toolchains.csv").as_bytes());
+        let table = csv::Reader::from_reader(include_str!("toolchain.csv").as_bytes());
         for row in table.into_deserialize() {
             let Toolchain { programs, question, parts } = row.expect("the table is valid");
             for (name, program) in programs

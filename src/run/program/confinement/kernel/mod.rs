@@ -6,9 +6,10 @@ mod calls;
 use super::Confinement;
 use crate::run::program::Call;
 use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
+use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::thread::{self, CapabilitySet, CapabilitySets, CpuSet};
 use std::io;
@@ -89,7 +90,7 @@ pub(crate) fn confine(
             let most = Some(most.min(process::getrlimit(resource).maximum.unwrap_or(most)));
             process::setrlimit(resource, Rlimit { current: most, maximum: most })?;
         }
-        process::umask(rustix::fs::Mode::from_raw_mode(0o777 & !calls::OWN_PROGRAM));
+        process::umask(Mode::from_raw_mode(0o777 & !calls::OWN_PROGRAM));
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         thread::sched_setaffinity(None, &core)?;
         // Root's powers would reach around the rest.
@@ -97,8 +98,9 @@ pub(crate) fn confine(
         let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
         thread::set_capabilities(None, powers)?;
         close_inherited_files()?;
-        let is_restricted = ruleset.take().is_some_and(|it| it.restrict_self().is_ok())
-            && filters.iter().all(|filter| seccompiler::apply_filter(filter).is_ok());
+        let is_restricted =
+            ruleset.take().and_then(with_own_status).is_some_and(|it| it.restrict_self().is_ok())
+                && filters.iter().all(|filter| seccompiler::apply_filter(filter).is_ok());
         if is_restricted { Ok(()) } else { Err(io::Error::last_os_error()) }
     };
     #[allow(unsafe_code)]
@@ -108,6 +110,14 @@ pub(crate) fn confine(
         command.pre_exec(restrict);
     }
     Ok(())
+}
+
+/// Lets the calling process read its own part of `/proc`, where a program looks up its memory.
+fn with_own_status(ruleset: RulesetCreated) -> Option<RulesetCreated> {
+    match rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
+        Ok(own) => ruleset.add_rule(PathBeneath::new(own, AccessFs::from_read(LANDLOCK))).ok(),
+        Err(_) => Some(ruleset),
+    }
 }
 
 /// Our caller may have left us files of theirs, as a shell does with `3> log`.

@@ -16,7 +16,7 @@ import nqueens_sat as nq
         (lambda: nq.count(10**40), ValueError, "too large"),
         (lambda: nq.count(8.0), TypeError, "not float"),
         (lambda: nq.count(True), TypeError, "not bool"),
-        (lambda: nq.count(8, engine="quick"), ValueError, "one of sat"),
+        (lambda: nq.count(8, engine="quick"), ValueError, "one of auto, sat"),
         (lambda: nq.count(8, threads=0), ValueError, "threads"),
         (lambda: nq.count(8, timeout=float("nan")), ValueError, "timeout"),
         (lambda: nq.count(8, timeout=10**400), ValueError, "timeout is too large"),

@@ -18,6 +18,7 @@ pub(crate) use watch::Excess;
 pub(super) use watch::Watch;
 
 /// What one run may reach and use.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) struct Confinement<'a> {
     /// The one folder in which it may write.
     pub(crate) private: &'a Path,

@@ -95,7 +95,9 @@ pub(crate) trait Method {
         let of_parts = search.without_progress().unique(false);
         let list = |part: &Problem, sink: &mut dyn Sink| self.list(&of_parts, part, sink);
         self.filtered(search, problem, sink, &mut |sink| {
-            least::list(&list, problem, wanted, &search.control, sink)
+            let effort =
+                least::Effort { control: &search.control, is_by_sat: search.engine == Engine::Sat };
+            least::list(&list, problem, wanted, effort, sink)
         })
     }
 

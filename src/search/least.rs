@@ -4,11 +4,12 @@
 //! engine is only asked whether some smaller column can be completed. One such question is much
 //! cheaper than one for each column, since the proofs would be nearly the same.
 
+use super::nearby;
 use super::sorted::List;
 use crate::encode::{board::Board, cube::Cube, cube::Line};
 use crate::problem::{Sink, board_list::BoardList, rules};
 use crate::run::{Control, Flow, limits};
-use crate::{Monitor, Problem, Remedy, Result, Square};
+use crate::{Problem, Remedy, Result, Square};
 use std::ops::Range;
 
 /// No more boards are sorted at once, since the wait for the first would be long.
@@ -26,6 +27,13 @@ pub(crate) struct Question<'a> {
 
 /// Answers a question with a board, or with the word that there is none.
 pub(crate) type Ask<'a> = dyn FnMut(&Question) -> Result<Option<Vec<u32>>> + 'a;
+
+/// Who is told of the progress, and whether the `sat` engine may look for [`nearby`] boards.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    pub(crate) control: &'a Control,
+    pub(crate) is_by_sat: bool,
+}
 
 /// The open squares of a problem whose least board is wanted.
 pub(crate) fn open_squares(board: &Board) -> Result<Cube> {
@@ -90,9 +98,10 @@ impl Row {
         &self,
         best: &mut Vec<u32>,
         from: u32,
-        monitor: &Monitor,
+        Effort { control, is_by_sat }: Effort,
         ask: &mut Ask,
     ) -> Result<()> {
+        let monitor = &control.monitor;
         let mut refuted = self.open.partition_point(|&column| column < from);
         monitor.set_best_so_far(self.row, best);
         while refuted < self.squares_before(best) {
@@ -100,7 +109,13 @@ impl Row {
             let squares = if refuted == 0 { 1 } else { self.squares_before(best) };
             let columns = self.open[refuted]..self.open[squares];
             let problem = self.among_first(squares)?;
-            match ask(&Question { best, row: self.row, columns, problem })? {
+            let near = if is_by_sat && refuted > 0 {
+                nearby::board(&problem, best, control)?
+            } else {
+                None
+            };
+            let question = Question { best, row: self.row, columns, problem };
+            match near.map_or_else(|| ask(&question), |board| Ok(Some(board)))? {
                 Some(board) => *best = board,
                 None => refuted = squares,
             }
@@ -116,12 +131,12 @@ pub(crate) fn improve(
     problem: &Problem,
     best: &mut Vec<u32>,
     start: Square,
-    monitor: &Monitor,
+    effort: Effort,
     ask: &mut Ask,
 ) -> Result<()> {
     for row in free_rows(problem).into_iter().filter(|&row| row >= start.row()) {
         let from = if row == start.row() { start.column() } else { 0 };
-        Row::new(problem, best, row)?.settle(best, from, monitor, ask)?;
+        Row::new(problem, best, row)?.settle(best, from, effort, ask)?;
     }
     Ok(())
 }
@@ -131,7 +146,7 @@ pub(super) fn list(
     list: &List,
     problem: &Problem,
     wanted: u64,
-    control: &Control,
+    effort: Effort,
     sink: &mut dyn Sink,
 ) -> Result<Flow> {
     open_squares(&Board::new(problem))?;
@@ -142,10 +157,10 @@ pub(super) fn list(
         known.sort();
         match known.iter().next() {
             Some(least_known) if known.len() == enough => least_known,
-            _ => return known.send(control, sink),
+            _ => return known.send(effort.control, sink),
         }
     };
-    improve(problem, &mut best, Square::new(0, 0), &control.monitor, &mut |question| {
+    improve(problem, &mut best, Square::new(0, 0), effort, &mut |question| {
         Ok(first_boards(list, &question.problem, 1)?.iter().next())
     })?;
     if sink.board(&best)?.is_break() {
@@ -154,7 +169,7 @@ pub(super) fn list(
     // The others follow by the row in which they first differ from it, last row first.
     for row in free_rows(problem).into_iter().rev() {
         if let Some(greater) = Row::new(problem, &best, row)?.greater_than(&best)?
-            && self::list(list, &greater, wanted, control, sink)?.is_break()
+            && self::list(list, &greater, wanted, effort, sink)?.is_break()
         {
             return Ok(Flow::Break(()));
         }

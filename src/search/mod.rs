@@ -8,6 +8,7 @@ pub(crate) mod forecast;
 mod heat;
 mod iterator;
 pub(crate) mod least;
+mod nearby;
 pub(crate) mod outside;
 mod present;
 pub(crate) mod reference;

@@ -133,7 +133,8 @@ pub(super) fn least(search: &Search, problem: &Problem, journal: Journal) -> Res
                 None => return Ok(Answer::Board(None)),
             },
         };
-        least::improve(problem, &mut best, start, &search.control.monitor, &mut |question| {
+        let effort = least::Effort { control: &search.control, is_by_sat: true };
+        least::improve(problem, &mut best, start, effort, &mut |question| {
             let Question { best, row, ref columns, ref problem } = *question;
             let asked = Asked { row, columns: columns.clone(), best: best.to_vec() };
             let earlier = diary.borrow_mut().ask(asked)?;

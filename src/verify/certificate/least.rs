@@ -76,9 +76,8 @@ impl Run<'_> {
     /// Gives the proof of the last question that had no solution.
     fn settle(&self, row: &Row, best: &mut Vec<u32>) -> Result<Option<StagedFile>> {
         let mut last_proof = None;
-        row.settle(best, 0, &self.control.monitor, &mut |question| match self
-            .ask(&question.problem)?
-        {
+        let effort = least::Effort { control: self.control, is_by_sat: true };
+        row.settle(best, 0, effort, &mut |question| match self.ask(&question.problem)? {
             Ending::Board(board) => Ok(Some(board)),
             Ending::Proved(proof) => {
                 last_proof = Some(proof);

@@ -1,6 +1,6 @@
 //! A journal's text: a version line, a header, and sealed records of how far the job has come.
 
-use super::header::{Header, Job, PATHS};
+use super::header::{Header, Job};
 use super::paths::Walked;
 use crate::problem::{division::Prefix, shard::Shard};
 use crate::read::compressed::Uncompressed;
@@ -98,7 +98,7 @@ impl State {
     /// `None` if the record is malformed, out of place, or goes backwards.
     fn accept(&mut self, header: &Header, record: &str) -> Option<()> {
         let words = record.split(' ').collect_vec();
-        if header.division == PATHS {
+        if header.division.has_paths() {
             self.accept_paths(header, &words)
         } else {
             self.accept_units(&words)

@@ -13,16 +13,23 @@ pub(super) struct Division {
 }
 
 /// Its journals hold the paths that are left. Those of the others count units in a fixed order.
-pub(super) const PATHS: Division = Division { name: "paths-1", engine: "sat" };
+pub(super) const PATHS: Division = Division { name: "paths-2", engine: "sat" };
+/// The same, but its paths have no limits on counts of diagonals.
+const PATHS_WITHOUT_LIMITS: Division = Division { name: "paths-1", engine: "sat" };
 
-pub(super) const DIVISIONS: [Division; 4] = [
+pub(super) const DIVISIONS: [Division; 5] = [
     Division { name: "lines-1", engine: "backtrack" },
     Division { name: "sat-lines-1", engine: "sat" },
     Division { name: "colours-1", engine: "join" },
+    PATHS_WITHOUT_LIMITS,
     PATHS,
 ];
 
 impl Division {
+    pub(super) fn has_paths(self) -> bool {
+        self == PATHS || self == PATHS_WITHOUT_LIMITS
+    }
+
     pub(super) fn named(name: &str) -> Result<Division> {
         DIVISIONS.into_iter().find(|division| division.name == name).ok_or_else(|| {
             let name = quoted(name);
@@ -106,7 +113,9 @@ impl Header {
         let division = Division::named(name)?;
         let job = Job::ALL.into_iter().find(|job| job.word() == word);
         Ok(Header {
-            job: job.filter(|&job| job == Job::Count || division == PATHS).ok_or_else(malformed)?,
+            job: job
+                .filter(|&job| job == Job::Count || division.has_paths())
+                .ok_or_else(malformed)?,
             division,
             unique: things == "classes",
             shard: shard.parse().map_err(|_| malformed())?,

@@ -89,6 +89,11 @@ impl Journal {
     }
 
     pub(super) fn has_paths(&self) -> bool {
+        self.header.division.has_paths()
+    }
+
+    /// Whether its paths may have limits on counts of diagonals.
+    pub(super) fn takes_limits(&self) -> bool {
         self.header.division == PATHS
     }
 

@@ -70,7 +70,9 @@ impl Merge {
             return Err(mismatch(first_name, &difference));
         }
         // The only share is the whole problem, however its work was divided.
-        if header.division != first.division && header.shard.shares > 1 {
+        // Shares of paths are held to their checksums below.
+        let have_paths = header.division.has_paths() && first.division.has_paths();
+        if header.division != first.division && !have_paths && header.shard.shares > 1 {
             return Err(mismatch(first_name, &other_cut));
         }
         let State { answer, walked, .. } = *state;

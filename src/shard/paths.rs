@@ -1,4 +1,4 @@
-//! The records of the division `paths-1`, which say what is left of a search as paths of decisions.
+//! The records of the divisions `paths-1` and `paths-2`, which say what is left of a search as paths of decisions.
 //!
 //! They depend on nothing that a release may tune. `docs/clusters.md` has the format.
 
@@ -9,8 +9,9 @@ use crate::solve::scope::{Checkpoint, Share, Strategy};
 use itertools::Itertools;
 use std::ops::Range;
 
-const STRATEGIES: [(Strategy, &str); 3] = [
+const STRATEGIES: [(Strategy, &str); 4] = [
     (Strategy::Lookahead, "lookahead"),
+    (Strategy::Bound(Order::CountsFirst), "counts"),
     (Strategy::Bound(Order::DiagonalsFirst), "diagonals"),
     (Strategy::Bound(Order::SquaresFirst), "squares"),
 ];
@@ -134,6 +135,9 @@ fn parse(words: &[&str], only_queens: bool) -> Option<Vec<Branch>> {
             let decision = Decision::parse(step);
             path.push(decision.filter(|it| !only_queens || matches!(it, Decision::Queen(_)))?);
         }
+        if !Decision::has_orderly_limits(&path) {
+            return None;
+        }
         let fraction = 0.5_f64.powi(halvings.parse::<u8>().ok()?.into());
         branches.push(Branch { path, fraction });
     }
@@ -169,6 +173,11 @@ mod tests {
             "left squares 0 0 0.x/1",
             "left squares 0 0 0.é/1",
             "left squares 0 0 0.o4",
+            "left counts 0 0 0.s3<=1/1",
+            "left counts 0 0 0.o4.s3<=1.+s5/1",
+            "left counts 0 0 0.o4.s3<=1.s3>=0/1",
+            "left counts 0 0 0.o4.s3<=1.s3>=1.s3<=1/1",
+            "left counts 0 0 0.o4.s3<=1.s3>=1.o6/1",
             "left lookahead 0 1",
             "ask 1 2",
         ] {

@@ -1,4 +1,4 @@
-//! Runs the `sat` engine under a journal of the division `paths-1`.
+//! Runs the `sat` engine under a journal of paths.
 
 use super::format::Answer;
 use super::journal::Journal;
@@ -6,8 +6,9 @@ use super::paths::{Asked, Walked};
 use crate::problem::shard::Shard;
 use crate::run::Flow;
 use crate::search::least::{self, Question};
+use crate::solve::bound::search::Order;
 use crate::solve::engine::SatEngine;
-use crate::solve::scope::{Checkpoint, Scope};
+use crate::solve::scope::{Checkpoint, Scope, Strategy};
 use crate::{Error, Problem, Result, Search, Solution, Square};
 use std::cell::RefCell;
 
@@ -22,6 +23,11 @@ struct Diary {
 
 impl Diary {
     fn save(&mut self, checkpoint: Checkpoint) -> Result<()> {
+        if checkpoint.strategy == Strategy::Bound(Order::CountsFirst)
+            && !self.journal.takes_limits()
+        {
+            return Ok(());
+        }
         self.checkpoints.retain(|older| older.strategy != checkpoint.strategy);
         self.checkpoints.push(checkpoint);
         self.write_if_due()

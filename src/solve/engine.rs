@@ -146,7 +146,7 @@ impl<'a> SatEngine<'a> {
         }
         let whole = self.board.divisible()?;
         Ok(Some(match Kind::of(self.job(), &whole)? {
-            Kind::Tight | Kind::Refuted => cut::under_bound(self.job(), &whole, shard)?,
+            kind if kind.needs_the_bound() => cut::under_bound(self.job(), &whole, shard)?,
             _ => cut::for_lookahead(self.job(), whole, shard)?,
         }))
     }
@@ -169,12 +169,12 @@ impl<'a> SatEngine<'a> {
     /// Whether few sets of diagonals could hold the queens, so that only the bound can count them.
     pub(crate) fn is_tight(&self) -> Result<bool> {
         let control = &self.control.with_own_monitor(&self.control.stop);
-        Ok(Kind::of(Job { control, ..self.job() }, &self.board.countable()?)? == Kind::Tight)
+        Ok(Kind::of(Job { control, ..self.job() }, &self.board.countable()?)?.is_tight())
     }
 
     /// Whether the board, which `cube` is, is tight or refuted by the linear bound at once.
     pub(crate) fn needs_the_bound(&self, cube: &Cube) -> Result<bool> {
-        Ok(matches!(Kind::of(self.job(), cube)?, Kind::Tight | Kind::Refuted))
+        Ok(Kind::of(self.job(), cube)?.needs_the_bound())
     }
 
     /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.

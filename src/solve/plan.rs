@@ -30,6 +30,8 @@ const TIGHT_DOUBT_A_ROW: f32 = 0.45;
 const TIGHT_ROWS: usize = 19;
 /// With more doubt in all, there are too many sets of diagonals to go through.
 const MOST_DOUBT: f32 = 16.0;
+/// With less, single diagonals are decided in fewer nodes than counts of them.
+const COUNTED_DOUBT: f32 = 7.0;
 /// On a tight board, squares first mostly succeeds soon or never. This is its head start, for each
 /// open row and each open square: about a dozen ways down the tree.
 const HEAD_START: u64 = 2_000;
@@ -45,6 +47,8 @@ pub(super) enum Kind {
     Huge,
     /// Few sets of diagonals could hold the queens.
     Tight,
+    /// The same, but they are too many to go through without counts.
+    TightWithManySets,
     /// Too many open squares for lookahead.
     Large,
     ManySolutions,
@@ -52,6 +56,14 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    pub(super) fn needs_the_bound(self) -> bool {
+        self.is_tight() || self == Kind::Refuted
+    }
+
+    pub(super) fn is_tight(self) -> bool {
+        matches!(self, Kind::Tight | Kind::TightWithManySets)
+    }
+
     /// `cube` has the open squares of the job's board.
     pub(super) fn of(job: Job, cube: &Cube) -> Result<Kind> {
         let squares = cube.open.len();
@@ -68,7 +80,7 @@ impl Kind {
         } else if cube.rows >= TIGHT_ROWS
             && doubt < MOST_DOUBT.min(TIGHT_DOUBT_A_ROW * cube.rows as f32)
         {
-            Kind::Tight
+            if doubt < COUNTED_DOUBT { Kind::Tight } else { Kind::TightWithManySets }
         } else if !Packing::takes(cube) {
             Kind::Large
         } else if difficulty::solutions(&cube.open) > MANY_SOLUTIONS {
@@ -83,6 +95,7 @@ impl Kind {
 pub(super) struct Plan {
     // The complete searches.
     lookahead: Weight,
+    counts_first: Weight,
     diagonals_first: Weight,
     squares_first: Weight,
     // The methods that seek a first board.
@@ -101,7 +114,7 @@ impl Plan {
         let mut plan = Plan::of_kind(kind);
         if cube.rows < DIVED_ROWS {
             plan.dives = Weight::of(0);
-        } else if kind == Kind::Tight {
+        } else if kind.is_tight() {
             let head_start = HEAD_START * cube.rows as u64 * cube.open.len() as u64;
             plan.squares_first = plan.squares_first.with_head_start(head_start);
         }
@@ -111,28 +124,45 @@ impl Plan {
     fn of_kind(kind: Kind) -> Plan {
         // In the order of the fields.
         let weights = match kind {
-            Kind::Simple => [1, 0, 0, 0, 0, 0],
-            Kind::Refuted => [0, 0, 0, 0, 0, 0],
-            Kind::Huge => [0, 0, 0, 8, 0, 1],
-            Kind::Tight => [0, 16, 3, 1, 0, 0],
-            Kind::Large => [0, 0, 4, 16, 1, 0],
-            Kind::ManySolutions => [2, 0, 2, 16, 0, 0],
-            Kind::FewSolutions => [32, 0, 1, 1, 0, 0],
+            Kind::Simple => [1, 0, 0, 0, 0, 0, 0],
+            Kind::Refuted => [0, 0, 0, 0, 0, 0, 0],
+            Kind::Huge => [0, 0, 0, 0, 8, 0, 1],
+            Kind::Tight => [0, 0, 16, 3, 1, 0, 0],
+            Kind::TightWithManySets => [0, 32, 8, 8, 1, 0, 0],
+            Kind::Large => [0, 0, 0, 4, 16, 1, 0],
+            Kind::ManySolutions => [2, 0, 0, 2, 16, 0, 0],
+            Kind::FewSolutions => [32, 0, 0, 1, 1, 0, 0],
         };
-        let [lookahead, diagonals_first, squares_first, dives, one_solver, placement] =
+        let [lookahead, counts_first, diagonals_first, squares_first, dives, one_solver, placement] =
             weights.map(Weight::of);
-        Plan { lookahead, diagonals_first, squares_first, dives, one_solver, placement }
+        Plan {
+            lookahead,
+            counts_first,
+            diagonals_first,
+            squares_first,
+            dives,
+            one_solver,
+            placement,
+        }
     }
 
     /// The plan for what is in `scope`. `None` if the board is refuted at once.
     pub(super) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
-        scope.share.map_or_else(|| Plan::new(job, cube), |share| Ok(Some(Plan::for_share(share))))
+        scope.share.map_or_else(
+            || Plan::new(job, cube),
+            |share| Plan::for_share(share, job, cube).map(Some),
+        )
     }
 
     /// A quick method would not keep to the share, so there are only complete searches.
-    fn for_share(share: &Share) -> Plan {
-        let kind = if share.is_for_lookahead { Kind::Simple } else { Kind::Tight };
-        Plan { dives: Weight::of(0), ..Plan::of_kind(kind) }
+    fn for_share(share: &Share, job: Job, cube: &Cube) -> Result<Plan> {
+        let kind = match share.is_for_lookahead {
+            true => Kind::Simple,
+            false => {
+                Some(Kind::of(job, cube)?).filter(|kind| kind.is_tight()).unwrap_or(Kind::Tight)
+            }
+        };
+        Ok(Plan { dives: Weight::of(0), ..Plan::of_kind(kind) })
     }
 
     /// The complete searches of `cube`, as far as it is in `scope`.
@@ -159,6 +189,7 @@ impl Plan {
         };
         let weights = [
             (Strategy::Lookahead, self.lookahead),
+            (Strategy::Bound(Order::CountsFirst), self.counts_first),
             (Strategy::Bound(Order::DiagonalsFirst), self.diagonals_first),
             (Strategy::Bound(Order::SquaresFirst), self.squares_first),
         ];

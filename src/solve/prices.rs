@@ -1,13 +1,13 @@
 //! The linear bound's argument in whole numbers, as proofs and explanations get it.
 
-use crate::Square;
 use crate::encode::cube::Line;
+use crate::{Diagonal, Square};
 
-/// Diagonals come in four groups: the even and the odd sums, and the even and the odd differences.
-pub(crate) const GROUPS: usize = 4;
+/// The colours make four groups of diagonals: the even and the odd sums, and the even and the odd differences.
+pub(crate) const COLOUR_GROUPS: usize = 4;
 
-/// Which of the [`GROUPS`] a diagonal is in. Its remainder by 2 is the diagonal's parity.
-pub(crate) fn group(kind: Line, number: i64) -> usize {
+/// Which of the [`COLOUR_GROUPS`] a diagonal is in. Its remainder by 2 is the diagonal's parity.
+pub(crate) fn colour_group(kind: Line, number: i64) -> usize {
     2 * usize::from(kind == Line::Difference) + (number & 1) as usize
 }
 
@@ -25,9 +25,11 @@ pub(crate) struct PricedLine {
 pub(crate) struct Prices {
     /// The lines whose price is not 0, by kind and then by number.
     pub(crate) lines: Vec<PricedLine>,
-    /// For each group, what it pays for each diagonal that it uses. All are 0 until the colours are
+    /// For each colour's group, what it pays for each diagonal that it uses. All are 0 until the colours are
     /// decided.
-    pub(crate) thresholds: [i64; GROUPS],
+    pub(crate) thresholds: [i64; COLOUR_GROUPS],
+    /// For each cut, what is paid beyond that for each diagonal that is used up to it.
+    pub(crate) cuts: Vec<(Diagonal, i64)>,
 }
 
 impl Prices {

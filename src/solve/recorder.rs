@@ -4,7 +4,7 @@
 //! as a [`Step`], in the tree's order, and a [`Recorder`] spells the steps in some proof format. So
 //! a proof is of the search itself: if the search is unsound, the checker refuses the proof.
 
-use super::path::Decision;
+use super::path::{Decision, Limit};
 use super::prices::Prices;
 use crate::encode::cube::Cube;
 use crate::problem::Lit;
@@ -18,6 +18,9 @@ pub(crate) enum Step<'a> {
     Begin { uses_bound: bool, uses_colours: bool },
     /// It goes down to a child, which may be the last of its parent.
     Enter { decision: Decision, is_last: bool },
+    /// The decision that it has just entered is a limit. The `neighbours` are the nearest cuts of
+    /// that direction and colour, below and above, at which the number is exact.
+    Limit { limit: Limit, neighbours: [Option<Diagonal>; 2] },
     /// These prices close some of the node's squares, and show some diagonals to be needed. With
     /// neither, they refute it.
     Bound { prices: &'a Prices, closed: &'a [Square], needed: &'a [Diagonal] },

@@ -4,19 +4,29 @@
 //! are about m! ways to place m queens, but under 16^m sets of diagonals, and the bound sees a bad
 //! set at once. So one order decides the colours, then each diagonal, and the squares last. On
 //! other boards what is wrong lies in a few rows, and would be found again under every set. The
-//! other order, which branches on squares from the start, settles those.
+//! other order, which branches on squares from the start, settles those. A third puts
+//! [counts](super::groups) between the colours and the single diagonals. It refutes in far fewer nodes,
+//! but is slower to find a board.
 
-use super::layout::Spot;
+use super::layout::{LANES, Spot};
 use super::node::{Node, Status};
 use super::relaxation::Fractions;
 use crate::encode::cube::Line;
-use crate::solve::path::Decision;
+use crate::solve::path::{Decision, Limit, Side};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "each order decides the other things too, later")]
 pub(crate) enum Order {
+    CountsFirst,
     DiagonalsFirst,
     SquaresFirst,
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Makes this thread skip numbers of queens at a cut, for the test that a checker catches that.
+    pub(in crate::solve) static PLANTED_GAP: std::cell::Cell<bool> = Default::default();
 }
 
 /// A child that the fractions all but rule out still takes some nodes to refute.
@@ -58,6 +68,81 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Child> {
         Child::new(decision, 1.0 / (1.0 + squared * squared))
     };
     nearest_first.map(child).collect()
+}
+
+/// A cut has more than so much doubt on either side.
+const LEAST_DOUBT: f32 = 0.1;
+/// The load on a cut's lower side is at least so far from a whole number, or neither child would move.
+const LEAST_FRACTION: f32 = 0.1;
+
+/// Sums over the diagonals of a group, or of its lower side.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    load: f32,
+    doubt: f32,
+    /// Of the doubt, about the number 0.
+    moment: f32,
+}
+
+/// At most and at least some number of queens up to a cut, the nearer to the fractional number first.
+/// A group is cut where that best parts its doubt into two far lumps. Those could otherwise trade
+/// queens, which moves the sum of squares most. `None` if no cut is worth making.
+pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
+    let groups = node.groups.as_ref().filter(|groups| groups.may_be_cut())?;
+    let mut totals = [Totals::default(); LANES];
+    let mut lower_sides = Vec::new();
+    for line in node.layout.diagonals() {
+        let total = &mut totals[groups.of(line)];
+        match node.status[line] {
+            Status::Closed => {}
+            Status::Needed => total.load += 1.0,
+            Status::Undecided => {
+                total.load += fractions.loads[line].min(1.0);
+                total.doubt += fractions.doubt(line);
+                total.moment += fractions.doubt(line) * node.layout.numbers[line] as f32;
+                lower_sides.push((line, *total));
+            }
+        }
+    }
+    let mut best_cuts = [None::<(f32, usize, f32)>; LANES];
+    for (line, lower) in lower_sides {
+        let all = totals[groups.of(line)];
+        let upper_doubt = all.doubt - lower.doubt;
+        let gap = (all.moment - lower.moment) / upper_doubt - lower.moment / lower.doubt;
+        let score = lower.doubt * upper_doubt / all.doubt * gap * gap;
+        let best = &mut best_cuts[groups.of(line)];
+        if lower.doubt.min(upper_doubt) > LEAST_DOUBT && best.is_none_or(|best| score > best.0) {
+            *best = Some((score, line, lower.load));
+        }
+    }
+    let away = |load: f32| (load - load.round()).abs();
+    let fractional = best_cuts.into_iter().flatten().filter(|it| away(it.2) >= LEAST_FRACTION);
+    let (_, line, load) =
+        fractional.max_by(|a, b| (a.0 * away(a.2)).total_cmp(&(b.0 * away(b.2))))?;
+
+    let last = node.layout.diagonal(line);
+    let fewer = groups.settled_up_to(last, &node.queens) + load as i32;
+    let child =
+        |side, queens, chance| Child::new(Decision::Limit(Limit { last, side, queens }), chance);
+    let mut sides = vec![
+        child(Side::AtMost, fewer, 1.0 - load.fract()),
+        child(Side::AtLeast, fewer + 1, load.fract()),
+    ];
+    if load.fract() > 0.5 {
+        sides.reverse();
+    }
+    Some(sides)
+}
+
+/// Exactly the number of queens that an open `limit` names, and then all the others that it allows.
+pub(super) fn exact_or_beyond(limit: Limit) -> Vec<Child> {
+    /// The fractions were nearer to the limit's own number than to any other.
+    const CHANCE_BEYOND: f32 = 0.1;
+    let beyond = limit.beyond();
+    #[cfg(test)]
+    let beyond = if PLANTED_GAP.get() { beyond.beyond() } else { beyond };
+    let child = |limit, chance| Child::new(Decision::Limit(limit), chance);
+    vec![child(limit.closing(), 1.0 - CHANCE_BEYOND), child(beyond, CHANCE_BEYOND)]
 }
 
 /// Uses or closes the undecided diagonal that lies furthest out, its likelier fate first. Either

@@ -11,7 +11,7 @@ use super::layout::Spot;
 use super::node::{Node, Status};
 use crate::encode::board::Board;
 use crate::encode::cube::{Cube, Line};
-use crate::solve::prices::{GROUPS, PricedLine, Prices};
+use crate::solve::prices::{PricedLine, Prices};
 use crate::{Result, Stop};
 use fearless_simd::Level;
 use itertools::Itertools;
@@ -70,7 +70,7 @@ fn round(node: &Node, guess: &[f32], top: f32) -> Option<Prices> {
             prices[line] -= least[line];
         }
     }
-    (prices.iter().sum::<i64>() < 0).then(|| node.layout.on_board(&prices, [0; GROUPS]))
+    (prices.iter().sum::<i64>() < 0).then(|| node.layout.on_board(&prices))
 }
 
 #[cfg(test)]

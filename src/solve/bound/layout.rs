@@ -6,7 +6,7 @@
 //! rows of a huge board cost little.
 
 use crate::encode::cube::{Cube, Line};
-use crate::solve::prices::{GROUPS, PricedLine, Prices, group};
+use crate::solve::prices::{PricedLine, Prices, colour_group};
 use crate::{Diagonal, Square};
 use itertools::Itertools;
 use std::ops::Range;
@@ -92,9 +92,8 @@ impl Layout {
         (self.numbers[line] & 1) as usize
     }
 
-    /// Which of the [`GROUPS`] a diagonal is in. Its remainder by 2 is the diagonal's parity.
-    pub(super) fn group(&self, diagonal: usize) -> usize {
-        group(self.kind_of_diagonal(diagonal), self.numbers[diagonal])
+    pub(super) fn colour_group(&self, diagonal: usize) -> usize {
+        colour_group(self.kind_of_diagonal(diagonal), self.numbers[diagonal])
     }
 
     fn kind_of_diagonal(&self, diagonal: usize) -> Line {
@@ -126,14 +125,14 @@ impl Layout {
     }
 
     /// Whole prices, which are given for each line's index, in the board's own terms.
-    pub(super) fn on_board(&self, prices: &[i64], thresholds: [i64; GROUPS]) -> Prices {
+    pub(super) fn on_board(&self, prices: &[i64]) -> Prices {
         let mut lines = Vec::with_capacity(prices.len());
         for kind in Line::ALL {
             for line in self.lines(kind).filter(|&line| prices[line] != 0) {
                 lines.push(PricedLine { kind, number: self.numbers[line], price: prices[line] });
             }
         }
-        Prices { lines, thresholds }
+        Prices { lines, ..Prices::default() }
     }
 
     /// The squares of a tile that `lanes` has a bit for.

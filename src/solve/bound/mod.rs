@@ -15,6 +15,7 @@
 mod branching;
 mod descent;
 pub(crate) mod explanation;
+mod groups;
 mod lanes;
 mod last_steps;
 mod layout;
@@ -28,4 +29,4 @@ mod slack;
 mod tests;
 
 #[cfg(test)]
-pub(super) use slack::PLANTED_SHORTFALL;
+pub(super) use {branching::PLANTED_GAP, slack::PLANTED_SHORTFALL};

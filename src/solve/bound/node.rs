@@ -1,10 +1,10 @@
 //! A node of the search: the open squares, and the lines that must hold a queen.
 
+use super::groups::{ByGroup, Groups};
 use super::last_steps::LastSteps;
 use super::layout::{LANES, Layout, Spot};
 use crate::encode::cube::{Cube, Line};
-use crate::solve::path::Decision;
-use crate::solve::prices::GROUPS;
+use crate::solve::path::{Decision, Limit, Side};
 use crate::{Diagonal, Square};
 use std::sync::Arc;
 
@@ -36,8 +36,11 @@ pub(super) struct Node {
     pub(super) path: Vec<Decision>,
     /// The queens that were decided, and those that were forced.
     pub(super) queens: Vec<Square>,
-    /// How many queens are still to go on even and on odd diagonals, once that is decided.
-    pub(super) colours: Option<[i32; 2]>,
+    /// There are none until the colours are decided.
+    pub(super) groups: Option<Groups>,
+    /// The last decision, if it is a limit that still allows several numbers. Nothing else in the
+    /// node knows of it.
+    pub(super) open_limit: Option<Limit>,
 }
 
 impl Node {
@@ -63,7 +66,8 @@ impl Node {
             last_steps: None,
             path: vec![],
             queens,
-            colours: None,
+            groups: None,
+            open_limit: None,
         }
     }
 
@@ -81,19 +85,19 @@ impl Node {
     }
 
     /// How many diagonals of each group have this status.
-    fn tally(&self, status: Status) -> [i32; GROUPS] {
-        let mut tally = [0; GROUPS];
+    fn tally(&self, groups: &Groups, status: Status) -> ByGroup<i32> {
+        let mut tally = [0; LANES];
         for diagonal in self.layout.diagonals() {
-            tally[self.layout.group(diagonal)] += i32::from(self.status[diagonal] == status);
+            tally[groups.of(diagonal)] += i32::from(self.status[diagonal] == status);
         }
         tally
     }
 
-    /// How many undecided diagonals of each group get a queen, once the colours are decided.
-    pub(super) fn quotas(&self) -> Option<[i32; GROUPS]> {
-        let colours = self.colours?;
-        let needed = self.tally(Status::Needed);
-        Some(std::array::from_fn(|group| colours[group % 2] - needed[group]))
+    /// How many undecided diagonals of each group get a queen.
+    pub(super) fn quotas(&self) -> Vec<i32> {
+        let Some(groups) = &self.groups else { return vec![] };
+        let needed = self.tally(groups, Status::Needed);
+        (0..groups.len()).map(|group| groups.to_place[group] - needed[group]).collect()
     }
 
     /// How many of the queens that are placed have an odd row + column.
@@ -118,10 +122,39 @@ impl Node {
             Decision::OddQueens(in_all) => {
                 let queens = self.lines(Line::Row, Status::Needed).count() as i32;
                 let odd = in_all.min(self.layout.size + 1) as i32 - self.odd_queens() as i32;
-                self.colours = Some([queens - odd, odd]);
+                self.groups = Some(Groups::of_colours(&self.layout, [queens - odd, odd]));
             }
+            Decision::Limit(limit) => self.narrow(limit),
         }
         Ok(())
+    }
+
+    /// Its path has [orderly](Decision::has_orderly_limits) limits.
+    fn narrow(&mut self, limit: Limit) {
+        let groups = self.groups.as_mut().expect("the colours come first");
+        match self.open_limit.replace(limit) {
+            // The group that is to come starts from the threshold that its diagonals have.
+            None => {
+                let thresholds = &mut self.prices[self.layout.priced()..];
+                thresholds[groups.len()] = thresholds[groups.holding(limit.last)];
+                self.last_steps = None;
+            }
+            Some(before) if limit == before.closing() => {
+                groups.cut(limit, &self.layout, &self.queens);
+                self.open_limit = None;
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Whether the two groups of the last cut lack room for its number of queens, and so for every
+    /// number to that `side` of it.
+    pub(super) fn is_overrun(&self, side: Side) -> bool {
+        let Some(groups) = &self.groups else { return false };
+        let Some((_, [lower, upper])) = groups.cuts().last() else { return false };
+        let [fuller, emptier] = if side == Side::AtLeast { [lower, upper] } else { [upper, lower] };
+        let quotas = self.quotas();
+        quotas[fuller] > self.tally(groups, Status::Undecided)[fuller] || quotas[emptier] < 0
     }
 
     fn is_open(&self, spot: Spot) -> bool {
@@ -140,8 +173,10 @@ impl Node {
         for line in queen.lines {
             self.status[line] = Status::Closed;
         }
-        if let Some(colours) = &mut self.colours {
-            colours[self.layout.parity(queen.lines[Line::Sum as usize])] -= 1;
+        if let Some(groups) = &mut self.groups {
+            for kind in [Line::Sum, Line::Difference] {
+                groups.to_place[groups.of(queen.lines[kind as usize])] -= 1;
+            }
         }
         self.queens.push(self.layout.square(queen));
     }
@@ -183,14 +218,15 @@ impl Node {
 
     /// Decides the groups of which none or all must get a queen. Says whether that closed a line.
     fn apply_quotas(&mut self) -> Result<bool, Refuted> {
-        let Some(quotas) = self.quotas() else { return Ok(false) };
-        let undecided = self.tally(Status::Undecided);
-        if (0..GROUPS).any(|group| !(0..=undecided[group]).contains(&quotas[group])) {
+        let Some(groups) = &self.groups else { return Ok(false) };
+        let quotas = self.quotas();
+        let undecided = self.tally(groups, Status::Undecided);
+        if (0..groups.len()).any(|group| !(0..=undecided[group]).contains(&quotas[group])) {
             return Err(Refuted);
         }
         let mut has_closed_lines = false;
         for diagonal in self.layout.diagonals() {
-            let group = self.layout.group(diagonal);
+            let group = groups.of(diagonal);
             let status = &mut self.status[diagonal];
             if *status == Status::Undecided && quotas[group] == 0 {
                 *status = Status::Closed;

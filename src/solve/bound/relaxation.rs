@@ -11,7 +11,6 @@ use super::lanes::{Lanes, exp2, load, store};
 use super::layout::{LANES, Tile};
 use super::node::{Node, Status};
 use crate::encode::cube::Line;
-use crate::solve::prices::GROUPS;
 use fearless_simd::{mask32x16, prelude::*};
 use std::ops::Range;
 
@@ -70,9 +69,14 @@ struct Band<S: Simd> {
 struct Lines<S: Simd> {
     needed: Lanes<S>,
     undecided: Lanes<S>,
-    odd: Lanes<S>,
-    /// The group of its even diagonals. The odd ones are in the next.
-    even_group: usize,
+    /// Where its [`Members`] are.
+    members: Range<usize>,
+}
+
+/// Among sixteen lines, 1 for each undecided diagonal of one group.
+struct Members<S: Simd> {
+    group: usize,
+    lanes: Lanes<S>,
 }
 
 pub(super) struct Relaxation<S: Simd> {
@@ -81,7 +85,8 @@ pub(super) struct Relaxation<S: Simd> {
     all_tiles: usize,
     bands: Vec<Band<S>>,
     lines: Vec<Lines<S>>,
-    quotas: Option<[i32; GROUPS]>,
+    members: Vec<Members<S>>,
+    quotas: Vec<i32>,
     /// The prices as one slice, since a tile's diagonals start anywhere within a vector.
     prices: Vec<f32>,
     loads: Vec<f32>,
@@ -117,12 +122,22 @@ impl<S: Simd> Relaxation<S> {
             bands.push(Band { tiles: start..start + band.len(), needed });
         }
         let mut lines = Vec::with_capacity(layout.priced() / LANES);
+        let mut members: Vec<Members<S>> = Vec::new();
         for first in (0..layout.priced()).step_by(LANES) {
+            let start = members.len();
+            for lane in (0..LANES).filter(|lane| node.status[first + lane] == Status::Undecided) {
+                let Some(group) = node.groups.as_ref().map(|it| it.of(first + lane)) else { break };
+                let place = (start..members.len()).find(|&place| members[place].group == group);
+                let place = place.unwrap_or(members.len());
+                if place == members.len() {
+                    members.push(Members { group, lanes: zero });
+                }
+                members[place].lanes[lane] = 1.0;
+            }
             lines.push(Lines {
                 needed: with_status(first, Status::Needed).simd_into(simd),
                 undecided: with_status(first, Status::Undecided).simd_into(simd),
-                odd: Lanes::from_fn(simd, |lane| layout.parity(first + lane) as f32),
-                even_group: layout.group(first) - layout.parity(first),
+                members: start..members.len(),
             });
         }
         Relaxation {
@@ -131,6 +146,7 @@ impl<S: Simd> Relaxation<S> {
             all_tiles: node.open.len(),
             bands,
             lines,
+            members,
             quotas: node.quotas(),
             prices: node.prices.clone(),
             loads: vec![0.0; layout.priced()],
@@ -220,20 +236,22 @@ impl<S: Simd> Relaxation<S> {
         let last = self.lines.len();
         let thresholds: [f32; LANES] = prices[last].into();
         let mut paid = zero;
-        let mut wanted_by_group = [zero; GROUPS];
-        let mut curvature_by_group = [zero; GROUPS];
+        let mut wanted_by_group = [zero; LANES];
+        let mut curvature_by_group = [zero; LANES];
         for (vector, lines) in self.lines.iter().enumerate() {
-            let parities = [1.0 - lines.odd, lines.odd];
-            let threshold = parities[0] * thresholds[lines.even_group]
-                + parities[1] * thresholds[lines.even_group + 1];
+            let members = &self.members[lines.members.clone()];
+            let mut threshold = zero;
+            for &Members { group, lanes } in members {
+                threshold += lanes * thresholds[group];
+            }
             let excess = prices[vector] - threshold;
             paid += lines.needed * prices[vector] + lines.undecided * excess.max(0.0);
 
             let chance = lines.undecided / (exp2(-excess) + 1.0);
             let curvature = chance * (1.0 - chance);
-            for (group, parity) in (lines.even_group..).zip(parities) {
-                wanted_by_group[group] += chance * parity;
-                curvature_by_group[group] += curvature * parity;
+            for &Members { group, lanes } in members {
+                wanted_by_group[group] += chance * lanes;
+                curvature_by_group[group] += curvature * lanes;
             }
             let is_live = lines.needed + lines.undecided;
             let wanted = lines.needed + chance;
@@ -243,7 +261,7 @@ impl<S: Simd> Relaxation<S> {
         }
 
         let mut paid = paid.reduce_sum();
-        for (group, quota) in self.quotas.into_iter().flatten().enumerate() {
+        for (group, &quota) in self.quotas.iter().enumerate() {
             paid += thresholds[group] * quota as f32;
             slope.gradient[last][group] = quota as f32 - wanted_by_group[group].reduce_sum();
             slope.reach[last][group] = 1.0 / (curvature_by_group[group].reduce_sum() * 2.0 + 1.0);

@@ -9,7 +9,7 @@ use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
 use super::slack;
 use crate::encode::cube::{Cube, Line};
-use crate::solve::path::{Branch, Decision};
+use crate::solve::path::{Branch, Decision, Limit};
 use crate::solve::recorder::{Step, Stretch};
 use crate::{Result, Stop};
 use fearless_simd::Level;
@@ -113,6 +113,9 @@ impl Task {
             }
             Start::Child { ref parent, decision, is_last } => {
                 proof.record(Step::Enter { decision, is_last });
+                if let (Decision::Limit(limit), Some(groups)) = (decision, &parent.groups) {
+                    proof.record(Step::Limit { limit, neighbours: groups.neighbours(limit.last) });
+                }
                 let mut node = Node::clone(parent);
                 node.decide(decision).map(|()| node)
             }
@@ -123,13 +126,41 @@ impl Task {
         let chosen = node.queens.len();
         let work = WORK_A_SQUARE * node.open_count() as u64;
         let Ok(lengths) = self.propagate(&mut node) else { return Ok((Outcome::Refuted, work)) };
+        if let Some(limit) = node.open_limit {
+            return self
+                .visit_limit(node, limit, proof, stop)
+                .map(|(outcome, more)| (outcome, work + more));
+        }
         if self.is_leaf(&node) {
             return Ok((Outcome::Cube(cube_of(&node, chosen)), work));
         }
-        let limits = if matches!(self.start, Start::Root(..)) { ROOT_LIMITS } else { LIMITS };
-        let (fractions, descent_work) = descend(&mut node, limits, Level::new(), stop)?;
+        let (fractions, descent_work) = descend(&mut node, self.limits(), Level::new(), stop)?;
         let outcome = self.split(node, chosen, lengths, &fractions, proof);
         Ok((outcome.unwrap_or(Outcome::Refuted), work + descent_work))
+    }
+
+    fn limits(&self) -> Limits {
+        if matches!(self.start, Start::Root(..)) { ROOT_LIMITS } else { LIMITS }
+    }
+
+    /// Prices the node as if it had exactly the number of its open `limit`.
+    fn visit_limit(
+        &self,
+        mut node: Node,
+        limit: Limit,
+        proof: &mut Stretch,
+        stop: &Stop,
+    ) -> Result<(Outcome, u64)> {
+        let mut exact = node.clone();
+        if exact.decide(Decision::Limit(limit.closing())).is_err() || exact.is_overrun(limit.side) {
+            return Ok((Outcome::Refuted, 0));
+        }
+        let (_fractions, work) = descend(&mut exact, self.limits(), Level::new(), stop)?;
+        if slack::refute_beyond(&exact, limit.side, proof).is_err() {
+            return Ok((Outcome::Refuted, work));
+        }
+        (node.prices, node.last_steps) = (exact.prices, exact.last_steps);
+        Ok((self.branch_into(node, &branching::exact_or_beyond(limit)), work))
     }
 
     fn propagate(&self, node: &mut Node) -> Result<Vec<u32>, Refuted> {
@@ -143,7 +174,7 @@ impl Task {
     /// A cube knows nothing of colours or needed diagonals, so it is only this node's own once
     /// every diagonal is decided: there are then just enough for its queens.
     fn is_leaf(&self, node: &Node) -> bool {
-        node.open_count() <= self.cube_squares && (node.colours.is_none() || is_decided(node))
+        node.open_count() <= self.cube_squares && (node.groups.is_none() || is_decided(node))
     }
 
     /// `chosen` queens of the priced `node` were there before it forced any.
@@ -162,11 +193,17 @@ impl Task {
             }
         }
         let squares = || branching::squares(&node, fractions, &lengths);
+        let diagonal = || branching::diagonal(&node, fractions).unwrap_or_else(squares);
         let children = match self.order {
             Order::SquaresFirst => squares(),
-            Order::DiagonalsFirst if node.colours.is_none() => branching::colours(&node, fractions),
-            Order::DiagonalsFirst => branching::diagonal(&node, fractions).unwrap_or_else(squares),
+            _ if node.groups.is_none() => branching::colours(&node, fractions),
+            Order::CountsFirst => branching::counts(&node, fractions).unwrap_or_else(diagonal),
+            Order::DiagonalsFirst => diagonal(),
         };
+        Ok(self.branch_into(node, &children))
+    }
+
+    fn branch_into(&self, node: Node, children: &[Child]) -> Outcome {
         let parent = Arc::new(node);
         let all_chances: f32 = children.iter().map(|child| child.chance).sum();
         let task = |(index, &Child { decision, chance }): (usize, &Child)| {
@@ -174,7 +211,7 @@ impl Task {
             let start = Start::Child { parent: Arc::clone(&parent), decision, is_last };
             Task { start, fraction: self.fraction * f64::from(chance / all_chances), ..*self }
         };
-        Ok(Outcome::Children(children.iter().enumerate().map(task).collect()))
+        Outcome::Children(children.iter().enumerate().map(task).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::descent::descend;
 use super::node::Node;
-use super::search::{LIMITS, Order};
+use super::search::{LIMITS, Order, Outcome, Task};
 use super::slack;
 use crate::encode::{board::Board, symmetry};
 use crate::experiment::{Family, Generator};
@@ -10,17 +10,18 @@ use crate::problem::rules;
 use crate::run::{Control, Flow};
 use crate::solve::job::Job;
 use crate::solve::leaves::Goal;
+use crate::solve::path::{Branch, Decision, Limit, Side};
 use crate::solve::race::{self, Race};
 use crate::solve::recorder::Stretch;
 use crate::solve::schedule::Weight;
-use crate::solve::scope::Scope;
+use crate::solve::scope::{Checkpoint, Scope, Strategy};
 use crate::solve::tree::Tree;
-use crate::{Engine, Problem, ProblemFile, Search, Square, Stop};
+use crate::{Diagonal, Engine, Problem, ProblemFile, Search, Square, Stop};
 use fastrand::Rng;
 use fearless_simd::Level;
 use itertools::{Itertools, iproduct};
 
-const BOTH_ORDERS: [Order; 2] = [Order::DiagonalsFirst, Order::SquaresFirst];
+const ALL_ORDERS: [Order; 3] = [Order::CountsFirst, Order::DiagonalsFirst, Order::SquaresFirst];
 
 /// A search that keeps to the bound all the way down, where the engine would turn to lookahead.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ fn oracle(problem: &Problem, unique: bool) -> Vec<Vec<u32>> {
 /// Checks each order, and gives the number of boards.
 fn agrees_with_the_oracle(problem: &Problem, unique: bool) -> usize {
     let expected = oracle(problem, unique);
-    for order in BOTH_ORDERS {
+    for order in ALL_ORDERS {
         let mut boards = Forced { unique, ..Forced::by(&[order]) }.boards(problem);
         boards.sort();
         assert!(boards == expected, "{order:?} {}", problem.to_json());
@@ -114,6 +115,40 @@ fn tight_boards_of_every_family_have_the_oracles_boards() {
 }
 
 #[test]
+fn a_search_by_counts_may_start_from_any_path() {
+    let mut limits = 0;
+    for index in 0..30 {
+        let problem = generated(Family::Diagonals, 13, 9, index);
+        let board = Board::new(&problem);
+        let cube = board.countable().unwrap();
+        let mut tasks = Task::for_each(&cube, vec![Branch::root()], Order::CountsFirst, 0);
+        for _depth in 0..2 + index % 6 {
+            let deeper =
+                |task: Task| match task.expand(&mut Stretch::new(None), &Stop::new()).unwrap().0 {
+                    Outcome::Refuted => vec![],
+                    Outcome::Cube(_) => vec![task],
+                    Outcome::Children(children) => children,
+                };
+            tasks = tasks.into_iter().flat_map(deeper).collect();
+        }
+        let left = tasks.iter().map(Task::branch).collect_vec();
+        assert!(left.iter().all(|branch| Decision::has_orderly_limits(&branch.path)));
+        limits +=
+            left.iter().filter(|it| matches!(it.path.last(), Some(Decision::Limit(_)))).count();
+        let control = Control::default();
+        let job = Job::new(&board, &control);
+        for order in ALL_ORDERS {
+            let start =
+                Checkpoint { strategy: Strategy::Bound(order), boards: 0, left: left.clone() };
+            let search = (Tree::from_checkpoint(job, Goal::Count, &cube, start, 0), Weight::of(1));
+            let count = race::counting(job, vec![search], Scope::default()).finish(&control.stop);
+            assert_eq!(count.unwrap(), Some(oracle(&problem, false).len() as u128));
+        }
+    }
+    assert!(limits > 50, "{limits}");
+}
+
+#[test]
 fn symmetric_boards_have_the_oracles_classes() {
     let problems = (0..9).map(|size| Problem::new(size).unwrap()).chain([
         blocked(11, |row, column| row.max(column) < 4),
@@ -139,7 +174,7 @@ fn a_planted_board_is_the_only_one_found() {
 fn searches_that_race_report_each_board_once_in_one_order() {
     // The second has enough boards for a winner to be chosen.
     for problem in [Problem::new(9).unwrap(), blocked(11, |row, column| row + column == 0)] {
-        let boards = |threads| Forced { threads, ..Forced::by(&BOTH_ORDERS) }.boards(&problem);
+        let boards = |threads| Forced { threads, ..Forced::by(&ALL_ORDERS) }.boards(&problem);
         let alone = boards(1);
         assert!(alone == boards(5));
         assert!(alone.into_iter().sorted().eq(oracle(&problem, false)));
@@ -156,8 +191,17 @@ fn no_prices_however_wild_lose_a_solution() {
         let queens = rules::squares(&solution).collect_vec();
         let mut node = Node::root(&Board::new(&problem).countable().unwrap());
         if rng.bool() {
-            let odd = queens.iter().filter(|at| (at.row() + at.column()) % 2 == 1).count() as i32;
-            node.colours = Some([9 - odd, odd]);
+            let odd = queens.iter().filter(|at| (at.row() + at.column()) % 2 == 1).count() as u32;
+            assert!(node.decide(Decision::OddQueens(odd)).is_ok());
+            for last in (0..rng.usize(..4)).map(|_| rng.u32(..17)).unique() {
+                let is_up_to = |sum: &u32| *sum <= last && (last - sum).is_multiple_of(2);
+                let queens =
+                    queens.iter().map(|at| at.row() + at.column()).filter(is_up_to).count() as i32;
+                for side in [Side::AtMost, Side::AtLeast] {
+                    let limit = Limit { last: Diagonal::Sum(last), side, queens };
+                    assert!(node.decide(Decision::Limit(limit)).is_ok());
+                }
+            }
         }
         descend(&mut node, LIMITS, Level::new(), &Stop::new()).unwrap();
         for _ in 0..rng.usize(..3) {
@@ -184,7 +228,10 @@ fn every_instruction_set_gives_the_same_bits() {
         let problem = generated(Family::Diagonals, 30, 28, index);
         let root = Node::root(&Board::new(&problem).countable().unwrap());
         let bits = |level: &Level| {
-            let mut node = Node { colours: Some([14, 16]), ..root.clone() };
+            let mut node = root.clone();
+            for decision in ["o16", "s30<=7", "s30>=7"] {
+                assert!(node.decide(Decision::parse(decision).unwrap()).is_ok());
+            }
             let (fractions, work) = descend(&mut node, LIMITS, *level, &Stop::new()).unwrap();
             let numbers = node.prices.iter().chain(&fractions.loads);
             (numbers.map(|number| number.to_bits()).collect_vec(), work)
@@ -216,12 +263,13 @@ mod corpus {
         let first =
             |order| move |problem| Forced { most: 1, ..Forced::by(&[order]) }.boards(&problem);
         for (problem, solvable) in answers("diagonals") {
+            assert_eq!(first(Order::CountsFirst)(problem.clone()).len(), solvable);
             assert_eq!(first(Order::DiagonalsFirst)(problem).len(), solvable);
         }
         for (problem, solvable) in answers("blocked").into_iter().filter(|row| row.0.size() == 28) {
             assert_eq!(first(Order::SquaresFirst)(problem).len(), solvable);
         }
-        for ((problem, count), order) in iproduct!(answers("completion"), BOTH_ORDERS) {
+        for ((problem, count), order) in iproduct!(answers("completion"), ALL_ORDERS) {
             assert_eq!(Forced::by(&[order]).boards(&problem).len(), count);
         }
     }

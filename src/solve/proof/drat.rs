@@ -66,7 +66,9 @@ impl Recorder for Drat<'_> {
                 proof.extend_from_slice(&learnt);
                 self.close(chosen, &learnt, proof);
             }
-            Step::Bound { .. } => unreachable!("only lookahead searches for a DRAT proof"),
+            Step::Bound { .. } | Step::Limit { .. } => {
+                unreachable!("only lookahead searches for a DRAT proof")
+            }
             Step::Begin { .. } | Step::Enter { .. } | Step::End => {}
         }
     }

@@ -5,6 +5,7 @@
 //! Symmetry is not used, because a checker could not follow it.
 
 mod drat;
+mod limits;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -156,7 +157,7 @@ impl<D: Draft> Drafter<'_, D> {
         }
         let mut draft = (self.prover.new_draft)()?;
         let uses_bound = self.strategy != Strategy::Lookahead;
-        let uses_colours = self.strategy == Strategy::Bound(Order::DiagonalsFirst);
+        let uses_colours = uses_bound && self.strategy != Strategy::Bound(Order::SquaresFirst);
         self.add_step(Step::Begin { uses_bound, uses_colours }, &mut draft)?;
         Ok(draft)
     }

@@ -9,8 +9,10 @@
 //! and its queens equal that. Every sum here is of "capacity - queens = 0" times a weight for each
 //! line. If each square's weights cancel, what is left speaks of the diagonals alone.
 
+use crate::Diagonal;
 use crate::encode::cube::{Cube, Line};
-use crate::solve::prices::{GROUPS, Prices, group};
+use crate::solve::path::Side;
+use crate::solve::prices::{COLOUR_GROUPS, Prices, colour_group};
 use itertools::Itertools;
 use std::io::Write;
 
@@ -63,6 +65,11 @@ impl<'a> Sums<'a> {
             numbers.sorted_unstable().dedup().map(open_line).collect()
         });
         Sums { whole, lines }
+    }
+
+    /// The numbers of the lines of one kind that have an open square.
+    pub(super) fn numbers(&self, kind: Line) -> impl Iterator<Item = i64> {
+        self.lines[kind as usize].iter().map(|line| line.number)
     }
 
     /// All that must come before the search, since no subproof may define a variable.
@@ -151,7 +158,7 @@ impl<'a> Sums<'a> {
 
     /// Derives how many diagonals of each group are used, if `odd` queens stand on odd sums.
     pub(super) fn derive_quotas(&self, odd: u32, proof: &mut Vec<u8>) {
-        for (group, sign) in (0..GROUPS).cartesian_product([1, -1]) {
+        for (group, sign) in (0..COLOUR_GROUPS).cartesian_product([1, -1]) {
             proof.extend_from_slice(format!("{} pol", quota_label(group, sign)).as_bytes());
             self.append_quota(group, sign, odd.into(), proof);
         }
@@ -166,7 +173,7 @@ impl<'a> Sums<'a> {
             Line::Row if is_even => -sign,
             Line::Row | Line::Column => 0,
             Line::Sum | Line::Difference => {
-                let is_wanted = group(kind, number) == wanted;
+                let is_wanted = colour_group(kind, number) == wanted;
                 let is_odd_sum = kind == Line::Sum && number % 2 == 1;
                 sign * i64::from(is_wanted) + odd_sums_weight * i64::from(is_odd_sum)
             }
@@ -178,7 +185,7 @@ impl<'a> Sums<'a> {
         append!(proof, ";");
     }
 
-    /// The bound's own step: each line times its price, and each group times its threshold.
+    /// The bound's own step: each line times its price, and each group and cut times its own.
     pub(super) fn add_up(&self, prices: &Prices, proof: &mut Vec<u8>) {
         proof.extend_from_slice(b"pol");
         let mut sum = Sum::default();
@@ -189,6 +196,10 @@ impl<'a> Sums<'a> {
         }
         for (group, &threshold) in prices.thresholds.iter().enumerate() {
             sum.add(&quota_label(group, -threshold), threshold.abs(), proof);
+        }
+        for &(cut, price) in &prices.cuts {
+            let side = if price > 0 { Side::AtMost } else { Side::AtLeast };
+            sum.add(&limit_label(cut, side), price.abs(), proof);
         }
         sum.end(proof);
         append!(proof, ";");
@@ -206,8 +217,14 @@ impl<'a> Sums<'a> {
 }
 
 /// Names the constraint that a group uses at least its quota if `sign` is positive, or else at most.
-fn quota_label(group: usize, sign: i64) -> String {
+pub(super) fn quota_label(group: usize, sign: i64) -> String {
     format!("@{}{group}", if sign > 0 { 'G' } else { 'g' })
+}
+
+/// Names the constraint on how many diagonals are used up to `last`.
+pub(super) fn limit_label(last: Diagonal, side: Side) -> String {
+    let (kind, number) = Line::of_diagonal(last);
+    format!("@{}{}", if side == Side::AtMost { 'M' } else { 'L' }, diagonal_variable(kind, number))
 }
 
 /// A sum of constraints in reverse Polish notation. It is added up in pairs, and pairs of pairs,

@@ -4,7 +4,7 @@ use super::*;
 use crate::encode::opb::Opb;
 use crate::experiment::{Family, Generator};
 use crate::run::pool;
-use crate::solve::bound::PLANTED_SHORTFALL;
+use crate::solve::bound::{PLANTED_GAP, PLANTED_SHORTFALL};
 use crate::{Engine, Problem, Search, Square, Stop};
 use itertools::{Itertools, iproduct};
 use std::{fs, process::Command};
@@ -30,8 +30,10 @@ impl Draft for InMemory {
 /// By lookahead, or in `order` under the bound, down to cubes of so many open squares.
 type Method = Option<(Order, usize)>;
 
-const METHODS: [Method; 5] = [
+const METHODS: [Method; 7] = [
     None,
+    Some((Order::CountsFirst, 0)),
+    Some((Order::CountsFirst, 180)),
     Some((Order::DiagonalsFirst, 0)),
     Some((Order::DiagonalsFirst, 180)),
     Some((Order::SquaresFirst, 0)),
@@ -116,13 +118,25 @@ fn veripb_accepts_every_method_and_the_boards_are_the_oracles() {
 #[test]
 #[ignore = "needs veripb"]
 fn veripb_refuses_a_search_whose_bound_is_unsound() {
+    assert_refused(Order::DiagonalsFirst, || PLANTED_SHORTFALL.set(2.0));
+    assert_refused(Order::CountsFirst, || PLANTED_SHORTFALL.set(2.0));
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_refuses_a_search_that_skips_a_count() {
+    assert_refused(Order::CountsFirst, || PLANTED_GAP.set(true));
+}
+
+/// Whenever the fault that is planted loses a board, VeriPB must refuse the proof.
+fn assert_refused(order: Order, plant: fn()) {
     let mut lost_boards = 0;
-    for index in 0..8 {
+    for index in 0..40 {
         let problem = generated(Family::Diagonals, 13, 9, index);
         // A search that a worker starts stays on that thread, which alone has the fault.
         let unsound = |(), _: &Stop| {
-            PLANTED_SHORTFALL.set(2.0);
-            Ok(search(&problem, Some((Order::DiagonalsFirst, 0)), 1))
+            plant();
+            Ok(search(&problem, Some((order, 0)), 1))
         };
         let check = |draft: InMemory| {
             if draft.boards.len() < oracle(&problem).len() {

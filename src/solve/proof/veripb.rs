@@ -11,6 +11,7 @@
 //!
 //! The format is version 3.0, which `proof_format_overview.md` in the crate `veripb` describes.
 
+use super::limits;
 use super::sums::{Sums, append, diagonal_variable};
 use crate::encode::cube::{Cube, Line};
 use crate::encode::opb;
@@ -44,6 +45,7 @@ impl<'a> Veripb<'a> {
             Decision::Used(diagonal) => format!("1 ~{}", variable_of(diagonal)),
             Decision::Unused(diagonal) => format!("1 {}", variable_of(diagonal)),
             Decision::OddQueens(odd) => format!("1 ~odd{odd} 1 odd{}", odd + 1),
+            Decision::Limit(limit) => return limits::suppose(&self.sums, limit, proof),
         };
         append!(proof, "pbc {otherwise} >= 1 : subproof");
     }
@@ -100,6 +102,7 @@ impl Recorder for Veripb<'_> {
                     self.sums.derive_quotas(odd, proof);
                 }
             }
+            Step::Limit { limit, neighbours } => limits::derive(limit, neighbours, proof),
             Step::Bound { prices, closed: [], needed: [] } => self.sums.add_up(prices, proof),
             // Only the conclusions outlive the subproof. The sums of all the nodes above a leaf
             // would make the checker several times slower.

@@ -112,9 +112,9 @@ fn is_constraint(words: &[&[u8]]) -> bool {
     rest.is_empty() && terms.iter().all(is_term) && is_integer(degree)
 }
 
-/// A constraint, a factor, or one of: add, multiply, divide and saturate.
+/// A constraint, which may be the newest as `-1`; a factor; or one of: add, multiply, divide and saturate.
 fn is_in_sum(word: &[u8]) -> bool {
-    matches!(word, b"+" | b"*" | b"d" | b"s")
+    matches!(word, b"+" | b"*" | b"d" | b"s" | b"-1")
         || is_number(word)
         || is_label(word)
         || is_variable(word)

@@ -72,7 +72,7 @@ fn listed_shares_are_a_partition_and_are_the_counted_ones() {
 fn only_a_tight_count_has_the_new_division() {
     let folder = with_problem(SMALL);
     for (problem, division) in [
-        ("p --engine sat", "paths-1"),
+        ("p --engine sat", "paths-2"),
         ("9 --engine sat", "sat-lines-1"),
         ("p --engine backtrack", "lines-1"),
     ] {
@@ -237,13 +237,30 @@ fn journals_of_paths_keep_their_meaning() {
 }
 
 #[test]
+fn a_share_that_is_begun_now_merges_with_those_of_an_earlier_release() {
+    let folder = with_problem(COUNTED);
+    fs::copy(format!("{FIXTURES}/paths-1-count-0.journal"), folder.path().join("old")).unwrap();
+    assert_eq!(nqueens(&folder, "count p --shard 1/2 --journal new").status, 0);
+    assert_eq!(nqueens(&folder, "merge old new").out, nqueens(&folder, "count p").out);
+}
+
+#[test]
+fn journals_with_limits_on_counts_keep_their_meaning() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{FIXTURES}/paths-2-least-half.journal"), folder.path().join("j")).unwrap();
+    assert!(text(&folder, "j").contains("\nleft counts ") && text(&folder, "j").contains("<="));
+    let least = "solve 56 --sort --limit 1";
+    assert_eq!(nqueens(&folder, &format!("{least} --journal j")).out, ok(least));
+}
+
+#[test]
 fn a_tight_count_that_began_in_units_goes_on_in_them() {
     let folder = with_problem(SMALL);
     nqueens(&folder, "count p --journal j");
     let header = text(&folder, "j").lines().take(2).join("\n");
     fs::write(
         folder.path().join("j"),
-        resealed(&header, |it| it.replace("paths-1", "sat-lines-1")),
+        resealed(&header, |it| it.replace("paths-2", "sat-lines-1")),
     )
     .unwrap();
     assert_eq!(nqueens(&folder, "count p --journal j").out, "54\n");

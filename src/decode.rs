@@ -3,7 +3,7 @@
 //! A model is given as its true variables. Each one that stands for a square is a queen, and the
 //! others are auxiliary. Those queens join the ones that were placed before the formula was made.
 
-use crate::encode::{Formula, board::Board, cube::Cube};
+use crate::encode::{Formula, board::Board, cube::Cube, symmetry};
 use crate::problem::{Lit, rules};
 use crate::read::reply::Model;
 use crate::{Error, Result, Solution, Square};
@@ -55,6 +55,9 @@ impl Formula {
             queens(problem.queens(), model, |literal| self.square(literal)).collect();
         let columns = rules::judge_queens(problem, &queens)
             .map_err(|breach| Error::Wrong(breach.to_string()))?;
+        if !symmetry::is_least(&self.broken, &columns) {
+            return Err(Error::Wrong(rules::Breach::NotLeast.to_string()));
+        }
         Solution::new(problem, columns)
     }
 
@@ -62,7 +65,7 @@ impl Formula {
     /// variables out. The error is [`Error::Wrong`], and names the first clause that it falsifies.
     pub(crate) fn confirm(&self, model: &Model) -> Result<()> {
         model.confirm_within(self.variables())?;
-        // A valid board satisfies every clause that has only squares.
+        // A board that `board` accepts satisfies every clause that has only squares.
         if model.highest <= self.cube.open.len() as u64 {
             return Ok(());
         }

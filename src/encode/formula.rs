@@ -17,7 +17,7 @@ pub struct Formula {
     pub(crate) encoding: Encoding,
     pub(crate) size: Size,
     /// The symmetries under which only the least board of a class is a model.
-    broken: Vec<Symmetry>,
+    pub(crate) broken: Vec<Symmetry>,
     pub(crate) stop: Stop,
 }
 

@@ -44,6 +44,22 @@ fn a_model_is_held_to_the_formula_by_every_command() {
 }
 
 #[test]
+fn a_formula_of_classes_has_only_least_boards_as_models() {
+    // The boards 1 3 5 0 2 4 and 3 0 4 1 5 2, of one class.
+    for (model, status) in [("2 10 18 19 27 35", 0), ("4 7 17 20 30 33", 1)] {
+        let setup = format!(
+            "nqueens encode 6 --unique -o q.cnf
+            printf 's SATISFIABLE\\nv {model} 0\\n' > reply; echo 'cat reply' > solver"
+        );
+        for command in ["decode q.cnf reply", "compare q.cnf --solver 'sh solver'"] {
+            let ran = after(&setup, &format!("nqueens {command} 2>&1"));
+            let is_refused = ran.out.contains("only the least board of each class");
+            assert_eq!((ran.status, is_refused), (status, status == 1), "{command}: {ran:?}");
+        }
+    }
+}
+
+#[test]
 fn a_status_inside_a_model_and_a_cost_are_no_faults() {
     for (reply, boards) in [
         ("v -1 2 -3 8\ns SATISFIABLE\nv 9 -10 15 0\n", 1),

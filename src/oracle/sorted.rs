@@ -47,8 +47,7 @@ impl Lister<'_> {
                 self.control.advance(task.fraction);
                 return Ok(vec![]);
             };
-            let mut control = self.control.without_progress(outlet.stop());
-            control.threads = 1;
+            let control = self.control.without_progress(outlet.stop()).on_at_most(1);
             let Some(boards) = self.collect(room, &group[..1], &position, &control)? else {
                 return Ok(Task::for_top_row(position, task.fraction));
             };

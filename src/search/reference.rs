@@ -82,8 +82,7 @@ pub(crate) fn search(
         match Position::new(problem)? {
             Some(position) => {
                 // More threads would run ahead, and spend the work at no fixed point.
-                let mut alone = control.clone();
-                alone.threads = 1;
+                let alone = control.on_at_most(1);
                 Lister::new(&alone, false).list(&position, Shard::WHOLE, &mut sink)
             }
             None => Ok(Flow::Continue(())),

@@ -5,7 +5,7 @@ use crate::encode::clauses::Clauses;
 use crate::encode::{Export, Formula, board::Board, writer::append_clause};
 use crate::problem::{Lit, Sink};
 use crate::read::reply::{self, Count, Ending};
-use crate::run::program::{Call, End, OUT, Process, Program};
+use crate::run::program::{Call, End, OUT, Process, Program, SCRATCH_PREFIX};
 use crate::run::{Control, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use rustc_hash::FxHashSet;
@@ -161,7 +161,7 @@ impl Solver for Runs<'_> {
 
 impl Runs<'_> {
     fn write_formula(&self) -> std::io::Result<tempfile::TempPath> {
-        let mut file = tempfile::Builder::new().prefix("nqueens-").suffix(".cnf").tempfile()?;
+        let mut file = tempfile::Builder::new().prefix(SCRATCH_PREFIX).suffix(".cnf").tempfile()?;
         writeln!(file, "p cnf {} {}", self.formula.variables(), self.clauses)?;
         file.write_all(&self.text)?;
         Ok(file.into_temp_path())

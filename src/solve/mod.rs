@@ -3,6 +3,7 @@
 //! [`engine`] is the way in. It asks [`plan`] which methods a board gets, and [`schedule`] has them
 //! take turns. Nothing here imports the oracle.
 
+mod attempts;
 pub(crate) mod blocking;
 pub(crate) mod bound;
 mod cut;

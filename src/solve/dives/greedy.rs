@@ -1,14 +1,12 @@
 //! Looks for one solution of a large board by dives that keep to the likeliest squares.
-//! Their seeds are fixed, so the result depends on the problem alone.
 
 use super::{Diver, Style};
 use crate::Result;
 use crate::encode::cube::Cube;
 use crate::run::Flow;
-use crate::run::pool::{self, Outbox};
+use crate::solve::attempts::{Attempt, Attempts, Finding};
 use crate::solve::job::{First, Job};
 use crate::solve::schedule::{MILLISECOND, Turn};
-use fastrand::Rng;
 
 const CUBE_WORK: u64 = 5 * MILLISECOND;
 /// No one style wins, so they alternate. Roomy boards need only the first, sparse boards a
@@ -25,14 +23,12 @@ pub(in crate::solve) struct GreedyDives<'a> {
     cube: &'a Cube,
     /// Made at the first turn, which may never come.
     diver: Option<Diver<'a>>,
-    /// The number of the next dive, which is its seed.
-    dives: u64,
+    attempts: Attempts<'a>,
 }
 
 impl<'a> GreedyDives<'a> {
-    /// Each `series` has seeds of its own.
-    pub(in crate::solve) fn new(job: Job<'a>, cube: &'a Cube, series: u32) -> GreedyDives<'a> {
-        GreedyDives { job, cube, diver: None, dives: u64::from(series) << u32::BITS }
+    pub(in crate::solve) fn new(job: Job<'a>, cube: &'a Cube, earlier_runs: u32) -> Self {
+        GreedyDives { job, cube, diver: None, attempts: Attempts::new(job.control, earlier_runs) }
     }
 
     pub(in crate::solve) fn advance(&mut self, allowed: u64) -> Result<Turn<First>> {
@@ -40,31 +36,14 @@ impl<'a> GreedyDives<'a> {
             Some(diver) => diver,
             None => self.diver.insert(Diver::new(self.job, self.cube)?),
         };
-        let dive = |number: u64, outbox: &mut Outbox<_>| {
-            let style = STYLES[number as usize % STYLES.len()];
-            let mut found = None;
-            let dive =
-                diver.dive(style, &mut Rng::with_seed(number), outbox.stop, |columns, _| {
-                    found = Some(columns.to_vec());
-                    Ok(Flow::Break(()))
-                })?;
-            outbox.send_at_once((found, dive.work), 0);
-            Ok(vec![])
-        };
-        let numbers = (self.dives..).map(Ok);
-        let mut found = None;
-        let mut done = 0;
-        let read = |(board, work): (Option<Vec<u32>>, u64)| {
-            self.dives += 1;
-            done += work;
-            found = board;
-            let is_over = found.is_some() || done >= allowed;
-            Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
-        };
-        let _always_breaks = pool::run(self.job.control, numbers, || dive, read)?;
-        Ok(match found {
-            Some(columns) => Turn::Settled(First::Board(columns)),
-            None => Turn::Worked(done),
+        self.attempts.advance(allowed, &|Attempt { index, mut rng, stop }| {
+            let style = STYLES[index as usize % STYLES.len()];
+            let mut board = None;
+            let dive = diver.dive(style, &mut rng, stop, |columns, _| {
+                board = Some(columns.to_vec());
+                Ok(Flow::Break(()))
+            })?;
+            Ok(Finding { board, work: dive.work })
         })
     }
 }

@@ -1,0 +1,61 @@
+//! Runs a randomised heuristic again and again, until it finds a board.
+//!
+//! Attempts are numbered, the number is the seed, and results are read in that order. So the board
+//! that is found depends on the problem alone, and not on the threads.
+
+use super::job::First;
+use super::schedule::Turn;
+use crate::run::pool::{self, Outbox};
+use crate::run::{Control, Flow};
+use crate::{Result, Stop};
+use fastrand::Rng;
+
+/// What one attempt is given.
+pub(super) struct Attempt<'a> {
+    /// How many came before it in this run.
+    pub(super) index: u32,
+    pub(super) rng: Rng,
+    pub(super) stop: &'a Stop,
+}
+
+/// What it gives back. That it has no board proves nothing.
+#[derive(Default)]
+pub(super) struct Finding {
+    pub(super) board: Option<Vec<u32>>,
+    pub(super) work: u64,
+}
+
+pub(super) struct Attempts<'a> {
+    control: &'a Control,
+    next_seed: u64,
+}
+
+impl<'a> Attempts<'a> {
+    /// A resumed search gets seeds that its `earlier_runs` did not have.
+    pub(super) fn new(control: &'a Control, earlier_runs: u32) -> Attempts<'a> {
+        Attempts { control, next_seed: u64::from(earlier_runs) << u32::BITS }
+    }
+
+    pub(super) fn advance(
+        &mut self,
+        allowed: u64,
+        heuristic: &(dyn Fn(Attempt) -> Result<Finding> + Sync),
+    ) -> Result<Turn<First>> {
+        let attempt = |seed: u64, outbox: &mut Outbox<Finding>| {
+            let (index, rng) = (seed as u32, Rng::with_seed(seed));
+            let finding = heuristic(Attempt { index, rng, stop: outbox.stop })?;
+            outbox.send_at_once(finding, 0);
+            Ok(vec![])
+        };
+        let seeds = (self.next_seed..).map(Ok);
+        let mut all = Finding::default();
+        let read = |Finding { board, work }| {
+            self.next_seed += 1;
+            all = Finding { board, work: all.work + work };
+            let is_over = all.board.is_some() || all.work >= allowed;
+            Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
+        };
+        let _always_breaks = pool::run(self.control, seeds, || attempt, read)?;
+        Ok(all.board.map_or(Turn::Worked(all.work), |board| Turn::Settled(First::Board(board))))
+    }
+}

@@ -59,3 +59,47 @@ impl<'a> Attempts<'a> {
         Ok(all.board.map_or(Turn::Worked(all.work), |board| Turn::Settled(First::Board(board))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::encode::board::Board;
+    use crate::experiment::{Family, Generator};
+    use crate::problem::rules;
+    use crate::solve::job::Job;
+    use crate::solve::schedule::MILLISECOND;
+    use crate::solve::{beam, restarts};
+    use crate::{Engine, Search};
+
+    #[test]
+    fn beams_and_restarts_find_a_board_just_where_the_oracle_does_on_any_threads() {
+        let (generator, oracle) = (Generator::new(Family::Diagonals, 18, 39), Search::new());
+        let oracle = oracle.engine(Engine::Backtrack).limit(1);
+        let mut solvable = 0;
+        for index in 0..12 {
+            let problem = generator.instance(&oracle, 14, index).unwrap().problem;
+            let has_board = !oracle.solutions(&problem).unwrap().is_empty();
+            solvable += usize::from(has_board);
+            let board = Board::new(&problem);
+            let cube = board.countable().unwrap();
+            for heuristic in [beam::from_root, restarts::attempt] {
+                let first_board = |threads| {
+                    let mut control = Control::default();
+                    control.threads = threads;
+                    let job = Job::new(&board, &control);
+                    let allowed = if has_board { 2_000 * MILLISECOND } else { MILLISECOND };
+                    let mut attempts = Attempts::new(&control, 0);
+                    match attempts.advance(allowed, &|it| heuristic(job, &cube, it)).unwrap() {
+                        Turn::Settled(First::Board(columns)) => Some(columns),
+                        _ => None,
+                    }
+                };
+                let found = first_board(1);
+                assert_eq!(found, first_board(3));
+                assert_eq!(found.is_some(), has_board, "{}", problem.to_json());
+                found.iter().for_each(|columns| rules::confirm(&problem, columns).unwrap());
+            }
+        }
+        assert!((3..12).contains(&solvable), "{solvable}");
+    }
+}

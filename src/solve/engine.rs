@@ -5,7 +5,7 @@ use super::job::{First, Job, Tuning};
 use super::leaves::Goal;
 use super::neighbours;
 use super::placement::Placement;
-use super::plan::{Kind, Plan};
+use super::plan::{Kind, Plan, Profile};
 use super::race::{self, Race};
 use super::schedule::{Schedule, Turn, Weight};
 use super::scope::{Scope, Share};
@@ -104,7 +104,7 @@ impl<'a> SatEngine<'a> {
         let settle = |first: First| Turn::Settled(first.into());
         plan.add_quick_methods(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
         let placing = move |_| placement.attempt();
-        schedule.add(plan.placement, race::until_boards(race.clone(), placing, settle));
+        schedule.add(Weight::of(plan.placement), race::until_boards(race.clone(), placing, settle));
         schedule.finish(&self.control.stop)
     }
 
@@ -145,7 +145,7 @@ impl<'a> SatEngine<'a> {
             return Ok(None);
         }
         let whole = self.board.divisible()?;
-        Ok(Some(match Kind::of(self.job(), &whole)? {
+        Ok(Some(match Profile::of(self.job(), &whole)?.kind {
             kind if kind.needs_the_bound() => cut::under_bound(self.job(), &whole, shard)?,
             _ => cut::for_lookahead(self.job(), whole, shard)?,
         }))
@@ -169,17 +169,19 @@ impl<'a> SatEngine<'a> {
     /// Whether few sets of diagonals could hold the queens, so that only the bound can count them.
     pub(crate) fn is_tight(&self) -> Result<bool> {
         let control = &self.control.with_own_monitor(&self.control.stop);
-        Ok(Kind::of(Job { control, ..self.job() }, &self.board.countable()?)?.is_tight())
+        let job = Job { control, ..self.job() };
+        Ok(Profile::of(job, &self.board.countable()?)?.kind == Kind::Tight)
     }
 
     /// Whether the board, which `cube` is, is tight or refuted by the linear bound at once.
     pub(crate) fn needs_the_bound(&self, cube: &Cube) -> Result<bool> {
-        Ok(Kind::of(self.job(), cube)?.needs_the_bound())
+        Ok(Profile::of(self.job(), cube)?.kind.needs_the_bound())
     }
 
     /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.
     pub(crate) fn is_refuted(&self, cube: &Cube) -> Result<bool> {
-        Ok(self.board.problem.is_constrained() && Kind::of(self.job(), cube)? == Kind::Refuted)
+        Ok(self.board.problem.is_constrained()
+            && Profile::of(self.job(), cube)?.kind == Kind::Refuted)
     }
 }
 

@@ -4,6 +4,7 @@
 //! take turns. Nothing here imports the oracle.
 
 mod attempts;
+mod beam;
 pub(crate) mod blocking;
 pub(crate) mod bound;
 mod cut;
@@ -22,6 +23,7 @@ pub(crate) mod prices;
 pub(crate) mod proof;
 mod race;
 mod recorder;
+mod restarts;
 pub(crate) mod schedule;
 pub(crate) mod scope;
 mod tree;

@@ -54,18 +54,24 @@ type Method<'a, A> = Box<dyn FnMut(u64) -> Result<Turn<A>> + 'a>;
 pub(crate) struct Weight {
     weight: u64,
     head_start: u64,
+    first_turn: u64,
 }
 
 impl Weight {
     /// A method of weight 0 is left out.
     pub(crate) const fn of(weight: u64) -> Weight {
-        Weight { weight, head_start: 0 }
+        Weight { weight, head_start: 0, first_turn: 0 }
     }
 
     /// For a method that succeeds soon or never: it keeps up with the heaviest one until it has had
     /// `head_start` work.
     pub(crate) fn with_head_start(self, head_start: u64) -> Weight {
         Weight { head_start, ..self }
+    }
+
+    /// For a method that cannot stop before it has done about this much work.
+    pub(crate) fn with_first_turn(self, first_turn: u64) -> Weight {
+        Weight { first_turn, ..self }
     }
 
     pub(crate) fn is_zero(self) -> bool {
@@ -117,8 +123,8 @@ impl<'a, A> Schedule<'a, A> {
     pub(crate) fn add(&mut self, weight: Weight, method: impl FnMut(u64) -> Result<Turn<A>> + 'a) {
         if !weight.is_zero() {
             // Counting a turn in advance makes a light method wait until its first one is earned.
-            let work = self.shortest_turn;
-            self.entrants.push(Entrant { method: Box::new(method), weight, work, charged: work });
+            let (work, charged) = (self.shortest_turn, self.shortest_turn.max(weight.first_turn));
+            self.entrants.push(Entrant { method: Box::new(method), weight, work, charged });
         }
     }
 

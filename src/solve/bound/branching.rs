@@ -8,7 +8,7 @@
 //! [counts](super::groups) between the colours and the single diagonals. It refutes in far fewer nodes,
 //! but is slower to find a board.
 
-use super::layout::{LANES, Spot};
+use super::layout::LANES;
 use super::node::{Node, Status};
 use super::relaxation::Fractions;
 use crate::encode::cube::Line;
@@ -21,6 +21,8 @@ pub(crate) enum Order {
     CountsFirst,
     DiagonalsFirst,
     SquaresFirst,
+    /// Squares too, but for a beam search: it seeks the likeliest queen, and not the smallest tree.
+    LikeliestFirst,
 }
 
 #[cfg(test)]
@@ -171,13 +173,22 @@ pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Child>>
     Some(fates)
 }
 
-/// A queen on each square of the shortest needed line, largest fraction first.
+/// A queen on each square of the shortest needed line.
 pub(super) fn squares(node: &Node, fractions: &Fractions, lengths: &[u32]) -> Vec<Child> {
     let needed = Line::ALL.into_iter().flat_map(|kind| node.lines(kind, Status::Needed));
-    let Some(line) = needed.min_by_key(|&line| lengths[line]) else { return vec![] };
-    let fraction = |spot: &Spot| fractions.by_tile[spot.tile][spot.lane];
+    needed.min_by_key(|&line| lengths[line]).map_or(vec![], |line| queens_on(line, node, fractions))
+}
+
+/// A queen on each square of the row that has the largest fraction.
+pub(super) fn likeliest_squares(node: &Node, fractions: &Fractions) -> Vec<Child> {
+    let likeliest = node.open_spots().max_by(|&a, &b| fractions.of(a).total_cmp(&fractions.of(b)));
+    likeliest.map_or(vec![], |spot| queens_on(spot.lines[Line::Row as usize], node, fractions))
+}
+
+/// Largest fraction first.
+fn queens_on(line: usize, node: &Node, fractions: &Fractions) -> Vec<Child> {
     let spots = node.open_spots().filter(|spot| spot.lines.contains(&line));
-    let largest_first = spots.sorted_by(|a, b| fraction(b).total_cmp(&fraction(a)));
-    let child = |spot| Child::new(Decision::Queen(node.layout.square(spot)), fraction(&spot));
+    let largest_first = spots.sorted_by(|&a, &b| fractions.of(b).total_cmp(&fractions.of(a)));
+    let child = |spot| Child::new(Decision::Queen(node.layout.square(spot)), fractions.of(spot));
     largest_first.map(child).collect()
 }

@@ -14,6 +14,7 @@
 
 mod branching;
 mod descent;
+mod entropy;
 pub(crate) mod explanation;
 mod groups;
 mod lanes;

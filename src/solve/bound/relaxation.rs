@@ -8,7 +8,7 @@
 //! loads are the most even that fit. If not, it falls for ever, and takes the slack below 0.
 
 use super::lanes::{Lanes, exp2, load, store};
-use super::layout::{LANES, Tile};
+use super::layout::{LANES, Spot, Tile};
 use super::node::{Node, Status};
 use crate::encode::cube::Line;
 use fearless_simd::{mask32x16, prelude::*};
@@ -31,6 +31,10 @@ pub(super) struct Fractions {
 }
 
 impl Fractions {
+    pub(super) fn of(&self, square: Spot) -> f32 {
+        self.by_tile[square.tile][square.lane]
+    }
+
     /// How unsure it is whether a diagonal gets a queen: at most 1/4, and never quite 0. It is the
     /// variance of a Bernoulli variable whose mean is the load.
     pub(super) fn doubt(&self, diagonal: usize) -> f32 {

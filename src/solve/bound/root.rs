@@ -2,7 +2,7 @@
 
 use super::descent::descend;
 use super::node::{Node, Status};
-use super::{search, slack};
+use super::{entropy, search, slack};
 use crate::encode::cube::Cube;
 use crate::solve::recorder::Stretch;
 use crate::{Result, Stop};
@@ -15,15 +15,18 @@ pub(in crate::solve) enum Assessment {
     /// exponentially with it.
     Fits {
         doubt: f32,
+        /// The [estimate](entropy::ln_solutions) of the logarithm of its number of solutions.
+        ln_solutions: f32,
     },
 }
 
 pub(in crate::solve) fn assess(cube: &Cube, stop: &Stop) -> Result<Assessment> {
     let mut node = Node::root(cube);
     let (fractions, _work) = descend(&mut node, search::ROOT_LIMITS, Level::new(), stop)?;
+    let ln_solutions = entropy::ln_solutions(&node, &fractions);
     if slack::tighten(&mut node, &mut Stretch::new(None)).is_err() {
         return Ok(Assessment::Refuted);
     }
     let undecided = node.layout.diagonals().filter(|&line| node.status[line] == Status::Undecided);
-    Ok(Assessment::Fits { doubt: undecided.map(|line| fractions.doubt(line)).sum() })
+    Ok(Assessment::Fits { doubt: undecided.map(|line| fractions.doubt(line)).sum(), ln_solutions })
 }

@@ -7,7 +7,7 @@ use super::branching::{self, Child};
 use super::descent::{Limits, descend};
 use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
-use super::slack;
+use super::{entropy, slack};
 use crate::encode::cube::{Cube, Line};
 use crate::solve::path::{Branch, Decision, Limit};
 use crate::solve::recorder::{Step, Stretch};
@@ -37,6 +37,8 @@ pub(in crate::solve) struct Task {
     cube_squares: usize,
     /// Its estimated fraction of the whole tree.
     pub(in crate::solve) fraction: f64,
+    /// The logarithm of its estimated number of solutions. Only [`Order::LikeliestFirst`] sets it.
+    pub(in crate::solve) ln_solutions: f32,
 }
 
 #[derive(Clone)]
@@ -71,8 +73,14 @@ impl Task {
             order,
             cube_squares,
             fraction,
+            ln_solutions: 0.0,
         };
         branches.into_iter().map(task).collect()
+    }
+
+    /// The same subtree, to be searched in another way.
+    pub(in crate::solve) fn reordered(self, order: Order, cube_squares: usize) -> Task {
+        Task { order, cube_squares, ..self }
     }
 
     pub(in crate::solve) fn branch(&self) -> Branch {
@@ -160,7 +168,7 @@ impl Task {
             return Ok((Outcome::Refuted, work));
         }
         (node.prices, node.last_steps) = (exact.prices, exact.last_steps);
-        Ok((self.branch_into(node, &branching::exact_or_beyond(limit)), work))
+        Ok((self.branch_into(node, &branching::exact_or_beyond(limit), None), work))
     }
 
     fn propagate(&self, node: &mut Node) -> Result<Vec<u32>, Refuted> {
@@ -186,6 +194,8 @@ impl Task {
         fractions: &Fractions,
         proof: &mut Stretch,
     ) -> Result<Outcome, Refuted> {
+        let ln_solutions =
+            (self.order == Order::LikeliestFirst).then(|| entropy::ln_solutions(&node, fractions));
         if slack::tighten(&mut node, proof)? {
             lengths = self.propagate(&mut node)?;
             if self.is_leaf(&node) {
@@ -196,20 +206,23 @@ impl Task {
         let diagonal = || branching::diagonal(&node, fractions).unwrap_or_else(squares);
         let children = match self.order {
             Order::SquaresFirst => squares(),
+            Order::LikeliestFirst => branching::likeliest_squares(&node, fractions),
             _ if node.groups.is_none() => branching::colours(&node, fractions),
             Order::CountsFirst => branching::counts(&node, fractions).unwrap_or_else(diagonal),
             Order::DiagonalsFirst => diagonal(),
         };
-        Ok(self.branch_into(node, &children))
+        Ok(self.branch_into(node, &children, ln_solutions))
     }
 
-    fn branch_into(&self, node: Node, children: &[Child]) -> Outcome {
+    fn branch_into(&self, node: Node, children: &[Child], ln_solutions: Option<f32>) -> Outcome {
         let parent = Arc::new(node);
         let all_chances: f32 = children.iter().map(|child| child.chance).sum();
         let task = |(index, &Child { decision, chance }): (usize, &Child)| {
             let is_last = index + 1 == children.len();
             let start = Start::Child { parent: Arc::clone(&parent), decision, is_last };
-            Task { start, fraction: self.fraction * f64::from(chance / all_chances), ..*self }
+            let chance = chance / all_chances;
+            let ln_solutions = ln_solutions.map_or(0.0, |parent| parent + libm::logf(chance));
+            Task { start, fraction: self.fraction * f64::from(chance), ln_solutions, ..*self }
         };
         Outcome::Children(children.iter().enumerate().map(task).collect())
     }

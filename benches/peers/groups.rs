@@ -1,11 +1,11 @@
 //! What is measured against what. SAT peers get the implied pairwise formula, written beforehand.
 
 use crate::timing::{Bench, Timing, report};
-use crate::{against_release, beyond, listing, marking, proofs, structured, tight};
+use crate::{against_release, beyond, least, listing, marking, structured, tight};
 
 type Group = fn(&Bench);
 
-pub const ALL: [(&str, Group); 28] = [
+pub const ALL: [(&str, Group); 30] = [
     ("list", listing::list),
     ("check", listing::check),
     ("auto", listing::auto),
@@ -21,7 +21,7 @@ pub const ALL: [(&str, Group); 28] = [
     ("native", native),
     ("shards", shards),
     ("certify", certify),
-    ("proofs", proofs::least_boards),
+    ("proofs", least::proofs),
     ("audit", beyond::audit),
     ("marking", marking::class),
     ("download", marking::download),
@@ -31,8 +31,10 @@ pub const ALL: [(&str, Group); 28] = [
     ("join", against_release::join),
     ("sat", against_release::sat),
     ("tight", tight::boards),
-    ("least", tight::least_boards),
-    ("hard-least", tight::hard_least_boards),
+    ("threshold", tight::random_diagonals),
+    ("least", least::small),
+    ("least-even", least::even),
+    ("least-odd", least::odd),
     ("tight-shares", tight::shares),
 ];
 

@@ -54,35 +54,6 @@ pub fn boards(bench: &Bench) {
     }
 }
 
-pub fn least_boards(bench: &Bench) {
-    let yardstick = yardstick(bench);
-    let least = |size: u32, threads: u32| {
-        format!("nqueens solve {size} --sort --limit 1 --format columns -j{threads}")
-    };
-    let slowest = |sizes: &mut dyn Iterator<Item = u32>, range: &str| {
-        let timed = sizes.map(|size| (size, bench.once(&least(size, 1), "")));
-        let (size, ours) = timed.max_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)).unwrap();
-        report(&format!("the slowest least board {range}, n={size}"), ours, YARDSTICK, yardstick);
-    };
-    slowest(&mut (4..=47), "up to 47");
-    slowest(&mut (49..=73).step_by(2), "of odd n up to 73");
-    let [ours] = bench.time([&least(48, 1)], "");
-    report("the least board of n=48", ours, YARDSTICK, yardstick);
-}
-
-pub fn hard_least_boards(bench: &Bench) {
-    let least = |program: &str, sizes: &str, threads: u32| {
-        format!(
-            "set -e; for n in {sizes}; do {program} solve $n --sort --limit 1 -j{threads}; done"
-        )
-    };
-    let [one, two] = bench.time([&least("nqueens", "52", 1), &least("nqueens", "52", 2)], "");
-    report("the least board of n=52, `-j2`", two, "`-j1`", one);
-    let sizes = "54 56 58 60";
-    let [ours, release] = bench.time([&least("nqueens", sizes, 1), &least(RELEASE, sizes, 1)], "");
-    report("the least boards of n=54, 56, 58 and 60", ours, &release_name(bench), release);
-}
-
 /// A tight count of most of a minute, with a journal and in shares.
 pub fn shares(bench: &Bench) {
     const SHARES: u32 = 16;
@@ -94,8 +65,30 @@ pub fn shares(bench: &Bench) {
     let share = |index| count(&format!("--shard {index}/{SHARES} --journal share{index}"));
     let shares = (0..SHARES).map(share).collect_vec();
     assert_eq!(bench.run("nqueens merge share*"), bench.run("cat plain"));
+    let release = bench.once(&format!("{RELEASE} count tight.json --engine sat -j1"), "");
+    report("the plain count", plain, &release_name(bench), release);
     let slowest = *shares.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
     let all = Timing { seconds: shares.iter().map(|share| share.seconds).sum(), ..slowest };
     report("its 16 shares together", all, "the plain count", plain);
     report("the slowest of them", slowest, "the plain count", plain);
+}
+
+/// Random problems at the threshold, where about half have a solution. Each gets a minute.
+pub fn random_diagonals(bench: &Bench) {
+    for (size, constraints) in [(40, 41), (50, 52), (60, 63), (70, 74), (80, 85)] {
+        let family = format!("diagonals {size} --constraints {constraints}");
+        let mut decided = [0; 2];
+        let mut timings = [Timing::default(); 2];
+        for seed in 1..=10 {
+            bench.run(&format!("nqueens generate {family} --seed {seed} > p.json"));
+            for (side, program) in ["nqueens", RELEASE].into_iter().enumerate() {
+                let solve = format!("{program} solve p.json --limit 1 -j1 --timeout 60");
+                timings[side] += bench.once(&format!("{solve}; echo $? > status"), "");
+                decided[side] += usize::from(bench.run("cat status").trim() != "3");
+            }
+        }
+        let work = format!("`{family}`, of which {} of 10 are decided", decided[0]);
+        let peer = format!("{}, which decides {}", release_name(bench), decided[1]);
+        report(&work, timings[0], &peer, timings[1]);
+    }
 }

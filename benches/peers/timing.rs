@@ -1,5 +1,6 @@
 //! Runs shell commands in a scratch folder and times them.
 
+use std::ops::AddAssign;
 use std::process::{Command, Stdio};
 use std::{env, fs, path::Path, time::Instant};
 
@@ -15,6 +16,14 @@ pub struct Bench {
 pub struct Timing {
     pub seconds: f64,
     pub megabytes: f64,
+}
+
+/// One job after another.
+impl AddAssign for Timing {
+    fn add_assign(&mut self, next: Timing) {
+        self.seconds += next.seconds;
+        self.megabytes = self.megabytes.max(next.megabytes);
+    }
 }
 
 impl Bench {

@@ -36,15 +36,17 @@ pub fn even(bench: &Bench) {
     against_release(bench, "even n from 62 to 70", HARD_SIZES.iter().map(u32::to_string));
 }
 
+/// n=93 is left out, since it takes far longer than all the others together.
 pub fn odd(bench: &Bench) {
-    against_release(bench, "odd n from 71 to 97", (71..=97).step_by(2).map(|it| it.to_string()));
+    let sizes = (71..=97).step_by(2).filter(|&size| size != 93);
+    against_release(bench, "odd n from 71 to 97", sizes.map(|size| size.to_string()));
 }
 
 /// An earlier release's proofs can take gigabytes, so it proves only the easiest of the sizes.
 pub fn proofs(bench: &Bench) {
     let prove = |program: &str, size: u32| {
         let certify = bench.once(&format!("{program} certify {size} --least -o proof -j1"), "");
-        let verify = bench.once(&format!("{program} verify proof -j1"), "verified");
+        let verify = bench.once(&format!("{program} verify proof -j1 2>&1"), "verified");
         let megabytes: u64 =
             bench.run("du -sm proof | cut -f1; rm -r proof").trim().parse().unwrap();
         (certify, verify, megabytes)

@@ -1,7 +1,7 @@
 //! Holds every problem format to its fixture, its variants and its errors.
 
 use super::header::{self, Recorded};
-use crate::render::{Format, draw};
+use crate::render::{Figure, Format};
 use crate::{Diagonal, Error, Problem, ProblemFile, Square};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -265,7 +265,7 @@ proptest! {
         let blocks = problem.blocks().iter().filter(|block| !problem.queens().contains(block));
         let queens = Problem::builder(problem.size()).queens(problem.queens().to_vec());
         let drawable = queens.blocks(blocks.copied()).build().unwrap();
-        let grid = draw(Format::Board, &drawable, &[], problem.queens(), false).unwrap();
+        let grid = Figure::new(&drawable).marked(problem.queens()).draw(Format::Board, false).unwrap();
         prop_assert_eq!(&grid.parse::<Problem>().unwrap(), &drawable);
         prop_assert_eq!(&grid.replace('x', "#").parse::<Problem>().unwrap(), &drawable);
     }

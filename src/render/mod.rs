@@ -216,21 +216,7 @@ impl Renderer {
     }
 }
 
-/// Draws one board, which may be partial or invalid, and marks the squares of its conflict.
-///
-/// With no `queens`, the problem's given queens are drawn. Squares off the board are left out.
-/// The formats that are not pictures all give a grid of `Q`, `.` and `x`.
-pub fn draw(
-    format: Format,
-    problem: &Problem,
-    queens: &[Square],
-    marked: &[Square],
-    colour: bool,
-) -> Result<String> {
-    Figure::new(problem).queens(queens).marked(marked).draw(format, colour)
-}
-
-/// What [`draw`] draws, and more for a board that stands beside a message.
+/// One board, which may be partial or invalid. Squares off the board are left out.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Figure<'a> {
@@ -267,7 +253,7 @@ impl<'a> Figure<'a> {
         Figure { caption, ..self }
     }
 
-    /// The drawing. Only `unicode` uses `colour`.
+    /// The drawing. Only `unicode` uses `colour`, and the formats of lists all give a grid.
     pub fn draw(self, format: Format, colour: bool) -> Result<String> {
         let Figure { problem, queens, marked, notation, caption } = self;
         let mut backdrop = backdrop(format, problem)?;

@@ -27,14 +27,9 @@ fn conflict(format: Format, colour: bool) -> String {
         .queen(given)
         .block(Square::new(3, 0))
         .exclude_diagonal(Diagonal::Sum(7));
-    draw(
-        format,
-        &problem.build().unwrap(),
-        &[given, attacker, other, off],
-        &[given, attacker, off],
-        colour,
-    )
-    .unwrap()
+    let (queens, marked) = ([given, attacker, other, off], [given, attacker, off]);
+    let problem = problem.build().unwrap();
+    Figure::new(&problem).queens(&queens).marked(&marked).draw(format, colour).unwrap()
 }
 
 fn table() -> Table {
@@ -120,7 +115,7 @@ fn limits_are_refused_with_a_way_out() {
         render(Format::Svg, &empty(limits::PICTURE_SIZE + 1), &[]),
         render(Format::Svg, &empty(4), &vec![FOUR[0]; limits::PICTURE_BOARDS + 1]),
         render(Format::Tikz, &crowded.build().unwrap(), &[]),
-        draw(Format::Columns, &empty(limits::BOARD_SIZE), &[], &[], false),
+        Figure::new(&empty(limits::BOARD_SIZE)).draw(Format::Columns, false),
     ] {
         assert!(matches!(refused, Err(Error::Limit(advice)) if advice.ends_with("as columns")));
     }

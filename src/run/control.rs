@@ -85,14 +85,8 @@ impl Monitor {
         f64::from_bits(self.done_bits.load(Relaxed)).min(1.0)
     }
 
-    /// The row whose queen a sorted search with a limit is settling. Such a search cannot foresee
-    /// its work, so this is all the progress that it shows.
-    pub fn sorted_row(&self) -> Option<u32> {
-        self.least.lock().unwrap_or_else(PoisonError::into_inner).as_ref().map(|(row, _)| *row)
-    }
-
-    /// That row, with the least board that the search has found so far, as each row's column. The
-    /// queens above the row are those of the least board, and the others may not be.
+    /// The row that a sorted search with a limit is settling, and the least board that it has found
+    /// so far, as each row's column. Only the queens above that row are known to be the least's.
     pub fn best_so_far(&self) -> Option<(u32, Vec<u32>)> {
         self.least.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

@@ -110,7 +110,7 @@ impl Search {
 
 impl Problem {
     /// Whether a sorted search with a limit is likely to find its boards soon.
-    pub fn least_boards_are_in_reach(&self) -> bool {
+    pub(crate) fn least_boards_are_in_reach(&self) -> bool {
         let cube = Board::new(self).cube_within(LEAST_ROWS * LEAST_ROWS);
         cube.is_some_and(|cube| {
             cube.rows <= LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_A_ROW * cube.rows

@@ -214,9 +214,9 @@ mod tests {
     #[test]
     fn the_monitor_follows_the_rows() {
         let monitor = Arc::new(Monitor::default());
-        assert_eq!(monitor.sorted_row(), None);
+        assert_eq!(monitor.best_so_far(), None);
         let least = Search::new().sort(true).limit(1).monitor(monitor.clone());
         least.solutions(&Problem::new(10).unwrap()).unwrap();
-        assert_eq!(monitor.sorted_row(), Some(9));
+        assert_eq!(monitor.best_so_far().unwrap().0, 9);
     }
 }

@@ -113,16 +113,6 @@ impl Merge {
         (0..shares).filter(|share| !self.finished.contains_key(share)).collect()
     }
 
-    /// The sum, if the journals are of a count and every share is finished.
-    pub fn total(self) -> Result<Total> {
-        match self.answer()? {
-            Merged::Count(total) => Ok(total),
-            Merged::Search { .. } => {
-                Err(Error::Input("the journals are of a search for a board, not of a count".into()))
-            }
-        }
-    }
-
     /// The answer of a count or of a search. One board settles a search, and anything else needs
     /// every share to be finished.
     pub fn answer(self) -> Result<Merged> {

@@ -54,9 +54,6 @@ pub struct Verdict {
     /// How the answer or its problem names squares.
     #[serde(skip)]
     pub notation: Notation,
-    /// The last value in the [`advice`](Verdict::advice).
-    #[serde(skip)]
-    pub suggestion: Option<String>,
     /// The advice with which the summary ends.
     #[serde(skip)]
     pub advice: Vec<Advice>,
@@ -99,7 +96,6 @@ impl Verdict {
             notes: vec![],
             exhibit: None,
             notation: Notation::RowColumn,
-            suggestion: None,
             advice: vec![],
             accepted: None,
         }
@@ -107,7 +103,6 @@ impl Verdict {
 
     pub(super) fn sum_up(&mut self, outcome: Outcome, summary: impl Into<Remark>) {
         let Remark { text, advice } = summary.into();
-        self.suggestion = advice.last().and_then(|last| last.value.clone());
         (self.outcome, self.summary, self.advice) = (outcome, text, advice);
     }
 

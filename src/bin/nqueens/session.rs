@@ -199,7 +199,7 @@ fn watch(stop: &Stop, monitor: &Monitor, signals: &Signals) {
 
 fn show_progress(monitor: &Monitor, elapsed: Duration) {
     let running = format!("running for {}", HumanDuration(elapsed));
-    if let Some(row) = monitor.sorted_row() {
+    if let Some((row, _)) = monitor.best_so_far() {
         return terminal::show_activity(format!("settling row {row}, counted from 0; {running}"));
     }
     let done = monitor.done();

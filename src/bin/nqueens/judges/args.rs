@@ -11,7 +11,6 @@ use clap::builder::PossibleValue;
 use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Judge, Numbering, SquareMap};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -88,27 +87,23 @@ impl Report {
     }
 }
 
-/// The formats for lists of solutions have no way to write a board with a fault.
-pub fn draws_faults(format: Format) -> bool {
-    !matches!(format, Format::Leetcode | Format::Columns | Format::Jsonl)
-}
-
 impl ValueEnum for Report {
     fn value_variants<'a>() -> &'a [Report] {
-        static ALL: LazyLock<Vec<Report>> = LazyLock::new(|| {
-            let drawings = Format::value_variants().iter().copied().map(Report::Drawing);
-            let tables = TableFormat::value_variants().iter().filter(|&&it| it != TableFormat::Svg);
-            drawings.chain(tables.copied().map(Report::Table)).collect()
-        });
-        &ALL
+        &[
+            Report::Drawing(Format::Board),
+            Report::Drawing(Format::Unicode),
+            Report::Drawing(Format::Svg),
+            Report::Drawing(Format::Tikz),
+            Report::Table(TableFormat::Table),
+            Report::Table(TableFormat::Csv),
+            Report::Table(TableFormat::Markdown),
+            Report::Table(TableFormat::Latex),
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         match self {
-            // These are still accepted, with a warning, but there is no reason to offer them.
-            Report::Drawing(format) => {
-                Some(format.to_possible_value()?.hide(!draws_faults(*format)))
-            }
+            Report::Drawing(format) => format.to_possible_value(),
             Report::Table(format) => format.to_possible_value(),
         }
     }

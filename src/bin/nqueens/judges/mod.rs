@@ -10,9 +10,9 @@ use crate::exit::{Exit, Result};
 use crate::input::{self, ProblemArgs, input_name};
 use crate::output::{Output, note_ending};
 use crate::session::Session;
-use crate::terminal::{note, warn_unused};
-use crate::wording::{in_flags, value_name};
-use args::{JudgeArgs, Report, draws_faults};
+use crate::terminal::note;
+use crate::wording::in_flags;
+use args::{JudgeArgs, Report};
 use nqueens_sat::render::{Format, TableFormat};
 use nqueens_sat::verify::{Feedback, Judge, MarkSheet, Marking, Verdict};
 use running::RunningArgs;
@@ -65,7 +65,7 @@ impl BatchArgs {
         let wants_picture = self.format.drawing_format().is_picture();
         let files = files::named_by(paths, wants_picture, self.judging.json)?;
         let is_one = files.len() <= 1 && (files == paths || wants_picture);
-        let presentation = self.presentation(subject, is_one)?;
+        let presentation = self.presentation(is_one)?;
         if let Some(marking) = self.running.marking(&files)? {
             return self.mark(subject, problem, marking, files, presentation, configure);
         }
@@ -110,7 +110,7 @@ impl BatchArgs {
     }
 
     /// One file that is named by itself gets its findings in full, and anything else a table.
-    fn presentation(&self, subject: Subject, is_one: bool) -> Result<Presentation> {
+    fn presentation(&self, is_one: bool) -> Result<Presentation> {
         let presentation = match self.format {
             Report::Table(_) if self.judging.json => {
                 return Err(Exit::usage("choose either --json or a table's --format"));
@@ -121,14 +121,7 @@ impl BatchArgs {
             Report::Drawing(_) => Presentation::Table(TableFormat::Table),
         };
         let format = self.format.drawing_format();
-        if !draws_faults(format) {
-            let name = value_name(format);
-            let mut reason = String::from("here: --format says how to show a fault");
-            if matches!(subject, Subject::Answers) {
-                reason += &format!(", and --as {name} says what form the answer must have");
-            }
-            warn_unused(format_args!("--format {name}"), &reason);
-        } else if !matches!(presentation, Presentation::InFull(_)) {
+        if !matches!(presentation, Presentation::InFull(_)) {
             self.judging.warn_of_flags_for_one_verdict(format);
         }
         Ok(presentation)

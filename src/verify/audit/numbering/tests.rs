@@ -248,5 +248,5 @@ fn names_convict_only_where_the_clauses_bear_them_out() {
     assert_eq!(judged(scattered(&rooks), &scatter).outcome, Outcome::Wrong);
     let unknown = judged(numbered_queens(&problem), &|variable| variable);
     assert_eq!(unknown.outcome, Outcome::Unreadable, "{unknown:?}");
-    assert_eq!(unknown.suggestion.as_deref(), Some("1,5,1"));
+    assert_eq!(unknown.advice[0].value.as_deref(), Some("1,5,1"));
 }

@@ -80,7 +80,7 @@ impl FromStr for Problem {
 
     fn from_str(text: &str) -> Result<Problem> {
         let file = ProblemFile::read(text.as_bytes(), None)?;
-        file.refuse_certificate().map(|()| file.problem)
+        file.refuse_unless_all_boards().map(|()| file.problem)
     }
 }
 

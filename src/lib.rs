@@ -70,7 +70,7 @@ pub use read::{folder::FolderEntries, problem_file::ProblemFile};
 pub use run::control::{Monitor, Stats};
 pub use run::error::{Error, Result};
 pub use run::program::pausing::{end_programs, pause_programs};
-pub use run::remedy::{Advice, Remedy, Wording};
+pub use run::remedy::{Advice, Message, Remedy, Wording};
 pub use run::{staging::StagedFile, stop::Stop};
 pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};
 

@@ -24,9 +24,8 @@ impl ProblemFile {
             (Kind::Text, input) => {
                 problem_file::from_text(&text::read_all(input)?, first_diagonals)
             }
-            _ if first_diagonals.is_some() => Err(Error::Input(
-                "a formula has no order of diagonals: choose the first ones when you encode it"
-                    .into(),
+            _ if first_diagonals.is_some() => Err(Error::input(
+                "a formula has no order of diagonals: choose the first ones when you encode it",
             )),
             (Kind::Cnf, input) => read_cnf(input),
             (Kind::Opb, input) => read_opb(input),
@@ -48,7 +47,7 @@ impl ProblemFile {
         if self.recorded.as_ref().is_some_and(|recorded| recorded.certificate) {
             let cause =
                 "the problem is a certificate's formula, which rules out every board on purpose";
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{cause}: give the problem itself, or a formula from `encode`"
             )));
         }
@@ -59,7 +58,7 @@ impl ProblemFile {
     pub fn refuse_unless_all_boards(&self) -> Result<()> {
         if self.is_unique() {
             let cause = "this CNF has one model for each symmetry class, and here a problem stands for all its boards";
-            return Err(Error::Input(format!("{cause}: give the board size or a problem file")));
+            return Err(Error::input(format!("{cause}: give the board size or a problem file")));
         }
         self.refuse_certificate()
     }

@@ -41,7 +41,7 @@ impl FromStr for Numbering {
         }
         match text.split(',').map(|number| number.trim().parse()).collect_tuple() {
             Some((Ok(first), Ok(row), Ok(column))) => Ok(Numbering::Linear { first, row, column }),
-            _ => Err(Error::Input(format!(
+            _ => Err(Error::input(format!(
                 "{} is not a numbering: write FIRST,ROW,COLUMN, as in 11,10,1, or `open`",
                 quoted(text)
             ))),
@@ -104,7 +104,7 @@ impl Variables {
             });
         };
         let refusal = |cause: String| {
-            Error::Input(format!(
+            Error::input(format!(
                 "the numbering {first},{row},{column} does not suit a board of {size}: {cause}"
             ))
         };
@@ -138,8 +138,8 @@ impl Variables {
             families.map(|entries| Variables::listed(entries, problem)).partition_result();
         match (fitting.pop(), refusals.into_iter().next()) {
             (Some(only), _) if fitting.is_empty() => Ok(only),
-            (Some(_), _) => Err(Error::Input(
-                "several kinds of variable are named like the squares: give a map with a line `VARIABLE ROW COLUMN` for each square".into(),
+            (Some(_), _) => Err(Error::input(
+                "several kinds of variable are named like the squares: give a map with a line `VARIABLE ROW COLUMN` for each square",
             )),
             (None, Some(refusal)) => Err(refusal),
             (None, None) => Variables::listed(&[], problem),
@@ -150,7 +150,7 @@ impl Variables {
     pub(crate) fn listed(entries: &[(Lit, Square)], problem: &Problem) -> Result<Variables> {
         let size = problem.size();
         let refusal = |cause: String| {
-            Err(Error::Input(format!("the map does not suit a board of {size}: {cause}")))
+            Err(Error::input(format!("the map does not suit a board of {size}: {cause}")))
         };
         let coordinates = || entries.iter().flat_map(|(_, square)| [square.row(), square.column()]);
         let origin = u32::from(coordinates().contains(&size) && !coordinates().contains(&0));

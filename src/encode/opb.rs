@@ -121,7 +121,7 @@ impl Export {
             || self.projection.is_some();
         if shapes_a_cnf {
             let cause = "OPB states each line as one sum, and takes none of the options of a CNF";
-            return Err(Error::Input(cause.into()));
+            return Err(Error::input(cause));
         }
         let mut out = BufWriter::new(out);
         let written = Opb::new(problem)?.write(0, &mut out, &self.stop);

@@ -66,10 +66,10 @@ impl Encoding {
             limits::CLAUSES
         );
         Err(match self.amo {
-            Amo::Product | Amo::Auto => {
-                Error::limit(format!("{cause}, even in the product encoding"), Remedy::SmallerBoard)
-            }
-            _ => Error::limit(cause, Remedy::CompactEncoding),
+            Amo::Product | Amo::Auto => Error::Limit(
+                Remedy::SmallerBoard.after(format!("{cause}, even in the product encoding")),
+            ),
+            _ => Error::Limit(Remedy::CompactEncoding.after(cause)),
         })
     }
 }

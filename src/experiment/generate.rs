@@ -75,7 +75,7 @@ impl Generator {
         let size = self.size;
         let wanted = counted(constraints, self.family.noun());
         let goal = if self.one_solution { " and exactly one solution" } else { "" };
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "none of {tries} random boards of {size} had room for {wanted}{goal}: ask for fewer, or for a larger board"
         )))
     }
@@ -126,12 +126,12 @@ impl Generator {
         let n = self.size as usize;
         let largest = if self.one_solution { limits::PUZZLE_SIZE } else { limits::GENERATED_SIZE };
         if self.size > largest || constraints > limits::LISTED_SQUARES {
-            return Err(Error::Limit(format!(
+            return Err(Error::limit(format!(
                 "such a generated problem has at most {largest} rows and {} constraints",
                 limits::LISTED_SQUARES
             )));
         } else if self.one_solution && (2..=3).contains(&n) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "a board of {n} has no solution, so it cannot have exactly one"
             )));
         }
@@ -152,7 +152,7 @@ impl Generator {
         if constraints <= most {
             return Ok(());
         }
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "a board of {n} has room for at most {}, since {reason}",
             counted(most, self.family.noun())
         )))

@@ -66,7 +66,7 @@ impl StagedSuite {
         let hidden = folder.join(".nqueens-partial");
         let mut entries = folder.read_dir().into_iter().flatten().flatten();
         if entries.any(|entry| entry.path() != hidden) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the folder {name} is not empty: name a new one, so that no file is lost"
             )));
         }

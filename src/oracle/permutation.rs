@@ -9,11 +9,10 @@ use itertools::Itertools;
 pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
     let left = position.rows_left();
     if left > limits::PERMUTATION_ROWS {
-        return Err(Error::Limit(format!(
-            "the permutation engine takes at most {} open rows, and this problem has {left}; {}",
-            limits::PERMUTATION_ROWS,
-            Remedy::BacktrackEngine
-        )));
+        return Err(Error::Limit(Remedy::BacktrackEngine.after(format_args!(
+            "the permutation engine takes at most {} open rows, and this problem has {left}",
+            limits::PERMUTATION_ROWS
+        ))));
     }
     let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
     let columns = position.open.iter().map(|square| square.column()).sorted().dedup();

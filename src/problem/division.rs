@@ -229,9 +229,8 @@ impl Assignment<'_> {
         let mut done = self.start;
         let mut left = 1.0_f64;
         for _ in 0..done.units {
-            let overrun = || {
-                Error::Input("the journal records more units of work than this count has".into())
-            };
+            let overrun =
+                || Error::input("the journal records more units of work than this count has");
             let (_, fraction) = units.next().ok_or_else(overrun)??;
             left -= fraction;
         }
@@ -240,7 +239,7 @@ impl Assignment<'_> {
             move |(unit, fraction): (U, f64), stop: &Stop| Ok((count(unit, stop)?, fraction))
         };
         let _never_breaks = pool::map(control, units, worker, |(found, fraction)| {
-            let overflow = || Error::Limit("the count does not fit in 128 bits".into());
+            let overflow = || Error::limit("the count does not fit in 128 bits");
             done = Prefix {
                 units: done.units + 1,
                 count: done.count.checked_add(found).ok_or_else(overflow)?,

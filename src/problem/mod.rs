@@ -162,7 +162,7 @@ impl ProblemBuilder {
         for squares in [&mut problem.queens, &mut problem.blocks] {
             if let Some(off) = squares.iter().find(|square| square.row().max(square.column()) >= n)
             {
-                return Err(Error::Input(format!("the square {off} is off the {n}x{n} board")));
+                return Err(Error::input(format!("the square {off} is off the {n}x{n} board")));
             }
             squares.sort_unstable();
             squares.dedup();
@@ -180,7 +180,7 @@ impl ProblemBuilder {
 pub(crate) fn parse_size(text: &str) -> Result<u32> {
     let digits = text.trim();
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{} is not a board size: write a whole number from 0",
             quoted(text)
         )));
@@ -190,7 +190,7 @@ pub(crate) fn parse_size(text: &str) -> Result<u32> {
 
 fn too_large(size: &str) -> Error {
     let most = limits::BOARD_SIZE;
-    Error::Limit(format!("the board size {} is too large: use at most {most}", quoted(size)))
+    Error::limit(format!("the board size {} is too large: use at most {most}", quoted(size)))
 }
 
 /// The refusal of a count that no engine could finish.
@@ -201,10 +201,7 @@ pub(crate) fn uncountable() -> Error {
 /// The refusal of a `job` that takes at `most` so many open squares.
 pub(crate) fn too_many_squares(job: &str, most: usize, remedy: crate::Remedy) -> Error {
     let side = most.isqrt();
-    Error::limit(
-        format_args!(
+    Error::Limit(remedy.after(format_args!(
             "{job} takes at most {most} open squares (an empty board of {side}), and this problem has more"
-        ),
-        remedy,
-    )
+        )))
 }

@@ -41,7 +41,7 @@ impl Square {
             None => chess_place(bare, size),
         };
         let (row, column) = place.ok_or_else(|| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not a square: write row,column from 0, or chess notation such as b4",
                 quoted(text)
             ))
@@ -49,7 +49,7 @@ impl Square {
         Square::on_board(row, column, size).ok_or_else(|| {
             let origins = "row,column count from 0, chess ranks from 1";
             let square = quoted(text);
-            Error::Input(format!("the square {square} is off the {size}x{size} board ({origins})"))
+            Error::input(format!("the square {square} is off the {size}x{size} board ({origins})"))
         })
     }
 
@@ -122,7 +122,7 @@ impl Diagonal {
         if self.squares(size).next().is_some() {
             return Ok(self);
         }
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "the diagonal {self} is off the {size}x{size} board (rows and columns count from 0)"
         )))
     }
@@ -166,7 +166,7 @@ impl FromStr for Diagonal {
             _ => None,
         };
         diagonal.ok_or_else(|| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not a diagonal: write sum:K (row + column) or diff:K (row - column)",
                 quoted(text)
             ))

@@ -35,7 +35,7 @@ impl<R: Read> Read for Uncompressed<R> {
                 return Ok(0);
             }
             if let Some((_, name, command)) = FORMATS.iter().find(|it| start.starts_with(it.0)) {
-                return Err(io::Error::other(Error::Input(format!(
+                return Err(io::Error::other(Error::input(format!(
                     "the input is not text, but compressed with {name}: decompress it with {command}"
                 ))));
             }

@@ -45,7 +45,7 @@ impl ClauseList {
     pub(crate) fn push(&mut self, line: usize, clause: &[Lit]) -> Result<()> {
         let bytes = size_of_val(&self.literals[..]) + size_of_val(&self.ends[..]);
         if bytes > limits::INPUT_BYTES as usize {
-            return Err(Error::Limit(format!(
+            return Err(Error::limit(format!(
                 "the formula's clauses take more than {} MiB",
                 limits::INPUT_BYTES >> 20
             )));
@@ -136,7 +136,7 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
                 self.end_line()?;
                 self.state.line += 1;
             }
-            0 => return Err(Error::Input("the input is not text: save it as UTF-8".into())),
+            0 => return Err(Error::input("the input is not text: save it as UTF-8")),
             _ if state.words.len() == LINE_BYTES => {}
             _ if !state.words.is_empty() => state.words.push(byte),
             b'0'..=b'9' => {
@@ -175,7 +175,7 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
                 Err(_) => "a variable's number is too large",
             },
         };
-        Err(Error::Input(cause.into()))
+        Err(Error::input(cause))
     }
 
     fn end_clause(&mut self, closed: bool) -> Result<()> {
@@ -202,7 +202,7 @@ impl<F: FnMut(usize, Item) -> Result<()>> Scanner<F> {
         let line = text::plain(&take(&mut self.state.words));
         let lower = line.to_lowercase();
         let state = &mut self.state;
-        let refusal = |cause: &str| Error::Input(format!("{} {cause}", quoted(line.trim())));
+        let refusal = |cause: &str| Error::input(format!("{} {cause}", quoted(line.trim())));
         match &lower.split_whitespace().collect_vec()[..] {
             [] => {}
             ["c", words @ ..] => (self.visit)(state.line, Item::Comment(words))?,

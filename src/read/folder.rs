@@ -32,7 +32,7 @@ impl FolderEntries {
         let (passed_over, inputs): (_, Vec<_>) =
             entries.into_iter().sorted().partition(|path| is_passed_over(path));
         if inputs.is_empty() {
-            return Err(Error::Input(format!("the folder {name} has no files")));
+            return Err(Error::input(format!("the folder {name} has no files")));
         }
         Ok(FolderEntries { inputs, passed_over })
     }

@@ -2,6 +2,7 @@
 
 use super::dimacs::{self, Item};
 use crate::problem::{Lit, parse_size};
+use crate::run::Message;
 use crate::run::{counted, quoted};
 use crate::{Diagonal, Error, Problem, Remedy, Result, Square};
 use std::io::{self, BufRead, Write};
@@ -70,12 +71,10 @@ pub(crate) fn read(
     dimacs::read(input, |line, item| match (item, &stated) {
         (Item::Comment(["nqueens", words @ ..]), None) => comments.comment(words),
         (Item::Comment(["nqueens", ..]), Some(_)) => {
-            Err(Error::Input("a `c nqueens` comment comes after the `p cnf` line".into()))
+            Err(Error::input("a `c nqueens` comment comes after the `p cnf` line"))
         }
         (Item::Comment(_) | Item::LineEnd(_) | Item::MinusZero, _) => Ok(()),
-        (Item::Clause { .. }, None) => {
-            Err(Error::Input("a clause comes before any `p cnf` line".into()))
-        }
+        (Item::Clause { .. }, None) => Err(Error::input("a clause comes before any `p cnf` line")),
         (Item::Trailer, _) => Err(edited("`%` is no part of our formulas")),
         (Item::Header { variables, clauses }, _) => {
             let (_, recorded) = stated.insert(std::mem::take(&mut comments).finish()?);
@@ -89,14 +88,13 @@ pub(crate) fn read(
         (Item::Clause { literals, .. }, Some((problem, recorded))) => {
             if literals.iter().any(|it| u128::from(it.unsigned_abs()) > recorded.variables) {
                 let variables = counted(recorded.variables, "variable");
-                return Err(Error::Input(format!("a literal is past the formula's {variables}")));
+                return Err(Error::input(format!("a literal is past the formula's {variables}")));
             }
             seen += 1;
             visit(problem, recorded, line, literals)
         }
     })?;
-    let (problem, recorded) =
-        stated.ok_or_else(|| Error::Input("there is no `p cnf` line".into()))?;
+    let (problem, recorded) = stated.ok_or_else(|| Error::input("there is no `p cnf` line"))?;
     if seen != recorded.clauses {
         let has = counted(seen, "clause");
         return Err(edited(&format!("the formula has {has}, not {}", recorded.clauses)));
@@ -106,10 +104,9 @@ pub(crate) fn read(
 
 /// The refusal of one of our formulas that has this `sign` of a change.
 pub(crate) fn edited(sign: &str) -> Error {
-    Error::Input(format!(
-        "{sign}: the formula was edited or cut off, so it no longer stands for its problem; {}",
-        Remedy::Audit
-    ))
+    Error::Input(Remedy::Audit.after(format_args!(
+        "{sign}: the formula was edited or cut off, so it no longer stands for its problem"
+    )))
 }
 
 /// Gathers what [`write()`] wrote, a comment at a time.
@@ -128,7 +125,7 @@ impl Reader {
     /// Takes the words that follow `c nqueens`. Until the version, they may be anyone's comment.
     fn comment(&mut self, words: &[&str]) -> Result<()> {
         let damaged = || {
-            Error::Input(format!(
+            Error::input(format!(
                 "the comment {} is damaged, repeated or out of place: run `encode` again",
                 quoted(&format!("c nqueens {}", words.join(" ")))
             ))
@@ -136,7 +133,7 @@ impl Reader {
         match (words, self.size) {
             (["format", version], _) if !self.versioned => {
                 if version.parse() != Ok(VERSION) {
-                    return Err(Error::Input(format!(
+                    return Err(Error::input(format!(
                         "the CNF is in format {}, and this release reads format {VERSION}: upgrade nqueens",
                         quoted(version)
                     )));
@@ -178,13 +175,11 @@ impl Reader {
 
     fn finish(self) -> Result<(Problem, Recorded)> {
         if !self.versioned {
-            return Err(Error::Input(format!(
-                "this CNF has no `c nqueens format` comment, so it does not say what its problem is; give the board size or a problem file, or {}",
-                Remedy::Audit
-            )));
+            let opening = "this CNF has no `c nqueens format` comment, so it does not say what its problem is; give the board size or a problem file, or ";
+            return Err(Error::Input(Message::advising(opening, vec![Remedy::Audit.into()])));
         }
         let missing = |word| {
-            Error::Input(format!("the comment `c nqueens {word}` is missing: run `encode` again"))
+            Error::input(format!("the comment `c nqueens {word}` is missing: run `encode` again"))
         };
         let size = self.size.ok_or_else(|| missing("size"))?;
         let encoding = self.encoding.ok_or_else(|| missing("encoding"))?;

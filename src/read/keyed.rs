@@ -181,7 +181,7 @@ impl<'a> Fields<'a> {
     }
 
     fn resolve(self, syntax: Syntax) -> Result<Stated> {
-        let size = self.size.ok_or_else(|| Error::Input("the board size `n` is missing".into()))?;
+        let size = self.size.ok_or_else(|| Error::input("the board size `n` is missing"))?;
         let [queens, blocks, diagonals] =
             [self.queens, self.blocks, self.diagonals].map(Option::unwrap_or_default);
         if let Some((line, promised)) = self.promised
@@ -229,7 +229,7 @@ fn square(item: Item, size: u32, origin: i64) -> Result<Square> {
             )
         }
     };
-    Err(Error::Input(cause))
+    Err(Error::input(cause))
 }
 
 fn diagonal(item: Item, size: u32) -> Result<Diagonal> {
@@ -240,7 +240,7 @@ fn diagonal(item: Item, size: u32) -> Result<Diagonal> {
         Item::Pair(index, 0) if (0..=2 * last).contains(&index) => {
             Ok(Diagonal::Difference((index - last) as i32))
         }
-        Item::Pair(index, kind) => Err(Error::Input(format!(
+        Item::Pair(index, kind) => Err(Error::input(format!(
             "[{index}, {kind}] is not a diagonal of the {size}x{size} board: write [d, 0] or [d, 1], with d from 0 to 2n - 2"
         ))),
     }

@@ -72,6 +72,6 @@ pub(crate) fn read_comments(
     }
     problem.filter(|_| is_ours).ok_or_else(|| {
         let cause = "this OPB file lacks the `* nqueens` comments that say what its problem is";
-        Error::Input(format!("{cause}; give the board size or a problem file"))
+        Error::input(format!("{cause}; give the board size or a problem file"))
     })
 }

@@ -70,7 +70,7 @@ pub(crate) fn from_text(text: &str, first_diagonals: Option<usize>) -> Result<Pr
     if let Some(first) = first_diagonals {
         if first > stated.diagonals.len() {
             let has = counted(stated.diagonals.len(), "diagonal");
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the first {first} diagonals are wanted, but the file has {has}"
             )));
         }
@@ -88,7 +88,7 @@ fn title_and_problem(text: &str) -> Result<(Vec<String>, Stated)> {
     let Some((opening_line, opening)) =
         (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty())
     else {
-        return Err(Error::Input("the problem file is empty".into()));
+        return Err(Error::input("the problem file is empty"));
     };
     let asp = facts::Uncommented::new(text);
     if let Some(line) = asp.first_fact(text)

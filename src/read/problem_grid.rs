@@ -167,7 +167,7 @@ fn markdown_rule(text: &str) -> Option<usize> {
 }
 
 fn too_large(line: usize) -> Error {
-    Error::Limit(format!(
+    Error::limit(format!(
         "line {line}: a grid has at most {MOST_ROWS} rows and columns: list the squares in JSON"
     ))
 }

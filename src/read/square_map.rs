@@ -63,8 +63,8 @@ impl SquareMap {
             map.families.entry(String::new()).or_default().extend(table.entries);
         }
         if is_cnf && map.families.is_empty() {
-            return Err(Error::Input(
-                "this CNF names no squares, as the comment `c 11 q_1_2` would".into(),
+            return Err(Error::input(
+                "this CNF names no squares, as the comment `c 11 q_1_2` would",
             ));
         }
         map.formula = is_cnf.then(|| formula_in(&text)).flatten().map(Arc::new);
@@ -127,7 +127,7 @@ impl Table {
         };
         let refuse = |cause: &str| {
             let remedy = "head the three columns with `variable`, `row` and `column`";
-            Err(Error::Input(format!("the header {} {cause}: {remedy}", quoted(line.trim()))))
+            Err(Error::input(format!("the header {} {cause}: {remedy}", quoted(line.trim()))))
         };
         match (place(&["row", "r"]), place(&["column", "col", "c"])) {
             _ if !self.entries.is_empty() || is_data(&text) => {}
@@ -163,7 +163,7 @@ impl Table {
             Some([]) => {}
             _ if is_title => {}
             _ => {
-                return Err(Error::Input(format!("{} is not `VARIABLE ROW COLUMN`", quoted(line))));
+                return Err(Error::input(format!("{} is not `VARIABLE ROW COLUMN`", quoted(line))));
             }
         }
         Ok(())

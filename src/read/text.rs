@@ -51,7 +51,7 @@ fn read_at_most(stream: impl Read, limit: u64) -> Result<String> {
     stream.take(limit + 1).read_to_end(&mut bytes).context("cannot read the input")?;
     if bytes.len() as u64 > limit {
         let most = limit >> 20;
-        return Err(Error::Limit(format!(
+        return Err(Error::limit(format!(
             "the input is too large: use a file of at most {most} MiB"
         )));
     }

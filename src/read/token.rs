@@ -78,7 +78,7 @@ impl<'a> Tokens<'a> {
             let token = self.take()?;
             match (token, closing(token)) {
                 (_, Some(_)) if awaited.len() == limits::NESTING => {
-                    return Err(Error::Limit(format!(
+                    return Err(Error::limit(format!(
                         "line {}: brackets nest too deeply: use at most {} levels",
                         self.line,
                         limits::NESTING

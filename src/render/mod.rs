@@ -79,9 +79,9 @@ impl Format {
 }
 
 fn overfull() -> Error {
-    Error::limit(
-        format_args!("a picture holds at most {} boards", limits::PICTURE_BOARDS),
-        Remedy::FewerBoards,
+    Error::Limit(
+        Remedy::FewerBoards
+            .after(format_args!("a picture holds at most {} boards", limits::PICTURE_BOARDS)),
     )
 }
 
@@ -168,7 +168,7 @@ impl Renderer {
     }
 
     fn wrong_size(&self) -> Error {
-        Error::Input(format!("a board to be written is not {0}x{0}", self.size))
+        Error::input(format!("a board to be written is not {0}x{0}", self.size))
     }
 
     /// Appends one whole board to `out`, or keeps it for [`finish`](Self::finish) in a picture.
@@ -281,11 +281,10 @@ fn backdrop(format: Format, problem: &Problem) -> Result<Backdrop> {
     fits(problem.size(), if picture { limits::PICTURE_SIZE } else { limits::GRID_SIZE })?;
     let backdrop = Backdrop::new(problem);
     if format == Format::Tikz && backdrop.blocks().count() > limits::TIKZ_BLOCKS {
-        return Err(Error::Limit(format!(
-            "LaTeX has memory for {} blocked squares at most, though SVG has no such limit; {}",
-            limits::TIKZ_BLOCKS,
-            Remedy::Columns
-        )));
+        return Err(Error::Limit(Remedy::Columns.after(format_args!(
+            "LaTeX has memory for {} blocked squares at most, though SVG has no such limit",
+            limits::TIKZ_BLOCKS
+        ))));
     }
     Ok(backdrop)
 }
@@ -294,8 +293,7 @@ fn fits(size: u32, limit: u32) -> Result<()> {
     if size <= limit {
         return Ok(());
     }
-    Err(Error::Limit(format!(
-        "this format draws at most {limit} rows, not {size}; {}",
-        Remedy::Columns
-    )))
+    Err(Error::Limit(
+        Remedy::Columns.after(format_args!("this format draws at most {limit} rows, not {size}")),
+    ))
 }

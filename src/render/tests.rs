@@ -117,7 +117,7 @@ fn limits_are_refused_with_a_way_out() {
         render(Format::Tikz, &crowded.build().unwrap(), &[]),
         Figure::new(&empty(limits::BOARD_SIZE)).draw(Format::Columns, false),
     ] {
-        assert!(matches!(refused, Err(Error::Limit(advice)) if advice.ends_with("as columns")));
+        assert!(refused.unwrap_err().to_string().ends_with("as columns"));
     }
     assert!(matches!(render(Format::Board, &empty(2), &[&[0, 2]]), Err(Error::Input(_))));
 }

@@ -169,7 +169,7 @@ impl Control {
     pub(crate) fn check_threads(&self) -> Result<()> {
         match self.threads {
             1..=limits::THREADS => Ok(()),
-            threads => Err(Error::Limit(format!(
+            threads => Err(Error::limit(format!(
                 "cannot use {threads} threads: choose from 1 to {}",
                 limits::THREADS
             ))),

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use super::remedy::{self, Advice, Remedy, Wording};
+use super::remedy::{Message, Remedy, Wording};
 use std::{fmt::Display, io};
 
 /// Why a job gave no complete answer.
@@ -9,10 +9,10 @@ use std::{fmt::Display, io};
 pub enum Error {
     /// A problem, file or option is malformed. The message names the cause and the place.
     #[error("{0}")]
-    Input(String),
+    Input(Message),
     /// The job is past a limit. The message says what to do instead.
     #[error("{0}")]
-    Limit(String),
+    Limit(Message),
     /// Reading or writing failed.
     #[error("{context}: {source}")]
     #[non_exhaustive]
@@ -30,7 +30,7 @@ pub enum Error {
     Interrupted,
     /// The work ended with no verdict, as when an external solver crashes.
     #[error("{0}")]
-    Incomplete(String),
+    Incomplete(Message),
     /// A check found a wrong answer, as when an external solver lies.
     #[error("{0}")]
     Wrong(String),
@@ -58,38 +58,49 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// The advice with which the message ends, if it ends with any.
     pub fn remedy(&self) -> Option<Remedy> {
-        // These variants were released as bare text, so here alone advice is read from a message.
-        match self {
-            Error::Input(text) | Error::Limit(text) | Error::Incomplete(text) => {
-                Remedy::ending(text)
-            }
-            _ => None,
-        }
+        self.message().advice.last().map(|advice| advice.remedy)
     }
 
     /// The message, with its advice in the caller's terms.
     pub fn reworded(&self, wording: Wording) -> String {
-        remedy::reworded(&self.to_string(), self.remedy().map(Advice::from).as_slice(), wording)
+        self.message().reworded(wording)
     }
 
-    pub(crate) fn limit(cause: impl Display, remedy: Remedy) -> Error {
-        Error::Limit(format!("{cause}; {remedy}"))
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            Error::Input(message) | Error::Limit(message) | Error::Incomplete(message) => {
+                message.clone()
+            }
+            _ => self.to_string().into(),
+        }
+    }
+
+    pub(crate) fn input(cause: impl Into<String>) -> Error {
+        Error::Input(cause.into().into())
+    }
+
+    pub(crate) fn limit(cause: impl Into<String>) -> Error {
+        Error::Limit(cause.into().into())
+    }
+
+    pub(crate) fn incomplete(cause: impl Into<String>) -> Error {
+        Error::Incomplete(cause.into().into())
     }
 
     pub(crate) fn at_line(line: usize, cause: impl Display) -> Error {
-        let cause = cause.to_string();
-        Error::Input(if cause.contains(char::REPLACEMENT_CHARACTER) {
-            format!("line {line}: a byte here is not UTF-8, so save the file as UTF-8: {cause}")
-        } else {
-            format!("line {line}: {cause}")
-        })
+        Error::input(cause.to_string()).on_line(line)
     }
 
     /// Puts the line in front of a complaint about the input.
     pub(crate) fn on_line(self, line: usize) -> Error {
+        let place = format!("line {line}");
         match self {
-            Error::Limit(cause) => Error::Limit(format!("line {line}: {cause}")),
-            Error::Input(cause) => Error::at_line(line, cause),
+            Error::Input(cause) if cause.text.contains(char::REPLACEMENT_CHARACTER) => {
+                let cause = cause.about("a byte here is not UTF-8, so save the file as UTF-8");
+                Error::Input(cause.about(place))
+            }
+            Error::Input(cause) => Error::Input(cause.about(place)),
+            Error::Limit(cause) => Error::Limit(cause.about(place)),
             other => other,
         }
     }
@@ -107,5 +118,17 @@ impl<T> IoContext<T> for io::Result<T> {
             Ok(own) => own,
             Err(source) => Error::Io { context: context.to_string(), source },
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_survives_a_place_and_is_never_read_from_text() {
+        let advised = Error::Input(Remedy::Audit.after("it was edited")).on_line(3);
+        assert_eq!(advised.reworded(|_| "audit it".into()), "line 3: it was edited; audit it");
+        assert_eq!(Error::input(advised.to_string()).remedy(), None);
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod words;
 
 pub(crate) use control::{Control, Stats};
 pub(crate) use error::IoContext;
-pub(crate) use remedy::Remark;
+pub(crate) use remedy::Message;
 pub(crate) use words::{counted, printable, quoted};
 
 /// Whether the receiver of a stream of results wants more.

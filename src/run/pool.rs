@@ -86,7 +86,9 @@ pub(crate) fn run<T: Send, O: Send, W: FnMut(T, &mut Outbox<O>) -> Result<Vec<T>
             };
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
             thread.spawn_scoped(scope, serve).map_err(|error| {
-                Error::limit(format_args!("cannot start a thread: {error}"), Remedy::FewerThreads)
+                Error::Limit(
+                    Remedy::FewerThreads.after(format_args!("cannot start a thread: {error}")),
+                )
             })?;
         }
         pool.read(&mut read)

@@ -14,8 +14,6 @@ macro_rules! remedies {
         }
 
         impl Remedy {
-            const ALL: &[Remedy] = &[$(Remedy::$name),*];
-
             fn words(self) -> &'static str {
                 match self {
                     $(Remedy::$name => $words,)*
@@ -74,14 +72,9 @@ remedies! {
 }
 
 impl Remedy {
-    /// The advice with which one of this crate's messages ends, if it ends with any.
-    pub fn ending(message: &str) -> Option<Remedy> {
-        Remedy::ALL.iter().copied().find(|remedy| message.ends_with(remedy.words()))
-    }
-
     /// `cause`, and then this advice.
-    pub(crate) fn after(self, cause: impl fmt::Display) -> Remark {
-        Remark::advising(format_args!("{cause}; "), vec![self.into()])
+    pub(crate) fn after(self, cause: impl fmt::Display) -> Message {
+        Message::advising(format_args!("{cause}; "), vec![self.into()])
     }
 }
 
@@ -117,21 +110,36 @@ pub(crate) fn plainly(advice: &[Advice]) -> String {
 
 /// A message, and as data the advice whose plain words it ends with.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Remark {
+pub struct Message {
     pub(crate) text: String,
     pub(crate) advice: Vec<Advice>,
 }
 
-impl Remark {
+impl Message {
     /// `opening` has the punctuation that goes before the advice.
-    pub(crate) fn advising(opening: impl fmt::Display, advice: Vec<Advice>) -> Remark {
-        Remark { text: format!("{opening}{}", plainly(&advice)), advice }
+    pub(crate) fn advising(opening: impl fmt::Display, advice: Vec<Advice>) -> Message {
+        Message { text: format!("{opening}{}", plainly(&advice)), advice }
+    }
+
+    /// Puts a place, or a wider cause, in front.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Message {
+        Message { text: format!("{subject}: {}", self.text), ..self }
+    }
+
+    pub(crate) fn reworded(&self, wording: Wording) -> String {
+        reworded(&self.text, &self.advice, wording)
     }
 }
 
-impl<T: Into<String>> From<T> for Remark {
-    fn from(text: T) -> Remark {
-        Remark { text: text.into(), advice: vec![] }
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl<T: Into<String>> From<T> for Message {
+    fn from(text: T) -> Message {
+        Message { text: text.into(), advice: vec![] }
     }
 }
 

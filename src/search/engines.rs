@@ -109,8 +109,7 @@ pub(crate) trait Method {
         _shard: Shard,
         _sink: &mut dyn Sink,
     ) -> Result<Flow> {
-        let cause = "this engine cannot divide a listing";
-        Err(Error::Input(format!("{cause}; {}", Remedy::ListingEngine)))
+        Err(Error::Input(Remedy::ListingEngine.after("this engine cannot divide a listing")))
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -132,7 +131,7 @@ pub(crate) trait Method {
     /// The name, in journals, of its way to divide this count into units. It refuses a problem
     /// that it cannot count.
     fn division(&self, _problem: &Problem) -> Result<&'static str> {
-        Err(Error::Input(format!("this engine cannot divide a count; {}", Remedy::DivisibleEngine)))
+        Err(Error::Input(Remedy::DivisibleEngine.after("this engine cannot divide a count")))
     }
 
     fn count_units(
@@ -300,10 +299,8 @@ struct Colours;
 
 impl Method for Colours {
     fn list(&self, _search: &Search, _problem: &Problem, _sink: &mut dyn Sink) -> Result<Flow> {
-        Err(Error::Input(format!(
-            "the join counts boards without ever forming one, so it cannot list them; {}",
-            Remedy::BacktrackEngine
-        )))
+        let cause = "the join counts boards without ever forming one, so it cannot list them";
+        Err(Error::Input(Remedy::BacktrackEngine.after(cause)))
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {

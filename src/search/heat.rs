@@ -52,7 +52,7 @@ impl Counts {
 pub(super) fn admit_heat_map(problem: &Problem) -> Result<usize> {
     match problem.size() {
         size @ ..=limits::HEAT_MAP_SIZE => Ok(size as usize),
-        size => Err(Error::Limit(format!(
+        size => Err(Error::limit(format!(
             "a heat map has at most {} rows, not {size}",
             limits::HEAT_MAP_SIZE
         ))),

@@ -61,9 +61,8 @@ impl Search {
                 stop,
             },
             Err(error) => {
-                let error = Error::limit(
-                    format_args!("cannot start a thread: {error}"),
-                    Remedy::FewerThreads,
+                let error = Error::Limit(
+                    Remedy::FewerThreads.after(format_args!("cannot start a thread: {error}")),
                 );
                 Solutions { ready: vec![Err(error)].into_iter(), running: None, stop }
             }

@@ -50,6 +50,6 @@ pub(super) fn list(
     match (Known { at_least: found, count, is_lean: false }).rule_on_end(found) {
         (Ruling::Right, _) => Ok(Flow::Continue(())),
         (Ruling::Wrong, why) => Err(Error::Wrong(format!("the solver is wrong: {why}"))),
-        (_, why) => Err(Error::Incomplete(format!("the solver may be right: {why}"))),
+        (_, why) => Err(Error::incomplete(format!("the solver may be right: {why}"))),
     }
 }

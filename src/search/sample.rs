@@ -74,7 +74,7 @@ impl Search {
             return Ok(Sample { solutions: self.judged(problem, boards)?, is_uniform: true });
         }
         let cause = "dives seldom reach a board here, and there are too many solutions to list";
-        Err(Error::Incomplete(format!("no fair sample: {cause}")))
+        Err(Error::incomplete(format!("no fair sample: {cause}")))
     }
 
     fn judged(&self, problem: &Problem, boards: Vec<Vec<u32>>) -> Result<Vec<Solution>> {
@@ -215,7 +215,7 @@ fn admit(boards: usize, problem: &Problem) -> Result<()> {
 
 fn too_many() -> Error {
     let mebibytes = limits::SORT_BYTES >> 20;
-    Error::Limit(format!(
+    Error::limit(format!(
         "a sample is held in memory, in at most {mebibytes} MiB: ask for fewer boards"
     ))
 }

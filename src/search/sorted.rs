@@ -12,7 +12,7 @@ fn too_many(problem: &Problem) -> Error {
     let room = BoardList::new(problem.size()).room();
     let mebibytes = limits::SORT_BYTES >> 20;
     let cause = format!("too many boards to sort: the limit of {mebibytes} MiB holds {room}");
-    Error::limit(cause, Remedy::LimitOrUnsorted)
+    Error::Limit(Remedy::LimitOrUnsorted.after(cause))
 }
 
 /// Every board that `list` gives, sorted: one of so many `shares` of `problem`. Too many are refused.

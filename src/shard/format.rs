@@ -159,7 +159,7 @@ pub(super) fn read(input: impl Read) -> Result<Contents> {
     };
     let first = next_line(64)?;
     if !VERSION_LINE.as_bytes().starts_with(&first) {
-        return Err(Error::Input(wrong_opening(&String::from_utf8_lossy(&first))));
+        return Err(Error::input(wrong_opening(&String::from_utf8_lossy(&first))));
     }
     let mut state = State::new();
     let second = next_line(limits::INPUT_BYTES)?;

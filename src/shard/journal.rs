@@ -33,7 +33,7 @@ impl Journal {
     pub(super) fn open(path: &Path, header: &Header) -> Result<Journal> {
         let name = printable(&path.to_string_lossy());
         let refuse =
-            |cause: &str| Error::Input(format!("cannot use {name} as the journal: {cause}"));
+            |cause: &str| Error::input(format!("cannot use {name} as the journal: {cause}"));
         if path == Path::new("-") || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(refuse("it is not a regular file"));
         }
@@ -116,7 +116,7 @@ impl Journal {
 
     /// The error if a board in it breaks a rule.
     pub(super) fn has_no_solution(&self) -> Error {
-        Error::Input(format!("cannot use {} as the journal: its board is no solution", self.name))
+        Error::input(format!("cannot use {} as the journal: its board is no solution", self.name))
     }
 
     /// Whether it is time for another record.

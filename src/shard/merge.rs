@@ -63,7 +63,7 @@ impl Merge {
     pub fn add(&mut self, name: &str, input: impl Read) -> Result<()> {
         let Contents::Started(header, state) = format::read(input)? else { return Ok(()) };
         let mismatch =
-            |other: &str, how: &str| Error::Input(format!("does not match {other}: {how}"));
+            |other: &str, how: &str| Error::input(format!("does not match {other}: {how}"));
         let other_cut = format!("another release has cut the work otherwise, so {NOT_ONCE}");
         let (first_name, first) = self.first.get_or_insert_with(|| (name.into(), header.clone()));
         if let Some(difference) = header.difference(first) {
@@ -117,22 +117,22 @@ impl Merge {
     /// every share to be finished.
     pub fn answer(self) -> Result<Merged> {
         let (_, header) = self.first.as_ref().ok_or_else(|| {
-            Error::Incomplete("no journal has a whole header yet; run every share again".into())
+            Error::incomplete("no journal has a whole header yet; run every share again")
         })?;
         let problem: Problem = header.problem.parse().map_err(|error| {
-            Error::Input(format!("the journals' problem is malformed: {error}"))
+            Error::input(format!("the journals' problem is malformed: {error}"))
         })?;
         let mut count: u128 = 0;
         for Finished { journal, answer, .. } in self.finished.values() {
             match answer {
                 Answer::Count(more) => {
                     count = count.checked_add(*more).ok_or_else(|| {
-                        Error::Limit("the sum of the shares does not fit in 128 bits".into())
+                        Error::limit("the sum of the shares does not fit in 128 bits")
                     })?;
                 }
                 Answer::Board(Some(columns)) => {
                     let solution = Solution::new(&problem, columns.clone()).map_err(|breach| {
-                        Error::Input(format!("the board in {journal} is no solution: {breach}"))
+                        Error::input(format!("the board in {journal} is no solution: {breach}"))
                     })?;
                     return Ok(Merged::Search { problem, solution: Some(solution) });
                 }
@@ -156,14 +156,14 @@ impl Merge {
         if missing > 0 {
             let verb = if missing == 1 { "is" } else { "are" };
             let missing = counted(missing, "share");
-            return Err(Error::Incomplete(format!(
+            return Err(Error::incomplete(format!(
                 "{missing} of {shares} {verb} missing or unfinished"
             )));
         }
         let sum =
             self.finished.values().fold(0, |sum: u64, share| sum.wrapping_add(share.checksum));
         if self.cut.as_ref().is_some_and(|&(_, whole)| whole != sum) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{NOT_ONCE}: their branches are not those of their cut"
             )));
         }

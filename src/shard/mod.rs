@@ -126,13 +126,13 @@ pub fn find_in_share(
 ) -> Result<Option<Solution>> {
     if !matches!(search.engine, Engine::Sat | Engine::Auto) {
         let cause = "this engine cannot resume a search for a board";
-        return Err(Error::Input(format!("{cause}; {}", Remedy::SatEngine)));
+        return Err(Error::Input(Remedy::SatEngine.after(cause)));
     }
     search.control.check_threads()?;
     let job = if search.sort { Job::Least } else { Job::First };
     if job == Job::Least && shard != Shard::WHOLE {
         let cause = "the least board is settled row by row, so shares cannot divide it";
-        return Err(Error::Input(format!("{cause}; divide the question of one row instead")));
+        return Err(Error::input(format!("{cause}; divide the question of one row instead")));
     }
     // What is past a limit is refused before it gets a journal.
     if job == Job::Least {

@@ -148,12 +148,13 @@ impl Solver for Runs<'_> {
         let run = self.read_reply(&mut process, on_model);
         self.solver.time += process.time();
         match run {
-            Err(Error::TimedOut) if is_patient => Err(Error::Incomplete(format!(
-                "{} gave no verdict in {} s; {}",
-                quoted(&self.solver.program.words[0]),
-                PATIENCE.as_secs(),
-                Remedy::LongerTime
-            ))),
+            Err(Error::TimedOut) if is_patient => {
+                Err(Error::Incomplete(Remedy::LongerTime.after(format_args!(
+                    "{} gave no verdict in {} s",
+                    quoted(&self.solver.program.words[0]),
+                    PATIENCE.as_secs()
+                ))))
+            }
             run => run,
         }
     }

@@ -57,7 +57,7 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut dyn Sink) -> Result<Flow>
 
 /// The error for a board that only a complete search could settle, and that is too large for one.
 pub(super) fn too_large_to_settle() -> Error {
-    Error::Incomplete(format!(
+    Error::incomplete(format!(
         "no verdict: no quick method settled this problem, and its whole formula has more than {} \
          open squares",
         limits::SEARCH_SQUARES

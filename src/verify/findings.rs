@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use super::verdict::{Exhibit, Outcome, Verdict};
-use crate::run::Remark;
+use crate::run::Message;
 use crate::search::reference::Source;
 use crate::{Notation, Square};
 
@@ -13,7 +13,7 @@ pub(super) struct Findings {
     /// What the summary holds against the answer.
     charges: Vec<String>,
     /// Why the answer cannot be called right, and what it is called instead.
-    doubt: Option<(Outcome, Remark)>,
+    doubt: Option<(Outcome, Message)>,
 }
 
 impl Findings {
@@ -63,12 +63,12 @@ impl Findings {
     }
 
     /// Records what only the caller can settle.
-    pub(super) fn ask(&mut self, question: Remark) {
+    pub(super) fn ask(&mut self, question: Message) {
         self.doubt = Some((Outcome::Unreadable, question));
     }
 
     /// Adds a remark, unless it has been made.
-    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Remark>) {
+    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Message>) {
         let remark = remark.into();
         if self.verdict.notes.iter().all(|note| note.text != remark.text) {
             self.verdict.note(kind, remark);

@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use crate::render::{Figure, Format};
-use crate::run::{Remark, remedy};
+use crate::run::{Message, remedy};
 use crate::{Advice, Error, Notation, Problem, Square, Wording};
 use serde::Serialize;
 
@@ -101,13 +101,13 @@ impl Verdict {
         }
     }
 
-    pub(super) fn sum_up(&mut self, outcome: Outcome, summary: impl Into<Remark>) {
-        let Remark { text, advice } = summary.into();
+    pub(super) fn sum_up(&mut self, outcome: Outcome, summary: impl Into<Message>) {
+        let Message { text, advice } = summary.into();
         (self.outcome, self.summary, self.advice) = (outcome, text, advice);
     }
 
-    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Remark>) {
-        let Remark { text, advice } = remark.into();
+    pub(super) fn note(&mut self, kind: &'static str, remark: impl Into<Message>) {
+        let Message { text, advice } = remark.into();
         self.notes.push(Note { kind, text, advice });
     }
 
@@ -198,7 +198,7 @@ impl TryFrom<Error> for Verdict {
             Error::TimedOut | Error::Incomplete(_) => Outcome::Unverified,
             _ => Outcome::Unreadable,
         };
-        let advice = error.remedy().map(Advice::from).into_iter().collect();
-        Ok(Verdict { advice, ..Verdict::new(outcome, error.to_string()) })
+        let Message { text, advice } = error.message();
+        Ok(Verdict { advice, ..Verdict::new(outcome, text) })
     }
 }

@@ -149,7 +149,7 @@ impl Umpire {
                 Error::Interrupted | Error::Internal(_) => return Err(error),
                 Error::TimedOut => Finish::TimedOut.because(""),
                 Error::Wrong(cause) => Finish::Wrong.because(cause),
-                Error::Incomplete(cause) => Finish::Crashed.because(cause),
+                Error::Incomplete(cause) => Finish::Crashed.because(cause.text),
                 _ => Finish::Error.because(error.to_string()),
             },
         })

@@ -42,7 +42,7 @@ const ROW_SET_WORK: f64 = 100.0;
 pub(crate) fn admit(problem: &Problem) -> Result<Option<Position>> {
     if problem.size() > kernel::COLUMNS {
         let cause = format!("the join takes boards of up to {} rows", kernel::COLUMNS);
-        return Err(Error::limit(cause, Remedy::BacktrackEngine));
+        return Err(Error::Limit(Remedy::BacktrackEngine.after(cause)));
     }
     Position::new(problem)
 }

@@ -40,7 +40,7 @@ impl Allowance {
             return Ok(());
         }
         let cause = "the text is too large to read, since it has far more pieces than a list of boards of its length";
-        Err(Error::Limit(cause.into()).on_line(line).into())
+        Err(Error::limit(cause).on_line(line).into())
     }
 
     /// Takes `bytes` that are held to the end.

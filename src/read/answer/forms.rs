@@ -110,8 +110,8 @@ impl Forms {
         let has_literals = numbers.iter().any(|&number| number < 0)
             && variables.clone().take(self.size * self.size).eq(1..=side * side);
         if side > 2 && (has_literals || variables.map(|it| (it - 1) / side).eq(0..side)) {
-            let cause = format!("this is a SAT model, not a board; {}", Remedy::Decode);
-            return Err(Error::at_line(line, cause).into());
+            let refusal = Error::Input(Remedy::Decode.after("this is a SAT model, not a board"));
+            return Err(refusal.on_line(line).into());
         }
         Ok(Entry::columns(line, numbers, self.origin, self.size))
     }

@@ -109,7 +109,7 @@ impl Labels {
         });
         if meaning.gave_up {
             let cause = format!("no verdict: at line {line} the solver says that it gave up");
-            return Err(Error::Incomplete(cause).into());
+            return Err(Error::incomplete(cause).into());
         }
         let figure = |role: &Role| {
             let digits = role.place.map_or("0", |place| &numbers[place]);

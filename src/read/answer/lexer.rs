@@ -269,7 +269,7 @@ pub(super) fn number(text: &str) -> Option<i128> {
 }
 
 fn cut_off(cause: String) -> Refusal {
-    Error::Incomplete(format!("the answer is cut off: {cause}")).into()
+    Error::incomplete(format!("the answer is cut off: {cause}")).into()
 }
 
 fn is_separator(c: char) -> bool {

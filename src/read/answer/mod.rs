@@ -95,8 +95,8 @@ impl Listing {
                 only(&[0], "0 is read as a board's column, not as a count; write [] for no boards")
             }
             _ if lines.iter().any(|line| super::dimacs::recognises(line.text)) => {
-                let cause = format!("this is a formula, not a list of boards; {}", Remedy::Audit);
-                Err(Error::Input(cause).into())
+                let cause = "this is a formula, not a list of boards";
+                Err(Error::Input(Remedy::Audit.after(cause)).into())
             }
             _ => match pictures::read(lines, problem, allowance)? {
                 Some(boards) => Ok(Listing { boards, is_list: true, ..Listing::default() }),

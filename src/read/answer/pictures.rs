@@ -50,7 +50,7 @@ pub(super) fn read(
     let opens = |sheet: &&Sheet| filled.clone().take(1).any(|it| it.1.starts_with(sheet.opening));
     let Some(sheet) = SHEETS.iter().find(opens) else { return Ok(None) };
     if filled.clone().next_back().is_none_or(|(_, last)| !last.ends_with(sheet.closing)) {
-        return Err(Error::Incomplete("the picture is cut off".into()).into());
+        return Err(Error::incomplete("the picture is cut off").into());
     }
     let mut boards: Vec<(usize, Vec<Square>)> = Vec::new();
     for (number, line) in filled {
@@ -72,7 +72,7 @@ pub(super) fn read(
     let size = problem.size() as usize;
     let entry = |(line, queens)| Entry::new(line, Shape::Picture, size, queens, size);
     match &boards[..] {
-        [] => Err(Error::Input("only the pictures that nqueens draws can be read".into()).into()),
+        [] => Err(Error::input("only the pictures that nqueens draws can be read").into()),
         // A picture of no boards shows the bare problem.
         [(_, queens)]
             if queens == problem.queens() && rules::judge_queens(problem, queens).is_err() =>

@@ -40,7 +40,7 @@ impl Candidate {
                 let rows = rows.iter().map(String::as_str).collect_vec();
                 Entry::plain_grid(Entry::NO_LINE, &rows, size).map_err(|row| {
                     let row = quoted(rows[row]);
-                    Error::Input(format!("board {number}: {row} is not a row of Q and dots"))
+                    Error::input(format!("board {number}: {row} is not a row of Q and dots"))
                 })
             }
         }

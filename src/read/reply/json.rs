@@ -30,7 +30,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
             (Some(failure), _) => return Err(failure),
             (None, Err(error)) if error.is_eof() => self.give_up("the reply is cut off"),
             (None, Err(error)) => {
-                return Err(Error::Input(format!("this is not clasp's JSON: {error}")));
+                return Err(Error::input(format!("this is not clasp's JSON: {error}")));
             }
             (None, Ok(())) => drop(self.status(&summary.result)?),
         }

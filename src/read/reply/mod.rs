@@ -365,7 +365,7 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
         }
         if self.state.writes_zero {
             let line = self.state.model.line;
-            return Err(Error::Incomplete(format!(
+            return Err(Error::incomplete(format!(
                 "the reply breaks off in the model at line {line}"
             )));
         }

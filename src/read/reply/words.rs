@@ -88,10 +88,8 @@ impl<F: FnMut(&Model) -> Result<()>> Reader<F> {
                 return Err(self.error("this is a formula, not a solver's reply"));
             }
             ["p", "cnf", ..] => {
-                return Err(self.error(format_args!(
-                    "this is a formula, not a solver's reply; {}",
-                    Remedy::Audit
-                )));
+                let cause = self.error("this is a formula, not a solver's reply");
+                return Err(Error::Input(Remedy::Audit.after(cause)));
             }
             // Some pseudo-Boolean solvers say so even of a formula with nothing to optimise.
             ["s", "OPTIMUM", "FOUND"] => drop(self.status("SATISFIABLE")?),

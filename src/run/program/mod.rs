@@ -65,7 +65,7 @@ impl Program {
         let words = shlex::split(&keep_backslashes(command)).filter(|words| !words.is_empty());
         let malformed =
             || format!("the command {} is empty or has an unclosed quote", quoted(command));
-        Ok(Program { role, words: words.ok_or_else(|| Error::Input(malformed()))? })
+        Ok(Program { role, words: words.ok_or_else(|| Error::input(malformed()))? })
     }
 
     /// The name of its executable, without the folder.

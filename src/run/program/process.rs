@@ -217,7 +217,7 @@ impl<'a> Process<'a> {
         self.stop.check()?;
         match self.end() {
             Some(End::TimedOut) => Err(Error::TimedOut),
-            Some(End::Flooded) => Err(Error::Incomplete(format!(
+            Some(End::Flooded) => Err(Error::incomplete(format!(
                 "{} wrote more than {} MiB and gave no verdict",
                 self.name,
                 self.most_bytes >> 20
@@ -266,7 +266,7 @@ impl<'a> Process<'a> {
             Some(End::Exited(status)) => format!("ended with {status}"),
             _ => "was still running".into(),
         };
-        Error::Incomplete(format!("the {role} gave no verdict: {why} ({name} {ended}{said})"))
+        Error::incomplete(format!("the {role} gave no verdict: {why} ({name} {ended}{said})"))
     }
 }
 

@@ -128,7 +128,7 @@ impl Search {
     fn estimable(&self, problem: &Problem, error: f64) -> Result<Cube> {
         if self.unique || !(error > 0.0 && error <= 1.0) {
             let cause = "an estimate is of all the boards, and its error is a fraction above 0 and at most 1";
-            return Err(Error::Input(cause.into()));
+            return Err(Error::input(cause));
         }
         Board::new(problem).cube(limits::DIVED_SQUARES, "an estimate", Remedy::SmallerBoard)
     }

@@ -104,6 +104,6 @@ impl Sums {
                 format!("{dives} dives are worth only {effective_dives:.0} effective samples")
             }
         };
-        Err(Error::Incomplete(format!("no reliable estimate: {cause}, and {ended}")))
+        Err(Error::incomplete(format!("no reliable estimate: {cause}, and {ended}")))
     }
 }

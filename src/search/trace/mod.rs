@@ -122,7 +122,7 @@ impl Search {
     ) -> Result<Option<Vec<Vec<u32>>>> {
         if problem.size() > limits::TRACED_SIZE {
             let cause = format!("a trace has a board of at most {} rows", limits::TRACED_SIZE);
-            return Err(Error::limit(cause, Remedy::DefaultEngine));
+            return Err(Error::Limit(Remedy::DefaultEngine.after(cause)));
         }
         if most_rounds == 0 {
             return Ok(None);
@@ -138,14 +138,14 @@ impl Search {
                 "a trace has at most {} rounds, and this problem has more solutions",
                 limits::TRACED_ROUNDS
             );
-            return Err(Error::limit(cause, Remedy::FirstRounds));
+            return Err(Error::Limit(Remedy::FirstRounds.after(cause)));
         }
         Ok(boards.map(|boards| boards.iter().collect()))
     }
 }
 
 fn too_hard() -> Error {
-    Error::limit("this problem is too hard for the textbook loop", Remedy::DefaultEngine)
+    Error::Limit(Remedy::DefaultEngine.after("this problem is too hard for the textbook loop"))
 }
 
 /// Stands between the blocking loop and varisat, and keeps the clauses that the loop adds.

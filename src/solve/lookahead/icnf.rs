@@ -16,7 +16,7 @@ impl Export {
     /// cube.
     pub fn write_cubes(&self, problem: &Problem, cubes: usize, out: impl Write) -> Result<usize> {
         if !(1..=limits::EXPORTED_CUBES).contains(&cubes) {
-            return Err(Error::Limit(format!(
+            return Err(Error::limit(format!(
                 "an export has from 1 to {} cubes",
                 limits::EXPORTED_CUBES
             )));
@@ -87,7 +87,7 @@ fn cut_on_variables(
     while cubes.len() + full.len() < wanted {
         let Some(cube) = cubes.pop_front() else {
             let most = counted(full.len(), "cube");
-            return Err(Error::Input(format!("this formula is too small for more than {most}")));
+            return Err(Error::input(format!("this formula is too small for more than {most}")));
         };
         let is_free = |&variable: &Lit| cube.iter().all(|literal| literal.abs() != variable);
         match (1..=formula.cube.open.len() as Lit).find(is_free) {

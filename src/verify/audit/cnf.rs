@@ -54,7 +54,7 @@ struct Break {
 pub(super) fn admit_variable(variable: usize) -> Result<()> {
     let most = limits::AUDITED_VARIABLES;
     if variable > most {
-        return Err(Error::Limit(format!("an audit takes variables up to {most}")));
+        return Err(Error::limit(format!("an audit takes variables up to {most}")));
     }
     Ok(())
 }
@@ -89,7 +89,7 @@ impl Cnf {
             Ok(())
         })?;
         if layout.header.is_none() && cnf.clauses.len() == 0 {
-            return Err(Error::Input("there is no `p cnf` line, and no clause".into()));
+            return Err(Error::input("there is no `p cnf` line, and no clause"));
         }
         cnf.find_faults(layout)?;
         Ok(cnf)
@@ -99,7 +99,7 @@ impl Cnf {
         let mut cnf = Cnf::default();
         for (position, clause) in (1..).zip(clauses) {
             if clause.as_ref().contains(&0) {
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "clause {position} has a 0, which is no literal: number the variables from 1, and leave out the 0 that ends a clause in a file"
                 )));
             }

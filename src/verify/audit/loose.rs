@@ -122,7 +122,7 @@ impl Audit<'_> {
                 }
             }
             if suspects.len() > MOST_SUSPECTS {
-                return Err(Error::Limit(format!(
+                return Err(Error::limit(format!(
                     "the formula leaves too many pairs on the {direction} open to list them: audit a smaller board"
                 )));
             }

@@ -296,7 +296,7 @@ impl Audit<'_> {
             Some(false) => {}
             Some(true) => return Err(Error::Internal("an audit's witness does not hold".into())),
             None => {
-                return Err(Error::Incomplete(format!(
+                return Err(Error::incomplete(format!(
                     "unverified: {} seem to reject a solution, but they are too many to confirm",
                     counted(indices.len(), "clause")
                 )));

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 pub(super) fn check(folder: &Folder, named: Option<&str>, control: &Control) -> Result<Verdict> {
     if folder.has(UNFINISHED) && !folder.has(BOARDS) {
         let cause = "the certificate is unfinished, so it proves nothing yet";
-        return Err(Error::Input(format!("{cause}; the command that began it goes on with it")));
+        return Err(Error::input(format!("{cause}; the command that began it goes on with it")));
     }
     let format = if folder.has(RECORD) { Format::Veripb } else { Format::Drat };
     match check_in(Checker { format, named }, folder, control) {

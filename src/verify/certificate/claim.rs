@@ -48,7 +48,7 @@ impl Record {
     pub(super) fn read(folder: &Folder) -> Result<Record> {
         let file = folder.open(RECORD)?;
         let record = text::read_all(text::stream(file)).and_then(|text| Record::parse(&text));
-        record.map_err(|error| Error::Input(format!("{}: {error}", folder.describe(RECORD))))
+        record.map_err(|error| Error::input(format!("{}: {error}", folder.describe(RECORD))))
     }
 
     fn parse(text: &str) -> Result<Record> {
@@ -56,10 +56,10 @@ impl Record {
         struct Versioned {
             version: u64,
         }
-        let malformed = |error| Error::Input(format!("this is no record of a claim: {error}"));
+        let malformed = |error| Error::input(format!("this is no record of a claim: {error}"));
         let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
         if version != VERSION {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the certificate is of version {version}, and this release reads version {VERSION}: upgrade nqueens"
             )));
         }
@@ -151,7 +151,7 @@ impl Part {
 
 pub(super) fn columns_of(line: &str) -> Result<Vec<u32>> {
     let columns = line.split_whitespace().map(str::parse).try_collect();
-    columns.map_err(|_| Error::Input(format!("{BOARDS} has a line that is no board's columns")))
+    columns.map_err(|_| Error::input(format!("{BOARDS} has a line that is no board's columns")))
 }
 
 /// Writes the formula that `problem` has no solution but these, of which there are `count`.

@@ -61,7 +61,7 @@ fn too_many_boards() -> Error {
     let most = limits::CERTIFIED_BOARDS;
     let cause =
         format!("the proof would be absurdly large: a certificate lists up to about {most} boards");
-    Error::limit(cause, Remedy::GiveQueens)
+    Error::Limit(Remedy::GiveQueens.after(cause))
 }
 
 /// Lists every solution, with a proof. A problem with too

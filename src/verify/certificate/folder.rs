@@ -59,7 +59,7 @@ impl Folder {
     }
 
     pub(super) fn refusal(&self, cause: impl Display) -> Error {
-        Error::Input(format!("{}: {cause}", self.cannot_write))
+        Error::input(format!("{}: {cause}", self.cannot_write))
     }
 
     pub(super) fn create(&self) -> Result<()> {

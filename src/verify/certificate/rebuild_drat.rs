@@ -13,12 +13,12 @@ use crate::{Amo, Error, Export, ProblemFile, Result, Stop};
 pub(super) fn rebuild(folder: &Folder, stop: &Stop) -> Result<Result<Rebuilt, Verdict>> {
     let boards = folder.open(BOARDS)?;
     let file = ProblemFile::read(folder.open(DRAT_FORMULA)?, None)
-        .map_err(|error| Error::Input(format!("{DRAT_FORMULA}: {error}")))?;
+        .map_err(|error| Error::Input(error.message().about(DRAT_FORMULA)))?;
     let variables = match &file.recorded {
         Some(recorded) if recorded.certificate => recorded.variables,
         _ => {
             let cause = "its comments do not say `certificate`";
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{DRAT_FORMULA} is not a certificate's formula: {cause}"
             )));
         }

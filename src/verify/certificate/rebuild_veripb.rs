@@ -20,7 +20,7 @@ pub(super) fn rebuild(folder: &Folder, stop: &Stop) -> Result<Result<Rebuilt, Ve
     let record = Record::read(folder)?;
     let problem = &record.problem;
     let list = text::read_all(text::stream(folder.open(BOARDS)?))
-        .map_err(|error| Error::Input(format!("{BOARDS}: {error}")))?;
+        .map_err(|error| Error::Input(error.message().about(BOARDS)))?;
     // The board of no rows is an empty line.
     let lines = list.lines().filter(|line| !line.trim().is_empty() || problem.size() == 0);
     let mut verdict = Verdict::new(Outcome::Right, String::new());
@@ -91,7 +91,7 @@ fn rebuild_part(
 ) -> Result<RebuiltPart> {
     let name = part.formula();
     let stored = folder.open(&name).map_err(|error| {
-        Error::Input(format!("the claim about {BOARDS} needs a part that is not here: {error}"))
+        Error::input(format!("the claim about {BOARDS} needs a part that is not here: {error}"))
     })?;
     let formula = NamedTempFile::with_suffix(".opb").context(CANNOT_REBUILD)?;
     let ruled_out = boards.iter().map(|board| Ok(board.columns().to_vec()));

@@ -62,11 +62,9 @@ impl<'a> Workshop<'a> {
                 && !goes_on(folder)
                 && let Some(name) = names.iter().find(|it| folder.has(it))
             {
-                return Err(Error::Input(format!(
-                    "{} exists; {}",
-                    folder.describe(name),
-                    Remedy::Overwrite
-                )));
+                return Err(Error::Input(
+                    Remedy::Overwrite.after(format_args!("{} exists", folder.describe(name))),
+                ));
             }
         }
         for name in &replaced {

@@ -114,9 +114,9 @@ fn write(
 /// What a certificate takes from `search`. It refuses the options that no proof could honour.
 fn control_of(search: &Search) -> Result<&Control> {
     if search.engine != Engine::Sat {
-        return Err(Error::Input("only the sat engine writes proofs".into()));
+        return Err(Error::input("only the sat engine writes proofs"));
     } else if search.unique {
-        return Err(Error::Input("a certificate is of boards, and not of their classes".into()));
+        return Err(Error::input("a certificate is of boards, and not of their classes"));
     }
     search.control.check_threads()?;
     Ok(&search.control)

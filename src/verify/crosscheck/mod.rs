@@ -37,7 +37,7 @@ fn admit(search: &Search, problem: &Problem) -> Result<()> {
 
 fn too_many() -> Error {
     let cause = "too many solutions to compare as sets, which reaches an empty board of 16";
-    Error::Limit(format!("{cause}; compare two engines' counts instead"))
+    Error::limit(format!("{cause}; compare two engines' counts instead"))
 }
 
 /// Compares every engine that can afford it on each problem, in the encoding of `search`. If its

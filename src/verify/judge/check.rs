@@ -7,7 +7,7 @@ use super::tally::Tally;
 use super::{Judge, advice, edits, mistakes, stream};
 use crate::read::answer::{Candidate, Listing, Misfit, Refusal, Shape};
 use crate::read::text;
-use crate::run::{Remark, counted, quoted};
+use crate::run::{Message, counted, quoted};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Notation, Remedy, Result};
@@ -80,7 +80,7 @@ impl Judge {
         let mut report = Report::read(self, sifted)?;
         if self.patterns.has(Meaning::Total) && sifted.totals.is_empty() {
             let cause = "no line matches the pattern for the total";
-            report.conflict.get_or_insert(Error::Input(cause.into()));
+            report.conflict.get_or_insert(Error::input(cause));
         }
         Ok(self.check_report(report)?)
     }
@@ -96,7 +96,7 @@ impl Judge {
             // As a count 1 is true too, but 0 would be a false claim.
             if digit == "0" && as_count.outcome == Outcome::Wrong {
                 let cause = "a lone 0 may be the board's column or a false count: write [0] or []";
-                return Verdict::try_from(Error::Input(cause.into()));
+                return Verdict::try_from(Error::input(cause));
             }
             verdict.note("note", format!("{digit} is read as the board, not as a count"));
             return Ok(verdict);
@@ -128,7 +128,7 @@ impl Judge {
         let summary = match &advice[..] {
             [] if lacks_a_form => format!("{cause}; {FORMS}").into(),
             [] => cause.to_string().into(),
-            _ => Remark::advising(format_args!("{cause}; "), advice),
+            _ => Message::advising(format_args!("{cause}; "), advice),
         };
         let mut verdict = Verdict::new(Outcome::Unreadable, String::new());
         verdict.sum_up(Outcome::Unreadable, summary);
@@ -218,10 +218,9 @@ impl Judge {
             }
             // It is all that the answer says, so it has to answer our question too.
             if tally.total(false)? != actual {
-                return Err(Error::Input(format!(
-                    "{other} counts the symmetry classes, and there is no count of the boards; {}",
-                    Remedy::ByClass
-                )));
+                return Err(Error::Input(Remedy::ByClass.after(format_args!(
+                    "{other} counts the symmetry classes, and there is no count of the boards"
+                ))));
             }
             return Ok(Some(other));
         }

@@ -31,8 +31,7 @@ pub(super) fn find(
             "the formula's comments are not a certificate's, which is `pairwise implied certificate`",
         );
     } else if judge.unique {
-        let cause = format!("a certificate lists every board; {}", Remedy::ByBoard);
-        return Err(Error::Input(cause));
+        return Err(Error::Input(Remedy::ByBoard.after("a certificate lists every board")));
     } else if is_count {
         return contradiction("a certificate needs its list of boards, and this is only a count");
     }

@@ -4,7 +4,7 @@ use super::{Judge, boards::Boards};
 use crate::oracle::symmetry;
 use crate::problem::{published, rules};
 use crate::read::answer::{Entry, Queens, Shape};
-use crate::run::Remark;
+use crate::run::Message;
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
 use itertools::Itertools;
@@ -36,7 +36,7 @@ const WRONG_TESTS: [(Attack, &str); 5] = [
 ];
 
 /// A hint on why a count is `claim` and not `total`.
-pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option<Remark>> {
+pub(super) fn in_count(judge: &Judge, claim: u128, total: u128) -> Result<Option<Message>> {
     let when = |cause: &str| format!("{claim} is the count when {cause}");
     let hint = |cause: &str| Ok(Some(when(cause).into()));
     if claim > total {
@@ -88,7 +88,7 @@ pub(super) fn in_list(
     judge: &Judge,
     boards: &impl Boards,
     total: Option<u128>,
-) -> Result<Option<Remark>> {
+) -> Result<Option<Message>> {
     let Some(first) = boards.entries().next() else { return Ok(None) };
     let problem = judge.problem();
     let size = judge.problem().size();
@@ -134,7 +134,7 @@ pub(super) fn in_list(
 }
 
 /// Explains a list of valid boards that lacks some.
-fn too_few(judge: &Judge, boards: &impl Boards, total: Option<u128>) -> Result<Option<Remark>> {
+fn too_few(judge: &Judge, boards: &impl Boards, total: Option<u128>) -> Result<Option<Message>> {
     if total.is_none_or(|total| total <= boards.entries().len() as u128) {
         return Ok(None);
     }

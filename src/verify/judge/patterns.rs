@@ -66,7 +66,7 @@ impl Sifted<'_> {
 
 impl Patterns {
     pub(super) fn add(&mut self, meaning: Meaning, pattern: &str) -> Result<()> {
-        let refusal = |cause: &str| Error::Input(format!("{} {cause}", quoted(pattern)));
+        let refusal = |cause: &str| Error::input(format!("{} {cause}", quoted(pattern)));
         let regex = Regex::new(pattern)
             .map_err(|error| refusal(&format!("is not a regular expression: {error}")))?;
         if meaning == Meaning::Total && regex.captures_len() < 2 {
@@ -139,7 +139,7 @@ impl Patterns {
             let group = regex.captures(&seen).and_then(|found| found.get(1));
             let total = group.map_or("", |group| group.as_str());
             let no_number = || format!("the total {} is not a whole number", quoted(total));
-            claims.push(whole_number(total).ok_or_else(|| Error::Input(no_number()))?);
+            claims.push(whole_number(total).ok_or_else(|| Error::input(no_number()))?);
         }
         claims.extend(self.matches(Meaning::NoSolution, line).then_some(0));
         Ok(claims)

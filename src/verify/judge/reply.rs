@@ -5,7 +5,7 @@ use super::{Judge, mistakes};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::{Entry, Shape};
 use crate::read::reply::{self, Count, CountKind, Ending, Model};
-use crate::run::Remark;
+use crate::run::Message;
 use crate::run::counted;
 use crate::search::claim::{Known, Ruling};
 use crate::verify::fault::{Fault, Place};
@@ -139,7 +139,7 @@ impl Models<'_> {
                 counted(self.highest, "variable"),
                 counted(squares, "open square"),
             );
-            let hint = Remark::advising(opening, vec![Remedy::StateNumbering.into()]);
+            let hint = Message::advising(opening, vec![Remedy::StateNumbering.into()]);
             self.tally.findings.note("hint", hint);
         }
     }
@@ -192,7 +192,8 @@ impl Judge {
         }
         let mut total = None;
         match read {
-            Ok(Ending { cut_off: Some(reason), .. }) | Err(Error::Incomplete(reason)) => {
+            Ok(Ending { cut_off: Some(reason), .. })
+            | Err(Error::Incomplete(Message { text: reason, .. })) => {
                 let after = match tally.distinct() {
                     0 => String::new(),
                     boards => format!(", after {}", counted(boards, "valid board")),

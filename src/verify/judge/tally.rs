@@ -309,7 +309,7 @@ impl<'a> Tally<'a> {
 pub(super) fn has_room(held: &BoardList) -> Result<()> {
     if held.len() >= held.room() {
         let most = held.room();
-        return Err(Error::Limit(format!(
+        return Err(Error::limit(format!(
             "at most {most} boards of this size can be held to look for repeats: have the count judged instead"
         )));
     }

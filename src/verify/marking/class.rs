@@ -140,7 +140,7 @@ fn try_sample(language: &Language, setting: &Setting, stop: &Stop) -> Result<Ent
         if cause.advice.is_empty() {
             cause = Remedy::Unconfined.after(cause.text);
         }
-        Error::Input(format!(
+        Error::input(format!(
             "a right program in {} fails when it is confined, so nobody is marked: {}",
             language.name, cause.text
         ))

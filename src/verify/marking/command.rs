@@ -40,7 +40,7 @@ impl Commands {
     pub(super) fn check(&self, submissions: &[PathBuf]) -> Result<()> {
         if self.run.has(BUILT) && !self.build.as_ref().is_some_and(|build| build.has(BUILT)) {
             let cause = format!("the command has {BUILT}, but no build command makes that");
-            return Err(Error::Input(cause));
+            return Err(Error::input(cause));
         }
         if !submissions.is_empty() && !self.all().any(names_submission) {
             return Err(needs_file());
@@ -104,7 +104,7 @@ fn is_callers(text: &str) -> bool {
 }
 
 fn needs_file() -> Error {
-    Error::Input(format!(
+    Error::input(format!(
         "the command to run needs {FILE}, {FOLDER} or a built {BUILT}, to say where each submission goes, as in {FOLDER}/queens"
     ))
 }
@@ -126,7 +126,7 @@ fn parse(
     submissions: &[PathBuf],
 ) -> Result<Program> {
     let program = Program::new(role, command)?;
-    let refuse = |cause: String| Err(Error::Input(cause));
+    let refuse = |cause: String| Err(Error::input(cause));
     if submissions.is_empty() && names_submission(&program) {
         return refuse(format!("the command has {FILE} or {FOLDER}, but no submission is named"));
     }
@@ -163,7 +163,7 @@ pub(super) fn refuse_name_in_script(
     if !program.words.iter().any(is_script) || name.chars().all(is_plain) {
         return Ok(());
     }
-    Err(Error::Input(format!(
+    Err(Error::input(format!(
         "{placeholder} stands inside a script, which would misread the name {}: make it an argument of the script, as in sh -c 'python3 \"$1\" | sort' sh {placeholder}",
         quoted(&name)
     )))

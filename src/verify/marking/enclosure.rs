@@ -33,7 +33,9 @@ pub(super) struct Seat<'a> {
 
 pub(super) fn check_support() -> Result<()> {
     confinement::check_support().map_err(|lack| {
-        Error::Input(format!("submissions cannot be confined here: {lack}; {}", Remedy::Unconfined))
+        Error::Input(
+            Remedy::Unconfined.after(format_args!("submissions cannot be confined here: {lack}")),
+        )
     })
 }
 

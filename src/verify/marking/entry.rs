@@ -27,7 +27,7 @@ pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
     }
     match &files_below(submission)?[..] {
         [only] => Ok(submission.join(only)),
-        several => Err(Error::Input(format!("the folder has several files: {}", named(several)))),
+        several => Err(Error::input(format!("the folder has several files: {}", named(several)))),
     }
 }
 
@@ -43,7 +43,7 @@ pub(super) enum EntryPoint {
 
 impl EntryPoint {
     pub(super) fn matching(glob: &str) -> Result<EntryPoint> {
-        let refusal = |error| Error::Input(format!("{} is not a glob: {error}", quoted(glob)));
+        let refusal = |error| Error::input(format!("{} is not a glob: {error}", quoted(glob)));
         Ok(EntryPoint::Matching(Pattern::new(glob.trim_start_matches("./")).map_err(refusal)?))
     }
 
@@ -71,14 +71,15 @@ impl EntryPoint {
                 format!("no file matches {} among {}", quoted(glob.as_str()), named(&files))
             }
             ([], _, _) => {
-                format!("there is no source file among {}; {}", named(&files), Remedy::NameEntry)
+                let cause = format!("there is no source file among {}", named(&files));
+                return Err(Error::Input(Remedy::NameEntry.after(cause)));
             }
             (several, _, _) => {
-                let count = several.len();
-                format!("{count} files could be meant: {}; {}", named(several), Remedy::NameEntry)
+                let cause = format!("{} files could be meant: {}", several.len(), named(several));
+                return Err(Error::Input(Remedy::NameEntry.after(cause)));
             }
         };
-        Err(Error::Input(cause))
+        Err(Error::input(cause))
     }
 
     /// A glob may match from any folder on, since students nest their files as they like.
@@ -122,7 +123,7 @@ pub(super) fn is_archive(file: &Path) -> bool {
 
 pub(super) fn archive_refusal(file: &Path) -> Error {
     let name = quoted(&file.file_name().unwrap_or_default().to_string_lossy());
-    Error::Input(format!("{name} is an archive: unpack it into a folder"))
+    Error::input(format!("{name} is an archive: unpack it into a folder"))
 }
 
 /// Whether `path` is a link to something that is not in `folder`.
@@ -143,7 +144,7 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     if files.is_empty() {
-        return Err(Error::Input("the folder has no files of its own".into()));
+        return Err(Error::input("the folder has no files of its own"));
     }
     Ok(files)
 }

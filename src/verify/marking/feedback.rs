@@ -30,7 +30,7 @@ impl Feedback {
         let absolute = std::path::absolute(folder).context(cannot_make())?;
         let mut existing = absolute.ancestors().filter_map(|path| path.canonicalize().ok());
         if let Some(students) = existing.find(|path| submissions.contains(path)) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the folder for feedback is, or lies in, the submission {}: choose one outside",
                 name_of(Path::new(students.file_name().unwrap_or_default()))
             )));

@@ -60,7 +60,7 @@ fn mark_of(
                 "it was stopped for writing more than {} MiB",
                 limits::SUBMISSION_BYTES >> 20
             );
-            return Ok(Mark::Judged(Error::Limit(cause).try_into()?));
+            return Ok(Mark::Judged(Error::limit(cause).try_into()?));
         }
         End::Exceeded(excess) => {
             let cause = format!("it was stopped for {excess}");
@@ -101,7 +101,7 @@ fn verdict_on(
     judging: Judging,
 ) -> Result<Verdict> {
     let method = entrant.recipe.leetcode.as_ref().map(|_| leetcode::method(wants_count(judge)));
-    let refusal = |cause: String| Verdict::try_from(Error::Input(cause));
+    let refusal = |cause: String| Verdict::try_from(Error::input(cause));
     let Some(answer) = answer else {
         return refusal(method.map_or("it wrote no file where `{out}` says".into(), |method| {
             format!("it ended before `{method}` returned")
@@ -148,7 +148,7 @@ pub(super) fn wants_count(judge: &Judge) -> bool {
 /// Holds the judges to what LeetCode's methods return, which know of nothing but n.
 pub(super) fn in_leetcodes_form(judges: Vec<Judge>) -> Result<Vec<Judge>> {
     let form = if judges.iter().all(wants_count) { Form::Count } else { Form::Leetcode };
-    let refuse = |cause: &str| Err(Error::Input(format!("LeetCode's methods {cause}")));
+    let refuse = |cause: &str| Err(Error::input(format!("LeetCode's methods {cause}")));
     let in_form = |judge: Judge| match judge.form {
         Some(other) if other != form => refuse("give only the forms `leetcode` and `count`"),
         _ if *judge.problem() != Problem::new(judge.problem().size())? => {
@@ -169,7 +169,7 @@ pub(super) fn check_unless_bloated(judge: &Judge, answer: File) -> Result<Verdic
     {
         let cause =
             format!("it wrote {} MiB, far more than an answer to this problem needs", bytes >> 20);
-        return Err(Error::Limit(cause));
+        return Err(Error::limit(cause));
     }
     judge.check(answer)
 }

@@ -62,7 +62,7 @@ pub(super) fn harnessed(language: &Language, code: String) -> Result<Harnessed> 
             "java -Xms32m -cp {exe} harness.LeetCode {method} {n} {out}",
         ),
         other => {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "it is in {other}, and LeetCode's form is run only in Python, Java, C++ and JavaScript"
             )));
         }

@@ -1,7 +1,7 @@
 //! What became of one run, as data and in words.
 
 use crate::Remedy;
-use crate::run::Remark;
+use crate::run::Message;
 use crate::verify::verdict::{Outcome, Verdict};
 use std::fmt;
 
@@ -76,7 +76,7 @@ impl Mark {
     }
 
     /// Why it has this mark, in a sentence.
-    pub(super) fn summary(&self) -> Remark {
+    pub(super) fn summary(&self) -> Message {
         let is_alarming = |line: &&String| ALARMS.iter().any(|it| line.to_lowercase().contains(it));
         let saying = |cause: &str, line: Option<&String>| match line {
             Some(line) => format!("{cause}, and said `{}`", line.trim()),

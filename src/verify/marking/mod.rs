@@ -82,9 +82,7 @@ impl Marking {
     /// called if the judges want [`Form::Count`](super::Form::Count), and otherwise `solveNQueens`.
     pub fn run_as(run_as: RunAs, submissions: Vec<PathBuf>) -> Result<Marking> {
         if submissions.is_empty() {
-            return Err(Error::Input(
-                "no submission is named: give a file, or a folder of them".into(),
-            ));
+            return Err(Error::input("no submission is named: give a file, or a folder of them"));
         }
         let mut marking = Marking::of(Method::ByLanguage(run_as), submissions)?;
         if run_as == RunAs::Program {
@@ -107,7 +105,7 @@ impl Marking {
     /// for what it makes.
     pub fn build(mut self, command: &str) -> Result<Marking> {
         let Method::Stated(commands) = &mut self.method else {
-            return Err(Error::Input("a known language has its own build command".into()));
+            return Err(Error::input("a known language has its own build command"));
         };
         commands.set_build(command, &self.submissions)?;
         Ok(self)
@@ -150,7 +148,7 @@ impl Marking {
         let overlaps = |it: PathBuf| it.starts_with(&real) || real.starts_with(it);
         if self.submissions.iter().filter_map(|it| access::real(it)).any(overlaps) {
             let name = quoted(&path.to_string_lossy());
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "cannot give every student {name}, since it has a submission's files"
             )));
         }
@@ -192,7 +190,7 @@ impl Marking {
     /// The same for programs that write a formula.
     pub fn audit(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
         if self.is_leetcode() {
-            return Err(Error::Input("LeetCode's methods give no formula to audit".into()));
+            return Err(Error::input("LeetCode's methods give no formula to audit"));
         }
         self.mark_all(search, judges, |judge, formula| judge.audit(formula))
     }

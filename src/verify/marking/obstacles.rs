@@ -36,7 +36,7 @@ pub(super) fn of_machine(language: &Language, mark: &Mark) -> Option<Error> {
         it.languages.split(' ').any(|name| name == language.name) && it.errors.is_match(&errors)
     };
     let need = &OBSTACLES.iter().find(is_met)?.need;
-    Some(Error::Input(format!("the code needs {need}: {}", mark.summary().text)))
+    Some(Error::Input(mark.summary().about(format_args!("the code needs {need}"))))
 }
 
 /// The same for the `code` from LeetCode's editor, which was to have the method for `counts` or not.
@@ -56,13 +56,11 @@ pub(super) fn of_leetcode(
     let [wanted, other] = [counts, !counts].map(leetcode::method);
     let has_failed = mark.errors().is_some();
     let cause = if has_failed && !has(&format!(r"\b{wanted}\b")) {
-        match has(other) {
-            true => format!(
-                "it has the other task's method, `{other}`, and no `{wanted}`; {}",
-                Remedy::OtherTask
-            ),
-            false => format!("it has no method `{wanted}`"),
+        if has(other) {
+            let cause = format!("it has the other task's method, `{other}`, and no `{wanted}`");
+            return Some(Error::Input(Remedy::OtherTask.after(cause)));
         }
+        format!("it has no method `{wanted}`")
     } else if has_failed
         && language.name != "JavaScript"
         && !has(r"\b(class|struct)\s+Solution\b|\bSolution\s*=")
@@ -84,14 +82,12 @@ pub(super) fn of_leetcode(
         && pattern(PYTHON_2_MEANING).is_match(&pattern(PYTHON_PROSE).replace_all(&code, ""))
         && is_like_python_2(mark)
     {
-        format!(
-            "the code is for LeetCode's Python 2, and may mean something else in the Python 3 that runs it: {}",
-            mark.summary().text
-        )
+        let cause = "the code is for LeetCode's Python 2, and may mean something else in the Python 3 that runs it";
+        return Some(Error::Input(mark.summary().about(cause)));
     } else {
         return None;
     };
-    Some(Error::Input(cause))
+    Some(Error::input(cause))
 }
 
 /// How LeetCode's editor begins a solution in "Python", as against "Python3".

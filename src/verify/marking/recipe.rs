@@ -131,6 +131,6 @@ fn language_of(file: &Path) -> Result<&'static Language> {
     Language::of(file).filter(|_| file.is_file()).ok_or_else(|| {
         let name = quoted(&file.file_name().unwrap_or_default().to_string_lossy());
         let known = Language::extensions().map(|extension| format!(".{extension}")).join(", ");
-        Error::Input(format!("{name} is no source file in a known language: {known}"))
+        Error::input(format!("{name} is no source file in a known language: {known}"))
     })
 }

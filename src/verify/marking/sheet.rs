@@ -220,8 +220,7 @@ impl MarkSheet {
     }
 
     fn summary(&self, mark: &Mark) -> String {
-        let summary = mark.summary();
-        remedy::reworded(&summary.text, &summary.advice, self.wording)
+        mark.summary().reworded(self.wording)
     }
 }
 

@@ -56,8 +56,8 @@ fn copy_into(room: &Room, submission: &Submission, is_confined: bool) -> Result<
         // With a last slash, the system would follow a link unasked.
         let original = original.components().as_path();
         if is_confined && original.is_symlink() {
-            return Err(Error::Input(
-                "cannot read the submission: it is a link, which may lead to anybody's file".into(),
+            return Err(Error::input(
+                "cannot read the submission: it is a link, which may lead to anybody's file",
             ));
         }
         let real = original.canonicalize().context("cannot read the submission")?;
@@ -80,7 +80,7 @@ fn supply(supplied: &Path, folder: &Path, file: &Path) -> Result<()> {
             .canonicalize()
             .is_ok_and(|it| copy.canonicalize().is_ok_and(|copy| it.starts_with(copy)))
     {
-        return Err(Error::Input(format!("the supplied {name} would replace the student's own")));
+        return Err(Error::input(format!("the supplied {name} would replace the student's own")));
     }
     let removed = match copy.symlink_metadata() {
         Ok(found) if found.is_dir() => fs::remove_dir_all(&copy),

@@ -59,7 +59,7 @@ pub fn judge_each(
             submission.only_file().map_err(Exit::from).and_then(|file| input::open(Some(&file)));
         let verdict = match opened {
             Ok(input) => judge(input)?,
-            Err(exit) => Verdict::try_from(Error::Input(exit.message.unwrap_or_default()))?,
+            Err(exit) => Verdict::try_from(Error::Input(exit.message.unwrap_or_default().into()))?,
         };
         let verdict = &verdict.reworded(in_flags);
         let file = &submission.path.to_string_lossy();

@@ -15,7 +15,7 @@ use super::cnf::Cnf;
 use super::solver::{Found, Solver};
 use crate::encode::numbering::{Numbering, Variables};
 use crate::problem::{Lit, rules};
-use crate::run::Remark;
+use crate::run::Message;
 use crate::run::{Flow, counted};
 use crate::verify::findings::Findings;
 use crate::verify::judge::Judge;
@@ -265,7 +265,7 @@ impl Inquiry<'_> {
         let advice = Advice { remedy: Remedy::StateNumbering, value: Some(guess.spelling()) };
         let opening =
             format!("the numbering is unknown: {cause}; unless it is for another problem, ");
-        findings.ask(Remark::advising(opening, vec![advice]));
+        findings.ask(Message::advising(opening, vec![advice]));
         findings.conclude("")
     }
 }

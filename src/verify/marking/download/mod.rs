@@ -178,7 +178,7 @@ impl Submission {
             Some([(only, _)]) => only_file_of(only),
             Some(several) => {
                 let names = several.iter().map(|(_, name)| name.into()).collect_vec();
-                Err(Error::Input(format!(
+                Err(Error::input(format!(
                     "there are several attachments: {}",
                     entry::named(&names)
                 )))
@@ -201,5 +201,5 @@ impl Submission {
 }
 
 pub(super) fn no_attachment() -> Error {
-    Error::Input("no file was attached".into())
+    Error::input("no file was attached")
 }

@@ -158,7 +158,7 @@ fn moodle(entries: &[PathBuf]) -> Vec<Upload> {
 /// Folders `submission_ID`, and a `roster` that names the students of each.
 fn gradescope(roster: &Path, entries: &[PathBuf]) -> Result<Vec<Upload>> {
     let about = |cause: &dyn std::fmt::Display| {
-        Error::Input(format!("cannot read {}: {cause}", quoted(&roster.to_string_lossy())))
+        Error::input(format!("cannot read {}: {cause}", quoted(&roster.to_string_lossy())))
     };
     let text = text_of(roster).map_err(|error| about(&error))?;
     let documents = YamlLoader::load_from_str(&text).map_err(|error| about(&error))?;
@@ -202,7 +202,7 @@ fn scalar(value: &Yaml) -> String {
 
 fn text_of(file: &Path) -> Result<String> {
     if file.is_symlink() || !file.is_file() {
-        return Err(Error::Input("it is no regular file".into()));
+        return Err(Error::input("it is no regular file"));
     }
     text::read_as_written(text::stream(File::open(file).context("it cannot be opened")?))
 }

@@ -53,7 +53,7 @@ impl Generator {
             if with_formulas {
                 suite.write_formula(&format!("{stem}.cnf"), &instance, is_solvable, search)?;
             }
-            answers.rows.push(vec![name, u8::from(is_solvable).to_string()]);
+            answers.push([name, u8::from(is_solvable).to_string()]);
         }
         suite.write(ANSWERS, &answers.render(TableFormat::Csv, ""))?;
         Ok(suite)

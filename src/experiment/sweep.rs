@@ -192,7 +192,7 @@ impl Sweep {
             "mean_ms",
             "median_ms",
         ]);
-        table.rows = self.points.iter().map(Point::cells).collect();
+        self.points.iter().for_each(|point| table.push(point.cells()));
         table.render(format, "")
     }
 

@@ -33,14 +33,14 @@ impl HeatMap {
             TableFormat::Csv if size == 0 => return String::new(),
             TableFormat::Csv => {
                 table.header = cells(0).collect();
-                table.rows = (1..size).map(|row| cells(row).collect()).collect();
+                (1..size).for_each(|row| table.push(cells(row)));
             }
             _ => {
                 let axes = Axes::usual(size);
                 table.header.push(String::new());
                 table.header.extend((0..size).map(|column| axes.column(column)));
                 for row in 0..size {
-                    table.rows.push(once(axes.row(row)).chain(cells(row)).collect());
+                    table.push(once(axes.row(row)).chain(cells(row)));
                 }
             }
         }

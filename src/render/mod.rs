@@ -37,7 +37,7 @@ pub use order::Order;
 use scene::{Backdrop, Scene};
 use std::ops::ControlFlow;
 pub use svg::embeddable;
-pub use table::{Table, TableFormat};
+pub use table::{Cell, Table, TableFormat};
 pub use trace::{TraceFormat, tell};
 
 /// How boards are written.

@@ -1,9 +1,10 @@
-//! A table as aligned text, CSV, Markdown or LaTeX.
+//! A table as aligned text, CSV, Markdown, LaTeX or JSON.
 
 use super::bars::number;
 use crate::run::printable;
 use itertools::Itertools;
-use std::iter::once;
+use serde_json::Value;
+use std::iter::{once, repeat};
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,19 +24,80 @@ pub enum TableFormat {
     Svg,
 }
 
-/// Rows of text under a header. Cells that a short row lacks are empty.
+/// A value in a table: what a reader sees, and what JSON gets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    text: String,
+    json: Value,
+}
+
+impl Cell {
+    /// A number that a reader sees rounded to so many `decimals`.
+    pub fn real(number: f64, decimals: usize) -> Cell {
+        Cell { text: format!("{number:.decimals$}"), json: number.into() }
+    }
+
+    /// The same value, shown to a reader as `text`.
+    #[must_use]
+    pub fn shown_as(self, text: impl Into<String>) -> Cell {
+        Cell { text: text.into(), ..self }
+    }
+
+    /// What a reader sees.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Cell {
+        Cell { json: text.clone().into(), text }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Cell {
+        text.to_owned().into()
+    }
+}
+
+impl From<u64> for Cell {
+    fn from(number: u64) -> Cell {
+        Cell { text: number.to_string(), json: number.into() }
+    }
+}
+
+/// Rows of cells under a header. Cells that a short row lacks are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
     /// The name of each column.
     pub header: Vec<String>,
     /// The cells. The first of each row names it.
-    pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<Cell>>,
 }
 
 impl Table {
     /// A table with these columns and no rows.
     pub fn new(header: &[&str]) -> Table {
         Table { header: header.iter().map(|&name| name.into()).collect(), rows: vec![] }
+    }
+
+    /// Adds a row.
+    pub fn push(&mut self, cells: impl IntoIterator<Item: Into<Cell>>) {
+        self.rows.push(cells.into_iter().map(Into::into).collect());
+    }
+
+    /// A JSON object for each row. A column of times has the key `seconds`, whatever unit it is
+    /// shown in. Any other key is the column's name in lower case, with no unit and no hyphen.
+    pub fn json(&self) -> impl Iterator<Item = Value> {
+        let key = |name: &String| match name.split(" (").next().unwrap_or_default() {
+            "time" => "seconds".into(),
+            name => name.to_lowercase().replace('-', ""),
+        };
+        self.rows.iter().map(move |row| {
+            let values = row.iter().map(|cell| cell.json.clone()).chain(repeat(Value::Null));
+            Value::Object(self.header.iter().map(key).zip(values).collect())
+        })
     }
 
     /// The table, with every cell kept as text. Only a plot, which is of bars, shows the `title`.
@@ -101,20 +163,24 @@ impl Table {
     /// Whether each column holds a number. Its other cells may be words, such as `timeout`.
     fn numeric(&self) -> Vec<bool> {
         let has_number = |column: usize| {
-            self.rows.iter().filter_map(|row| row.get(column)).any(|cell| number(cell).is_some())
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .any(|cell| number(&cell.text).is_some())
         };
         (0..self.width()).map(has_number).collect()
     }
 
     /// The header and then the rows, all of one length.
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let header = self.header.iter().map(String::as_str).collect_vec();
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::text).collect_vec());
         let width = self.width();
-        let escape_row = |row: &Vec<String>| {
-            let mut cells = row.iter().map(|cell| escape(&printable(cell))).collect_vec();
-            cells.resize(width, String::new());
-            cells
+        let escape_row = |row: Vec<&str>| {
+            let cells = row.into_iter().pad_using(width, |_| "");
+            cells.map(|cell| escape(&printable(cell))).collect()
         };
-        once(&self.header).chain(&self.rows).map(escape_row).collect()
+        once(header).chain(rows).map(escape_row).collect()
     }
 
     fn aligned(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {

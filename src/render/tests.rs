@@ -33,11 +33,18 @@ fn conflict(format: Format, colour: bool) -> String {
 }
 
 fn table() -> Table {
-    let row = |cells: &[&str]| cells.iter().map(|&cell| cell.into()).collect();
-    Table {
-        header: row(&["name", "clauses", "time"]),
-        rows: vec![row(&["a_b|<&>", "736", "0.5"]), row(&["=1,\"2\"\n", "12", "-"]), row(&["[c"])],
-    }
+    let mut table = Table::new(&["name", "clauses", "time"]);
+    table.push(["a_b|<&>".into(), 736.into(), Cell::real(0.512, 1)]);
+    table.push(["=1,\"2\"\n", "12", "-"]);
+    table.push(["[c"]);
+    table
+}
+
+#[test]
+fn json_has_the_values_of_a_table_and_not_their_text() {
+    let rows: Vec<_> = table().json().map(|row| row.to_string()).collect();
+    assert_eq!(rows[0], r#"{"clauses":736,"name":"a_b|<&>","seconds":0.512}"#);
+    assert_eq!(rows[2], r#"{"clauses":null,"name":"[c","seconds":null}"#);
 }
 
 #[test]

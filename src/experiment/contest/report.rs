@@ -2,10 +2,9 @@
 
 use super::{Contest, Finish, Run};
 use crate::render::lines::{Panel, Series, plot};
-use crate::render::{Table, TableFormat};
+use crate::render::{Cell, Table, TableFormat};
 use crate::run::counted;
-use itertools::{Itertools, chain};
-use serde::Serialize;
+use itertools::Itertools;
 use serde_json::json;
 
 impl Run {
@@ -22,30 +21,19 @@ impl Run {
     }
 }
 
-/// What one entrant did in all its runs.
-#[derive(Serialize)]
-struct Score<'a> {
-    solver: &'a str,
-    encoding: String,
-    runs: usize,
-    solved: usize,
-    wrong: usize,
-    par2: f64,
-}
-
 impl Contest {
     /// A row for each run.
     pub fn table(&self) -> Table {
         let mut table =
             Table::new(&["problem", "solver", "encoding", "result", "time (s)", "note"]);
         for run in &self.runs {
-            table.rows.push(vec![
-                run.problem.clone(),
-                run.solver.clone(),
-                run.amo.to_string(),
-                run.result().into(),
-                format!("{:.3}", run.time.as_secs_f64()),
-                run.cause.clone(),
+            table.push([
+                run.problem.as_str().into(),
+                run.solver.as_str().into(),
+                run.amo.to_string().into(),
+                Cell::from(run.result().to_lowercase()).shown_as(run.result()),
+                Cell::real(run.time.as_secs_f64(), 3),
+                run.cause.as_str().into(),
             ]);
         }
         table
@@ -55,43 +43,27 @@ impl Contest {
     /// twice the limit for each run that solved nothing.
     pub fn scores(&self) -> Table {
         let mut table = Table::new(&["solver", "encoding", "runs", "solved", "wrong", "PAR-2 (s)"]);
-        for Score { solver, encoding, runs, solved, wrong, par2 } in self.each_score() {
-            let counts = [runs, solved, wrong].map(|count| count.to_string());
-            table
-                .rows
-                .push(chain!([solver.into(), encoding], counts, [format!("{par2:.3}")]).collect());
+        let cost = |run: &&Run| {
+            if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
+        };
+        for runs in self.by_entrant() {
+            let count = |is: fn(&Run) -> bool| runs.iter().filter(|run| is(run)).count() as u64;
+            table.push([
+                runs[0].solver.as_str().into(),
+                runs.iter().map(|run| run.amo).unique().join("+").into(),
+                count(|_| true).into(),
+                count(Run::solved).into(),
+                count(|run| run.finish == Finish::Wrong).into(),
+                Cell::real(runs.iter().map(cost).sum::<f64>() / runs.len() as f64, 3),
+            ]);
         }
         table
     }
 
-    fn each_score(&self) -> impl Iterator<Item = Score<'_>> {
-        let cost = |run: &&Run| {
-            if run.solved() { run.time.as_secs_f64() } else { 2.0 * self.limit.as_secs_f64() }
-        };
-        self.by_entrant().map(move |runs| Score {
-            solver: &runs[0].solver,
-            encoding: runs.iter().map(|run| run.amo).unique().join("+"),
-            runs: runs.len(),
-            solved: runs.iter().filter(|run| run.solved()).count(),
-            wrong: runs.iter().filter(|run| run.finish == Finish::Wrong).count(),
-            par2: runs.iter().map(cost).sum::<f64>() / runs.len() as f64,
-        })
-    }
-
     /// A JSON object on a line for each run, and then one with the `scores`.
     pub fn json_lines(&self) -> String {
-        let of_run = |run: &Run| {
-            json!({
-                "problem": run.problem,
-                "solver": run.solver,
-                "encoding": run.amo.to_string(),
-                "result": run.result().to_lowercase(),
-                "seconds": run.time.as_secs_f64(),
-                "note": run.cause,
-            })
-        };
-        let scores = json!({ "scores": self.each_score().collect_vec() });
-        self.runs.iter().map(of_run).chain([scores]).map(|line| format!("{line}\n")).collect()
+        let scores = json!({ "scores": self.scores().json().collect_vec() });
+        self.table().json().chain([scores]).map(|line| format!("{line}\n")).collect()
     }
 
     /// The runs and then the scores; as CSV, the runs alone; as SVG, a cactus plot.

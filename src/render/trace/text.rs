@@ -78,7 +78,7 @@ fn clause_table(narrator: &Narrator) -> String {
     for purpose in narrator.trace.clauses.clauses.iter().map(|(group, _)| purpose(*group)).unique()
     {
         let clauses = &by_purpose[&purpose];
-        table.rows.push(vec![purpose, clauses.len().to_string(), spell(&clauses[0].1)]);
+        table.push([purpose, clauses.len().to_string(), spell(&clauses[0].1)]);
     }
     if table.rows.is_empty() {
         return String::new();

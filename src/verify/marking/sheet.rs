@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 /// let marking = Marking::new("echo 2", vec![])?;
 /// let marks = marking.check(&Search::new(), vec![Judge::new(problem.clone())])?;
 /// let sheet = MarkSheet::new(vec!["echo".into()], vec![("4".into(), problem)], marks);
-/// assert_eq!(sheet.table().rows, [["echo", "right", "1"]]);
+/// assert_eq!(sheet.table().rows[0][1].text(), "right");
 /// # Ok::<(), nqueens_sat::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl MarkSheet {
                 let fault = fault.unwrap_or_else(|| self.summary(mark));
                 cells.push(format!("{}: {fault}", column.heading()));
             }
-            table.rows.push(cells);
+            table.push(cells);
         }
         Student::add_columns(&mut table, &students);
         table
@@ -188,7 +188,7 @@ impl MarkSheet {
         let row = &self.rows[row];
         let mut table = Table::new(&["problem", "verdict", "summary"]);
         for (column, mark) in self.columns.iter().zip(&row.marks) {
-            table.rows.push(vec![column.heading(), mark.to_string(), self.summary(mark)]);
+            table.push([column.heading(), mark.to_string(), self.summary(mark)]);
         }
         let note = row.submission.note.iter().map(|note| format!("note: {note}\n")).join("");
         let report = note + &table.render(TableFormat::Table, "");

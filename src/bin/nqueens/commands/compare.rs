@@ -3,12 +3,11 @@
 use crate::args::{RunArgs, TableArgs};
 use crate::exit::{self, Exit, Result};
 use crate::input::{ProblemsArgs, input_name, is_standard_stream};
-use crate::output::json_line;
 use crate::session::Session;
 use crate::terminal::note;
 use nqueens_sat::Amo;
 use nqueens_sat::experiment::{Comparison, Contest, Finish};
-use nqueens_sat::render::{Table, TableFormat};
+use nqueens_sat::render::{Cell, Table, TableFormat};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -81,26 +80,16 @@ fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
     let output = args.table.open()?;
     let encodings = if args.amo.is_empty() { &Amo::CONCRETE[..] } else { &args.amo };
     let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
-    let mut json_lines = String::new();
     for &amo in encodings {
         let measured = comparison.measure(&session.search(), &problem, amo)?;
-        json_lines += &json_line(&serde_json::json!({
-            "encoding": amo.to_string(),
-            "variables": measured.stats.variables,
-            "clauses": measured.stats.clauses,
-            "conflicts": measured.stats.conflicts,
-            "seconds": measured.time.as_secs_f64(),
-        }))?;
-        table.rows.push(vec![
-            amo.to_string(),
-            measured.stats.variables.to_string(),
-            measured.stats.clauses.to_string(),
-            measured.stats.conflicts.to_string(),
-            format!("{:.2}", 1000.0 * measured.time.as_secs_f64()),
-        ]);
+        let (stats, seconds) = (measured.stats, measured.time.as_secs_f64());
+        let [variables, clauses, conflicts] =
+            [stats.variables, stats.clauses, stats.conflicts].map(Cell::from);
+        let time = Cell::real(seconds, 0).shown_as(format!("{:.2}", 1000.0 * seconds));
+        table.push([amo.to_string().into(), variables, clauses, conflicts, time]);
     }
     if args.json {
-        return output.finish(json_lines);
+        return output.finish(table.json().map(|row| format!("{row}\n")).collect::<String>());
     }
     let goal = if args.all { "every board" } else { "the first board" };
     let title = format!("At-most-one encodings at n = {}: {goal}", problem.size());

@@ -85,7 +85,7 @@ fn table(search: &Search, problems: &[Problem]) -> Result<Vec<String>> {
         }
         table.header.push("verdict".into());
         row.push(if comparison.disagreements.is_empty() { "agree" } else { "DISAGREE" }.into());
-        table.rows.push(row);
+        table.push(row);
         disagreements.extend(comparison.disagreements.iter().map(|it| format!("n={size}, {it}")));
     }
     let printed = print(table.render(TableFormat::Table, ""));

@@ -70,7 +70,7 @@ pub fn judge_each(
                 printing = printing.and_then(|()| output.append(json_line(&named)?.as_bytes()));
             }
             students.push(student);
-            table.rows.push(vec![
+            table.push([
                 file.to_string(),
                 verdict.outcome.to_string(),
                 verdict.reason().into(),

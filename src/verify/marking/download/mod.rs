@@ -63,8 +63,8 @@ impl Student {
         }
         for (row, student) in table.rows.iter_mut().zip(students) {
             let Student { name, id } = student.cloned().unwrap_or_default();
-            row.resize(table.header.len(), String::new());
-            row.extend([name, id]);
+            row.resize(table.header.len(), Default::default());
+            row.extend([name.into(), id.into()]);
         }
         table.header.extend(["student".into(), "id".into()]);
     }

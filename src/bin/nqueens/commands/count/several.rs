@@ -119,7 +119,7 @@ fn render(args: &Args, rows: &[Row]) -> String {
     }
     let mut table = Table::new(&columns);
     for row in rows {
-        table.rows.push(columns.iter().map(|column| row.cell(column)).collect());
+        table.push(columns.iter().map(|column| row.cell(column)));
     }
     let title =
         if args.estimate { "Estimated solutions, as natural logarithms" } else { "Solutions" };

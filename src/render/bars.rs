@@ -2,6 +2,7 @@
 
 use super::picture::escape;
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
 const PANELS_ACROSS: usize = 3;
 // Lengths in pixels. The font is the viewer's, so a character's width is a generous guess.
@@ -24,7 +25,7 @@ pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> Strin
     let panel_height = rows.len() * LINE + GAP;
     let across = if panels.len() == 4 { 2 } else { panels.len().clamp(1, PANELS_ACROSS) };
     let top = LINE + 2 * GAP;
-    let width = (across * panel_width).max(title.chars().count() * CHARACTER + GAP) + GAP;
+    let width = (across * panel_width).max(title.width() * CHARACTER + GAP) + GAP;
     let height = top + panels.len().div_ceil(across) * panel_height;
     let title = escape(title);
     let mut svg = format!(
@@ -42,7 +43,7 @@ pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> Strin
 }
 
 fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
-    texts.into_iter().map(|text| text.chars().count() * CHARACTER).max().unwrap_or(0)
+    texts.into_iter().map(|text| text.width() * CHARACTER).max().unwrap_or(0)
 }
 
 /// The bars of one column.

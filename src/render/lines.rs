@@ -3,6 +3,7 @@
 use super::picture::{INK, escape};
 use crate::run::printable;
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
 // Lengths in pixels.
 const WIDTH: f64 = 560.0;
@@ -47,7 +48,7 @@ pub(crate) struct Panel<'a> {
 /// The panels one under another, each with its legend to the right.
 pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
     let names = panels.iter().flat_map(|panel| panel.series).map(|series| printable(&series.name));
-    let longest = names.map(|name| name.chars().count()).max().unwrap_or(0);
+    let longest = names.map(|name| name.width()).max().unwrap_or(0);
     let width = LEFT + WIDTH + 76.0 + CHARACTER * longest as f64;
     let mut top = TOP;
     let mut body = String::new();

@@ -5,6 +5,7 @@ use crate::run::printable;
 use itertools::Itertools;
 use serde_json::Value;
 use std::iter::{once, repeat};
+use unicode_width::UnicodeWidthStr;
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,7 +132,7 @@ impl Table {
     fn markdown(&self) -> String {
         let mut rows = self.aligned(markdown_cell);
         let dashes = |(name, is_numeric): (&String, bool)| {
-            "-".repeat(name.chars().count().max(2) - 1) + if is_numeric { ":" } else { "-" }
+            "-".repeat(name.width().max(2) - 1) + if is_numeric { ":" } else { "-" }
         };
         let rule = rows[0].iter().zip(self.numeric()).map(dashes).collect();
         rows.insert(1, rule);
@@ -156,7 +157,7 @@ impl Table {
         super::bars::bars(title, &self.escaped(str::to_owned), &self.numeric())
     }
 
-    fn width(&self) -> usize {
+    fn columns(&self) -> usize {
         self.rows.iter().map(Vec::len).fold(self.header.len(), usize::max)
     }
 
@@ -168,16 +169,16 @@ impl Table {
                 .filter_map(|row| row.get(column))
                 .any(|cell| number(&cell.text).is_some())
         };
-        (0..self.width()).map(has_number).collect()
+        (0..self.columns()).map(has_number).collect()
     }
 
     /// The header and then the rows, all of one length.
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let header = self.header.iter().map(String::as_str).collect_vec();
         let rows = self.rows.iter().map(|row| row.iter().map(Cell::text).collect_vec());
-        let width = self.width();
+        let columns = self.columns();
         let escape_row = |row: Vec<&str>| {
-            let cells = row.into_iter().pad_using(width, |_| "");
+            let cells = row.into_iter().pad_using(columns, |_| "");
             cells.map(|cell| escape(&printable(cell))).collect()
         };
         once(header).chain(rows).map(escape_row).collect()
@@ -186,9 +187,9 @@ impl Table {
     fn aligned(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let mut rows = self.escaped(escape);
         for (column, numeric) in self.numeric().into_iter().enumerate() {
-            let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+            let width = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
             for cell in rows.iter_mut().map(|row| &mut row[column]) {
-                let padding = " ".repeat(width - cell.chars().count());
+                let padding = " ".repeat(width - cell.width());
                 cell.insert_str(if numeric { 0 } else { cell.len() }, &padding);
             }
         }

@@ -41,6 +41,14 @@ fn table() -> Table {
 }
 
 #[test]
+fn wide_and_combining_characters_keep_the_columns_aligned() {
+    let mut table = Table::new(&["name", "mark"]);
+    [["王小明", "right"], ["Zoe\u{308}", "wrong"]].into_iter().for_each(|row| table.push(row));
+    let expected = "name    mark\n王小明  right\nZoe\u{308}     wrong\n";
+    assert_eq!(table.render(TableFormat::Table, ""), expected);
+}
+
+#[test]
 fn json_has_the_values_of_a_table_and_not_their_text() {
     let rows: Vec<_> = table().json().map(|row| row.to_string()).collect();
     assert_eq!(rows[0], r#"{"clauses":736,"name":"a_b|<&>","seconds":0.512}"#);

@@ -1,6 +1,6 @@
 //! A table's numeric columns as SVG bar plots.
 
-use super::picture::escape;
+use super::svg::{self, END, START, text};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -27,19 +27,13 @@ pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> Strin
     let top = LINE + 2 * GAP;
     let width = (across * panel_width).max(title.width() * CHARACTER + GAP) + GAP;
     let height = top + panels.len().div_ceil(across) * panel_height;
-    let title = escape(title);
-    let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#1F2430">
-<rect width="{width}" height="{height}" fill="#FFFFFF"/>
-<text x="{GAP}" y="{GAP}" dy="15" font-size="15" font-weight="bold">{title}</text>
-"##
-    );
+    let mut body = String::new();
     for (index, panel) in panels.iter().enumerate() {
         let x = GAP + index % across * panel_width + names_width;
         let y = top + index / across * panel_height;
-        svg += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", panel.draw());
+        body += &svg::group(x, y, &panel.draw());
     }
-    svg + "</svg>\n"
+    svg::plot(title, GAP as u32, [width as u32, height as u32], &body)
 }
 
 fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
@@ -87,19 +81,15 @@ impl Panel<'_> {
 
     /// Bars grow from `x` = 0, and each has its figure at its end.
     fn draw(&self) -> String {
-        let mut svg =
-            format!("<text y=\"13\" font-weight=\"bold\">{}</text>\n", escape(&self.heading));
+        let mut svg = text(0, 13, r#" font-weight="bold""#, &self.heading);
         for (index, row) in (1..).zip(self.rows) {
             let top = index * LINE;
             let baseline = top + 13;
             let length = number(&row[self.column]).map_or(0.0, |value| self.length(value));
-            svg += &format!(
-                r##"<text x="-6" y="{baseline}" text-anchor="end">{}</text><rect y="{top}" width="{length:.1}" height="16" fill="#3B6EA5"/><text x="{:.1}" y="{baseline}">{}</text>
-"##,
-                escape(&row[0]),
-                length + 5.0,
-                escape(&row[self.column])
-            );
+            svg += &text(-6, baseline, END, &row[0]);
+            svg +=
+                &format!(r##"<rect y="{top}" width="{length:.1}" height="16" fill="#3B6EA5"/>"##);
+            svg += &(text(length + 5.0, baseline, START, &row[self.column]) + "\n");
         }
         svg
     }

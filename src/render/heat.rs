@@ -1,6 +1,7 @@
 //! A heat map as a table, as CSV or as an SVG picture.
 
 use super::picture::{Axes, INK};
+use super::svg::{self, END, MIDDLE, START, text};
 use super::table::{Table, TableFormat};
 use crate::{HeatMap, Square};
 use itertools::Itertools;
@@ -125,15 +126,11 @@ impl Picture<'_> {
         let width = (board + MARGIN + LEGEND).max(560);
         let height = board.max(300) + 2 * MARGIN;
         let parts = [self.squares(), self.numbers(), self.axes(), self.legend()].concat();
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#{INK}" role="img">
-<title>{title}</title><rect width="{width}" height="{height}" fill="#FFFFFF"/>
-<text x="{MARGIN}" y="30" font-size="15" font-weight="bold">{title}</text>
-<g transform="translate({MARGIN} {MARGIN})" shape-rendering="crispEdges"><rect width="{board}" height="{board}" fill="#{UNUSED}"/>
-{parts}</g>
-</svg>
-"##
-        )
+        let body = format!(
+            r##"<g shape-rendering="crispEdges"><rect width="{board}" height="{board}" fill="#{UNUSED}"/>
+{parts}</g>"##
+        );
+        svg::plot(&title, MARGIN, [width, height], &svg::group(MARGIN, MARGIN, &body))
     }
 
     /// One path for each shade, which keeps a large map small.
@@ -161,10 +158,7 @@ impl Picture<'_> {
             let x = self.middle(square.column());
             let y = self.middle(square.row()) + 4;
             let ink = if self.shade(square) > SHADES / 2 { "FFFFFF" } else { INK };
-            let figure = self.figures.of(square);
-            format!(
-                "<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\" fill=\"#{ink}\">{figure}</text>\n"
-            )
+            text(x, y, &format!("{MIDDLE} fill=\"#{ink}\""), &self.figures.of(square)) + "\n"
         };
         self.used.iter().map(number).collect()
     }
@@ -177,12 +171,8 @@ impl Picture<'_> {
         let mut svg = String::new();
         for line in (0..self.map.size()).step_by(step as usize) {
             let middle = self.middle(line);
-            let row = axes.row(line);
-            let column = axes.column(line);
-            svg += &format!("<text x=\"-6\" y=\"{}\" text-anchor=\"end\">{row}</text>", middle + 4);
-            svg += &format!(
-                "<text x=\"{middle}\" y=\"{below}\" text-anchor=\"middle\">{column}</text>\n"
-            );
+            svg += &text(-6, middle + 4, END, &axes.row(line));
+            svg += &(text(middle, below, MIDDLE, &axes.column(line)) + "\n");
         }
         svg
     }
@@ -205,7 +195,7 @@ impl Picture<'_> {
             (bottom, self.figures.in_legend(self.least)),
             (bottom + 30, "none".into()),
         ] {
-            svg += &format!("<text x=\"24\" y=\"{y}\">{label}</text>");
+            svg += &text(24, y, START, &label);
         }
         let y = bottom + 16;
         svg + &format!("<rect y=\"{y}\" width=\"18\" height=\"18\" fill=\"#{UNUSED}\"/></g>\n")

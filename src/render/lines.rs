@@ -1,6 +1,7 @@
 //! Line plots as SVG. Lines differ in their dashes and their markers, and not only in colour.
 
-use super::picture::{INK, escape};
+use super::picture::INK;
+use super::svg::{self, END, MIDDLE, START, text};
 use crate::run::printable;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -53,17 +54,10 @@ pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
     let mut top = TOP;
     let mut body = String::new();
     for panel in panels {
-        body += &format!("<g transform=\"translate({LEFT} {top})\">\n{}</g>\n", panel.draw());
+        body += &svg::group(LEFT, top, &panel.draw());
         top += HEIGHT.max(LEGEND_LINE * panel.series.len() as f64) + BELOW;
     }
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" font-family="sans-serif" font-size="13" fill="#{INK}" role="img">
-<title>{0}</title><rect width="{width}" height="{top}" fill="#FFFFFF"/>
-<text x="{LEFT}" y="28" font-size="15" font-weight="bold">{0}</text>
-{body}</svg>
-"##,
-        escape(title)
-    )
+    svg::plot(title, LEFT as u32, [width.ceil() as u32, top as u32], &body)
 }
 
 /// Round whole numbers, at least two, that span an axis.
@@ -119,32 +113,19 @@ impl Panel<'_> {
         let mut svg = String::new();
         for &tick in &across.0 {
             let x = WIDTH * across.along(tick);
-            svg += &format!(
-                "<path d=\"M{x:.1} 0v{HEIGHT}\" stroke=\"#E3E6EA\"/><text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{tick}</text>\n",
-                HEIGHT + 18.0
-            );
+            svg += &format!("<path d=\"M{x:.1} 0v{HEIGHT}\" stroke=\"#E3E6EA\"/>\n");
+            svg += &text(x, HEIGHT + 18.0, MIDDLE, &tick.to_string());
         }
         for &tick in &up.0 {
             let y = HEIGHT * (1.0 - up.along(tick));
             let label = if self.logarithmic { power_of_ten(tick as i32) } else { tick.to_string() };
-            svg += &format!(
-                "<path d=\"M0 {y:.1}h{WIDTH}\" stroke=\"#E3E6EA\"/><text x=\"-8\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>\n",
-                y + 4.0
-            );
+            svg += &format!("<path d=\"M0 {y:.1}h{WIDTH}\" stroke=\"#E3E6EA\"/>\n");
+            svg += &text(-8, y + 4.0, END, &label);
         }
         svg += &format!("<path d=\"M0 0v{HEIGHT}h{WIDTH}\" fill=\"none\" stroke=\"#{INK}\"/>\n");
-        svg += &format!(
-            "<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>\n",
-            WIDTH / 2.0,
-            HEIGHT + 38.0,
-            escape(self.x_label)
-        );
-        svg += &format!(
-            "<text transform=\"translate(-60 {}) rotate(-90)\" text-anchor=\"middle\">{}</text>\n",
-            HEIGHT / 2.0,
-            escape(self.y_label)
-        );
-        svg
+        svg += &text(WIDTH / 2.0, HEIGHT + 38.0, MIDDLE, self.x_label);
+        let upright = format!(r#" transform="rotate(-90)"{MIDDLE}"#);
+        svg + &text(-HEIGHT / 2.0, -60, &upright, self.y_label)
     }
 }
 
@@ -167,9 +148,7 @@ fn draw_series(index: usize, name: &str, places: &[String]) -> String {
     let marked = places.iter().step_by(places.len() / MARKERS + 1).chain([&key_middle]);
     let markers = marked.map(|at| format!("M{at}{shape}")).join("");
     format!(
-        "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{markers}\"/></g><text x=\"{}\" y=\"{}\">{}</text>\n",
-        key_x + 48.0,
-        key_y + 4.0,
-        escape(&printable(name))
+        "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{markers}\"/></g>{}\n",
+        text(key_x + 48.0, key_y + 4.0, START, name)
     )
 }

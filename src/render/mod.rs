@@ -20,6 +20,7 @@ pub(crate) mod list;
 mod order;
 mod picture;
 mod scene;
+mod sheet;
 mod svg;
 mod table;
 #[cfg(test)]
@@ -35,8 +36,8 @@ use crate::{Error, Notation, Problem, Remedy, Result, Search, Solution, Square};
 use list::ListStyle;
 pub use order::Order;
 use scene::{Backdrop, Scene};
+pub use sheet::embeddable;
 use std::ops::ControlFlow;
-pub use svg::embeddable;
 pub use table::{Cell, Table, TableFormat};
 pub use trace::{TraceFormat, tell};
 
@@ -109,7 +110,7 @@ impl Renderer {
             None => Style::Picture {
                 backdrop: backdrop(format, problem)?,
                 scenes: Vec::new(),
-                sheet: if format == Format::Svg { svg::sheet } else { tikz::document },
+                sheet: if format == Format::Svg { sheet::svg } else { tikz::document },
             },
         };
         Ok(Renderer { size: problem.size(), boards: 0, style })
@@ -266,7 +267,7 @@ impl<'a> Figure<'a> {
         let heading =
             if caption.is_empty() { String::new() } else { format!("{}\n", backdrop.caption) };
         Ok(match format {
-            Format::Svg => svg::sheet(&backdrop, &[scene]),
+            Format::Svg => sheet::svg(&backdrop, &[scene]),
             Format::Tikz => tikz::document(&backdrop, &[scene]),
             Format::Unicode => heading + &unicode::board(&backdrop, &scene, colour),
             Format::Board | Format::Leetcode | Format::Columns | Format::Jsonl => {

@@ -106,12 +106,3 @@ impl Axes {
         if self.is_chess { char::from(b'a' + column as u8).into() } else { column.to_string() }
     }
 }
-
-/// Text as it stands in SVG or HTML.
-pub(super) fn escape(text: &str) -> String {
-    // XML has no way to write the two non-characters.
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}

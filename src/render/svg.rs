@@ -1,206 +1,61 @@
-//! The `svg` format: a sheet of boards.
+//! The SVG writer, which all pictures and plots use.
 
-use super::picture::{
-    self, BLOCK, CROWN, CROWNED_SIZE, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE,
-};
-use super::scene::{Backdrop, Scene};
-use crate::Square;
-use crate::run::counted;
-use itertools::Itertools;
+use crate::run::printable;
+use std::fmt::Display;
 
-/// Coordinates that would be shown smaller than this many pixels are left out.
-const LEGIBLE: u32 = 6;
-/// The longer side at which a large sheet is shown, in pixels.
-const SHOWN: u32 = 1600;
+pub(super) const START: &str = "";
+pub(super) const MIDDLE: &str = r#" text-anchor="middle""#;
+pub(super) const END: &str = r#" text-anchor="end""#;
 
-/// One of our SVG pictures, for a page that has others inline, such as a notebook. Parts that differ
-/// from picture to picture are named after their content, so that none is drawn with another's.
-pub fn embeddable(picture: &str) -> String {
-    let checksum = crc32fast::hash(picture.as_bytes());
-    // Crowns are the same in every picture that has them.
-    let has_crowns = !picture.contains("<circle id=\"queen\"");
-    let own_parts = if has_crowns { &["board"][..] } else { &["board", "queen", "given"] };
-    let renamed = |picture: String, part: &&str| {
-        let own = format!("{part}-{checksum:08x}");
-        let defined = picture.replace(&format!(" id=\"{part}\""), &format!(" id=\"{own}\""));
-        defined.replace(&format!("href=\"#{part}\""), &format!("href=\"#{own}\""))
-    };
-    own_parts.iter().fold(picture.into(), renamed)
+/// A picture on a white ground.
+pub(super) struct Document<'a> {
+    pub(super) title: &'a str,
+    /// The width and the height, in the units of the body.
+    pub(super) view: [u32; 2],
+    /// The same in pixels.
+    pub(super) shown: [u32; 2],
+    pub(super) font_size: u32,
+    /// Shapes that the body refers to, as a `defs` element.
+    pub(super) definitions: &'a str,
 }
 
-pub(super) fn sheet(backdrop: &Backdrop, scenes: &[Scene]) -> String {
-    sheet_with(backdrop, scenes, "")
-}
-
-/// The board with a number from 1 on each `open` square, and the lines of its given queens.
-pub(super) fn numbered(backdrop: &Backdrop, open: &[Square]) -> String {
-    let mut drawn = String::new();
-    for queen in &backdrop.given {
-        let [x, y] = centre(*queen);
-        for (down, right) in itertools::iproduct!(-1..=1, -1..=1) {
-            let along = |line: u32, step: i32| match step {
-                -1 => line,
-                1 => backdrop.size - 1 - line,
-                _ => u32::MAX,
-            };
-            let squares = along(queen.row(), down).min(along(queen.column(), right));
-            if (1..u32::MAX).contains(&squares) {
-                let length = (squares * SIDE + SIDE / 4) as i32;
-                drawn += &format!(
-                    "<path d=\"M{x} {y}l{} {}\" stroke=\"#{MARK}\" stroke-width=\"3\"/>\n",
-                    right * length,
-                    down * length
-                );
-            }
-        }
-    }
-    for (variable, &square) in (1..).zip(open) {
-        let [x, y] = centre(square);
-        drawn += &format!(
-            "<text x=\"{x}\" y=\"{y}\" dy=\"6\" font-size=\"17\" font-weight=\"bold\" text-anchor=\"middle\" fill=\"#{INK}\">{variable}</text>\n"
-        );
-    }
-    sheet_with(backdrop, &[Scene::new(backdrop.size, backdrop.given.iter().copied(), &[])], &drawn)
-}
-
-/// The `x` and `y` of a square's centre.
-fn centre(square: Square) -> [u32; 2] {
-    [square.column(), square.row()].map(|line| line * SIDE + SIDE / 2)
-}
-
-/// `under_queens` is drawn on each board, below its queens.
-fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> String {
-    let size = backdrop.size;
-    let layout = Layout::new(size, scenes.len());
-    let margin = layout.margin * SIDE;
-    let font = margin / 2;
-    let caption = backdrop.caption.trim_end_matches(':');
-    // A character is a little over half as wide as the font is high.
-    let caption_width = caption.chars().count() as u32 * font * 3 / 5;
-    let width = (layout.width * SIDE).max(caption_width) + 2 * margin;
-    let height = layout.height * SIDE + 2 * margin;
-    let [shown_width, shown_height] =
-        [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
-    let coordinates = if font * shown_width >= LEGIBLE * width {
-        coordinates(backdrop, font)
-    } else {
-        String::new()
-    };
-    let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font}" role="img">
-<title>{size} queens: {}</title>
-<defs>
-{}</defs>
-<rect width="{width}" height="{height}" fill="#FFFFFF"/>
-"##,
-        counted(scenes.len(), "board"),
-        definitions(backdrop, &coordinates)
-    );
-    if !caption.is_empty() {
-        let y = margin - font / 2;
-        svg += &format!(
-            "<text class=\"caption\" x=\"{margin}\" y=\"{y}\">{}</text>\n",
-            picture::escape(caption)
-        );
-    }
-    for (index, scene) in (0..).zip(scenes) {
-        let (x, y) = layout.corner(index);
-        svg += &format!(
-            "<g transform=\"translate({} {})\">\n<use xlink:href=\"#board\"/>\n",
-            x * SIDE + margin,
-            y * SIDE + margin
-        );
-        if scenes.len() > 1 {
-            svg += &format!(
-                "<text class=\"ordinal\" y=\"-{}\" font-size=\"{}\" font-weight=\"bold\">{}</text>\n",
-                font / 2,
-                font * 3 / 2,
-                index + 1
-            );
-        }
-        svg += under_queens;
-        if let Some(pair) = scene.attack() {
-            let ends = pair.map(|square| centre(square).iter().join(" "));
-            svg += &format!(
-                "<path class=\"attack\" d=\"M{}\" stroke=\"#{MARK}\" stroke-width=\"{}\"/>\n",
-                ends.join("L"),
-                font / 5
-            );
-        }
-        for &queen in &scene.queens {
-            svg += &place(if backdrop.is_given(queen) { "given" } else { "queen" }, queen);
-        }
-        svg.extend(scene.marked.iter().map(|&square| place("mark", square)));
-        svg += "</g>\n";
-    }
-    svg + "</svg>\n"
-}
-
-fn place(shape: &str, square: Square) -> String {
-    format!(
-        "<use xlink:href=\"#{shape}\" x=\"{}\" y=\"{}\"/>\n",
-        square.column() * SIDE,
-        square.row() * SIDE
-    )
-}
-
-fn coordinates(backdrop: &Backdrop, font: u32) -> String {
-    let size = backdrop.size;
-    let label = |line: u32| {
-        let middle = line * SIDE + SIDE / 2;
-        let row = backdrop.axes.row(line);
-        let column = backdrop.axes.column(line);
-        let left = format!(
-            "<text x=\"-{}\" y=\"{}\" text-anchor=\"end\">{row}</text>",
-            font / 3,
-            middle + font / 3
-        );
+impl Document<'_> {
+    pub(super) fn with(self, body: &str) -> String {
+        let Document { title, view: [width, height], shown, font_size, definitions } = self;
+        let (title, [shown_width, shown_height]) = (escape(title), shown);
         format!(
-            "{left}<text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">{column}</text>\n",
-            size * SIDE + font + font / 6
-        )
-    };
-    picture::labelled(size).map(label).collect()
-}
-
-fn definitions(backdrop: &Backdrop, coordinates: &str) -> String {
-    let has_crowns = backdrop.size <= CROWNED_SIZE;
-    let pieces = if has_crowns {
-        format!(
-            r##"<use id="queen" xlink:href="#crown" fill="#{INK}"/>
-<g id="given"><circle cx="20" cy="20" r="18" fill="#{INK}"/><use xlink:href="#crown" fill="#FFFFFF"/></g>"##
-        )
-    } else {
-        format!(
-            r##"<circle id="queen" cx="20" cy="20" r="28" fill="#{INK}"/>
-<circle id="given" cx="20" cy="20" r="22" fill="#FFFFFF" stroke="#{INK}" stroke-width="12"/>"##
-        )
-    };
-    // Tiny dark squares would hide the queens, so they are paler.
-    let chequer = if has_crowns { 1.0 } else { 0.3 };
-    let side = backdrop.size * SIDE;
-    let outline = CROWN.iter().map(|(x, y)| format!("{x} {y}")).join(" ");
-    let pearls =
-        PEARLS.iter().map(|(x, y)| format!("M{} {y}a2 2 0 0 0 4 0a2 2 0 0 0-4 0", x - 2)).join("");
-    // Stripes across and down, filled where just one covers, make the chequer in linear space.
-    let row_stripe = |row: u32| format!("M0 {}h{side}v{SIDE}H0z", row * SIDE);
-    let column_stripe = |column: u32| format!("M{} 0v{side}h{SIDE}V0z", column * SIDE);
-    let across = (0..backdrop.size).rev().step_by(2).map(row_stripe).join("");
-    let down = (1..backdrop.size).step_by(2).map(column_stripe).join("");
-    let cross = |block: Square| {
-        let [x, y] = centre(block);
-        format!("\nM{} {}l20 20m0-20l-20 20", x - 10, y - 10)
-    };
-    let crosses = backdrop.blocks().map(cross).join("");
-    format!(
-        r##"<path id="crown" d="M{outline}z{pearls}"/>
-{pieces}
-<rect id="mark" x="2" y="2" width="36" height="36" fill="none" stroke="#{MARK}" stroke-width="4"/>
-<g id="board">
-<rect width="{side}" height="{side}" fill="#{LIGHT}" stroke="#{INK}" stroke-width="4" paint-order="stroke"/>
-<path fill="#{DARK}" fill-opacity="{chequer}" fill-rule="evenodd" d="{across}{down}"/>
-<path fill="none" stroke="#{BLOCK}" stroke-width="4" stroke-linecap="round" d="{crosses}"/>
-{coordinates}</g>
+            r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font_size}" role="img">
+<title>{title}</title>
+{definitions}<rect width="{width}" height="{height}" fill="#FFFFFF"/>
+{body}</svg>
 "##
-    )
+        )
+    }
+}
+
+/// A plot of this `size` in pixels, under a heading that starts at `left`.
+pub(super) fn plot(title: &str, left: u32, size: [u32; 2], body: &str) -> String {
+    let heading = text(left, 30, r#" font-size="15" font-weight="bold""#, title);
+    Document { title, view: size, shown: size, font_size: 13, definitions: "" }
+        .with(&format!("{heading}\n{body}"))
+}
+
+/// Moves `body`.
+pub(super) fn group(x: impl Display, y: impl Display, body: &str) -> String {
+    format!("<g transform=\"translate({x} {y})\">\n{body}</g>\n")
+}
+
+/// Each of the `attributes`, such as [`MIDDLE`], starts with a space.
+pub(super) fn text(x: impl Display, y: impl Display, attributes: &str, content: &str) -> String {
+    format!(r#"<text x="{x:.1}" y="{y:.1}"{attributes}>{}</text>"#, escape(content))
+}
+
+/// A user's text as it can stand in SVG or HTML.
+pub(crate) fn escape(text: &str) -> String {
+    // XML has no way to write the two non-characters.
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -8,7 +8,7 @@ mod text;
 mod words;
 
 use super::scene::Backdrop;
-use super::svg;
+use super::sheet;
 use crate::{Notation, Trace};
 use words::Narrator;
 
@@ -33,6 +33,6 @@ pub fn tell(trace: &Trace, format: TraceFormat, title: &str, notation: Notation)
     match format {
         TraceFormat::Text => text::tell(&narrator, title),
         TraceFormat::Html => page::tell(&narrator, title),
-        TraceFormat::Svg => svg::numbered(&narrator.backdrop, &trace.formula.cube.open),
+        TraceFormat::Svg => sheet::numbered(&narrator.backdrop, &trace.formula.cube.open),
     }
 }

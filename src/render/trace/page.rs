@@ -5,8 +5,7 @@ use super::board::BoardData;
 use super::formula::FormulaData;
 use super::steps::{self, Step};
 use super::words::Narrator;
-use crate::render::picture::escape;
-use crate::run::printable;
+use crate::render::svg::escape;
 use serde::Serialize;
 
 /// Each uses only those before it.
@@ -43,5 +42,5 @@ pub(super) fn tell(narrator: &Narrator, title: &str) -> String {
         .replace("/* scripts */", &SCRIPTS.join("\n"))
         .replace("{{data}}", &json.replace('<', "\\u003c"))
         // Last, since it is the user's text and may look like any of the markers.
-        .replace("{{title}}", &escape(&printable(title)))
+        .replace("{{title}}", &escape(title))
 }

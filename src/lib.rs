@@ -67,7 +67,7 @@ pub mod experiment;
 pub use encode::{Export, Formula, amo::Amo, export::Projection};
 pub use problem::{Diagonal, Notation, Problem, ProblemBuilder, Solution, Square, rules::Breach};
 pub use read::{folder::FolderEntries, problem_file::ProblemFile};
-pub use run::control::{Monitor, Stats};
+pub use run::context::{Context, Monitor, Stats};
 pub use run::error::{Error, Result};
 pub use run::program::pausing::{end_programs, pause_programs};
 pub use run::remedy::{Advice, Message, Remedy, Wording};

@@ -2,7 +2,7 @@
 
 use crate::errors::to_python;
 use crate::values::{from_json, optional, real};
-use nqueens_sat::{Error, Search, Stop};
+use nqueens_sat::{Context, Error, Search, Stop};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -91,11 +91,7 @@ impl Limits {
     }
 
     pub fn search(&self) -> Search {
-        let search = Search::new().stop(self.stop.clone()).monitor(Arc::clone(&self.monitor));
-        match self.threads {
-            Some(threads) => search.threads(threads),
-            None => search,
-        }
+        Search::under(&Context::new(self.threads, self.stop.clone(), Arc::clone(&self.monitor)))
     }
 }
 

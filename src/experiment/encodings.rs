@@ -6,7 +6,7 @@ use crate::problem::rules;
 use crate::run::{Flow, Stats, limits};
 use crate::solve::blocking::each_model;
 use crate::solve::varisat::{Varisat, Watch};
-use crate::{Amo, Problem, Remedy, Result, Search};
+use crate::{Amo, Context, Problem, Remedy, Result};
 use std::time::{Duration, Instant};
 
 /// How encodings and solvers are compared.
@@ -33,8 +33,13 @@ pub struct Measurement {
 
 impl Comparison {
     /// Solves `problem` with one varisat solver in the encoding `amo`, under the switch of
-    /// `search`.
-    pub fn measure(&self, search: &Search, problem: &Problem, amo: Amo) -> Result<Measurement> {
+    /// `context`.
+    pub fn measure(
+        &self,
+        context: &impl AsRef<Context>,
+        problem: &Problem,
+        amo: Amo,
+    ) -> Result<Measurement> {
         let board = Board::new(problem);
         let cube = if self.all {
             board.countable()?
@@ -42,7 +47,7 @@ impl Comparison {
             board.cube(limits::COMPARED_SQUARES, "a comparison", Remedy::SmallerBoard)?
         };
         let encoding = Encoding { amo, implied: self.implied, lean: self.lean };
-        let watch = Watch { conflicts: true, ..Watch::of(&search.control) };
+        let watch = Watch { conflicts: true, ..Watch::of(context.as_ref()) };
         let started = Instant::now();
         let mut solver = Varisat::load(&cube, encoding, watch)?;
         let mut decoder = Decoder::new(&board);
@@ -50,7 +55,7 @@ impl Comparison {
             rules::confirm(problem, decoder.columns(&cube, model)?)?;
             Ok(if self.all { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
-        search.control.record(solver.stats());
+        context.as_ref().record(solver.stats());
         Ok(Measurement { stats: solver.stats(), time: started.elapsed() })
     }
 }

@@ -4,7 +4,7 @@ use super::families::{Drawing, Family, KEPT_OPEN, plant};
 use super::stream::Stream;
 use crate::problem::constraint::{Constraint, assemble};
 use crate::run::{counted, limits};
-use crate::{Error, Problem, Result, Search};
+use crate::{Context, Error, Problem, Result, Search};
 
 /// A draw that runs out of room starts afresh, until about this many squares have been tried.
 const TRIED_SQUARES: usize = 20_000_000;
@@ -58,16 +58,21 @@ impl Generator {
         Generator { one_solution, ..self }
     }
 
-    /// The seed's problem number `index`, with so many `constraints`. `search` tests for
-    /// uniqueness.
-    pub fn instance(&self, search: &Search, constraints: usize, index: u64) -> Result<Instance> {
+    /// The seed's problem number `index`, with so many `constraints`.
+    pub fn instance(
+        &self,
+        context: &impl AsRef<Context>,
+        constraints: usize,
+        index: u64,
+    ) -> Result<Instance> {
+        let context = context.as_ref();
         self.admit(constraints)?;
         let mut stream = Stream::new(self.seed, index);
         let most_tries = if self.one_solution { MOST_PUZZLE_TRIES } else { MOST_TRIES };
         let tries = (TRIED_SQUARES / (self.size as usize).pow(2).max(1)).clamp(3, most_tries);
         for _ in 0..tries {
-            search.control.stop.check()?;
-            if let Some(drawn) = self.draw(search, constraints, &mut stream)? {
+            context.stop.check()?;
+            if let Some(drawn) = self.draw(context, constraints, &mut stream)? {
                 let origin = self.origin(constraints, drawn.len(), index);
                 return Ok(Instance { problem: assemble(self.size, &drawn)?, origin });
             }
@@ -83,16 +88,16 @@ impl Generator {
     /// One try. `None` if the board ran out of room, or a puzzle kept several solutions.
     fn draw(
         &self,
-        search: &Search,
+        context: &Context,
         constraints: usize,
         stream: &mut Stream,
     ) -> Result<Option<Vec<Constraint>>> {
-        let stop = &search.control.stop;
+        let stop = &context.stop;
         let planted = self.one_solution.then(|| plant(self.size, stream));
         let wanted = if self.one_solution { usize::MAX } else { constraints };
         let drawing = Drawing { size: self.size, wanted, planted: planted.as_deref(), stop };
         let mut drawn = drawing.draw(self.family, stream)?;
-        let first_two = Search::under(&search.control.without_progress(stop)).limit(2);
+        let first_two = Search::under(&context.without_progress(stop)).limit(2);
         let is_unique = |length: usize| -> Result<bool> {
             Ok(first_two.solutions(&assemble(self.size, &drawn[..length])?)?.len() == 1)
         };

@@ -96,7 +96,7 @@ impl StagedSuite {
     ) -> Result<()> {
         let answer = if is_solvable { "SATISFIABLE" } else { "UNSATISFIABLE" };
         let file = self.write(name, &format!("c {}\nc answer: {answer}\n", instance.origin))?;
-        let export = Export::new().implied(true).stop(search.control.stop.clone());
+        let export = Export::new().implied(true).stop(search.context.stop.clone());
         export.write(&instance.problem, &file)?;
         file.sync_data().context(&self.cannot_write)
     }

@@ -4,7 +4,7 @@ use super::generate::Generator;
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::run::{Flow, pool};
-use crate::{Error, Result, Search, Stop};
+use crate::{Result, Search, Stop};
 use itertools::iproduct;
 use std::time::{Duration, Instant};
 
@@ -113,16 +113,16 @@ impl Generator {
         instances: u64,
         limit: Option<Duration>,
     ) -> Result<Sweep> {
-        let control = &search.control;
+        let context = &search.context;
         let limit = limit.unwrap_or(Duration::MAX);
         // An impossible request shows before any slow work.
         if let Some(&most) = constraints.iter().max() {
-            let hurried = search.clone().stop(control.stop.within(limit));
-            unless_timed_out(self.instance(&hurried, most, 0), &control.stop)?;
+            let hurried = search.clone().stop(context.stop.within(limit));
+            context.stop.unless_timed_out(self.instance(&hurried, most, 0))?;
         }
         let tasks = iproduct!(constraints.iter().copied(), 0..instances).map(Ok);
         let try_one = |(constraints, index): (usize, u64), stop: &Stop| {
-            unless_timed_out(self.decide(search, constraints, index, &stop.within(limit)), stop)
+            stop.unless_timed_out(self.decide(search, constraints, index, &stop.within(limit)))
         };
         let mut points = Vec::new();
         let mut trials = Vec::new();
@@ -132,10 +132,10 @@ impl Generator {
                 points.push(Point::of(constraints[points.len()], &trials));
                 trials.clear();
             }
-            control.advance(1.0 / (constraints.len() as f64 * instances as f64));
+            context.advance(1.0 / (constraints.len() as f64 * instances as f64));
             Ok(Flow::Continue(()))
         };
-        let _never_breaks = pool::map(control, tasks, || try_one, collect)?;
+        let _never_breaks = pool::map(context, tasks, || try_one, collect)?;
         Ok(Sweep { points, generator: *self })
     }
 
@@ -146,24 +146,16 @@ impl Generator {
         index: u64,
         stop: &Stop,
     ) -> Result<Decided> {
-        let drawing = Search::under(&search.control.without_progress(stop));
+        let drawing = search.context.without_progress(stop);
         let problem = self.instance(&drawing, constraints, index)?.problem;
         let mut first = search.clone().limit(1);
-        first.control = search.control.with_own_monitor(stop);
+        first.context = search.context.with_own_monitor(stop);
         let started = Instant::now();
         let solutions = first.solutions(&problem);
         let time = started.elapsed();
-        let stats = first.control.monitor.stats();
-        search.control.record(stats);
+        let stats = first.context.monitor.stats();
+        search.context.record(stats);
         Ok(Decided { is_satisfiable: !solutions?.is_empty(), nodes: stats.nodes, time })
-    }
-}
-
-/// `None` if only one instance's time ran out. The end of the whole sweep's `stop` is an error.
-fn unless_timed_out<T>(result: Result<T>, stop: &Stop) -> Result<Option<T>> {
-    match result {
-        Err(Error::TimedOut) => stop.check().map(|()| None),
-        other => other.map(Some),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use crate::problem::Sink;
-use crate::run::{Control, Flow, Stats};
+use crate::run::{Context, Flow, Stats};
 use crate::{Result, Stop};
 use itertools::Itertools;
 use std::hash::BuildHasher;
@@ -35,7 +35,7 @@ pub(super) fn scatter(row: i32, column: i32) -> u64 {
 }
 
 /// Passes every completion of `position` to `sink`.
-pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
+pub(crate) fn list(position: &Position, context: &Context, sink: &mut dyn Sink) -> Result<Flow> {
     let rows = position.open.iter().map(|square| square.row()).dedup().collect_vec();
     let columns = position.open.iter().map(|square| square.column()).sorted().dedup().collect_vec();
     let number = |lines: &[u32], line: u32| lines.partition_point(|&other| other < line) as u32;
@@ -49,13 +49,13 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) 
         tally: vec![0; rows.len() + columns.len()],
         nodes: 0,
         unreported_work: 0,
-        stop: &control.stop,
+        stop: &context.stop,
         sink,
     };
     let flow = search.extend(&mut open.collect_vec(), position.rows_left());
-    control.record(Stats { nodes: search.nodes, ..Stats::default() });
+    context.record(Stats { nodes: search.nodes, ..Stats::default() });
     if let Ok(Flow::Continue(())) = flow {
-        control.stop.spend(search.unreported_work)?;
+        context.stop.spend(search.unreported_work)?;
     }
     flow
 }

@@ -4,7 +4,7 @@ use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
 use crate::problem::division::{Assignment, CUT_WORK_PER_SQUARE, Divisible, Grain, Prefix, Units};
 use crate::problem::{difficulty, shard::Shard};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Result, Stop};
 
 // These bounds and `suits_kernel` are part of the journal division `lines-1`, so they are frozen.
@@ -16,7 +16,7 @@ pub(crate) fn count_units(
     position: &Position,
     unique: bool,
     assignment: Assignment,
-    control: &Control,
+    context: &Context,
     kernel: impl Fn() -> Kernel + Sync,
 ) -> Result<Prefix> {
     let motions = symmetry::group(position).len();
@@ -24,11 +24,11 @@ pub(crate) fn count_units(
     let counter = || {
         let mut kernel = kernel();
         move |orbit: Orbit, stop: &Stop| {
-            let control = &control.without_progress(stop);
+            let context = &context.without_progress(stop);
             let boards = if dense {
-                kernel.count(&orbit.position, control)?
+                kernel.count(&orbit.position, context)?
             } else {
-                count_plainly(&orbit.position, control)?
+                count_plainly(&orbit.position, context)?
             };
             if unique {
                 orbit.classes(boards, stop)
@@ -37,8 +37,8 @@ pub(crate) fn count_units(
             }
         }
     };
-    let units = units(position, assignment.shard).until(&control.stop);
-    assignment.sum(units, control, counter)
+    let units = units(position, assignment.shard).until(&context.stop);
+    assignment.sum(units, context, counter)
 }
 
 /// One share of the division `lines-1`.
@@ -60,7 +60,7 @@ pub(super) fn units(position: &Position, shard: Shard) -> Units<Orbit> {
 pub(super) fn prober<'a>(
     position: &'a Position,
     kernel: &'a Kernel,
-    control: &'a Control,
+    context: &'a Context,
 ) -> Box<Prober<'a>> {
     let dense = suits_kernel(position);
     // The plain backtracker goes on cutting as the division does, so it is probed to the end.
@@ -71,7 +71,7 @@ pub(super) fn prober<'a>(
         let mut weight = 1.0;
         let mut work = 0.0;
         loop {
-            control.stop.check()?;
+            context.stop.check()?;
             let squares = orbit.open().len() as f64 + 1.0;
             *spent += 3.0 * CUT_WORK_PER_SQUARE as f64 * squares;
             let is_whole = orbit.position.queens.len() == position.queens.len();
@@ -99,9 +99,9 @@ pub(crate) fn suits_kernel(position: &Position) -> bool {
     position.size <= kernel::COLUMNS && 5 * position.open.len() >= rows * rows
 }
 
-fn count_plainly(position: &Position, control: &Control) -> Result<u128> {
+fn count_plainly(position: &Position, context: &Context) -> Result<u128> {
     let mut boards = 0;
-    let _never_breaks = backtrack::list(position, control, &mut |_: &[u32]| {
+    let _never_breaks = backtrack::list(position, context, &mut |_: &[u32]| {
         boards += 1;
         Ok(Flow::Continue(()))
     })?;
@@ -116,8 +116,8 @@ pub(super) mod tests {
     use crate::{Engine, Error, Problem, Search, Square};
     use itertools::iproduct;
 
-    fn count(problem: &Problem, unique: bool, control: &Control) -> Result<u128> {
-        Search::under(control).engine(Engine::Backtrack).unique(unique).count(problem)
+    fn count(problem: &Problem, unique: bool, context: &Context) -> Result<u128> {
+        Search::under(context).engine(Engine::Backtrack).unique(unique).count(problem)
     }
 
     /// The boards and the classes, by listing every board.
@@ -126,7 +126,7 @@ pub(super) mod tests {
         let group = symmetry::group(&position);
         let mut found = [0, 0];
         let _never_breaks =
-            backtrack::list(&position, &Control::default(), &mut |columns: &[u32]| {
+            backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
                 found[0] += 1;
                 found[1] += u128::from(symmetry::least(&group, columns) == columns);
                 Ok(Flow::Continue(()))
@@ -146,7 +146,7 @@ pub(super) mod tests {
             let share = |index| {
                 let assignment = Assignment::fresh(Shard { index, shares });
                 let count_units = if joined { join::count_units } else { count_units };
-                count_units(&position, unique, assignment, &Control::default(), kernel)
+                count_units(&position, unique, assignment, &Context::default(), kernel)
                     .unwrap()
                     .count
             };
@@ -231,7 +231,7 @@ pub(super) mod tests {
             Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
         let mut found = None;
         let _either_way =
-            backtrack::list(&position, &Control::default(), &mut |columns: &[u32]| {
+            backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
                 found = Some(columns.to_vec());
                 Ok(Flow::Break(()))
             })
@@ -258,7 +258,7 @@ pub(super) mod tests {
             count(
                 &Problem::builder(60).blocks(blocks).build().unwrap(),
                 false,
-                &Control::default()
+                &Context::default()
             )
             .unwrap(),
             0
@@ -268,18 +268,18 @@ pub(super) mod tests {
     #[test]
     fn a_hopeless_count_stops_promptly_and_an_absurd_one_is_refused() {
         for size in [24, 32, 33, 100] {
-            let control = Control::default()
+            let context = Context::default()
                 .without_progress(&Stop::after(std::time::Duration::from_millis(100)));
             let started = std::time::Instant::now();
             assert!(matches!(
-                count(&Problem::new(size).unwrap(), false, &control),
+                count(&Problem::new(size).unwrap(), false, &context),
                 Err(Error::TimedOut)
             ));
             assert!(started.elapsed().as_secs() < 2);
         }
         for size in [101, 5000] {
             assert!(matches!(
-                count(&Problem::new(size).unwrap(), false, &Control::default()),
+                count(&Problem::new(size).unwrap(), false, &Context::default()),
                 Err(Error::Limit(_))
             ));
         }

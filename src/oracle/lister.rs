@@ -10,7 +10,7 @@ use crate::Result;
 use crate::problem::division::Divisible;
 use crate::problem::sink::{self, Outlet, Sink};
 use crate::problem::{difficulty, shard::Shard};
-use crate::run::{Control, Flow, Stats};
+use crate::run::{Context, Flow, Stats};
 
 /// A cube with less estimated work takes milliseconds, and is not split.
 const KERNEL_TASK: f64 = 2e6;
@@ -19,7 +19,7 @@ const BACKTRACK_TASK: f64 = 2e4;
 const SPLIT_SQUARES: usize = 2_000;
 
 pub(crate) struct Lister<'a> {
-    pub(crate) control: &'a Control,
+    pub(crate) context: &'a Context,
     /// Whether to give only the least board of each class.
     pub(crate) unique: bool,
     pub(crate) kernel: &'a (dyn Fn() -> Kernel + Sync),
@@ -29,8 +29,8 @@ pub(crate) struct Lister<'a> {
 type Task = (Orbit, f64);
 
 impl<'a> Lister<'a> {
-    pub(crate) fn new(control: &'a Control, unique: bool) -> Lister<'a> {
-        Lister { control, unique, kernel: &Kernel::fastest }
+    pub(crate) fn new(context: &'a Context, unique: bool) -> Lister<'a> {
+        Lister { context, unique, kernel: &Kernel::fastest }
     }
 
     /// The solutions that the counter counts in `shard`. `position` is a problem's own.
@@ -44,7 +44,7 @@ impl<'a> Lister<'a> {
         if shard == Shard::WHOLE {
             return self.list_under(&group, position, sink);
         }
-        let bundles = counter::units(position, shard).bundles(&self.control.stop);
+        let bundles = counter::units(position, shard).bundles(&self.context.stop);
         self.run(&group, position, bundles, sink)
     }
 
@@ -72,17 +72,17 @@ impl<'a> Lister<'a> {
             let mut kernel = dense.then(self.kernel);
             move |(orbit, fraction): Task, outlet: &mut Outlet| {
                 if let Some(children) = split(&orbit, task_work) {
-                    self.control.record(Stats { nodes: 1, ..Stats::default() });
+                    self.context.record(Stats { nodes: 1, ..Stats::default() });
                     let each = fraction / children.len() as f64;
-                    self.control.advance(if children.is_empty() { fraction } else { 0.0 });
+                    self.context.advance(if children.is_empty() { fraction } else { 0.0 });
                     return Ok(children.into_iter().map(|child| (child, each)).collect());
                 }
                 self.complete(group, &orbit, kernel.as_mut(), outlet)?;
-                self.control.advance(fraction);
+                self.context.advance(fraction);
                 Ok(vec![])
             }
         };
-        sink::run(self.control, tasks, worker, sink)
+        sink::run(self.context, tasks, worker, sink)
     }
 
     /// Gives the boards that `orbit` stands for. With no `kernel` it backtracks plainly.
@@ -93,7 +93,7 @@ impl<'a> Lister<'a> {
         kernel: Option<&mut Kernel>,
         outlet: &mut Outlet,
     ) -> Result<()> {
-        let control = &self.control.without_progress(outlet.stop());
+        let context = &self.context.without_progress(outlet.stop());
         let motions = symmetry::coset_representatives(group, stabiliser);
         let mut images = Images::default();
         let mut give = |columns: &[u32], outlet: &mut Outlet| match motions[..] {
@@ -113,10 +113,10 @@ impl<'a> Lister<'a> {
             }
         };
         if let Some(kernel) = kernel {
-            return kernel.list(position, control, |columns| give(columns, outlet));
+            return kernel.list(position, context, |columns| give(columns, outlet));
         }
         let mut is_first = true;
-        let _never_breaks = backtrack::list(position, control, &mut |columns: &[u32]| {
+        let _never_breaks = backtrack::list(position, context, &mut |columns: &[u32]| {
             give(columns, outlet)?;
             // The first board may be the only one wanted, and on a large board any may be the last.
             if std::mem::take(&mut is_first) || position.open.len() > SPLIT_SQUARES {
@@ -157,18 +157,18 @@ mod tests {
 
     fn assert_lists_as_plain_backtracking(problem: &Problem) {
         let Some(position) = Position::new(problem).unwrap() else { return };
-        let control = &Control::default();
+        let context = &Context::default();
         let group = symmetry::group(&position);
-        let mut expected = collected(|sink| backtrack::list(&position, control, sink));
+        let mut expected = collected(|sink| backtrack::list(&position, context, sink));
         expected.sort();
         for unique in [false, true] {
             expected.retain(|board| !unique || symmetry::least(&group, board) == *board);
-            let lister = Lister::new(control, unique);
+            let lister = Lister::new(context, unique);
             let share = |shard| {
                 let boards = collected(|sink| lister.list(&position, shard, sink));
                 let assignment = Assignment::fresh(shard);
                 let counted =
-                    counter::count_units(&position, unique, assignment, control, Kernel::fastest);
+                    counter::count_units(&position, unique, assignment, context, Kernel::fastest);
                 assert_eq!(boards.len() as u128, counted.unwrap().count);
                 boards
             };
@@ -197,10 +197,10 @@ mod tests {
     fn the_order_is_the_same_for_any_threads_and_instructions() {
         let position = Position::new(&Problem::new(13).unwrap()).unwrap().unwrap();
         let list = |(threads, index): (usize, usize)| {
-            let mut control = Control::default();
-            control.threads = threads;
+            let mut context = Context::default();
+            context.threads = threads;
             let kernel = &|| Kernel::all().nth(index).unwrap();
-            let lister = Lister { control: &control, unique: false, kernel };
+            let lister = Lister { context: &context, unique: false, kernel };
             collected(|sink| lister.list(&position, Shard::WHOLE, sink))
         };
         let boards = iproduct!([1, 5], 0..Kernel::all().count()).map(list).all_equal_value();

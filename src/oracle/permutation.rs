@@ -2,11 +2,11 @@
 
 use super::position::{Position, attacks};
 use crate::problem::Sink;
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use crate::{Error, Remedy, Result, Square};
 use itertools::Itertools;
 
-pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
+pub(crate) fn list(position: &Position, context: &Context, sink: &mut dyn Sink) -> Result<Flow> {
     let left = position.rows_left();
     if left > limits::PERMUTATION_ROWS {
         return Err(Error::Limit(Remedy::BacktrackEngine.after(format_args!(
@@ -19,7 +19,7 @@ pub(crate) fn list(position: &Position, control: &Control, sink: &mut dyn Sink) 
     let mut board = position.columns();
     for (tried, order) in columns.permutations(left).enumerate() {
         if tried % 4096 == 0 {
-            control.stop.check()?;
+            context.stop.check()?;
         }
         let queens =
             rows.iter().zip(order).map(|(&row, column)| Square::new(row, column)).collect_vec();

@@ -8,7 +8,7 @@ use super::position::Position;
 use super::symmetry::{self, Images, Motion};
 use crate::problem::sink::{self, Outlet, Sink};
 use crate::problem::{board_list::BoardList, difficulty};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Result, Square};
 use std::sync::Arc;
 
@@ -37,18 +37,18 @@ impl Lister<'_> {
     ) -> Result<Flow> {
         let group = symmetry::group(whole);
         // Only the whole has the symmetries, which make a short list up to eight times quicker.
-        if let Some(boards) = self.collect(room, &group, whole, self.control)? {
-            return boards.send(self.control, sink);
+        if let Some(boards) = self.collect(room, &group, whole, self.context)? {
+            return boards.send(self.context, sink);
         }
         let classes_under = if self.unique { &group[..] } else { &group[..1] };
         let work = |task: Task, outlet: &mut Outlet| {
             let is_top = task.parent.queens.len() == whole.queens.len();
             let Some(position) = task.position(if is_top { classes_under } else { &[] }) else {
-                self.control.advance(task.fraction);
+                self.context.advance(task.fraction);
                 return Ok(vec![]);
             };
-            let control = self.control.without_progress(outlet.stop()).on_at_most(1);
-            let Some(boards) = self.collect(room, &group[..1], &position, &control)? else {
+            let context = self.context.without_progress(outlet.stop()).on_at_most(1);
+            let Some(boards) = self.collect(room, &group[..1], &position, &context)? else {
                 return Ok(Task::for_top_row(position, task.fraction));
             };
             let mut images = Images::default();
@@ -59,11 +59,11 @@ impl Lister<'_> {
                     outlet.push(&columns)?;
                 }
             }
-            self.control.advance(task.fraction);
+            self.context.advance(task.fraction);
             Ok(vec![])
         };
         sink::run(
-            self.control,
+            self.context,
             Task::for_top_row(whole.clone(), 1.0).into_iter().map(Ok),
             || work,
             sink,
@@ -76,7 +76,7 @@ impl Lister<'_> {
         room: usize,
         group: &[Motion],
         position: &Position,
-        control: &Control,
+        context: &Context,
     ) -> Result<Option<BoardList>> {
         let boards_per_class = if self.unique { group.len() as f64 } else { 1.0 };
         let expected = difficulty::solutions(&position.open) / boards_per_class;
@@ -85,7 +85,7 @@ impl Lister<'_> {
         }
         let mut boards = BoardList::new(position.size);
         let flow =
-            Lister { control, ..*self }.list_under(group, position, &mut |columns: &[u32]| {
+            Lister { context, ..*self }.list_under(group, position, &mut |columns: &[u32]| {
                 boards.push(columns);
                 Ok(if boards.len() > room { Flow::Break(()) } else { Flow::Continue(()) })
             })?;

@@ -2,7 +2,7 @@
 
 use super::sink::{self, Outlet, Sink};
 use crate::Result;
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -89,7 +89,7 @@ impl BoardList {
     }
 
     /// Passes the boards to `sink` in their order, with all threads finishing them.
-    pub(crate) fn send(&self, control: &Control, sink: &mut dyn Sink) -> Result<Flow> {
+    pub(crate) fn send(&self, context: &Context, sink: &mut dyn Sink) -> Result<Flow> {
         let step = sink::BLOCK_COLUMNS.div_ceil(self.rows.max(1));
         let ranges =
             (0..self.len()).step_by(step).map(|start| Ok(start..self.len().min(start + step)));
@@ -101,7 +101,7 @@ impl BoardList {
             }
             Ok(vec![])
         };
-        sink::run(control, ranges, || work, sink)
+        sink::run(context, ranges, || work, sink)
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Vec<u32>> + Clone + '_ {

@@ -9,7 +9,7 @@
 //! names for the divisions.
 
 use super::{difficulty, shard::Shard};
-use crate::run::{Control, Flow, pool};
+use crate::run::{Context, Flow, pool};
 use crate::{Error, Result, Square, Stop};
 
 /// About how many bundles to deal. Many bundles a share even the shares out, but each share has to
@@ -222,7 +222,7 @@ impl Assignment<'_> {
     pub(crate) fn sum<U: Send, C: FnMut(U, &Stop) -> Result<u128>>(
         mut self,
         mut units: impl Iterator<Item = Result<(U, f64)>> + Send,
-        control: &Control,
+        context: &Context,
         counter: impl Fn() -> C + Sync,
     ) -> Result<Prefix> {
         // Progress is of what this run has left to do, so that the time left comes out right.
@@ -238,13 +238,13 @@ impl Assignment<'_> {
             let mut count = counter();
             move |(unit, fraction): (U, f64), stop: &Stop| Ok((count(unit, stop)?, fraction))
         };
-        let _never_breaks = pool::map(control, units, worker, |(found, fraction)| {
+        let _never_breaks = pool::map(context, units, worker, |(found, fraction)| {
             let overflow = || Error::limit("the count does not fit in 128 bits");
             done = Prefix {
                 units: done.units + 1,
                 count: done.count.checked_add(found).ok_or_else(overflow)?,
             };
-            control.advance(fraction / left.max(1e-3));
+            context.advance(fraction / left.max(1e-3));
             if let Some(report) = &mut self.report {
                 report(done)?;
             }

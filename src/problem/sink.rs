@@ -6,7 +6,7 @@
 
 use super::rules::Rules;
 use crate::run::pool::{self, Outbox};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Result, Stop};
 use std::{ops::Range, sync::Arc};
 
@@ -213,7 +213,7 @@ impl<'b> Outlet<'_, 'b> {
 /// As [`pool::run`], for tasks that give boards. With one thread, that is the caller's: writing the
 /// boards is much of such a job, and would otherwise take a second core.
 pub(crate) fn run<T: Send, W: FnMut(T, &mut Outlet) -> Result<Vec<T>>>(
-    control: &Control,
+    context: &Context,
     mut tasks: impl Iterator<Item = Result<T>> + Send,
     worker: impl Fn() -> W + Sync,
     sink: &mut dyn Sink,
@@ -230,8 +230,8 @@ pub(crate) fn run<T: Send, W: FnMut(T, &mut Outlet) -> Result<Vec<T>>>(
         }
     };
     let mut read = |block: Block| sink.boards(&block, 0..block.len);
-    match control.threads {
-        1 => pool::run_here(&control.stop.child(), &mut tasks, &mut finishing_worker(), &mut read),
-        _ => pool::run(control, tasks, finishing_worker, read),
+    match context.threads {
+        1 => pool::run_here(&context.stop.child(), &mut tasks, &mut finishing_worker(), &mut read),
+        _ => pool::run(context, tasks, finishing_worker, read),
     }
 }

@@ -74,7 +74,7 @@ impl Format {
         let most = limits::PICTURE_BOARDS;
         let too_many = self.is_picture()
             && search.limit.is_none_or(|limit| limit > most as u64)
-            && forecast::has_more_than(most as f64, problem, search.unique, &search.control)?;
+            && forecast::has_more_than(most as f64, problem, search.unique, &search.context)?;
         if too_many { Err(overfull()) } else { Ok(()) }
     }
 }

@@ -1,7 +1,7 @@
 //! What every job needs, whatever it computes: errors, limits, stopping, progress, threads
 //! and other programs.
 
-pub(crate) mod control;
+pub(crate) mod context;
 pub(crate) mod error;
 pub(crate) mod limits;
 pub(crate) mod pool;
@@ -11,7 +11,7 @@ pub(crate) mod staging;
 pub(crate) mod stop;
 pub(crate) mod words;
 
-pub(crate) use control::{Control, Stats};
+pub(crate) use context::{Context, Stats};
 pub(crate) use error::IoContext;
 pub(crate) use remedy::Message;
 pub(crate) use words::{counted, printable, quoted};

@@ -6,7 +6,7 @@
 //! running, which is why making the others wait for a slow reader cannot deadlock.
 //! A job that a worker starts runs on that worker, so pools never nest.
 
-use super::{Control, Flow};
+use super::{Context, Flow};
 use crate::{Error, Remedy, Result, Stop};
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -51,13 +51,13 @@ impl<O> Outbox<'_, O> {
 /// Runs `tasks`, which are drawn only as they are needed. Each thread makes itself a `worker`. That
 /// returns the rest of its task as new tasks, which take its place in the order.
 pub(crate) fn run<T: Send, O: Send, W: FnMut(T, &mut Outbox<O>) -> Result<Vec<T>>>(
-    control: &Control,
+    context: &Context,
     mut tasks: impl Iterator<Item = Result<T>> + Send,
     worker: impl Fn() -> W + Sync,
     mut read: impl FnMut(O) -> Result<Flow>,
 ) -> Result<Flow> {
-    control.check_threads()?;
-    let stop = control.stop.child();
+    context.check_threads()?;
+    let stop = context.stop.child();
     if IS_WORKER.get() {
         return run_here(&stop, &mut tasks, &mut worker(), &mut read);
     }
@@ -77,7 +77,7 @@ pub(crate) fn run<T: Send, O: Send, W: FnMut(T, &mut Outbox<O>) -> Result<Vec<T>
     };
     std::thread::scope(|scope| {
         let _close = CloseOnDrop(&pool);
-        for _ in 0..control.threads {
+        for _ in 0..context.threads {
             let serve = || {
                 IS_WORKER.set(true);
                 let served = catch_unwind(AssertUnwindSafe(|| pool.serve(&mut worker())));
@@ -97,7 +97,7 @@ pub(crate) fn run<T: Send, O: Send, W: FnMut(T, &mut Outbox<O>) -> Result<Vec<T>
 
 /// [`run`] for tasks that each give one result and do not split.
 pub(crate) fn map<T: Send, O: Send, W: FnMut(T, &Stop) -> Result<O>>(
-    control: &Control,
+    context: &Context,
     tasks: impl Iterator<Item = Result<T>> + Send,
     worker: impl Fn() -> W + Sync,
     read: impl FnMut(O) -> Result<Flow>,
@@ -110,7 +110,7 @@ pub(crate) fn map<T: Send, O: Send, W: FnMut(T, &Stop) -> Result<O>>(
             Ok(vec![])
         }
     };
-    run(control, tasks, sender, read)
+    run(context, tasks, sender, read)
 }
 
 type Work<'a, T, O> = dyn FnMut(T, &mut Outbox<O>) -> Result<Vec<T>> + 'a;
@@ -336,8 +336,8 @@ mod tests {
     /// Counts up to `end` by halving ranges, with items that each fill the buffer.
     fn count_up(threads: usize, end: u32) -> Vec<u32> {
         let mut seen = vec![];
-        let mut control = Control::default();
-        control.threads = threads;
+        let mut context = Context::default();
+        context.threads = threads;
         let halve = |(from, to): (u32, u32), outbox: &mut Outbox<u32>| {
             outbox.send(from, BUFFERED_BYTES);
             let middle = (from + 1 + to) / 2;
@@ -345,7 +345,7 @@ mod tests {
         };
         let endless = (0..).map(|range| Ok((500 * range, 500 * range + 500)));
         let flow = run(
-            &control,
+            &context,
             endless,
             || halve,
             |item| {
@@ -369,7 +369,7 @@ mod tests {
         let mut lengths = vec![];
         let inner = |end: u32, _: &Stop| Ok(count_up(3, end));
         let flow = map(
-            &Control::default(),
+            &Context::default(),
             [700, 3].map(Ok).into_iter(),
             || inner,
             |seen| {

@@ -72,6 +72,14 @@ impl Stop {
         Stop { allowance: Some(Arc::new(allowance)), ..self.child() }
     }
 
+    /// `None` if the `result` of a job within this one is that its own time or work ran out.
+    pub(crate) fn unless_timed_out<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(Error::TimedOut) => self.check().map(|()| None),
+            other => other.map(Some),
+        }
+    }
+
     /// Counts `work` against every allowance, and then [checks](Stop::check). A unit of work is a
     /// step that takes about a nanosecond.
     pub(crate) fn spend(&self, work: u64) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::encode::board::Board;
 use crate::oracle::{forecast, position::Position};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::shard::Shard;
-use crate::run::Control;
+use crate::run::Context;
 use crate::solve::schedule::{MILLISECOND, Schedule, Turn};
 use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Result};
@@ -69,7 +69,11 @@ impl Search {
     pub(crate) fn quickest_engine(&self, problem: &Problem, may_join: bool) -> Result<Engine> {
         let Ok(Some(position)) = Position::countable(problem) else { return Ok(Engine::Sat) };
         // Its progress is read from a monitor of its own.
-        let unseen = Search::new().threads(self.control.threads).stop(self.control.stop.clone());
+        let unseen = Search::under(&Context::new(
+            Some(self.context.threads),
+            self.context.stop.clone(),
+            Default::default(),
+        ));
         let sat = unseen.sat_engine(problem);
         let mut trial =
             Trial::new(&unseen, sat.counting(&Board::new(problem).countable()?, Scope::default())?);
@@ -91,18 +95,16 @@ impl Search {
         allowed: u64,
         done: &mut Prefix,
     ) -> Result<Option<u128>> {
-        self.control.start_engine(engine.name());
-        let search = self.clone().stop(self.control.stop.allowing(allowed));
+        self.context.start_engine(engine.name());
+        let search = self.clone().stop(self.context.stop.allowing(allowed));
         let start = *done;
         let report = &mut |prefix| {
             *done = prefix;
             Ok(())
         };
         let assignment = Assignment { shard: Shard::WHOLE, start, report: Some(report) };
-        match engine.method().count_units(&search, problem, assignment) {
-            Err(Error::TimedOut) => self.control.stop.check().map(|()| None),
-            counted => counted.map(|whole| Some(whole.count)),
-        }
+        let counted = engine.method().count_units(&search, problem, assignment);
+        self.context.stop.unless_timed_out(counted.map(|whole| whole.count))
     }
 }
 
@@ -118,10 +120,10 @@ impl Native {
         position: &Position,
         may_join: bool,
         effort: f64,
-        control: &Control,
+        context: &Context,
     ) -> Result<Native> {
-        let counter = forecast::of_counter(position, effort, control)?;
-        let join = if may_join { forecast::of_join(position, effort, control)? } else { None };
+        let counter = forecast::of_counter(position, effort, context)?;
+        let join = if may_join { forecast::of_join(position, effort, context)? } else { None };
         let join = join.filter(|&work| work < counter.work);
         Ok(Native {
             engine: if join.is_some() { Engine::Join } else { Engine::Backtrack },
@@ -156,16 +158,16 @@ impl<'a> Trial<'a> {
     }
 
     fn advance(&mut self, work: u64) -> Result<Option<u128>> {
-        let control = &self.search.control;
-        control.start_engine(Engine::Sat.name());
-        control.advance(self.done);
-        let before = control.monitor.done();
+        let context = &self.search.context;
+        context.start_engine(Engine::Sat.name());
+        context.advance(self.done);
+        let before = context.monitor.done();
         match self.counting.advance(work)? {
             Turn::Worked(work) | Turn::Promising(work) => self.spent += work as f64,
             Turn::Settled(count) => return Ok(Some(count)),
             Turn::Retired => return Err(Error::Internal("every search of a count gave up".into())),
         }
-        self.done += control.monitor.done() - before;
+        self.done += context.monitor.done() - before;
         Ok(None)
     }
 
@@ -181,7 +183,7 @@ impl<'a> Trial<'a> {
         }
         let mut effort = ROUGH_FORECAST;
         loop {
-            let native = Native::foresee(position, may_join, effort, &self.search.control)?;
+            let native = Native::foresee(position, may_join, effort, &self.search.context)?;
             if let Some(count) = self.race(&native, most)? {
                 return Ok(Winner::Sat(count));
             }

@@ -96,7 +96,7 @@ pub(crate) trait Method {
         let list = |part: &Problem, sink: &mut dyn Sink| self.list(&of_parts, part, sink);
         self.filtered(search, problem, sink, &mut |sink| {
             let effort =
-                least::Effort { control: &search.control, is_by_sat: search.engine == Engine::Sat };
+                least::Effort { context: &search.context, is_by_sat: search.engine == Engine::Sat };
             least::list(&list, problem, wanted, effort, sink)
         })
     }
@@ -163,7 +163,7 @@ pub(crate) trait Method {
 
 impl Search {
     pub(crate) fn sat_engine<'a>(&'a self, problem: &'a Problem) -> SatEngine<'a> {
-        SatEngine::new(problem, self.unique, self.tuning, &self.control)
+        SatEngine::new(problem, self.unique, self.tuning, &self.context)
     }
 }
 
@@ -221,7 +221,7 @@ impl Method for Textbook {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         let encoding = Encoding { amo: search.tuning.amo, ..Encoding::default() };
         self.filtered(search, problem, sink, &mut |sink| {
-            blocking::list_plainly(problem, encoding, &search.control, sink)
+            blocking::list_plainly(problem, encoding, &search.context, sink)
         })
     }
 }
@@ -249,7 +249,7 @@ const FEW_BOARDS: u64 = 100;
 impl Method for Backtracking {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
-        Lister::new(&search.control, search.unique).list(&position, Shard::WHOLE, sink)
+        Lister::new(&search.context, search.unique).list(&position, Shard::WHOLE, sink)
     }
 
     fn list_share(
@@ -260,7 +260,7 @@ impl Method for Backtracking {
         sink: &mut dyn Sink,
     ) -> Result<Flow> {
         let Some(position) = Position::countable(problem)? else { return Ok(Flow::Continue(())) };
-        Lister::new(&search.control, search.unique).list(&position, shard, sink)
+        Lister::new(&search.context, search.unique).list(&position, shard, sink)
     }
 
     fn list_sorted(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
@@ -269,7 +269,7 @@ impl Method for Backtracking {
         }
         least::open_squares(&Board::new(problem))?;
         let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
-        Lister::new(&search.control, search.unique).list_sorted(&position, sink)
+        Lister::new(&search.context, search.unique).list_sorted(&position, sink)
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -291,7 +291,7 @@ impl Method for Backtracking {
         assignment: Assignment,
     ) -> Result<Prefix> {
         let Some(position) = Position::countable(problem)? else { return Ok(Prefix::default()) };
-        counter::count_units(&position, search.unique, assignment, &search.control, Kernel::fastest)
+        counter::count_units(&position, search.unique, assignment, &search.context, Kernel::fastest)
     }
 }
 
@@ -318,7 +318,7 @@ impl Method for Colours {
         assignment: Assignment,
     ) -> Result<Prefix> {
         let Some(position) = join::admit(problem)? else { return Ok(Prefix::default()) };
-        join::count_units(&position, search.unique, assignment, &search.control, Kernel::fastest)
+        join::count_units(&position, search.unique, assignment, &search.context, Kernel::fastest)
     }
 }
 
@@ -328,7 +328,7 @@ impl Method for Permutations {
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
         self.filtered(search, problem, sink, &mut |sink| {
-            permutation::list(&position, &search.control, sink)
+            permutation::list(&position, &search.context, sink)
         })
     }
 

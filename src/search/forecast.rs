@@ -7,7 +7,7 @@ use super::reference;
 use crate::encode::{board::Board, cube::Cube};
 use crate::oracle::kernel;
 use crate::problem::{difficulty, published};
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use crate::solve::{dives::weighted::WeightedDives, schedule::MILLISECOND};
 use crate::{Engine, Problem, Remedy, Result, Search};
 
@@ -58,7 +58,7 @@ impl Search {
         if guess < slow || guess.is_infinite() || self.needs_the_bound(problem) {
             return vec![];
         }
-        let solutions = match at_least_about(problem, false, &self.control) {
+        let solutions = match at_least_about(problem, false, &self.context) {
             Ok(solutions) if solutions >= slow => solutions,
             _ => return vec![],
         };
@@ -90,7 +90,7 @@ impl Search {
             && problem.size() <= kernel::COLUMNS
             && guess(problem, false) > slow
             && !self.needs_the_bound(problem)
-            && at_least_about(problem, false, &self.control).ok()? > slow;
+            && at_least_about(problem, false, &self.context).ok()? > slow;
         is_slow.then_some(Remedy::ListNatively)
     }
 
@@ -103,7 +103,7 @@ impl Search {
     /// to report.
     fn needs_the_bound(&self, problem: &Problem) -> bool {
         let Ok(cube) = Board::new(problem).countable() else { return false };
-        let unseen = Search::under(&self.control.with_own_monitor(&self.control.stop));
+        let unseen = Search::under(&self.context.with_own_monitor(&self.context.stop));
         !cube.is_starved() && unseen.sat_engine(problem).needs_the_bound(&cube).unwrap_or(false)
     }
 }
@@ -124,9 +124,9 @@ pub(crate) fn has_more_than(
     most: f64,
     problem: &Problem,
     unique: bool,
-    control: &Control,
+    context: &Context,
 ) -> Result<bool> {
-    Ok(guess(problem, unique) > most && at_least_about(problem, unique, control)? > most)
+    Ok(guess(problem, unique) > most && at_least_about(problem, unique, context)? > most)
 }
 
 /// A number of solutions that only a board with some special obstacle falls short of.
@@ -141,17 +141,17 @@ pub(crate) fn guess(problem: &Problem, unique: bool) -> f64 {
 }
 
 /// The [`guess`], as far as a moment's search bears it out.
-fn at_least_about(problem: &Problem, unique: bool, control: &Control) -> Result<f64> {
+fn at_least_about(problem: &Problem, unique: bool, context: &Context) -> Result<f64> {
     let guess = guess(problem, unique);
     if !problem.is_constrained() {
         return Ok(guess);
     }
-    if !lists_plenty(problem, control)? {
+    if !lists_plenty(problem, context)? {
         return Ok(0.0);
     }
     // Dives are slow on a board too large to count. If that has many solutions, it has countless.
     let Ok(cube) = Board::new(problem).countable() else { return Ok(guess) };
-    let search = Search::under(&control.with_own_monitor(&control.stop));
+    let search = Search::under(&context.with_own_monitor(&context.stop));
     Ok(guess.min(by_dives(&search, problem, &cube)? / DIVES_MARGIN))
 }
 
@@ -170,10 +170,10 @@ fn by_dives(search: &Search, problem: &Problem, cube: &Cube) -> Result<f64> {
     Ok(sum / f64::from(dives))
 }
 
-fn lists_plenty(problem: &Problem, control: &Control) -> Result<bool> {
+fn lists_plenty(problem: &Problem, context: &Context) -> Result<bool> {
     let mut boards = 0;
-    let flow = reference::within(MOMENT, control, |control| {
-        Search::under(control).list(problem, &mut |_: &[u32]| {
+    let flow = reference::within(MOMENT, context, |context| {
+        Search::under(context).list(problem, &mut |_: &[u32]| {
             boards += 1;
             Ok(if boards < PLENTY { Flow::Continue(()) } else { Flow::Break(()) })
         })
@@ -194,7 +194,7 @@ mod tests {
     }
 
     fn seems_crowded(problem: &Problem) -> [bool; 2] {
-        let confirmed = has_more_than(5e6, problem, false, &Control::default()).unwrap();
+        let confirmed = has_more_than(5e6, problem, false, &Context::default()).unwrap();
         [guess(problem, false) > 5e6, confirmed]
     }
 

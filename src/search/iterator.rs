@@ -37,7 +37,7 @@ impl Search {
     /// # Ok::<(), nqueens_sat::Error>(())
     /// ```
     pub fn iter(&self, problem: &Problem) -> Solutions {
-        let stop = self.control.stop.child();
+        let stop = self.context.stop.child();
         let search = self.clone().stop(stop.clone());
         let problem = problem.clone();
         let (sender, found) = sync_channel(BLOCKS_AHEAD);

@@ -8,7 +8,7 @@ use super::nearby;
 use super::sorted::List;
 use crate::encode::{board::Board, cube::Cube, cube::Line};
 use crate::problem::{Sink, board_list::BoardList, rules};
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use crate::{Problem, Remedy, Result, Square};
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ pub(crate) type Ask<'a> = dyn FnMut(&Question) -> Result<Option<Vec<u32>>> + 'a;
 /// Who is told of the progress, and whether the `sat` engine may look for [`nearby`] boards.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort<'a> {
-    pub(crate) control: &'a Control,
+    pub(crate) context: &'a Context,
     pub(crate) is_by_sat: bool,
 }
 
@@ -98,10 +98,10 @@ impl Row {
         &self,
         best: &mut Vec<u32>,
         from: u32,
-        Effort { control, is_by_sat }: Effort,
+        Effort { context, is_by_sat }: Effort,
         ask: &mut Ask,
     ) -> Result<()> {
-        let monitor = &control.monitor;
+        let monitor = &context.monitor;
         let mut refuted = self.open.partition_point(|&column| column < from);
         monitor.set_best_so_far(self.row, best);
         while refuted < self.squares_before(best) {
@@ -110,7 +110,7 @@ impl Row {
             let columns = self.open[refuted]..self.open[squares];
             let problem = self.among_first(squares)?;
             let near = if is_by_sat && refuted > 0 {
-                nearby::board(&problem, best, control)?
+                nearby::board(&problem, best, context)?
             } else {
                 None
             };
@@ -157,7 +157,7 @@ pub(super) fn list(
         known.sort();
         match known.iter().next() {
             Some(least_known) if known.len() == enough => least_known,
-            _ => return known.send(effort.control, sink),
+            _ => return known.send(effort.context, sink),
         }
     };
     improve(problem, &mut best, Square::new(0, 0), effort, &mut |question| {

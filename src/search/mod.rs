@@ -17,7 +17,7 @@ pub(crate) mod sorted;
 pub(crate) mod trace;
 
 use crate::problem::{Sink, shard::Shard};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::solve::job::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;
@@ -48,7 +48,13 @@ pub struct Search {
     pub(crate) limit: Option<u64>,
     seed: u64,
     always_dive: bool,
-    pub(crate) control: Control,
+    pub(crate) context: Context,
+}
+
+impl AsRef<Context> for Search {
+    fn as_ref(&self) -> &Context {
+        &self.context
+    }
 }
 
 impl Search {
@@ -105,35 +111,36 @@ impl Search {
 
     /// Sets the number of worker threads, from 1 to 1024.
     pub fn threads(mut self, threads: usize) -> Search {
-        self.control.threads = threads;
+        self.context.threads = threads;
         self
     }
 
     /// Lets `stop` end the search.
     pub fn stop(mut self, stop: Stop) -> Search {
-        self.control.stop = stop;
+        self.context.stop = stop;
         self
     }
 
     /// Reports statistics and progress to `monitor`.
     pub fn monitor(mut self, monitor: Arc<Monitor>) -> Search {
-        self.control.monitor = monitor;
+        self.context.monitor = monitor;
         self
     }
 
-    pub(crate) fn under(control: &Control) -> Search {
-        Search { control: control.clone(), ..Search::default() }
+    /// Every solution, from [`Engine::Sat`] in this context.
+    pub fn under(context: &Context) -> Search {
+        Search { context: context.clone(), ..Search::default() }
     }
 
     /// The same search for a job within a job, whose progress is not the whole run's.
     pub(crate) fn without_progress(&self) -> Search {
-        Search { control: self.control.without_progress(&self.control.stop), ..self.clone() }
+        Search { context: self.context.without_progress(&self.context.stop), ..self.clone() }
     }
 
     /// Counts the solutions.
     pub fn count(&self, problem: &Problem) -> Result<u128> {
-        self.control.check_threads()?;
-        self.control.start_engine(self.engine.name());
+        self.context.check_threads()?;
+        self.context.start_engine(self.engine.name());
         self.engine.method().count(self, problem)
     }
 
@@ -192,7 +199,7 @@ impl Search {
             Engine::Auto => self.quickest_engine(problem, false)?,
             engine => engine.clone(),
         };
-        self.control.start_engine(engine.name());
+        self.context.start_engine(engine.name());
         Ok(self.clone().engine(engine))
     }
 

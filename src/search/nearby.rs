@@ -4,11 +4,11 @@
 //! the queens. A set that holds one board mostly holds very many, and those are quick to search.
 
 use crate::problem::rules;
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::solve::engine::SatEngine;
 use crate::solve::job::Tuning;
 use crate::solve::schedule::MILLISECOND;
-use crate::{Diagonal, Error, Problem, Result};
+use crate::{Diagonal, Problem, Result};
 use rustc_hash::FxHashSet;
 
 /// Nearly every such search ends far sooner.
@@ -18,7 +18,7 @@ const WORK: u64 = 100 * MILLISECOND;
 pub(super) fn board(
     problem: &Problem,
     known: &[u32],
-    control: &Control,
+    context: &Context,
 ) -> Result<Option<Vec<u32>>> {
     let through = |(row, &column): (u32, &u32)| {
         [Diagonal::Sum(row + column), Diagonal::Difference(row as i32 - column as i32)]
@@ -30,7 +30,7 @@ pub(super) fn board(
     let narrowed =
         problem.to_builder().exclude_diagonals(all.filter(|it| !used.contains(it))).build()?;
 
-    let briefly = control.without_progress(&control.stop.allowing(WORK));
+    let briefly = context.without_progress(&context.stop.allowing(WORK));
     let mut found = None;
     let ended = SatEngine::new(&narrowed, false, Tuning::default(), &briefly).list(
         &mut |columns: &[u32]| {
@@ -39,8 +39,5 @@ pub(super) fn board(
             Ok(Flow::Break(()))
         },
     );
-    match ended {
-        Err(Error::TimedOut) => control.stop.check().map(|()| None),
-        ended => ended.map(|_either_way| found),
-    }
+    context.stop.unless_timed_out(ended).map(|_either_way| found)
 }

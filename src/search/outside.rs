@@ -20,7 +20,7 @@ pub(crate) fn list_unchecked(
     let claim = ExternalSolver::new(command)?.list(
         problem,
         export,
-        &search.control,
+        &search.context,
         &mut |it: &[u32]| {
             found += 1;
             sink.board(it)
@@ -30,7 +30,7 @@ pub(crate) fn list_unchecked(
         Claim::Nothing | Claim::Count(_) => Ok(None),
         Claim::Exhausted => Ok(Some(found)),
         Claim::Silence(failure) => {
-            let is_true = reference::count(problem, false, &search.control)? == Some(found);
+            let is_true = reference::count(problem, false, &search.context)? == Some(found);
             if is_true { Ok(Some(found)) } else { Err(failure) }
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn list(
     let Some(found) = list_unchecked(command, search, problem, sink)? else {
         return Ok(Flow::Break(()));
     };
-    let count = reference::count(problem, false, &search.control)?;
+    let count = reference::count(problem, false, &search.context)?;
     match (Known { at_least: found, count, is_lean: false }).rule_on_end(found) {
         (Ruling::Right, _) => Ok(Flow::Continue(())),
         (Ruling::Wrong, why) => Err(Error::Wrong(format!("the solver is wrong: {why}"))),

@@ -49,7 +49,7 @@ impl Search {
         formatter: Option<Arc<dyn Formatter>>,
         read: &mut Reader,
     ) -> Result<()> {
-        self.control.check_threads()?;
+        self.context.check_threads()?;
         let wanted = self.limit.unwrap_or(u64::MAX);
         if wanted > 0 {
             let finisher = Arc::new(Finisher { rules: Rules::new(problem), formatter });

@@ -4,7 +4,7 @@
 use crate::oracle::{counter, join, kernel::Kernel, lister::Lister, position::Position};
 use crate::problem::{difficulty, rules::Rules};
 use crate::problem::{division::Assignment, shard::Shard};
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use crate::solve::engine::SatEngine;
 use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
 
@@ -36,8 +36,8 @@ pub(crate) struct Truth<T> {
 }
 
 /// The number of boards, or of classes if `unique`. `None` if that would take too much work.
-pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Result<Option<u128>> {
-    let counted = within(WORK, control, |control| {
+pub(crate) fn count(problem: &Problem, unique: bool, context: &Context) -> Result<Option<u128>> {
+    let counted = within(WORK, context, |context| {
         let Some(position) = Position::new(problem)? else { return Ok(Some(0)) };
         let rows = position.open.chunk_by(|a, b| a.row() == b.row()).count();
         if rows < position.rows_left() {
@@ -48,18 +48,18 @@ pub(crate) fn count(problem: &Problem, unique: bool, control: &Control) -> Resul
         {
             return Ok(None);
         }
-        count_natively(&position, unique, control).map(Some)
+        count_natively(&position, unique, context).map(Some)
     })?;
     Ok(counted.flatten())
 }
 
 /// The count by whichever native counter is quicker.
-pub(crate) fn count_natively(position: &Position, unique: bool, control: &Control) -> Result<u128> {
+pub(crate) fn count_natively(position: &Position, unique: bool, context: &Context) -> Result<u128> {
     let joined = position.rows_left() >= JOINED_ROWS
         && difficulty::solutions(&position.open) > JOINED_SOLUTIONS;
     let count_units = if joined { join::count_units } else { counter::count_units };
     let whole = Assignment::fresh(Shard::WHOLE);
-    Ok(count_units(position, unique, whole, control, Kernel::fastest)?.count)
+    Ok(count_units(position, unique, whole, context, Kernel::fastest)?.count)
 }
 
 /// Shows `visit` solutions, each judged by the rules, until it breaks or the work runs out. `known`
@@ -67,7 +67,7 @@ pub(crate) fn count_natively(position: &Position, unique: bool, control: &Contro
 pub(crate) fn search(
     problem: &Problem,
     known: usize,
-    control: &Control,
+    context: &Context,
     mut visit: impl FnMut(&[u32]) -> Flow,
 ) -> Result<Option<Source>> {
     let rules = Rules::new(problem);
@@ -75,14 +75,14 @@ pub(crate) fn search(
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
     let by_sat = open_rows > BACKTRACKED_ROWS && problem.clash().is_none();
     let source = if by_sat { Source::SatEngine } else { Source::Oracle };
-    let flow = within(WORK + WORK_A_BOARD * known as u64, control, |control| {
+    let flow = within(WORK + WORK_A_BOARD * known as u64, context, |context| {
         if by_sat {
-            return SatEngine::new(problem, false, Default::default(), control).list(&mut sink);
+            return SatEngine::new(problem, false, Default::default(), context).list(&mut sink);
         }
         match Position::new(problem)? {
             Some(position) => {
                 // More threads would run ahead, and spend the work at no fixed point.
-                let alone = control.on_at_most(1);
+                let alone = context.on_at_most(1);
                 Lister::new(&alone, false).list(&position, Shard::WHOLE, &mut sink)
             }
             None => Ok(Flow::Continue(())),
@@ -98,19 +98,19 @@ pub(crate) fn solutions(
     unique: bool,
     all_up_to: u128,
     sample: u64,
-    control: &Control,
+    context: &Context,
 ) -> Result<Truth<Vec<Solution>>> {
-    let search = |stop: &Stop| Search::under(&control.with_own_monitor(stop)).unique(unique);
-    if count(problem, false, control)?.is_some_and(|boards| boards <= all_up_to) {
-        let value = search(&control.stop).engine(Engine::Backtrack).solutions(problem)?;
+    let search = |stop: &Stop| Search::under(&context.with_own_monitor(stop)).unique(unique);
+    if count(problem, false, context)?.is_some_and(|boards| boards <= all_up_to) {
+        let value = search(&context.stop).engine(Engine::Backtrack).solutions(problem)?;
         return Ok(Truth { value, source: Source::Oracle });
     }
     let random =
-        within(WORK, control, |control| search(&control.stop).limit(sample).sample(problem))?;
+        within(WORK, context, |context| search(&context.stop).limit(sample).sample(problem))?;
     let value = match random {
         Some(random) => random.solutions,
         // Any solutions will do where random ones are hard to come by.
-        None => search(&control.stop).limit(sample).solutions(problem)?,
+        None => search(&context.stop).limit(sample).solutions(problem)?,
     };
     Ok(Truth { value, source: Source::SatEngine })
 }
@@ -119,12 +119,12 @@ pub(crate) fn solutions(
 /// is an error.
 pub(crate) fn within<T>(
     work: u64,
-    control: &Control,
-    job: impl FnOnce(&Control) -> Result<T>,
+    context: &Context,
+    job: impl FnOnce(&Context) -> Result<T>,
 ) -> Result<Option<T>> {
-    match job(&control.with_own_monitor(&control.stop.allowing(work))) {
+    match job(&context.with_own_monitor(&context.stop.allowing(work))) {
         Err(Error::TimedOut | Error::Limit(_) | Error::Incomplete(_)) => {
-            control.stop.check().map(|()| None)
+            context.stop.check().map(|()| None)
         }
         other => other.map(Some),
     }
@@ -137,13 +137,13 @@ mod tests {
     #[test]
     fn whether_a_count_ends_depends_on_its_work_alone() {
         let position = Position::new(&Problem::new(13).unwrap()).unwrap().unwrap();
-        let measuring = Control::default().under(Stop::new().allowing(WORK));
+        let measuring = Context::default().under(Stop::new().allowing(WORK));
         count_natively(&position, false, &measuring).unwrap();
         let needed = WORK - measuring.stop.work_left();
         for threads in [1, 3] {
-            let mut control = Control::default();
-            control.threads = threads;
-            let counted = |work| within(work, &control, |it| count_natively(&position, false, it));
+            let mut context = Context::default();
+            context.threads = threads;
+            let counted = |work| within(work, &context, |it| count_natively(&position, false, it));
             assert_eq!(counted(needed).unwrap(), Some(73_712));
             assert_eq!(counted(needed - 1).unwrap(), None);
         }

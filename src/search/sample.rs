@@ -56,7 +56,7 @@ impl Search {
         // Dives hold each board twice.
         let room = room(problem) / if are_few { 1 } else { 2 };
         if wanted > room as u64
-            && forecast::has_more_than(room as f64, problem, self.unique, &self.control)?
+            && forecast::has_more_than(room as f64, problem, self.unique, &self.context)?
         {
             return Err(too_many());
         }
@@ -132,13 +132,13 @@ impl Search {
         let mut sampler = Sampler::new(symmetries, !self.seed, wanted as usize);
         let mut since_last_board = Effort::default();
         WeightedDives::new(engine.job(), cube, self.seed)?.run(|draw| {
-            self.control.stop.spend(draw.work)?;
+            self.context.stop.spend(draw.work)?;
             since_last_board.add(&draw);
             let added = sampler.offer(draw);
             if added > 0 {
                 // Each board is held twice, the second time to tell repeats.
                 admit(2 * sampler.boards.len(), problem)?;
-                self.control.advance(added as f64 / wanted as f64);
+                self.context.advance(added as f64 / wanted as f64);
                 since_last_board = Effort::default();
             }
             let is_over = sampler.is_full() || since_last_board.is_fair_try();

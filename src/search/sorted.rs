@@ -24,12 +24,12 @@ pub(super) fn all(
     sink: &mut dyn Sink,
 ) -> Result<Flow> {
     let most = BoardList::new(problem.size()).room() as f64 * f64::from(shares);
-    if forecast::has_more_than(most, problem, search.unique, &search.control)? {
+    if forecast::has_more_than(most, problem, search.unique, &search.context)? {
         return Err(too_many(problem));
     }
     collect(list, problem, usize::MAX)?
         .ok_or_else(|| too_many(problem))?
-        .send(&search.control, sink)
+        .send(&search.context, sink)
 }
 
 /// Every board that `list` gives, sorted, unless there are more than `most`.

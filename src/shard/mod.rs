@@ -36,14 +36,14 @@ pub fn count_share(
     shard: Shard,
     journal: Option<&Path>,
 ) -> Result<u128> {
-    search.control.check_threads()?;
+    search.context.check_threads()?;
     let engine = match (&search.engine, journal.and_then(journal::engine_of)) {
         (Engine::Auto, Some(engine)) => engine,
         (Engine::Auto, None) if shard == Shard::WHOLE => search.quickest_engine(problem, true)?,
         (Engine::Auto, None) => Engine::Sat,
         (engine, _) => engine.clone(),
     };
-    search.control.start_engine(engine.name());
+    search.context.start_engine(engine.name());
     let search = &search.clone().engine(engine);
     let method = search.engine.method();
     let mut division = Division::named(method.division(problem)?)?;
@@ -128,7 +128,7 @@ pub fn find_in_share(
         let cause = "this engine cannot resume a search for a board";
         return Err(Error::Input(Remedy::SatEngine.after(cause)));
     }
-    search.control.check_threads()?;
+    search.context.check_threads()?;
     let job = if search.sort { Job::Least } else { Job::First };
     if job == Job::Least && shard != Shard::WHOLE {
         let cause = "the least board is settled row by row, so shares cannot divide it";

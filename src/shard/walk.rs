@@ -139,7 +139,7 @@ pub(super) fn least(search: &Search, problem: &Problem, journal: Journal) -> Res
                 None => return Ok(Answer::Board(None)),
             },
         };
-        let effort = least::Effort { control: &search.control, is_by_sat: true };
+        let effort = least::Effort { context: &search.context, is_by_sat: true };
         least::improve(problem, &mut best, start, effort, &mut |question| {
             let Question { best, row, ref columns, ref problem } = *question;
             let asked = Asked { row, columns: columns.clone(), best: best.to_vec() };

@@ -6,7 +6,7 @@
 use super::job::First;
 use super::schedule::Turn;
 use crate::run::pool::{self, Outbox};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Result, Stop};
 use fastrand::Rng;
 
@@ -26,14 +26,14 @@ pub(super) struct Finding {
 }
 
 pub(super) struct Attempts<'a> {
-    control: &'a Control,
+    context: &'a Context,
     next_seed: u64,
 }
 
 impl<'a> Attempts<'a> {
     /// A resumed search gets seeds that its `earlier_runs` did not have.
-    pub(super) fn new(control: &'a Control, earlier_runs: u32) -> Attempts<'a> {
-        Attempts { control, next_seed: u64::from(earlier_runs) << u32::BITS }
+    pub(super) fn new(context: &'a Context, earlier_runs: u32) -> Attempts<'a> {
+        Attempts { context, next_seed: u64::from(earlier_runs) << u32::BITS }
     }
 
     pub(super) fn advance(
@@ -55,7 +55,7 @@ impl<'a> Attempts<'a> {
             let is_over = all.board.is_some() || all.work >= allowed;
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         };
-        let _always_breaks = pool::run(self.control, seeds, || attempt, read)?;
+        let _always_breaks = pool::run(self.context, seeds, || attempt, read)?;
         Ok(all.board.map_or(Turn::Worked(all.work), |board| Turn::Settled(First::Board(board))))
     }
 }
@@ -84,11 +84,11 @@ mod tests {
             let cube = board.countable().unwrap();
             for heuristic in [beam::from_root, restarts::attempt] {
                 let first_board = |threads| {
-                    let mut control = Control::default();
-                    control.threads = threads;
-                    let job = Job::new(&board, &control);
+                    let mut context = Context::default();
+                    context.threads = threads;
+                    let job = Job::new(&board, &context);
                     let allowed = if has_board { 2_000 * MILLISECOND } else { MILLISECOND };
-                    let mut attempts = Attempts::new(&control, 0);
+                    let mut attempts = Attempts::new(&context, 0);
                     match attempts.advance(allowed, &|it| heuristic(job, &cube, it)).unwrap() {
                         Turn::Settled(First::Board(columns)) => Some(columns),
                         _ => None,

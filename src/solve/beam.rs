@@ -71,7 +71,7 @@ pub(super) fn search(
 
 /// Gives `cube` to lookahead and varisat for a short while.
 fn first_board(job: Job, cube: Cube, stop: &Stop) -> Result<Finding> {
-    let job = Job { control: &job.control.without_progress(stop), ..job.without_symmetry() };
+    let job = Job { context: &job.context.without_progress(stop), ..job.without_symmetry() };
     let mut tree = Tree::by_lookahead(job, Goal::List, vec![cube]);
     let mut board = None;
     tree.advance(CUBE_WORK, &mut |batch: &Batch, _| {

@@ -8,7 +8,7 @@ use super::varisat::{Answer, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, board::Board, clauses::Clauses};
 use crate::problem::{Lit, Sink};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Problem, Result};
 
 /// Takes a model, as its true square variables in ascending order.
@@ -64,17 +64,17 @@ pub(crate) fn each_model(solver: &mut impl Solver, visit: &mut OnModel) -> Resul
 pub(crate) fn list_plainly(
     problem: &Problem,
     encoding: Encoding,
-    control: &Control,
+    context: &Context,
     sink: &mut dyn Sink,
 ) -> Result<Flow> {
     let board = Board::new(problem);
     let cube = board.searchable()?;
-    let mut solver = Varisat::load(&cube, encoding, Watch::of(control))?;
+    let mut solver = Varisat::load(&cube, encoding, Watch::of(context))?;
     let mut decoder = Decoder::new(&board);
     let flow = each_model(&mut solver, &mut |model| {
-        control.stop.check()?;
+        context.stop.check()?;
         sink.board(decoder.columns(&cube, model)?)
     });
-    control.record(solver.stats());
+    context.record(solver.stats());
     flow
 }

@@ -51,7 +51,7 @@ pub(super) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share
         path: Decision::queens(&cube.queens).collect(),
         fraction,
     };
-    let bundles = units(job, whole, shard).bundles_of_all_shares(&job.control.stop);
+    let bundles = units(job, whole, shard).bundles_of_all_shares(&job.context.stop);
     deal(bundles.map(|bundle| bundle.map(branch)), shard, true)
 }
 
@@ -62,9 +62,9 @@ pub(super) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share
 /// first hunts for them, and then cuts both what it has found and what it has not looked at.
 pub(super) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<Share> {
     // Shares must agree whatever their users tune.
-    let control = &job.control.with_own_monitor(&job.control.stop);
+    let context = &job.context.with_own_monitor(&job.context.stop);
     let cutter = Cutter {
-        job: Job::new(job.board, control),
+        job: Job::new(job.board, context),
         whole,
         shares: shard.shares,
         wanted: (BRANCHES_A_SHARE * shard.shares as usize).min(MOST_BRANCHES),
@@ -91,7 +91,7 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn expand(&self, task: &Task) -> Result<(Outcome, u64)> {
-        let stop = &self.job.control.stop;
+        let stop = &self.job.context.stop;
         stop.check()?;
         task.expand(&mut Stretch::new(None), stop)
     }

@@ -14,7 +14,7 @@ use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{board::Board, cube::Cube};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, shard::Shard};
-use crate::run::{Control, Flow, limits};
+use crate::run::{Context, Flow, limits};
 use crate::{Error, Problem, Result, Stop};
 
 /// How the turns of a listing ended.
@@ -45,7 +45,7 @@ pub(crate) struct SatEngine<'a> {
     symmetries: Vec<Symmetry>,
     unique: bool,
     tuning: Tuning,
-    control: &'a Control,
+    context: &'a Context,
 }
 
 impl<'a> SatEngine<'a> {
@@ -53,15 +53,15 @@ impl<'a> SatEngine<'a> {
         problem: &'a Problem,
         unique: bool,
         tuning: Tuning,
-        control: &'a Control,
+        context: &'a Context,
     ) -> SatEngine<'a> {
         let board = Board::new(problem);
-        SatEngine { symmetries: symmetry::symmetries(&board), board, unique, tuning, control }
+        SatEngine { symmetries: symmetry::symmetries(&board), board, unique, tuning, context }
     }
 
     pub(crate) fn job(&self) -> Job<'_> {
-        let SatEngine { ref board, ref symmetries, unique, tuning, control } = *self;
-        Job { symmetries, unique, tuning, ..Job::new(board, control) }
+        let SatEngine { ref board, ref symmetries, unique, tuning, context } = *self;
+        Job { symmetries, unique, tuning, ..Job::new(board, context) }
     }
 
     /// Every solution. If a quick method finds the first, the others follow from it.
@@ -90,7 +90,7 @@ impl<'a> SatEngine<'a> {
         let cube = self.board.cube_within(limits::LISTED_SQUARES);
         let Some(cube) = &cube else {
             let attempts = Schedule::of_one(|_| Ok(placement.attempt()?.map(Ending::from)));
-            return attempts.finish(&self.control.stop);
+            return attempts.finish(&self.context.stop);
         };
         let Some(plan) = Plan::within(scope, job, cube)? else {
             return Ok(Some(First::Impossible.into()));
@@ -105,11 +105,11 @@ impl<'a> SatEngine<'a> {
         plan.add_quick_methods(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
         let placing = move |_| placement.attempt();
         schedule.add(Weight::of(plan.placement), race::until_boards(race.clone(), placing, settle));
-        schedule.finish(&self.control.stop)
+        schedule.finish(&self.context.stop)
     }
 
     pub(crate) fn count(&self, scope: Scope) -> Result<u128> {
-        counted(self.counting(&self.board.countable()?, scope)?, &self.control.stop)
+        counted(self.counting(&self.board.countable()?, scope)?, &self.context.stop)
     }
 
     /// The count of the board, which `cube` is, as work to be done in turns.
@@ -158,18 +158,18 @@ impl<'a> SatEngine<'a> {
             return Ok(assignment.start);
         }
         let count = |cube: Cube, stop: &Stop| {
-            let job = Job { control: &self.control.without_progress(stop), ..self.job() };
+            let job = Job { context: &self.context.without_progress(stop), ..self.job() };
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
             counted(race::counting(job, vec![(search, Weight::of(1))], Scope::default()), stop)
         };
-        let units = cut::units(self.job(), whole, assignment.shard).until(&self.control.stop);
-        assignment.sum(units, self.control, || count)
+        let units = cut::units(self.job(), whole, assignment.shard).until(&self.context.stop);
+        assignment.sum(units, self.context, || count)
     }
 
     /// Whether few sets of diagonals could hold the queens, so that only the bound can count them.
     pub(crate) fn is_tight(&self) -> Result<bool> {
-        let control = &self.control.with_own_monitor(&self.control.stop);
-        let job = Job { control, ..self.job() };
+        let context = &self.context.with_own_monitor(&self.context.stop);
+        let job = Job { context, ..self.job() };
         Ok(Profile::of(job, &self.board.countable()?)?.kind == Kind::Tight)
     }
 
@@ -198,8 +198,8 @@ mod tests {
     fn the_division_of_long_counts_is_frozen() {
         let fingerprint = |size| {
             let problem = Problem::new(size).unwrap();
-            let control = Control::default();
-            let engine = SatEngine::new(&problem, false, Tuning::default(), &control);
+            let context = Context::default();
+            let engine = SatEngine::new(&problem, false, Tuning::default(), &context);
             let whole = engine.board.countable().unwrap();
             cut::units(engine.job(), whole, Shard { index: 3, shares: 64 }).fingerprint()
         };

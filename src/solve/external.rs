@@ -6,7 +6,7 @@ use crate::encode::{Export, Formula, board::Board, writer::append_clause};
 use crate::problem::{Lit, Sink};
 use crate::read::reply::{self, Count, Ending};
 use crate::run::program::{Call, End, OUT, Process, Program, SCRATCH_PREFIX};
-use crate::run::{Control, Flow, IoContext, Stats, quoted};
+use crate::run::{Context, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use rustc_hash::FxHashSet;
 use std::{io::Write, path::PathBuf, time::Duration};
@@ -76,15 +76,15 @@ impl ExternalSolver {
         &mut self,
         problem: &Problem,
         export: &Export,
-        control: &Control,
+        context: &Context,
         sink: &mut dyn Sink,
     ) -> Result<Claim> {
         Board::new(problem).searchable()?;
-        let formula = export.clone().stop(control.stop.clone()).formula(problem)?;
+        let formula = export.clone().stop(context.stop.clone()).formula(problem)?;
         let variables = formula.variables();
         let mut runs = Runs {
             solver: self,
-            control,
+            context,
             formula: &formula,
             clauses: 0,
             text: vec![],
@@ -92,7 +92,7 @@ impl ExternalSolver {
             claim: Claim::Nothing,
         };
         formula.clauses(|clause| runs.add(clause))?;
-        control.record(Stats { variables, clauses: runs.clauses, cubes: 1, ..Stats::default() });
+        context.record(Stats { variables, clauses: runs.clauses, cubes: 1, ..Stats::default() });
         let mut seen: FxHashSet<Vec<Lit>> = FxHashSet::default();
         let _as_the_claim_says = each_model(&mut runs, &mut |model| {
             let board = formula.board(model)?;
@@ -113,7 +113,7 @@ fn wrong(cause: String) -> Error {
 /// The runs of a solver on one growing formula.
 struct Runs<'a> {
     solver: &'a mut ExternalSolver,
-    control: &'a Control,
+    context: &'a Context,
     formula: &'a Formula,
     clauses: u64,
     text: Vec<u8>,
@@ -134,7 +134,7 @@ impl Solver for Runs<'_> {
         let written = given.is_none().then(|| self.write_formula()).transpose();
         let written = written.context("cannot write the solver's formula")?;
         let formula = given.as_deref().or(written.as_deref()).unwrap_or("".as_ref());
-        let stop = &self.control.stop;
+        let stop = &self.context.stop;
         let is_patient = self.solver.time_limit.is_none() && !stop.has_deadline();
         let time_limit = match self.solver.time_limit {
             Some(limit) => limit.saturating_sub(self.solver.time),
@@ -144,7 +144,7 @@ impl Solver for Runs<'_> {
         let values = &[(CNF, formula.as_os_str())];
         let call = Call { time_limit, ..Call::new(values) };
         let mut process = self.solver.program.start(call, stop)?;
-        self.control.record(Stats { solver_calls: 1, ..Stats::default() });
+        self.context.record(Stats { solver_calls: 1, ..Stats::default() });
         let run = self.read_reply(&mut process, on_model);
         self.solver.time += process.time();
         match run {
@@ -172,7 +172,7 @@ impl Runs<'_> {
     fn read_reply(&mut self, process: &mut Process, on_model: &mut OnModel) -> Result<Run> {
         let mut taken: Result<Flow> = Ok(Flow::Continue(()));
         let ending = reply::read(&mut *process, self.formula.cube.open.len(), |model| {
-            self.control.record(Stats { models: 1, ..Stats::default() });
+            self.context.record(Stats { models: 1, ..Stats::default() });
             let board = self.formula.board(&model.true_squares);
             let valid = board.map_err(|breach| Error::Wrong(format!("in its model, {breach}")));
             valid.and_then(|_| self.formula.confirm(model))?;

@@ -3,7 +3,7 @@
 use super::recorder::Recorder;
 use crate::encode::{board::Board, symmetry::Symmetry};
 use crate::problem::sink::Finisher;
-use crate::{Amo, run::Control};
+use crate::{Amo, run::Context};
 
 /// What a user may choose about the cubes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) struct Job<'a> {
     /// Whether a kept model stands for itself alone, and not for its class.
     pub(crate) unique: bool,
     pub(crate) tuning: Tuning,
-    pub(crate) control: &'a Control,
+    pub(crate) context: &'a Context,
     /// What the complete searches' workers do to the boards that they find.
     pub(super) finisher: Option<&'a Finisher>,
     /// What spells the complete searches' steps, if they are to be proved.
@@ -31,14 +31,14 @@ pub(crate) struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// For every board, with no symmetry, no tuning and no proof.
-    pub(super) fn new(board: &'a Board<'a>, control: &'a Control) -> Job<'a> {
+    pub(super) fn new(board: &'a Board<'a>, context: &'a Context) -> Job<'a> {
         let tuning = Tuning::default();
         Job {
             board,
             symmetries: &[],
             unique: false,
             tuning,
-            control,
+            context,
             finisher: None,
             recorder: None,
         }

@@ -86,7 +86,7 @@ impl Visitor for LeafSolver<'_> {
             stop: self.stop,
             lemmas: self.proves(),
             places_queens: true,
-            ..Watch::of(self.job.control)
+            ..Watch::of(self.job.context)
         };
         let mut solver = Varisat::load(cube, Encoding::implied(self.job.tuning.amo), watch)?;
         let mut class = Vec::new();

@@ -33,7 +33,7 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut dyn Sink) -> Result<Flow>
     if report(known)?.is_break() {
         return Ok(Flow::Break(()));
     }
-    let control = &job.control.without_progress(&job.control.stop);
+    let context = &job.context.without_progress(&job.context.stop);
     let rows = || (0..job.board.size()).filter(|&row| !job.board.has_queen(Line::Row, row));
     let mut board = job.board.clone();
     for row in rows() {
@@ -43,11 +43,11 @@ pub(super) fn list(job: Job, known: &[u32], sink: &mut dyn Sink) -> Result<Flow>
         let lifted = board.lift(row);
         let mut cube = board.cube_within(limits::SEARCH_SQUARES).ok_or_else(too_large_to_settle)?;
         cube.open.retain(|&square| square != lifted);
-        let differing = Job { board: &board, control, ..job.without_symmetry() };
+        let differing = Job { board: &board, context, ..job.without_symmetry() };
         let Some(plan) = Plan::new(differing, &cube)? else { continue };
         let searches = plan.searches(differing, Goal::List, &cube, Scope::default());
         let race = Race::new(differing, &searches, Scope::default());
-        let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&control.stop)?;
+        let listed = race::listing::<Flow>(&race, searches, &mut report).finish(&context.stop)?;
         if listed.ok_or_else(too_large_to_settle)?.is_break() {
             return Ok(Flow::Break(()));
         }
@@ -76,11 +76,11 @@ mod tests {
         let builders = [block(0, 0), block(2, 5).queen(Square::new(3, 1)), Problem::builder(8)];
         for (builder, unique) in itertools::iproduct!(builders, [false, true]) {
             let problem = builder.build().unwrap();
-            let control = Default::default();
+            let context = Default::default();
             let oracle = Search::new().engine(Engine::Backtrack).sort(true);
             let expected = oracle.clone().unique(unique).solutions(&problem).unwrap();
             for known in oracle.solutions(&problem).unwrap().iter().step_by(9) {
-                let engine = SatEngine::new(&problem, unique, Default::default(), &control);
+                let engine = SatEngine::new(&problem, unique, Default::default(), &context);
                 let mut listed = vec![];
                 let flow = list(engine.job(), known.columns(), &mut |columns: &[u32]| {
                     listed.push(columns.to_vec());

@@ -42,7 +42,7 @@ impl<'a> OneSolver<'a> {
 /// Has one solver look for a board. `cube` has the open squares of the job's board. `None` if the
 /// solver writes more than `budget` bytes of proof.
 pub(super) fn solve_once(job: Job, cube: &Cube, budget: u64) -> Result<Option<First>> {
-    let watch = Watch::of(job.control).within(budget);
+    let watch = Watch::of(job.context).within(budget);
     let mut solver = Varisat::load(cube, Encoding::implied(job.tuning.amo), watch)?;
     let first = match solver.solve(&[])? {
         Answer::Model(model) => {
@@ -51,6 +51,6 @@ pub(super) fn solve_once(job: Job, cube: &Cube, budget: u64) -> Result<Option<Fi
         Answer::Unsatisfiable => Some(First::Impossible),
         Answer::OutOfBudget => None,
     };
-    job.control.record(solver.stats());
+    job.context.record(solver.stats());
     Ok(first)
 }

@@ -117,7 +117,7 @@ impl<'a> Placement<'a> {
         let mut tight = Vec::new();
         let mut loose = Vec::new();
         for &line in &self.starved {
-            self.job.control.stop.check()?;
+            self.job.context.stop.check()?;
             let squares = open_on(board, line, 0).take(TIGHT_SQUARES + 1).collect_vec();
             if squares.len() <= TIGHT_SQUARES { tight.push(squares) } else { loose.push(line) }
         }
@@ -140,7 +140,7 @@ impl<'a> Placement<'a> {
     fn fill_by_solver(&mut self, board: &mut Board, lines: Vec<Vec<Square>>) -> Result<Filling> {
         let open = lines.iter().flatten().copied().sorted().dedup().collect_vec();
         let cube = Cube { size: board.size(), open, ..Cube::default() };
-        let watch = Watch::of(self.job.control).within(budget(&cube));
+        let watch = Watch::of(self.job.context).within(budget(&cube));
         let mut solver = Varisat::new(cube.open.len(), watch);
         let mut cnf = Builder::new(&mut solver, cube.open.len(), false);
         for kind in Line::ALL {
@@ -175,7 +175,7 @@ impl<'a> Placement<'a> {
                 break;
             }
             if row % 1024 == 0 {
-                self.job.control.stop.check()?;
+                self.job.context.stop.check()?;
             }
             if board.has_queen(Line::Row, row) {
                 continue;

@@ -87,9 +87,9 @@ impl Profile {
         if cube.rows <= SMALL_ROWS || (is_all_open && cube.rows < DIVED_ROWS) {
             return Ok(only(Kind::Simple));
         }
-        let Assessment::Fits { doubt, ln_solutions } = root::assess(cube, &job.control.stop)?
+        let Assessment::Fits { doubt, ln_solutions } = root::assess(cube, &job.context.stop)?
         else {
-            job.control.record(Stats { refuted: 1, ..Stats::default() });
+            job.context.record(Stats { refuted: 1, ..Stats::default() });
             return Ok(only(Kind::Refuted));
         };
         if squares > limits::SEARCH_SQUARES {
@@ -242,7 +242,7 @@ impl Plan {
         let heuristics: [(u64, Heuristic); 2] =
             [(self.beam, beam::from_root), (self.restarts, restarts::attempt)];
         for (weight, heuristic) in heuristics {
-            let mut attempts = Attempts::new(job.control, earlier_runs);
+            let mut attempts = Attempts::new(job.context, earlier_runs);
             let advance = move |work| attempts.advance(work, &|it| heuristic(job, cube, it));
             add(Weight::of(weight).with_first_turn(first_turn), Box::new(advance));
         }

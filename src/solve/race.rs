@@ -15,7 +15,7 @@ use super::tree::{Progress, Tree};
 use crate::Result;
 use crate::encode::cube::Line;
 use crate::problem::Sink;
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -47,7 +47,7 @@ struct Standing {
 }
 
 pub(super) struct Race<'a> {
-    control: &'a Control,
+    context: &'a Context,
     save: Option<&'a Save<'a>>,
     standings: Vec<Standing>,
     winner: Option<usize>,
@@ -65,7 +65,7 @@ impl<'a> Race<'a> {
         let has_rivals = searches.len() > 1;
         let favourite = favourite(scope);
         Rc::new(RefCell::new(Race {
-            control: job.control,
+            context: job.context,
             save: scope.save,
             standings: vec![Standing::default(); searches.len()],
             winner: if has_rivals { None } else { Some(0) },
@@ -79,7 +79,7 @@ impl<'a> Race<'a> {
     fn schedule<'s, A>(&self) -> Schedule<'s, A> {
         let schedule = Schedule::new(SHORTEST_TURN);
         match self.save {
-            Some(_) => schedule.with_longest_turn(CHECKPOINT_WORK * self.control.cores() as u64),
+            Some(_) => schedule.with_longest_turn(CHECKPOINT_WORK * self.context.cores() as u64),
             None => schedule,
         }
     }
@@ -95,7 +95,7 @@ impl<'a> Race<'a> {
     /// Notes that `search` has made `progress`, and then found some more `boards`.
     fn record(&mut self, search: usize, boards: usize, progress: Progress) {
         if progress.fraction > self.shown {
-            self.control.advance(progress.fraction - self.shown);
+            self.context.advance(progress.fraction - self.shown);
             self.shown = progress.fraction;
         }
         let standing = &mut self.standings[search];
@@ -302,8 +302,8 @@ mod tests {
     fn winner(scope: Scope, cheap: usize) -> Option<Order> {
         let problem = Problem::new(8).unwrap();
         let board = Board::new(&problem);
-        let control = Control::default();
-        let job = Job::new(&board, &control);
+        let context = Context::default();
+        let job = Job::new(&board, &context);
         let cube = board.countable().unwrap();
         let tree = |order| Tree::by_bound(job, Goal::Count, &cube, order, CUBE_SQUARES);
         let race = Race::new(job, &ORDERS.map(|order| (tree(order), Weight::of(1))), scope);

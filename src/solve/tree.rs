@@ -180,7 +180,7 @@ impl<'a> Tree<'a> {
             }
         };
         let serve = |part: Part, outbox: &mut Outbox<Part>| worker.serve(part, outbox);
-        let flow = pool::run(worker.job.control, parts, || serve, take)?;
+        let flow = pool::run(worker.job.context, parts, || serve, take)?;
         // Whether workers had already done the rest must not show, so a full turn never settles.
         Ok(if flow.is_continue() && done >= allowed {
             Turn::Worked(done)
@@ -315,10 +315,10 @@ impl Subtree {
 
     /// Takes one step, adds it to `progress`, and gives what is left in order.
     fn advance(self, leaves: &mut LeafSolver, progress: &mut Progress) -> Result<Vec<Subtree>> {
-        let Job { tuning, control, .. } = leaves.job;
+        let Job { tuning, context, .. } = leaves.job;
         match self {
             Subtree::Lookahead(task, to_cube) => {
-                let slice = task.advance(tuning.cube_squares, control, leaves)?;
+                let slice = task.advance(tuning.cube_squares, context, leaves)?;
                 progress.work += slice.work;
                 progress.fraction += slice.fraction;
                 let rest = slice.rest.into_iter();
@@ -328,7 +328,7 @@ impl Subtree {
                 let (outcome, work) = task.expand(&mut leaves.proof, leaves.stop)?;
                 progress.work += work;
                 let refuted = matches!(outcome, Outcome::Refuted).into();
-                control.record(Stats { nodes: 1, refuted, ..Stats::default() });
+                context.record(Stats { nodes: 1, refuted, ..Stats::default() });
                 Ok(match outcome {
                     Outcome::Refuted => {
                         progress.fraction += task.fraction;
@@ -352,15 +352,15 @@ mod tests {
     use super::*;
     use crate::Problem;
     use crate::encode::board::Board;
-    use crate::run::Control;
+    use crate::run::Context;
 
     /// The columns of all the boards, and the work of each turn.
     fn list_in_turns(threads: usize, allowed: u64) -> (Vec<u32>, Vec<u64>) {
         let problem = Problem::new(11).unwrap();
         let board = Board::new(&problem);
-        let mut control = Control::default();
-        control.threads = threads;
-        let job = Job::new(&board, &control);
+        let mut context = Context::default();
+        context.threads = threads;
+        let job = Job::new(&board, &context);
         let mut tree = Tree::by_lookahead(job, Goal::List, vec![board.countable().unwrap()]);
         let mut columns = vec![];
         let mut turns = vec![];

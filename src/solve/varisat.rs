@@ -11,7 +11,7 @@
 
 use crate::encode::{Encoding, clauses::Clauses, cube::Cube};
 use crate::problem::Lit;
-use crate::run::{Control, Stats, limits};
+use crate::run::{Context, Stats, limits};
 use crate::{Error, Result, Stop};
 use std::{cell::RefCell, io, rc::Rc};
 use varisat::{ExtendFormula, ProofFormat};
@@ -35,9 +35,9 @@ pub(crate) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(crate) fn of(control: &'a Control) -> Watch<'a> {
-        let conflicts = control.monitor.wants_conflicts;
-        Watch { stop: &control.stop, budget: None, conflicts, lemmas: false, places_queens: false }
+    pub(crate) fn of(context: &'a Context) -> Watch<'a> {
+        let conflicts = context.monitor.wants_conflicts;
+        Watch { stop: &context.stop, budget: None, conflicts, lemmas: false, places_queens: false }
     }
 
     pub(crate) fn within(self, budget: u64) -> Watch<'a> {
@@ -255,9 +255,9 @@ mod tests {
 
     #[test]
     fn a_long_solve_ends_at_a_deadline_or_a_budget() {
-        let control = Control::default();
+        let context = Context::default();
         let stop = &Stop::after(Duration::from_millis(30));
-        let watch = Watch::of(&control);
+        let watch = Watch::of(&context);
         assert!(matches!(pigeonhole(16, Watch { stop, ..watch }).solve(&[]), Err(Error::TimedOut)));
         assert!(matches!(
             pigeonhole(16, watch.within(100_000)).solve(&[]),
@@ -267,8 +267,8 @@ mod tests {
 
     #[test]
     fn a_refutation_longer_than_the_streams_buffer_has_a_lemma_for_each_conflict() {
-        let control = Control::default();
-        let mut solver = pigeonhole(6, Watch { lemmas: true, ..Watch::of(&control) });
+        let context = Context::default();
+        let mut solver = pigeonhole(6, Watch { lemmas: true, ..Watch::of(&context) });
         assert!(matches!(solver.solve(&[]), Ok(Answer::Unsatisfiable)));
         let conflicts = solver.stats().conflicts;
         assert!(conflicts > 300 && solver.lemmas().len() as u64 >= conflicts - 1);
@@ -276,8 +276,8 @@ mod tests {
 
     #[test]
     fn assumptions_last_for_one_solve_and_may_name_unused_variables() {
-        let control = Control::default();
-        let mut solver = Varisat::new(3, Watch::of(&control));
+        let context = Context::default();
+        let mut solver = Varisat::new(3, Watch::of(&context));
         solver.declare(3);
         solver.add(&[1]);
         assert!(matches!(solver.solve(&[-1]), Ok(Answer::Unsatisfiable)));

@@ -3,7 +3,7 @@
 use super::direction::Direction;
 use crate::encode::board::Board;
 use crate::problem::constraint::{Constraint, constraints};
-use crate::run::{Control, limits};
+use crate::run::{Context, limits};
 use crate::solve::{bound::explanation, prices::PricedLine};
 use crate::{Problem, Result};
 use itertools::Itertools;
@@ -23,14 +23,14 @@ pub struct Crowding {
 /// The crowded lines, and the constraints on which the proof rests.
 pub(super) fn find(
     problem: &Problem,
-    control: &Control,
+    context: &Context,
 ) -> Result<Option<(Crowding, Vec<Constraint>)>> {
     let board = Board::new(problem);
-    if !problem.is_constrained() || control.stop.check().is_err() {
+    if !problem.is_constrained() || context.stop.check().is_err() {
         return Ok(None);
     }
     let Some(cube) = board.cube_within(limits::LISTED_SQUARES) else { return Ok(None) };
-    let Some(prices) = explanation::explain(&board, &cube, &control.stop)? else { return Ok(None) };
+    let Some(prices) = explanation::explain(&board, &cube, &context.stop)? else { return Ok(None) };
     let weighted =
         |line: &PricedLine| (Direction::ALL[line.kind as usize], line.number, line.price);
     let (need, allow): (Vec<_>, Vec<_>) =

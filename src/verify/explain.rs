@@ -86,7 +86,7 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
     let mut kept = constraints(problem);
     let mut crowding = None;
     let mut is_worth_shrinking = true;
-    if let Some((lines, needed)) = crowding::find(problem, &search.control)? {
+    if let Some((lines, needed)) = crowding::find(problem, &search.context)? {
         crowding = Some(lines);
         if (size as usize).saturating_sub(problem.queens().len()) > SHRUNK_ROWS {
             kept = needed;
@@ -114,20 +114,20 @@ pub fn explain(search: &Search, problem: &Problem) -> Result<Explanation> {
 
 /// Drops the constraints without which there is still no solution.
 fn minimise(size: u32, constraints: &mut Vec<Constraint>, search: &Search) -> Result<()> {
-    let control = &search.control;
+    let context = &search.context;
     // How long the search without one constraint takes, as a moving average.
     let mut usual = Duration::from_millis(5);
     shrink(constraints, |kept, dropped| {
         let unsolvable = |broken: Option<Constraint>, limit: Duration| {
             let mut first = search.clone().unique(false).sort(false).limit(1);
-            first.control = control.with_own_monitor(&control.stop.within(limit));
+            first.context = context.with_own_monitor(&context.stop.within(limit));
             Ok(first.solutions(&assemble(size, kept.iter().chain(&broken))?)?.is_empty())
         };
         let [alone] = *dropped else {
             // A run is only a shortcut to what its members give one by one, so giving up on a
             // slow one cannot change the result.
             return match unsolvable(None, usual.saturating_mul(dropped.len() as u32)) {
-                Err(Error::TimedOut) => control.stop.check().map(|()| false),
+                Err(Error::TimedOut) => context.stop.check().map(|()| false),
                 answer => answer,
             };
         };

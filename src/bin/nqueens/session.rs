@@ -4,7 +4,7 @@ use crate::args::RunArgs;
 use crate::exit::Exit;
 use crate::{output, terminal};
 use indicatif::HumanDuration;
-use nqueens_sat::{Monitor, Search, Stats, Stop};
+use nqueens_sat::{Context, Monitor, Search, Stats, Stop};
 use signal_hook::consts::signal;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
@@ -66,13 +66,12 @@ impl Session {
         session
     }
 
-    /// A search on this session's threads, under its switch and its monitor.
+    pub fn context(&self) -> Context {
+        Context::new(self.threads.map(usize::from), self.stop.clone(), self.monitor.clone())
+    }
+
     pub fn search(&self) -> Search {
-        let search = Search::new().stop(self.stop.clone()).monitor(self.monitor.clone());
-        match self.threads {
-            Some(threads) => search.threads(threads.into()),
-            None => search,
-        }
+        Search::under(&self.context())
     }
 
     /// For a command that goes through many problems.

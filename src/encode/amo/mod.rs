@@ -98,8 +98,8 @@ mod tests {
     #[test]
     fn every_encoding_has_the_truth_table_of_at_most_one() {
         for (amo, lean, k) in iproduct!(Amo::CONCRETE, [false, true], 2..=12) {
-            let control = Default::default();
-            let mut solver = Varisat::new(usize::MAX, Watch::of(&control));
+            let context = Default::default();
+            let mut solver = Varisat::new(usize::MAX, Watch::of(&context));
             let mut builder = Builder::new(&mut solver, k, lean);
             at_most_one(amo, &(1..=k as Lit).collect_vec(), &mut builder);
             let variables = builder.size().variables as Lit;

@@ -8,7 +8,7 @@ use crate::run::Flow;
 use crate::search::claim::{self, Known};
 use crate::search::reference;
 use crate::solve::external::{Claim, ExternalSolver};
-use crate::{Amo, Error, Export, ProblemFile, Result, Search};
+use crate::{Amo, Context, Error, Export, ProblemFile, Result};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -47,16 +47,16 @@ impl Entrant {
         &self,
         comparison: Comparison,
         limit: Duration,
-        search: &Search,
+        context: &Context,
         instance: Instance,
     ) -> Attempt {
         let problem = &instance.file.problem;
-        let stop = &search.control.stop;
+        let stop = &context.stop;
         let mut boards = 0;
         let Some(command) = &self.command else {
             let started = Instant::now();
-            let search = Search::under(&search.control.without_progress(&stop.within(limit)));
-            let measure = |()| comparison.measure(&search, problem, self.amo);
+            let context = context.without_progress(&stop.within(limit));
+            let measure = |()| comparison.measure(&context, problem, self.amo);
             let claim =
                 instance.file.refuse_unless_all_boards().and_then(measure).map(|measured| {
                     boards = measured.stats.models.into();
@@ -74,15 +74,11 @@ impl Entrant {
         let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
         let export = instance.recorded().and_then(|it| Export::as_recorded(it).ok());
         let export = export.unwrap_or(Export::with(encoding).unique(instance.file.is_unique()));
-        let claim = solver.list(
-            problem,
-            &export,
-            &search.control.without_progress(stop),
-            &mut |_: &[u32]| {
+        let claim =
+            solver.list(problem, &export, &context.without_progress(stop), &mut |_: &[u32]| {
                 boards += 1;
                 Ok(if comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
-            },
-        );
+            });
         Attempt { boards, claim, time: solver.time }
     }
 }
@@ -108,7 +104,7 @@ pub(super) struct Umpire {
 impl Umpire {
     pub(super) fn new(
         comparison: Comparison,
-        search: &Search,
+        context: &Context,
         instance: Instance,
         attempts: &[Attempt],
     ) -> Result<Umpire> {
@@ -123,10 +119,10 @@ impl Umpire {
             return Ok(Umpire { known });
         }
         if comparison.all || claims.any(|claim| matches!(claim, Claim::Count(_))) {
-            known.count = reference::count(problem, instance.file.is_unique(), &search.control)?;
+            known.count = reference::count(problem, instance.file.is_unique(), context)?;
         }
         if known.count.is_none() && at_least == 0 {
-            let saw_all = reference::search(problem, 0, &search.control, |_| {
+            let saw_all = reference::search(problem, 0, context, |_| {
                 known.at_least = 1;
                 Flow::Break(())
             })?;

@@ -4,7 +4,7 @@ mod entrant;
 mod report;
 
 use super::encodings::Comparison;
-use crate::{Amo, Problem, ProblemFile, Result, Search};
+use crate::{Amo, Context, Problem, ProblemFile, Result};
 use entrant::{Entrant, Instance, Ruling, Umpire};
 use itertools::iproduct;
 use std::{path::Path, time::Duration};
@@ -97,19 +97,19 @@ impl Contest {
     /// Runs every entrant on the problem called `name`, or records why it could not be read.
     pub fn add(
         &mut self,
-        search: &Search,
+        context: &impl AsRef<Context>,
         name: &str,
         problem: Result<&Problem, &str>,
     ) -> Result<()> {
         let file = problem.map(|problem| ProblemFile::from(problem.clone()));
-        self.add_file(search, name, file.as_ref().map_err(|cause| *cause), None)
+        self.add_file(context, name, file.as_ref().map_err(|cause| *cause), None)
     }
 
     /// The same for a problem's file. If that is one of our CNFs and no encoding was asked for, other
     /// solvers get that very formula, from its `path` if it has one.
     pub fn add_file(
         &mut self,
-        search: &Search,
+        context: &impl AsRef<Context>,
         name: &str,
         file: Result<&ProblemFile, &str>,
         path: Option<&Path>,
@@ -117,7 +117,7 @@ impl Contest {
         let keeps_formula = self.keeps_formulas;
         let own_encoding = file.ok().and_then(ProblemFile::encoding).filter(|_| keeps_formula);
         let rulings = match file {
-            Ok(file) => self.run_all(search, Instance { file, path, keeps_formula })?,
+            Ok(file) => self.run_all(context.as_ref(), Instance { file, path, keeps_formula })?,
             Err(cause) => {
                 let unread = Ruling { finish: Finish::Error, cause: cause.into() };
                 vec![(unread, Duration::ZERO); self.entrants.len()]
@@ -133,13 +133,13 @@ impl Contest {
     }
 
     /// The ruling on each entrant, and its time.
-    fn run_all(&self, search: &Search, instance: Instance) -> Result<Vec<(Ruling, Duration)>> {
+    fn run_all(&self, context: &Context, instance: Instance) -> Result<Vec<(Ruling, Duration)>> {
         let mut attempts = Vec::new();
         for entrant in &self.entrants {
-            attempts.push(entrant.attempt(self.comparison, self.limit, search, instance));
-            search.control.stop.check()?;
+            attempts.push(entrant.attempt(self.comparison, self.limit, context, instance));
+            context.stop.check()?;
         }
-        let umpire = Umpire::new(self.comparison, search, instance, &attempts)?;
+        let umpire = Umpire::new(self.comparison, context, instance, &attempts)?;
         let mut rulings = Vec::new();
         for attempt in attempts {
             let time = attempt.time;

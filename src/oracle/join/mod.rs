@@ -18,7 +18,7 @@ use super::orbit::each_kept_by;
 use super::position::Position;
 use crate::problem::difficulty;
 use crate::problem::division::{Assignment, Prefix};
-use crate::run::Control;
+use crate::run::Context;
 use crate::{Error, Problem, Remedy, Result, Stop};
 use lines::Lines;
 use rustc_hash::FxHashMap;
@@ -66,11 +66,11 @@ pub(crate) fn count_units(
     position: &Position,
     unique: bool,
     assignment: Assignment,
-    control: &Control,
+    context: &Context,
     kernel: impl Fn() -> Kernel + Sync,
 ) -> Result<Prefix> {
     if !suits(position) {
-        return counter::count_units(position, unique, assignment, control, kernel);
+        return counter::count_units(position, unique, assignment, context, kernel);
     }
     let lines = &Lines::new(position);
     let bits = position.rows_left() as u32;
@@ -82,7 +82,7 @@ pub(crate) fn count_units(
         .step_by(shard.shares as usize)
         .map(|unit| Ok((Unit::Subsets(unit), fraction)));
     let first = (unique && shard.index == 0).then_some(Ok((Unit::Symmetric, 0.0)));
-    assignment.sum(first.into_iter().chain(own), control, || {
+    assignment.sum(first.into_iter().chain(own), context, || {
         let mut table = Table::new(lines, kernel());
         move |unit: Unit, stop: &Stop| {
             let Unit::Subsets(unit) = unit else { return symmetric_classes(position, lines, stop) };
@@ -91,7 +91,7 @@ pub(crate) fn count_units(
                 let light_rows = lines.row_set(scatter(index as u32, bits));
                 let Some(images) = lines.images_if_least(light_rows) else { continue };
                 let boards =
-                    images * table.join(light_rows, unique, &control.without_progress(stop))?;
+                    images * table.join(light_rows, unique, &context.without_progress(stop))?;
                 count += if unique { boards / lines.motions() } else { boards };
             }
             Ok(count)

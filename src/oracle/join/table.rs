@@ -2,7 +2,7 @@
 
 use super::lines::{Lines, members};
 use crate::oracle::kernel::{HALF, Kernel, Row};
-use crate::run::Control;
+use crate::run::Context;
 use crate::{Result, Square};
 use itertools::Itertools;
 
@@ -103,7 +103,7 @@ impl<'a> Table<'a> {
         &mut self,
         light_rows: u32,
         by_class: bool,
-        control: &Control,
+        context: &Context,
     ) -> Result<u128> {
         let lines = self.lines;
         let [even, odd] = &self.lines.halves;
@@ -121,7 +121,7 @@ impl<'a> Table<'a> {
             let mirrored = Index { ranks: [&even.mirror_rank, &odd.mirror_rank], ..index };
             let indices = &[index, mirrored][..if tallied.halved { 2 } else { 1 }];
             let mut placements = 0;
-            self.kernel.each_placement(&tallied.rows, control, &mut |batch| {
+            self.kernel.each_placement(&tallied.rows, context, &mut |batch| {
                 placements += batch.len();
                 for index in indices {
                     index.update(entries, batch, |entry| entry + 1);
@@ -136,7 +136,7 @@ impl<'a> Table<'a> {
             // The other colour takes the other columns, whose ranks run backwards.
             let last = length - 1 - start;
             let whole = Index { start: 0, ..index };
-            self.kernel.each_placement(&probing.rows, control, &mut |batch| {
+            self.kernel.each_placement(&probing.rows, context, &mut |batch| {
                 let partners = batch.iter().map(|&columns| {
                     entries
                         .get(last.wrapping_sub(whole.of(columns)))
@@ -145,7 +145,7 @@ impl<'a> Table<'a> {
                 boards += u128::from(partners.sum::<u64>()) << u32::from(probing.halved);
             })?;
             if placements * ENTRIES_A_PLACEMENT < entries.len() {
-                self.kernel.each_placement(&tallied.rows, control, &mut |batch| {
+                self.kernel.each_placement(&tallied.rows, context, &mut |batch| {
                     for index in indices {
                         index.update(entries, batch, |_| 0);
                     }

@@ -15,7 +15,7 @@ mod probe;
 mod x86;
 
 use super::position::Position;
-use crate::run::{Control, Stats};
+use crate::run::{Context, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
 pub(super) use plan::Row;
@@ -67,14 +67,14 @@ impl Kernel {
     }
 
     /// Counts the completions of `position`, whose size is at most [`COLUMNS`].
-    pub(crate) fn count(&mut self, position: &Position, control: &Control) -> Result<u128> {
+    pub(crate) fn count(&mut self, position: &Position, context: &Context) -> Result<u128> {
         let rows = plan::rows(&position.open, position.size);
         if rows.is_empty() || rows.len() < position.rows_left() {
             return Ok(u128::from(position.rows_left() == 0));
         }
         // In the last row one column is left, so each board that gets there has one completion.
         let mut boards = 0;
-        self.walk(self.passes.count, &rows, rows.len() - 1, 0, control, &mut |batch| {
+        self.walk(self.passes.count, &rows, rows.len() - 1, 0, context, &mut |batch| {
             boards += batch.len as u128;
             Ok(())
         })?;
@@ -85,7 +85,7 @@ impl Kernel {
     pub(super) fn list(
         &mut self,
         position: &Position,
-        control: &Control,
+        context: &Context,
         mut visit: impl FnMut(&[u32]) -> Result<()>,
     ) -> Result<()> {
         let rows = plan::rows(&position.open, position.size);
@@ -96,7 +96,7 @@ impl Kernel {
         };
         let placed = rows.len() - 1;
         let planes = placed.next_power_of_two().ilog2() as usize;
-        self.walk(self.passes.list, &rows, placed, planes, control, &mut |batch| {
+        self.walk(self.passes.list, &rows, placed, planes, context, &mut |batch| {
             (0..batch.len).try_for_each(|board| {
                 for (row, queen) in rows.iter().zip(&batch.queens(board, rows.len())) {
                     columns[row.number()] = leftmost + queen.trailing_zeros();
@@ -111,13 +111,13 @@ impl Kernel {
     pub(super) fn each_placement(
         &mut self,
         rows: &[Row],
-        control: &Control,
+        context: &Context,
         visit: &mut dyn FnMut(&[u32]),
     ) -> Result<()> {
         if rows.iter().any(|row| row.open == 0) {
             return Ok(());
         }
-        self.walk(self.passes.colour, rows, rows.len(), 0, control, &mut |batch| {
+        self.walk(self.passes.colour, rows, rows.len(), 0, context, &mut |batch| {
             visit(batch.columns());
             Ok(())
         })
@@ -130,20 +130,20 @@ impl Kernel {
         rows: &[Row],
         depth: usize,
         planes: usize,
-        control: &Control,
+        context: &Context,
         visit: &mut dyn FnMut(&Buffer) -> Result<()>,
     ) -> Result<()> {
         self.buffers.resize_with(self.buffers.len().max(depth + 1), Buffer::new);
         let buffers = &mut self.buffers[..=depth];
         buffers.iter_mut().for_each(|buffer| buffer.clear(planes));
         buffers[0].start(rows.first().map_or(0, |row| row.open));
-        let mut walk = Walk { pass, visit, stop: &control.stop, passes: 0, nodes: 0, spent: 0 };
+        let mut walk = Walk { pass, visit, stop: &context.stop, passes: 0, nodes: 0, spent: 0 };
         for at in 0..=depth {
             while buffers[at].len > 0 {
                 walk.advance(&mut buffers[at..], &rows[at..])?;
             }
         }
-        control.record(Stats { nodes: walk.nodes, ..Stats::default() });
+        context.record(Stats { nodes: walk.nodes, ..Stats::default() });
         walk.spend()
     }
 }

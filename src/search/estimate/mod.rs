@@ -97,7 +97,7 @@ impl Search {
             let work = difficulty::work(&position.open)
                 / crate::oracle::symmetry::group(&position).len() as f64;
             if work * error * error <= NATIVE_WORK && !self.sat_engine(problem).is_refuted(&cube)? {
-                return reference::count_natively(&position, false, &self.control)
+                return reference::count_natively(&position, false, &self.context)
                     .map(Estimate::exactly);
             }
         }

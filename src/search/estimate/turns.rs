@@ -79,7 +79,7 @@ impl Search {
         };
         schedule.add(Weight::of(1), move |work| diving.advance(work, outlook));
 
-        match schedule.finish(&self.control.stop) {
+        match schedule.finish(&self.context.stop) {
             Ok(Some(estimate)) => Ok(estimate),
             Ok(None) => sums.estimate(None),
             Err(stopped @ (Error::TimedOut | Error::Interrupted)) => sums.estimate(Some(stopped)),
@@ -138,7 +138,7 @@ impl Diving<'_> {
             self.sums.add(&draw);
             self.effort.add(&draw);
             let progress = self.sums.progress(self.error);
-            self.search.control.advance(progress - self.progress);
+            self.search.context.advance(progress - self.progress);
             self.progress = progress;
             outlook.set(match self.sums.effective_dives() {
                 ..HOPELESS_DIVES if self.effort.is_fair_try() => Outlook::Hopeless,

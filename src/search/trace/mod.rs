@@ -82,7 +82,7 @@ impl Search {
         formula.write(&mut clauses)?;
 
         let varisat =
-            Varisat::load(&formula.cube, encoding, Watch::of(&self.control).within(BUDGET))?;
+            Varisat::load(&formula.cube, encoding, Watch::of(&self.context).within(BUDGET))?;
         let mut listener = Listener { varisat, most_rounds, blocking: vec![] };
         let board = Board::new(problem);
         let mut decoder = Decoder::new(&board);
@@ -127,8 +127,8 @@ impl Search {
         if most_rounds == 0 {
             return Ok(None);
         }
-        let listed = reference::within(BACKTRACKING, &self.control, |control| {
-            let oracle = Search::under(control).engine(Engine::Backtrack);
+        let listed = reference::within(BACKTRACKING, &self.context, |context| {
+            let oracle = Search::under(context).engine(Engine::Backtrack);
             let most = most_rounds.min(limits::TRACED_ROUNDS);
             sorted::collect(&|problem, sink| oracle.list(problem, sink), problem, most)
         })?;

@@ -7,7 +7,7 @@ use super::slack;
 use crate::encode::{board::Board, symmetry};
 use crate::experiment::{Family, Generator};
 use crate::problem::rules;
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::solve::job::Job;
 use crate::solve::leaves::Goal;
 use crate::solve::path::{Branch, Decision, Limit, Side};
@@ -42,9 +42,9 @@ impl Forced<'_> {
         let board = Board::new(problem);
         let cube = board.countable().unwrap();
         let symmetries = &symmetry::symmetries(&board);
-        let mut control = Control::default();
-        control.threads = self.threads;
-        let job = Job { symmetries, unique: self.unique, ..Job::new(&board, &control) };
+        let mut context = Context::default();
+        context.threads = self.threads;
+        let job = Job { symmetries, unique: self.unique, ..Job::new(&board, &context) };
         let searches = |goal| {
             let search = |&order| (Tree::by_bound(job, goal, &cube, order, 0), Weight::of(1));
             self.orders.iter().map(search).collect_vec()
@@ -57,10 +57,10 @@ impl Forced<'_> {
         };
         let race = Race::new(job, &searches(Goal::List), Scope::default());
         let listed =
-            race::listing::<Flow>(&race, searches(Goal::List), &mut keep).finish(&control.stop);
+            race::listing::<Flow>(&race, searches(Goal::List), &mut keep).finish(&context.stop);
         if listed.unwrap().unwrap().is_continue() {
             let count =
-                race::counting(job, searches(Goal::Count), Scope::default()).finish(&control.stop);
+                race::counting(job, searches(Goal::Count), Scope::default()).finish(&context.stop);
             assert_eq!(count.unwrap(), Some(boards.len() as u128));
         }
         boards
@@ -135,13 +135,13 @@ fn a_search_by_counts_may_start_from_any_path() {
         assert!(left.iter().all(|branch| Decision::has_orderly_limits(&branch.path)));
         limits +=
             left.iter().filter(|it| matches!(it.path.last(), Some(Decision::Limit(_)))).count();
-        let control = Control::default();
-        let job = Job::new(&board, &control);
+        let context = Context::default();
+        let job = Job::new(&board, &context);
         for order in ALL_ORDERS {
             let start =
                 Checkpoint { strategy: Strategy::Bound(order), boards: 0, left: left.clone() };
             let search = (Tree::from_checkpoint(job, Goal::Count, &cube, start, 0), Weight::of(1));
-            let count = race::counting(job, vec![search], Scope::default()).finish(&control.stop);
+            let count = race::counting(job, vec![search], Scope::default()).finish(&context.stop);
             assert_eq!(count.unwrap(), Some(oracle(&problem, false).len() as u128));
         }
     }

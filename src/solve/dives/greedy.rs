@@ -28,7 +28,7 @@ pub(in crate::solve) struct GreedyDives<'a> {
 
 impl<'a> GreedyDives<'a> {
     pub(in crate::solve) fn new(job: Job<'a>, cube: &'a Cube, earlier_runs: u32) -> Self {
-        GreedyDives { job, cube, diver: None, attempts: Attempts::new(job.control, earlier_runs) }
+        GreedyDives { job, cube, diver: None, attempts: Attempts::new(job.context, earlier_runs) }
     }
 
     pub(in crate::solve) fn advance(&mut self, allowed: u64) -> Result<Turn<First>> {

@@ -65,7 +65,7 @@ impl<'a> Diver<'a> {
     fn new(job: Job<'a>, cube: &Cube) -> Result<Diver<'a>> {
         let mut top = Fractional::new(cube);
         for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MOST_SWEEPS) {
-            job.control.stop.check()?;
+            job.context.stop.check()?;
             if top.sweep() < SETTLED {
                 break;
             }
@@ -83,7 +83,7 @@ impl<'a> Diver<'a> {
     ) -> Result<Dive> {
         let mut dive = Dive { ln_weight: 0.0, work: LEAST_WORK, is_cut_short: false };
         let Some(cube) = self.descend(style, rng, stop, &mut dive)? else { return Ok(dive) };
-        let job = Job { control: &self.job.control.without_progress(stop), ..self.job };
+        let job = Job { context: &self.job.context.without_progress(stop), ..self.job };
         let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);
         let turn = search.advance(style.cube_work, &mut |batch: &Batch, _| {
             for columns in batch.block.iter() {

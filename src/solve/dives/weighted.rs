@@ -126,7 +126,7 @@ impl<'a> WeightedDives<'a> {
             let ln_weight = dive.ln_weight + (boards as f64).ln();
             Ok(Draw { board, ln_weight, work: dive.work, is_cut_short: dive.is_cut_short })
         };
-        pool::map(job.control, (first..).map(Ok), || draw, read).map(drop)
+        pool::map(job.context, (first..).map(Ok), || draw, read).map(drop)
     }
 }
 

@@ -14,7 +14,7 @@
 use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
 use crate::problem::division::Divisible;
-use crate::run::{Control, Stats};
+use crate::run::{Context, Stats};
 use crate::solve::path::{Branch, Decision};
 use crate::solve::recorder::Step;
 use crate::solve::schedule::MILLISECOND;
@@ -121,16 +121,16 @@ impl Task {
         Branch { path, fraction: self.fraction }
     }
 
-    /// Does one slice of work, and reports its statistics to `control`.
+    /// Does one slice of work, and reports its statistics to `context`.
     pub(crate) fn advance(
         self,
         cube_squares: Option<usize>,
-        control: &Control,
+        context: &Context,
         visitor: &mut dyn Visitor,
     ) -> Result<Slice> {
         let mut slice = Slice { fraction: self.fraction, ..Slice::default() };
         let ended = self.walk(cube_squares, &mut slice, visitor);
-        control.record(slice.stats);
+        context.record(slice.stats);
         slice.fraction -= slice.rest.iter().map(|task| task.fraction).sum::<f64>();
         ended.map(|()| slice)
     }

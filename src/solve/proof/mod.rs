@@ -21,7 +21,7 @@ use super::schedule::{Schedule, Turn, Weight};
 use super::scope::{Scope, Strategy};
 use super::tree::Tree;
 use crate::encode::{board::Board, cube::Cube};
-use crate::run::{Control, Flow};
+use crate::run::{Context, Flow};
 use crate::{Amo, Error, Result};
 use drat::Drat;
 use veripb::Veripb;
@@ -59,7 +59,7 @@ pub(crate) fn prove<D: Draft>(
     board: &Board,
     whole: &Cube,
     aim: Aim,
-    control: &Control,
+    context: &Context,
     new_draft: &dyn Fn() -> Result<D>,
 ) -> Result<Ending<D>> {
     let recorder: &dyn Recorder = match aim {
@@ -68,7 +68,7 @@ pub(crate) fn prove<D: Draft>(
     };
     // A lemma about an auxiliary variable would mean nothing to the checker.
     let tuning = Tuning { amo: Amo::Pairwise, cube_squares: None };
-    let job = Job { recorder: Some(recorder), tuning, ..Job::new(board, control) };
+    let job = Job { recorder: Some(recorder), tuning, ..Job::new(board, context) };
     let prover = Prover { job, whole, aim, recorder, new_draft };
     if aim == Aim::AllInDrat {
         return prover.by_lookahead();
@@ -94,7 +94,7 @@ impl<'a, D: Draft> Prover<'a, D> {
         let race = Race::new(self.job, &searches, Scope::default());
         let mut schedule = self.drafting(&race, searches);
         let aim = self.aim;
-        let unrecorded = Job::new(self.job.board, self.job.control);
+        let unrecorded = Job::new(self.job.board, self.job.context);
         plan.add_quick_methods(&mut schedule, &race, unrecorded, self.whole, 0, move |first| {
             match first {
                 First::Board(_) if aim == Aim::AllInVeripb => Turn::Retired,
@@ -102,7 +102,7 @@ impl<'a, D: Draft> Prover<'a, D> {
                 First::Impossible => Turn::Settled(None),
             }
         });
-        match schedule.finish(&self.job.control.stop)?.flatten() {
+        match schedule.finish(&self.job.context.stop)?.flatten() {
             Some(ending) => Ok(ending),
             // One solver has refuted the whole board, and left no proof. It takes part only on a
             // board too large to split, which lookahead hands to one solver as well.
@@ -117,7 +117,7 @@ impl<'a, D: Draft> Prover<'a, D> {
     fn alone(&self, search: Tree<'a>) -> Result<Ending<D>> {
         let alone = vec![(search, Weight::of(1))];
         let schedule = self.drafting(&Race::new(self.job, &alone, Scope::default()), alone);
-        let ending = schedule.finish(&self.job.control.stop)?.flatten();
+        let ending = schedule.finish(&self.job.context.stop)?.flatten();
         ending.ok_or_else(|| Error::Internal("the only search of a proof gave up".into()))
     }
 

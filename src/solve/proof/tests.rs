@@ -43,10 +43,10 @@ const METHODS: [Method; 7] = [
 fn search(problem: &Problem, method: Method, threads: usize) -> InMemory {
     let board = Board::new(problem);
     let whole = &board.countable().unwrap();
-    let mut control = Control::default();
-    control.threads = threads;
+    let mut context = Context::default();
+    context.threads = threads;
     let recorder = &Veripb::new(whole, false);
-    let job = Job { recorder: Some(recorder), ..Job::new(&board, &control) };
+    let job = Job { recorder: Some(recorder), ..Job::new(&board, &context) };
     let new_draft = &|| Ok(InMemory::default());
     let prover = Prover { job, whole, aim: Aim::AllInVeripb, recorder, new_draft };
     let ending = match method {
@@ -145,7 +145,7 @@ fn assert_refused(order: Order, plant: fn()) {
             }
             Ok(Flow::Continue(()))
         };
-        let ended = pool::map(&Control::default(), [Ok(())].into_iter(), || unsound, check);
+        let ended = pool::map(&Context::default(), [Ok(())].into_iter(), || unsound, check);
         assert!(ended.unwrap().is_continue());
     }
     assert!(lost_boards >= 4, "{lost_boards}");

@@ -105,7 +105,7 @@ impl Audit<'_> {
     fn suspect_pairs(&self, direction: Direction, direct: &mut Propagator) -> Result<Vec<Suspect>> {
         let mut suspects = Vec::new();
         for (line, squares) in self.lines(direction) {
-            self.judge.control.stop.check()?;
+            self.judge.context.stop.check()?;
             for (at, &(first, a)) in squares.iter().enumerate() {
                 if !direct.assume(&[first]) {
                     continue;

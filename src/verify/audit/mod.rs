@@ -105,7 +105,7 @@ impl<'a> Audit<'a> {
             cnf,
             variables,
             highest,
-            solver: Solver::new(cnf, highest, &judge.control),
+            solver: Solver::new(cnf, highest, &judge.context),
             probes_left: PROBES,
             too_loose: false,
             too_strict: false,

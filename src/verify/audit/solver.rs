@@ -4,7 +4,7 @@ use super::cnf::Cnf;
 use crate::Result;
 use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
-use crate::run::Control;
+use crate::run::Context;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use itertools::Itertools;
 
@@ -24,7 +24,7 @@ pub(super) struct Solver<'a> {
     cnf: &'a Cnf,
     /// The last variable that a question may have.
     highest: usize,
-    control: &'a Control,
+    context: &'a Context,
     /// Loaded when it is first needed.
     loaded: Option<Varisat<'a>>,
     /// Clauses beyond the formula's, kept for the next varisat.
@@ -33,8 +33,8 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(cnf: &'a Cnf, highest: usize, control: &'a Control) -> Solver<'a> {
-        Solver { cnf, highest, control, loaded: None, added: vec![], hard_questions: 0 }
+    pub(super) fn new(cnf: &'a Cnf, highest: usize, context: &'a Context) -> Solver<'a> {
+        Solver { cnf, highest, context, loaded: None, added: vec![], hard_questions: 0 }
     }
 
     /// Looks for a model that has `literals`.
@@ -75,7 +75,7 @@ impl<'a> Solver<'a> {
         self.loaded.get_or_insert_with(|| {
             // Each model is written to the proof too, and many may be asked for.
             let budget = BUDGET + 20_000 * self.highest as u64 + 50 * self.cnf.clauses.len() as u64;
-            let mut varisat = Varisat::new(self.highest, Watch::of(self.control).within(budget));
+            let mut varisat = Varisat::new(self.highest, Watch::of(self.context).within(budget));
             self.cnf.clauses.iter().for_each(|clause| varisat.add(clause));
             self.added.iter().for_each(|clause| varisat.add(clause));
             varisat.declare(self.highest);

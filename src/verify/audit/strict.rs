@@ -65,7 +65,7 @@ impl Audit<'_> {
             }
             let falsifying = problem.to_builder().queens(queens).blocks(blocks).build()?;
             let mut solution = None;
-            let searched = reference::search(&falsifying, 0, &self.judge.control, |columns| {
+            let searched = reference::search(&falsifying, 0, &self.judge.context, |columns| {
                 solution = Some(columns.to_vec());
                 Flow::Break(())
             })?;
@@ -176,7 +176,7 @@ impl Audit<'_> {
         let mut rejected = Vec::new();
         let mut twins = Vec::new();
         for columns in self.solutions()? {
-            self.judge.control.stop.check()?;
+            self.judge.context.stop.check()?;
             let images = group
                 .iter()
                 .map(|motion| symmetry::image(*motion, &columns))
@@ -279,7 +279,7 @@ impl Audit<'_> {
         let residue = (0..self.cnf.clauses.len()).filter_map(with_residue).collect_vec();
         let mut kept = residue.iter().collect_vec();
         shrink(&mut kept, |kept, _| {
-            let mut solver = Varisat::new(0, Watch::of(&self.judge.control));
+            let mut solver = Varisat::new(0, Watch::of(&self.judge.context));
             kept.iter().for_each(|(_, clause)| solver.add(clause));
             Ok(matches!(solver.solve(&[])?, Answer::Unsatisfiable))
         })?;

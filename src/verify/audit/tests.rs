@@ -65,7 +65,7 @@ fn our_own_exports_are_right() {
 #[test]
 fn one_changed_clause_gets_the_verdict_of_brute_force() {
     let mut rng = fastrand::Rng::with_seed(12);
-    let control = Default::default();
+    let context = Default::default();
     let mut wrong = 0;
     for _ in 0..600 {
         let n = rng.u32(4..=6);
@@ -91,7 +91,7 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
         }
         // Every assignment of the squares that extends to a model, however many queens it has.
         let squares = formula.cube.open.len();
-        let mut solver = Varisat::new(squares, Watch::of(&control));
+        let mut solver = Varisat::new(squares, Watch::of(&context));
         solver.declare(squares);
         clauses.iter().for_each(|clause| solver.add(clause));
         let mut boards = vec![];
@@ -101,7 +101,7 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
             Ok(if all_valid { Flow::Continue(()) } else { Flow::Break(()) })
         });
         // A blocking clause also hides the boards that have more queens than a solution.
-        let mut solver = Varisat::new(squares, Watch::of(&control));
+        let mut solver = Varisat::new(squares, Watch::of(&context));
         solver.declare(squares);
         clauses.iter().for_each(|clause| solver.add(clause));
         for board in &boards {

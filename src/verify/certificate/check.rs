@@ -4,20 +4,20 @@ use super::checker::{Checked, Checker, Format};
 use super::folder::{BOARDS, Folder, RECORD, UNFINISHED};
 use super::rebuilt::{Rebuilt, RebuiltPart};
 use super::{rebuild_drat, rebuild_veripb, screen};
-use crate::run::{Control, Flow, IoContext, counted, pool};
+use crate::run::{Context, Flow, IoContext, counted, pool};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Result, Stop};
 use itertools::Itertools;
 use std::sync::OnceLock;
 
-pub(super) fn check(folder: &Folder, named: Option<&str>, control: &Control) -> Result<Verdict> {
+pub(super) fn check(folder: &Folder, named: Option<&str>, context: &Context) -> Result<Verdict> {
     if folder.has(UNFINISHED) && !folder.has(BOARDS) {
         let cause = "the certificate is unfinished, so it proves nothing yet";
         return Err(Error::input(format!("{cause}; the command that began it goes on with it")));
     }
     let format = if folder.has(RECORD) { Format::Veripb } else { Format::Drat };
-    match check_in(Checker { format, named }, folder, control) {
+    match check_in(Checker { format, named }, folder, context) {
         Err(Error::Wrong(cause)) => {
             let mut verdict = Verdict::new(Outcome::Wrong, format!("wrong: {cause}"));
             verdict.faults.push(Fault::Contradiction { cause });
@@ -27,10 +27,10 @@ pub(super) fn check(folder: &Folder, named: Option<&str>, control: &Control) -> 
     }
 }
 
-fn check_in(checker: Checker, folder: &Folder, control: &Control) -> Result<Verdict> {
+fn check_in(checker: Checker, folder: &Folder, context: &Context) -> Result<Verdict> {
     let rebuilt = match checker.format {
-        Format::Drat => rebuild_drat::rebuild(folder, &control.stop)?,
-        Format::Veripb => rebuild_veripb::rebuild(folder, &control.stop)?,
+        Format::Drat => rebuild_drat::rebuild(folder, &context.stop)?,
+        Format::Veripb => rebuild_veripb::rebuild(folder, &context.stop)?,
     };
     let Rebuilt { mut verdict, claim, parts } = match rebuilt {
         Ok(rebuilt) => rebuilt,
@@ -44,7 +44,7 @@ fn check_in(checker: Checker, folder: &Folder, control: &Control) -> Result<Verd
     let bytes: u64 = parts.iter().map(|(_, bytes)| bytes).sum();
     verdict.note("read", format!("{}, with {bytes} bytes of proof", counted(parts.len(), "part")));
 
-    let (checked, proof) = match first_not_accepted(&parts, checker, folder, control)? {
+    let (checked, proof) = match first_not_accepted(&parts, checker, folder, context)? {
         Some((_, checked)) if parts.len() == 1 => (checked, "the proof".into()),
         Some((proof, checked)) => (checked, format!("{proof}, a part of the proof")),
         None => (Checked::Accepted, String::new()),
@@ -58,10 +58,10 @@ fn first_not_accepted<'a>(
     parts: &'a [(RebuiltPart, u64)],
     checker: Checker,
     folder: &Folder,
-    control: &Control,
+    context: &Context,
 ) -> Result<Option<(&'a str, Checked)>> {
     let all_bytes: u64 = parts.iter().map(|(_, bytes)| bytes).sum();
-    let control = &control.under(control.stop.child());
+    let context = &context.under(context.stop.child());
     let failure = OnceLock::new();
     let check = |(part, bytes): &'a (RebuiltPart, u64), stop: &Stop| {
         let checked = match checker.format {
@@ -71,17 +71,17 @@ fn first_not_accepted<'a>(
             }
         };
         match checked {
-            Checked::Accepted => control.advance(*bytes as f64 / all_bytes as f64),
+            Checked::Accepted => context.advance(*bytes as f64 / all_bytes as f64),
             // The pool reports in order, and a larger part may still take hours.
             other => {
                 let _first_counts = failure.set((part.proof.as_str(), other));
-                control.stop.interrupt();
+                context.stop.interrupt();
             }
         }
         Ok(())
     };
     let largest_first = parts.iter().sorted_by_key(|(_, bytes)| std::cmp::Reverse(bytes));
-    let ended = pool::map(control, largest_first.map(Ok), || check, |()| Ok(Flow::Continue(())));
+    let ended = pool::map(context, largest_first.map(Ok), || check, |()| Ok(Flow::Continue(())));
     match failure.into_inner() {
         Some(failure) => Ok(Some(failure)),
         None => ended.map(|_never_breaks| None),

@@ -3,7 +3,7 @@
 use super::{claim::columns_of, folder::Folder, workshop::Workshop};
 use crate::encode::board::Board;
 use crate::problem::rules;
-use crate::run::{Control, IoContext, limits};
+use crate::run::{Context, IoContext, limits};
 use crate::search::forecast;
 use crate::solve::proof::{self, Aim, Draft, Ending};
 use crate::{Error, Problem, Remedy, Result, StagedFile};
@@ -70,18 +70,18 @@ pub(super) fn prove_all<'a>(
     problem: &'a Problem,
     aim: Aim,
     workshop: &'a Workshop,
-    control: &Control,
+    context: &Context,
 ) -> Result<Files<'a>> {
     let board = Board::new(problem);
     let whole = board.cube(limits::COUNT_SQUARES, "a certificate", Remedy::GiveQueens)?;
     let most = limits::CERTIFIED_BOARDS;
-    if forecast::has_more_than(most, problem, false, control)? {
+    if forecast::has_more_than(most, problem, false, context)? {
         return Err(too_many_boards());
     }
     // Where the forecast could not confirm its guess, the boards themselves may.
     let most_boards = if forecast::guess(problem, false) > most { most as u128 } else { u128::MAX };
     let new_draft = || Ok(Files { most_boards, ..Files::new(problem, workshop)? });
-    match proof::prove(&board, &whole, aim, control, &new_draft)? {
+    match proof::prove(&board, &whole, aim, context, &new_draft)? {
         Ending::Proved(files) => Ok(files),
         Ending::Board(_) => Err(Error::Internal("a board ended the search for all".into())),
     }

@@ -5,7 +5,7 @@ use super::draft::Files;
 use super::folder::{BOARDS, Folder, RECORD};
 use super::workshop::{BEST, Workshop};
 use crate::encode::board::Board;
-use crate::run::{Control, IoContext};
+use crate::run::{Context, IoContext};
 use crate::search::least::{self, Row};
 use crate::solve::proof::{self, Aim, Ending};
 use crate::{Problem, Result, Solution, StagedFile};
@@ -17,7 +17,7 @@ pub(super) fn prove(
     record: &Record,
     home: &Folder,
     workshop: &Workshop,
-    control: &Control,
+    context: &Context,
 ) -> Result<Option<Solution>> {
     let problem = &record.problem;
     least::open_squares(&Board::new(problem))?;
@@ -26,7 +26,7 @@ pub(super) fn prove(
     let known = known.into_iter().flatten().min().map(|board| board.columns().to_vec());
     workshop.keep_text(RECORD, record.text().as_bytes())?;
 
-    let run = Run { problem, workshop, control: &control.without_progress(&control.stop) };
+    let run = Run { problem, workshop, context: &context.without_progress(&context.stop) };
     let least = run.find_least(known)?.map(|columns| Solution::from_engine(problem, columns));
     let least = least.transpose()?;
     let lines = least.iter().map(|board| format!("{board}\n")).join("");
@@ -36,7 +36,7 @@ pub(super) fn prove(
 struct Run<'a> {
     problem: &'a Problem,
     workshop: &'a Workshop<'a>,
-    control: &'a Control,
+    context: &'a Context,
 }
 
 impl Run<'_> {
@@ -76,7 +76,7 @@ impl Run<'_> {
     /// Gives the proof of the last question that had no solution.
     fn settle(&self, row: &Row, best: &mut Vec<u32>) -> Result<Option<StagedFile>> {
         let mut last_proof = None;
-        let effort = least::Effort { control: self.control, is_by_sat: true };
+        let effort = least::Effort { context: self.context, is_by_sat: true };
         row.settle(best, 0, effort, &mut |question| match self.ask(&question.problem)? {
             Ending::Board(board) => Ok(Some(board)),
             Ending::Proved(proof) => {
@@ -92,7 +92,7 @@ impl Run<'_> {
         let board = Board::new(question);
         let whole = least::open_squares(&board)?;
         let new_draft = || Files::new(question, self.workshop);
-        Ok(match proof::prove(&board, &whole, Aim::NoneInVeripb, self.control, &new_draft)? {
+        Ok(match proof::prove(&board, &whole, Aim::NoneInVeripb, self.context, &new_draft)? {
             Ending::Proved(files) => Ending::Proved(files.proof),
             Ending::Board(columns) => {
                 Ending::Board(Solution::from_engine(question, columns)?.columns().to_vec())
@@ -102,7 +102,7 @@ impl Run<'_> {
 
     fn formula(&self, refuted: &Problem) -> Result<Vec<u8>> {
         let mut text = Vec::new();
-        claim::write_formula(refuted, 0, std::iter::empty(), &mut text, &self.control.stop)
+        claim::write_formula(refuted, 0, std::iter::empty(), &mut text, &self.context.stop)
             .context(&self.workshop.folder.cannot_write)?;
         Ok(text)
     }

@@ -17,7 +17,7 @@ mod workshop;
 mod write;
 
 use super::verdict::Verdict;
-use crate::{Result, Search, Stop};
+use crate::{Context, Result, Stop};
 pub use claim::Claim;
 use folder::Folder;
 use std::path::Path;
@@ -30,12 +30,16 @@ pub use write::{Certificate, VeripbCertificate, certify, certify_veripb};
 /// `{proof}`, or else at its end. By default it is `rate` or `drat-trim` for DRAT, and `veripb`.
 /// With no checker at hand the verdict is unverified.
 pub fn verify(folder: &Path, checker: Option<&str>, stop: &Stop) -> Result<Verdict> {
-    verify_on(&Search::new().stop(stop.clone()), folder, checker)
+    verify_on(&Context::default().under(stop.clone()), folder, checker)
 }
 
-/// [`verify`] on the threads of `search`, under its switch and its monitor.
-pub fn verify_on(search: &Search, folder: &Path, checker: Option<&str>) -> Result<Verdict> {
-    let control = &search.control;
-    control.check_threads()?;
-    check::check(&Folder::new(folder), checker, control).or_else(Verdict::try_from)
+/// [`verify`] in a [`Context`].
+pub fn verify_on(
+    context: &impl AsRef<Context>,
+    folder: &Path,
+    checker: Option<&str>,
+) -> Result<Verdict> {
+    let context = context.as_ref();
+    context.check_threads()?;
+    check::check(&Folder::new(folder), checker, context).or_else(Verdict::try_from)
 }

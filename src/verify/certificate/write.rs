@@ -4,7 +4,7 @@ use super::claim::{self, Claim, Part, Record};
 use super::folder::{BOARDS, DRAT_FORMULA, DRAT_PROOF, Folder, RECORD};
 use super::{draft, least, workshop::Workshop};
 use crate::encode::clauses::Clauses;
-use crate::run::{Control, IoContext};
+use crate::run::{Context, IoContext};
 use crate::solve::proof::Aim;
 use crate::{Amo, Engine, Error, Export, Problem, Result, Search, Solution};
 use std::path::{Path, PathBuf};
@@ -81,16 +81,16 @@ fn write(
     folder: &Path,
     overwrite: bool,
 ) -> Result<VeripbCertificate> {
-    let control = control_of(search)?;
+    let context = control_of(search)?;
     let home = &Folder::new(folder);
     let record = claim.map(|claim| Record { claim, problem: problem.clone() });
     let workshop = &Workshop::open(home, record.as_ref(), overwrite)?;
     let (boards, least) = match &record {
         Some(record) if record.claim == Claim::Least => {
-            let least = least::prove(record, home, workshop, control)?;
+            let least = least::prove(record, home, workshop, context)?;
             (least.is_some().into(), least)
         }
-        _ => (prove_all(problem, record.as_ref(), workshop, control)?, None),
+        _ => (prove_all(problem, record.as_ref(), workshop, context)?, None),
     };
     let parts = match &record {
         Some(record) => record
@@ -101,7 +101,7 @@ fn write(
         None => vec![[DRAT_FORMULA.into(), DRAT_PROOF.into()]],
     };
     let files: Vec<String> = record.iter().map(|_| RECORD.into()).chain(parts.concat()).collect();
-    workshop.publish(&files, &control.stop)?;
+    workshop.publish(&files, &context.stop)?;
 
     let mut proof_bytes = 0;
     for [_, proof] in &parts {
@@ -112,14 +112,14 @@ fn write(
 }
 
 /// What a certificate takes from `search`. It refuses the options that no proof could honour.
-fn control_of(search: &Search) -> Result<&Control> {
+fn control_of(search: &Search) -> Result<&Context> {
     if search.engine != Engine::Sat {
         return Err(Error::input("only the sat engine writes proofs"));
     } else if search.unique {
         return Err(Error::input("a certificate is of boards, and not of their classes"));
     }
-    search.control.check_threads()?;
-    Ok(&search.control)
+    search.context.check_threads()?;
+    Ok(&search.context)
 }
 
 /// Lists every board, and gives their number. The proof is for VeriPB if there is a `record`.
@@ -127,20 +127,20 @@ fn prove_all(
     problem: &Problem,
     record: Option<&Record>,
     workshop: &Workshop,
-    control: &Control,
+    context: &Context,
 ) -> Result<u128> {
     let cannot_write = &workshop.folder.cannot_write;
     let aim = if record.is_some() { Aim::AllInVeripb } else { Aim::AllInDrat };
-    let mut files = draft::prove_all(problem, aim, workshop, control)?;
+    let mut files = draft::prove_all(problem, aim, workshop, context)?;
     let count = files.boards;
     let boards = files.read_back().context(cannot_write)?;
     let formula_file = workshop.draft()?;
     let [formula_name, proof_name] = if record.is_some() {
-        claim::write_formula(problem, count, boards, formula_file.file(), &control.stop)
+        claim::write_formula(problem, count, boards, formula_file.file(), &context.stop)
             .context(cannot_write)?;
         Part::All.files()
     } else {
-        let export = Export::new().amo(Amo::Pairwise).implied(true).stop(control.stop.clone());
+        let export = Export::new().amo(Amo::Pairwise).implied(true).stop(context.stop.clone());
         let formula = export.formula(problem)?;
         let mut writer = export.write_blocked(&formula, Some(count), formula_file.file())?;
         for columns in boards {

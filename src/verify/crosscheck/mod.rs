@@ -29,7 +29,7 @@ pub struct Comparison {
 fn admit(search: &Search, problem: &Problem) -> Result<()> {
     Board::new(problem).countable()?;
     let room = BoardList::new(problem.size()).room();
-    if forecast::has_more_than(room as f64, problem, false, &search.control)? {
+    if forecast::has_more_than(room as f64, problem, false, &search.context)? {
         return Err(too_many());
     }
     Ok(())
@@ -49,14 +49,14 @@ pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Compariso
 
 fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     let cube = Board::new(problem).countable()?;
-    let control = &given.control;
+    let context = &given.context;
     let search = |engine: Engine| {
-        Search::under(&control.with_own_monitor(&control.stop)).amo(given.tuning.amo).engine(engine)
+        Search::under(&context.with_own_monitor(&context.stop)).amo(given.tuning.amo).engine(engine)
     };
     let mut check = Check::against(problem, |sink| search(Engine::Backtrack).list(problem, sink))?;
     let cubes = search(Engine::Sat);
     check.compare("sat", true, |sink| cubes.list(problem, sink))?;
-    control.record(cubes.control.monitor.stats());
+    context.record(cubes.context.monitor.stats());
     let plain_is_quick =
         difficulty::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
     check.compare("plain", plain_is_quick, |sink| search(Engine::Plain).list(problem, sink))?;
@@ -177,13 +177,13 @@ mod tests {
     fn disagreements(tamper: impl Fn(&[i32]) -> Vec<i32>) -> Vec<String> {
         let problem = Problem::new(6).unwrap();
         let formula = crate::Export::new().formula(&problem).unwrap();
-        let control = Default::default();
+        let context = Default::default();
         let mut check = Check::against(&problem, |sink| {
             Search::new().engine(Engine::Backtrack).list(&problem, sink)
         })
         .unwrap();
         let list = |sink: &mut dyn Sink| {
-            let mut solver = Varisat::new(36, Watch::of(&control));
+            let mut solver = Varisat::new(36, Watch::of(&context));
             formula.clauses(|clause| solver.add(&tamper(clause)))?;
             each_model(&mut solver, &mut |model| {
                 sink.board(

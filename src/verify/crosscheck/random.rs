@@ -56,7 +56,7 @@ pub fn crosscheck_random(
             outcome.solvable += u64::from(index == 0 && oracle_count != Some(0));
         }
         outcome.agreed += 1;
-        search.control.advance(1.0 / cases as f64);
+        search.context.advance(1.0 / cases as f64);
     }
     Ok(outcome)
 }

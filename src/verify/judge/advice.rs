@@ -99,7 +99,7 @@ fn settling_patterns(
     let mut patterns = judge.patterns.clone();
     let mut proposed = Vec::new();
     let most_kinds = MOST_KINDS.min(MOST_BYTES_READ / written.len().max(1));
-    while proposed.len() < most_kinds && judge.control.stop.check().is_ok() {
+    while proposed.len() < most_kinds && judge.context.stop.check().is_ok() {
         let (meaning, pattern) = pattern_for(judge, written, &patterns, line, &misfit)?;
         // An answer has one total, and one way to say that it has no solution.
         if matches!(meaning, Meaning::Total | Meaning::NoSolution) && patterns.has(meaning) {

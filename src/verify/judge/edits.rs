@@ -36,7 +36,7 @@ pub(super) fn find(
         return contradiction("a certificate needs its list of boards, and this is only a count");
     }
     let formula =
-        Export::as_recorded(recorded)?.stop(judge.control.stop.clone()).formula(judge.problem())?;
+        Export::as_recorded(recorded)?.stop(judge.context.stop.clone()).formula(judge.problem())?;
     if let Some(altered) = first_altered(&formula, clauses)? {
         return Ok(Some(altered));
     }

@@ -203,8 +203,8 @@ fn gives(judge: &Judge, attack: Attack, claim: u128) -> Result<bool> {
     if size > IMITATED_SIZE || judge.unique || judge.problem().is_constrained() {
         return Ok(false);
     }
-    let found = reference::within(WORK, &judge.control, |control| {
-        imitate(attack, size.into(), &mut Vec::new(), claim.saturating_add(1), &control.stop)
+    let found = reference::within(WORK, &judge.context, |context| {
+        imitate(attack, size.into(), &mut Vec::new(), claim.saturating_add(1), &context.stop)
     })?;
     Ok(found == Some(claim))
 }

@@ -19,7 +19,7 @@ pub(super) mod truths;
 use crate::encode::numbering::{Numbering, Variables};
 use crate::read::answer::Form;
 use crate::read::square_map::SquareMap;
-use crate::run::{Control, counted};
+use crate::run::{Context, counted};
 use crate::{Problem, ProblemFile, Result, Stop};
 use patterns::{Meaning, Patterns};
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub struct Judge {
     pub(super) numbering: Option<Numbering>,
     map: Option<SquareMap>,
     pub(super) examples: usize,
-    pub(super) control: Control,
+    pub(super) context: Context,
     truths: Arc<Truths>,
 }
 
@@ -61,7 +61,7 @@ impl Judge {
             numbering: None,
             map: None,
             examples: 5,
-            control: Control::default(),
+            context: Context::default(),
             truths: Arc::default(),
         }
         .unique(false)
@@ -152,13 +152,13 @@ impl Judge {
     /// Sets the number of threads that work out the truth, from 1 to 1024. The default is all
     /// cores.
     pub fn threads(mut self, threads: usize) -> Judge {
-        self.control.threads = threads;
+        self.context.threads = threads;
         self
     }
 
     /// Lets `stop` end the judging.
     pub fn stop(mut self, stop: Stop) -> Judge {
-        self.control.stop = stop;
+        self.context.stop = stop;
         self
     }
 

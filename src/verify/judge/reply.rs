@@ -164,7 +164,7 @@ impl Judge {
         // A stated numbering says that the reply is to another formula.
         let export = recorded.filter(|_| stated.is_none()).map(Export::as_recorded).transpose()?;
         let formula = export
-            .map(|it| it.stop(self.control.stop.clone()).formula(self.problem()))
+            .map(|it| it.stop(self.context.stop.clone()).formula(self.problem()))
             .transpose()?;
         let variables = match stated {
             Some(stated) => stated,

@@ -17,7 +17,7 @@ pub(super) struct Report {
 impl Report {
     pub(super) fn read(judge: &Judge, sifted: &Sifted) -> Result<Report, Refusal> {
         let (lines, allowance) =
-            &sifted.lines(judge.problem().size() as usize, &judge.control.stop)?;
+            &sifted.lines(judge.problem().size() as usize, &judge.context.stop)?;
         let has_totals = !sifted.totals.is_empty();
         let only = |answer| Report { answer, conflict: None };
         let mut report = match judge.form {

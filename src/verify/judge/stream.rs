@@ -81,7 +81,7 @@ pub(super) fn read<R: Read>(
         list.boards.push(&columns);
         list.are_valid &= is_valid;
         if list.boards.len().is_multiple_of(BOARDS_BETWEEN_POLLS) {
-            judge.control.stop.check()?;
+            judge.context.stop.check()?;
         }
     }
     let rest = window.ahead(READ_BYTES)?;

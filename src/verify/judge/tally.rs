@@ -86,7 +86,7 @@ impl<'a> Tally<'a> {
 
     /// Gives a board's columns if it keeps the rules, and records its fault if not.
     pub(super) fn judge(&mut self, place: Place, queens: &[Square]) -> Result<Option<Vec<u32>>> {
-        self.judge.control.stop.check()?;
+        self.judge.context.stop.check()?;
         let judged = rules::judge_queens(self.judge.problem(), queens);
         Ok(judged.inspect_err(|&breach| self.reject(place, breach, queens)).ok())
     }

@@ -44,7 +44,7 @@ impl Judge {
     /// The oracle's count of the classes or the boards. `None` if that would take too much work.
     pub(in crate::verify) fn count(&self, unique: bool) -> Result<Option<u128>> {
         let memo = &self.truths.counts[usize::from(unique)];
-        memo.get(|| reference::count(self.problem(), unique, &self.control))
+        memo.get(|| reference::count(self.problem(), unique, &self.context))
     }
 
     /// The oracle's count, or else the published one.
@@ -58,14 +58,14 @@ impl Judge {
 
     /// The solutions that a formula is tried on.
     pub(in crate::verify) fn tried_solutions(&self) -> Result<Arc<Truth<Vec<Solution>>>> {
-        let Judge { unique, control, truths, .. } = self;
+        let Judge { unique, context, truths, .. } = self;
         truths.solutions[usize::from(*unique)].get(|| {
             reference::solutions(
                 self.problem(),
                 *unique,
                 TRIED_SOLUTIONS,
                 SAMPLED_SOLUTIONS,
-                control,
+                context,
             )
             .map(Arc::new)
         })
@@ -81,7 +81,7 @@ impl Judge {
             return Ok(Some(source));
         }
         let mut is_solvable = false;
-        let saw_all = reference::search(self.problem(), known, &self.control, |columns| {
+        let saw_all = reference::search(self.problem(), known, &self.context, |columns| {
             is_solvable = true;
             visit(columns)
         })?;

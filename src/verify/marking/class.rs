@@ -12,7 +12,7 @@ use super::options::Options;
 use super::recipe::{self, Method, Recipe};
 use super::setback::or_mark;
 use super::toolchain::{self, Installed};
-use crate::run::{Control, Flow, IoContext, pool};
+use crate::run::{Context, Flow, IoContext, pool};
 use crate::verify::judge::Judge;
 use crate::verify::verdict::Outcome;
 use crate::{Error, Problem, Remedy, Result, Stop};
@@ -37,7 +37,7 @@ pub(super) fn mark(
     method: &Method,
     paths: &[PathBuf],
     options: &Options,
-    control: &Control,
+    context: &Context,
     judges: Vec<Judge>,
     judging: Judging,
 ) -> Result<Vec<Vec<Mark>>> {
@@ -46,7 +46,7 @@ pub(super) fn mark(
     }
     let submissions = Submission::at(paths);
     let each = submissions.iter().map(Some).pad_using(1, |_| None);
-    let recipes = in_parallel(control, each, |it, _| or_mark(method.recipe(it, options)))?;
+    let recipes = in_parallel(context, each, |it, _| or_mark(method.recipe(it, options)))?;
     let languages = recipes
         .iter()
         .flatten()
@@ -54,38 +54,38 @@ pub(super) fn mark(
         .unique_by(|it| &it.name)
         .collect_vec();
     let stated = method.stated();
-    let enclose = || enclose(&submissions, stated, &languages, options, &control.stop);
+    let enclose = || enclose(&submissions, stated, &languages, options, &context.stop);
     let enclosure = options.is_confined.then(enclose).transpose()?;
-    let control = &control.on_at_most(enclosure.as_ref().map_or(usize::MAX, |it| it.cores));
+    let context = &context.on_at_most(enclosure.as_ref().map_or(usize::MAX, |it| it.cores));
 
     let counts = judges.iter().all(wants_count);
     let callers_files = stated.into_iter().flat_map(Commands::named_paths);
     let setting = &Setting {
         options,
         enclosure: enclosure.as_ref(),
-        values: &shared_values(&languages, counts, &control.stop)?,
+        values: &shared_values(&languages, counts, &context.stop)?,
         has_semaphores: callers_files.into_iter().any(|path| uses_multiprocessing(&path)),
     };
     let tried = languages.into_iter().filter(|_| options.is_confined);
     let samples =
-        in_parallel(control, tried, |language, stop| try_sample(language, setting, stop))?;
+        in_parallel(context, tried, |language, stop| try_sample(language, setting, stop))?;
 
     let fraction = 1.0 / (recipes.len() * (1 + judges.len())) as f64;
-    let entrants = in_parallel(control, recipes.into_iter(), |recipe, stop| {
+    let entrants = in_parallel(context, recipes.into_iter(), |recipe, stop| {
         let built = match recipe {
             Ok(recipe) => build(recipe, &samples, setting, counts, stop),
             Err(mark) => Ok(Err(mark)),
         };
-        control.advance(fraction);
+        context.advance(fraction);
         built
     })?;
-    run_all(&entrants, control, judges, fraction, |entrant, judge, stop| {
+    run_all(&entrants, context, judges, fraction, |entrant, judge, stop| {
         judging::mark(entrant, setting, judge, judging, stop)
     })
 }
 
 fn in_parallel<T: Send, O: Send>(
-    control: &Control,
+    context: &Context,
     tasks: impl Iterator<Item = T> + Send,
     work: impl Fn(T, &Stop) -> Result<O> + Sync,
 ) -> Result<Vec<O>> {
@@ -94,7 +94,7 @@ fn in_parallel<T: Send, O: Send>(
         results.push(result);
         Ok(Flow::Continue(()))
     };
-    let _never_breaks = pool::map(control, tasks.map(Ok), || &work, keep)?;
+    let _never_breaks = pool::map(context, tasks.map(Ok), || &work, keep)?;
     Ok(results)
 }
 
@@ -175,7 +175,7 @@ fn build(
 /// Each run advances the progress by `fraction`.
 fn run_all(
     entrants: &[Ready<Entrant>],
-    control: &Control,
+    context: &Context,
     judges: Vec<Judge>,
     fraction: f64,
     mark: impl Fn(&Entrant, &Judge, &Stop) -> Result<Mark> + Sync,
@@ -211,9 +211,9 @@ fn run_all(
         if !is_skipped(&cell) {
             marks[cell.submission][cell.problem] = mark;
         }
-        control.advance(fraction);
+        context.advance(fraction);
         Ok(Flow::Continue(()))
     };
-    let _never_breaks = pool::map(control, cells, || work, keep)?;
+    let _never_breaks = pool::map(context, cells, || work, keep)?;
     Ok(marks)
 }

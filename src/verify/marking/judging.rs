@@ -119,7 +119,7 @@ fn verdict_on(
     let opened = File::open(answer).context("cannot read what it wrote");
     let verdict = opened.and_then(|answer| judging(judge, answer)).or_else(Verdict::try_from)?;
     // The caller's deadline is no verdict on a submission.
-    judge.control.stop.check()?;
+    judge.context.stop.check()?;
     match method.filter(|_| verdict.outcome == Outcome::Unreadable) {
         Some(method) => {
             refusal(format!("what `{method}` returned is no answer, as JSON: {}", verdict.summary))

@@ -30,7 +30,7 @@ mod toolchain;
 
 use super::judge::Judge;
 use crate::run::{IoContext, quoted};
-use crate::{Error, Result, Search};
+use crate::{Context, Error, Result};
 use command::Commands;
 pub use download::{Download, Student, Submission, submissions_in};
 use entry::EntryPoint;
@@ -178,21 +178,29 @@ impl Marking {
     }
 
     /// Marks programs that write boards or a count. Gives a row for each submission, with a mark
-    /// for each judge's problem. `search` lends its threads, its switch and its monitor.
-    pub fn check(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
+    /// for each judge's problem.
+    pub fn check(
+        &self,
+        context: &impl AsRef<Context>,
+        judges: Vec<Judge>,
+    ) -> Result<Vec<Vec<Mark>>> {
         let judges = match self.is_leetcode() {
             true => judging::in_leetcodes_form(judges)?,
             false => judges,
         };
-        self.mark_all(search, judges, judging::check_unless_bloated)
+        self.mark_all(context.as_ref(), judges, judging::check_unless_bloated)
     }
 
     /// The same for programs that write a formula.
-    pub fn audit(&self, search: &Search, judges: Vec<Judge>) -> Result<Vec<Vec<Mark>>> {
+    pub fn audit(
+        &self,
+        context: &impl AsRef<Context>,
+        judges: Vec<Judge>,
+    ) -> Result<Vec<Vec<Mark>>> {
         if self.is_leetcode() {
             return Err(Error::input("LeetCode's methods give no formula to audit"));
         }
-        self.mark_all(search, judges, |judge, formula| judge.audit(formula))
+        self.mark_all(context.as_ref(), judges, |judge, formula| judge.audit(formula))
     }
 
     fn is_leetcode(&self) -> bool {
@@ -201,7 +209,7 @@ impl Marking {
 
     fn mark_all(
         &self,
-        search: &Search,
+        context: &Context,
         judges: Vec<Judge>,
         judging: Judging,
     ) -> Result<Vec<Vec<Mark>>> {
@@ -213,7 +221,7 @@ impl Marking {
                 *commands = commands.clone().anchored(&options.supplied);
             }
         }
-        class::mark(&method, submissions, options, &search.control, judges, judging)
+        class::mark(&method, submissions, options, context, judges, judging)
     }
 }
 

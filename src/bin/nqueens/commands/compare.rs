@@ -81,7 +81,7 @@ fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
     let encodings = if args.amo.is_empty() { &Amo::CONCRETE[..] } else { &args.amo };
     let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
     for &amo in encodings {
-        let measured = comparison.measure(&session.search(), &problem, amo)?;
+        let measured = comparison.measure(&session.context(), &problem, amo)?;
         let (stats, seconds) = (measured.stats, measured.time.as_secs_f64());
         let [variables, clauses, conflicts] =
             [stats.variables, stats.clauses, stats.conflicts].map(Cell::from);
@@ -117,7 +117,7 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
         let file = loaded.as_ref().map_err(|exit| exit.message.as_deref().unwrap_or_default());
         let regular =
             Some(path.as_path()).filter(|path| path.is_file() && !is_standard_stream(Some(path)));
-        contest.add_file(&session.search(), &input_name(Some(path)), file, regular)?;
+        contest.add_file(&session.context(), &input_name(Some(path)), file, regular)?;
     }
     let printing = match args.json {
         true => output.finish(contest.json_lines()),

@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&RunArgs { threads: args.threads, ..args.time.run_args() });
-    let verdict = verify_on(&session.search(), &args.folder, args.checker.as_deref())?;
+    let verdict = verify_on(&session.context(), &args.folder, args.checker.as_deref())?;
     if args.json {
         announce_json(verdict, &args.folder)
     } else {

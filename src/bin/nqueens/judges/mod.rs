@@ -162,8 +162,8 @@ impl BatchArgs {
         let feedback = self.running.feedback.as_ref();
         let feedback = feedback.map(|folder| Feedback::create(folder, &submissions)).transpose()?;
         let marks = match subject {
-            Subject::Answers => marking.check(&session.search(), judges)?,
-            Subject::Formulas => marking.audit(&session.search(), judges)?,
+            Subject::Answers => marking.check(&session.context(), judges)?,
+            Subject::Formulas => marking.audit(&session.context(), judges)?,
         };
         drop(session);
 

@@ -62,7 +62,7 @@ pub(super) fn find_and_judge(judge: &Judge, cnf: &Cnf) -> Result<Verdict> {
     if let Some(acquittal) = inquiry.try_readings(Reading::usual(cnf, problem)?)? {
         return Ok(acquittal);
     }
-    judge.control.stop.check()?;
+    judge.context.stop.check()?;
     let recovered = recovery::numberings(cnf, &inquiry.choices, problem)?;
     let recovered = recovered.into_iter().map(|it| Reading::new(Origin::Clauses, it));
     if let Some(acquittal) = inquiry.try_readings(recovered.collect())? {
@@ -79,7 +79,7 @@ impl Inquiry<'_> {
     fn try_readings(&mut self, readings: Vec<Reading>) -> Result<Option<Verdict>> {
         let problem = self.judge.problem();
         for reading in readings {
-            self.judge.control.stop.check()?;
+            self.judge.context.stop.check()?;
             let mut orientations = reading.orientations(problem);
             orientations[1..].sort_by_cached_key(|it| it.misplaced_units(self.cnf, problem));
             let upright = &orientations[0];
@@ -87,7 +87,7 @@ impl Inquiry<'_> {
                 continue;
             }
             self.tried.push(upright.variables.clone());
-            self.judge.control.stop.check()?;
+            self.judge.context.stop.check()?;
             let mut links =
                 Links::among(&upright.members(), self.cnf, &self.choices, problem.size());
             let fit = Fit::new(&upright.variables, &mut links);
@@ -188,21 +188,21 @@ impl Inquiry<'_> {
     /// Whether these variables have as many models as the problem has solutions. If not, no order
     /// of them is right. Where the solutions are too many to count so, the links have to suffice.
     fn may_be_right_if_renamed(&self, reading: &Reading) -> Result<bool> {
-        let Judge { unique, control, .. } = self.judge;
+        let Judge { unique, context, .. } = self.judge;
         let solutions = self.judge.count(*unique)?;
         let Some(solutions) = solutions.filter(|&count| count <= COUNTED_SOLUTIONS) else {
             return Ok(false);
         };
         let highest = self.cnf.highest().max(reading.variables.highest());
         let models =
-            Solver::new(self.cnf, highest, control).count(&reading.members(), solutions + 1)?;
+            Solver::new(self.cnf, highest, context).count(&reading.members(), solutions + 1)?;
         Ok(models.is_none_or(|models| models == solutions))
     }
 
     /// What can be said when the links prove nothing, as when gates hide them.
     fn judge_by_one_model(self) -> Result<Verdict> {
         let problem = self.judge.problem();
-        let found = Solver::new(self.cnf, self.cnf.highest(), &self.judge.control).ask(&[])?;
+        let found = Solver::new(self.cnf, self.cnf.highest(), &self.judge.context).ask(&[])?;
         if let Found::Model(model) = &found {
             let shows_a_solution = |reading: &&Reading| {
                 let queens = decode::queens(&[], model, |it| reading.variables.square(it));

@@ -96,8 +96,11 @@ impl Monitor {
     }
 }
 
+/// What a job runs with: its threads, its stop switch and its monitor. A call that takes one also
+/// takes a [`Search`](crate::Search), for the context that it has.
 #[derive(Clone, Debug)]
-pub(crate) struct Control {
+#[must_use]
+pub struct Context {
     pub(crate) threads: usize,
     pub(crate) stop: Stop,
     pub(crate) monitor: Arc<Monitor>,
@@ -108,41 +111,47 @@ pub(crate) struct Control {
 static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
-impl Default for Control {
-    fn default() -> Control {
-        Control {
-            threads: *CORES,
-            stop: Stop::new(),
-            monitor: Arc::default(),
-            reports_progress: true,
-        }
+impl Default for Context {
+    fn default() -> Context {
+        Context::new(None, Stop::new(), Arc::default())
     }
 }
 
-impl Control {
+impl AsRef<Context> for Context {
+    fn as_ref(&self) -> &Context {
+        self
+    }
+}
+
+impl Context {
+    /// `None` is a thread for each core.
+    pub fn new(threads: Option<usize>, stop: Stop, monitor: Arc<Monitor>) -> Context {
+        Context { threads: threads.unwrap_or(*CORES), stop, monitor, reports_progress: true }
+    }
+
     /// How many of its threads can run at once.
     pub(crate) fn cores(&self) -> usize {
         self.threads.min(*CORES)
     }
 
     /// The same job under another switch.
-    pub(crate) fn under(&self, stop: Stop) -> Control {
-        Control { stop, ..self.clone() }
+    pub(crate) fn under(&self, stop: Stop) -> Context {
+        Context { stop, ..self.clone() }
     }
 
     /// The same job on at most so many threads.
-    pub(crate) fn on_at_most(&self, threads: usize) -> Control {
-        Control { threads: self.threads.min(threads), ..self.clone() }
+    pub(crate) fn on_at_most(&self, threads: usize) -> Context {
+        Context { threads: self.threads.min(threads), ..self.clone() }
     }
 
     /// For a job within this one, under `stop`. Its work adds to the statistics.
-    pub(crate) fn without_progress(&self, stop: &Stop) -> Control {
-        Control { stop: stop.clone(), reports_progress: false, ..self.clone() }
+    pub(crate) fn without_progress(&self, stop: &Stop) -> Context {
+        Context { stop: stop.clone(), reports_progress: false, ..self.clone() }
     }
 
     /// For a job within this one, under `stop`, whose work stays out of the statistics too.
-    pub(crate) fn with_own_monitor(&self, stop: &Stop) -> Control {
-        Control { monitor: Arc::default(), ..self.without_progress(stop) }
+    pub(crate) fn with_own_monitor(&self, stop: &Stop) -> Context {
+        Context { monitor: Arc::default(), ..self.without_progress(stop) }
     }
 
     /// Notes that the engine of this `name` starts on the job, from the beginning.

@@ -3,7 +3,7 @@
 use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
 use crate::problem::division::{Assignment, CUT_WORK_PER_SQUARE, Divisible, Grain, Prefix, Units};
-use crate::problem::{difficulty, shard::Shard};
+use crate::problem::{mean_field, shard::Shard};
 use crate::run::{Context, Flow};
 use crate::{Result, Stop};
 
@@ -44,7 +44,7 @@ pub(crate) fn count_units(
 /// One share of the division `lines-1`.
 pub(super) fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     let group = symmetry::group(position);
-    let work = difficulty::work(&position.open) / group.len() as f64;
+    let work = mean_field::work(&position.open) / group.len() as f64;
     let whole = Orbit::new(position.clone(), group);
     // Even a small board is cut once, which is where its symmetry pays.
     let cubes = match whole.choices() {
@@ -75,7 +75,7 @@ pub(super) fn prober<'a>(
             let squares = orbit.open().len() as f64 + 1.0;
             *spent += 3.0 * CUT_WORK_PER_SQUARE as f64 * squares;
             let is_whole = orbit.position.queens.len() == position.queens.len();
-            if dense && !is_whole && !orbit.must_be_cut() && difficulty::work(orbit.open()) <= bound
+            if dense && !is_whole && !orbit.must_be_cut() && mean_field::work(orbit.open()) <= bound
             {
                 *spent += PROBE_WORK_PER_ROW * orbit.position.rows_left() as f64;
                 let unit = kernel.probe_count(&orbit.position, rng);

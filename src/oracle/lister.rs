@@ -9,7 +9,7 @@ use super::{backtrack, counter, orbit::Orbit, position::Position};
 use crate::Result;
 use crate::problem::division::Divisible;
 use crate::problem::sink::{self, Outlet, Sink};
-use crate::problem::{difficulty, shard::Shard};
+use crate::problem::{mean_field, shard::Shard};
 use crate::run::{Context, Flow, Stats};
 
 /// A cube with less estimated work takes milliseconds, and is not split.
@@ -131,7 +131,7 @@ impl<'a> Lister<'a> {
 /// The cubes that `orbit` falls into, unless it is a task as it is.
 fn split(orbit: &Orbit, task_work: f64) -> Option<Vec<Orbit>> {
     let open = orbit.open();
-    let is_large = || open.len() <= SPLIT_SQUARES && difficulty::work(open) > task_work;
+    let is_large = || open.len() <= SPLIT_SQUARES && mean_field::work(open) > task_work;
     let mut choices = (orbit.must_be_cut() || is_large()).then(|| orbit.choices())??;
     choices.sort_by_key(|square| backtrack::scatter(square.row() as i32, square.column() as i32));
     Some(choices.into_iter().filter_map(|queen| orbit.child(queen)).collect())

@@ -7,7 +7,7 @@ use super::lister::Lister;
 use super::position::Position;
 use super::symmetry::{self, Images, Motion};
 use crate::problem::sink::{self, Outlet, Sink};
-use crate::problem::{board_list::BoardList, difficulty};
+use crate::problem::{board_list::BoardList, mean_field};
 use crate::run::{Context, Flow};
 use crate::{Result, Square};
 use std::sync::Arc;
@@ -79,7 +79,7 @@ impl Lister<'_> {
         context: &Context,
     ) -> Result<Option<BoardList>> {
         let boards_per_class = if self.unique { group.len() as f64 } else { 1.0 };
-        let expected = difficulty::solutions(&position.open) / boards_per_class;
+        let expected = mean_field::solutions(&position.open) / boards_per_class;
         if expected > room as f64 && !position.open.is_empty() {
             return Ok(None);
         }

@@ -8,7 +8,7 @@
 //! Journals record how many units are done, so a change to the order or to a bound here needs new
 //! names for the divisions.
 
-use super::{difficulty, shard::Shard};
+use super::{mean_field, shard::Shard};
 use crate::run::{Context, Flow, pool};
 use crate::{Error, Result, Square, Stop};
 
@@ -44,7 +44,7 @@ struct Unit<P> {
     work: f64,
 }
 
-/// Bounds on [`difficulty::work`] that suit one engine.
+/// Bounds on [`mean_field::work`] that suit one engine.
 #[derive(Clone, Copy)]
 pub(crate) struct Grain {
     /// A cube this small is not worth cutting.
@@ -72,9 +72,9 @@ impl<P: Divisible> Units<P> {
     ) -> Units<P> {
         let bundle = (work / bundles_to_deal(shares)).max(grain.least);
         let mut bundles = Walk { bound: bundle, waiting: Vec::new(), path: Vec::new() };
-        let total: f64 = cubes.iter().map(|cube| difficulty::work(cube.open())).sum();
+        let total: f64 = cubes.iter().map(|cube| mean_field::work(cube.open())).sum();
         for cube in cubes.into_iter().rev() {
-            let work = difficulty::work(cube.open());
+            let work = mean_field::work(cube.open());
             let fraction = f64::from(shares) * work / total;
             let fraction = if fraction.is_finite() { fraction } else { 0.0 };
             bundles.waiting.push(Unit { cube, fraction, work });
@@ -167,7 +167,7 @@ impl<P: Divisible> Walk<P> {
                     let work = if parent.work <= self.bound {
                         parent.work
                     } else {
-                        difficulty::work(cube.open())
+                        mean_field::work(cube.open())
                     };
                     Unit { cube, fraction: parent.fraction, work }
                 }
@@ -298,7 +298,7 @@ mod tests {
             let share = |index| {
                 Units::new(
                     vec![whole.clone()],
-                    difficulty::work(&whole.open),
+                    mean_field::work(&whole.open),
                     grain,
                     Shard { index, shares },
                 )

@@ -3,8 +3,8 @@
 pub(crate) mod board_list;
 pub(crate) mod board_set;
 pub(crate) mod constraint;
-pub(crate) mod difficulty;
 pub(crate) mod division;
+pub(crate) mod mean_field;
 pub(crate) mod published;
 pub(crate) mod rules;
 pub(crate) mod shard;

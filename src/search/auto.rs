@@ -11,6 +11,7 @@ use crate::oracle::{forecast, position::Position};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::shard::Shard;
 use crate::run::Context;
+use crate::solve::difficulty::Difficulty;
 use crate::solve::schedule::{MILLISECOND, Schedule, Turn};
 use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Result};
@@ -83,7 +84,9 @@ impl Search {
             return Ok(Engine::Sat);
         };
         let was_cut_short = trial.spent >= LONGEST_DRY_RUN;
-        let may_win = was_cut_short && (trial.work_left() < native.work || sat.is_tight()?);
+        let may_win = was_cut_short
+            && (trial.work_left() < native.work
+                || Difficulty::is_tight(problem, &self.context.stop)?);
         Ok(if may_win { Engine::Sat } else { native.engine })
     }
 

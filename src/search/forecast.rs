@@ -6,8 +6,9 @@
 use super::reference;
 use crate::encode::{board::Board, cube::Cube};
 use crate::oracle::kernel;
-use crate::problem::{difficulty, published};
+use crate::problem::{mean_field, published};
 use crate::run::{Context, Flow, limits};
+use crate::solve::difficulty::Difficulty;
 use crate::solve::{dives::weighted::WeightedDives, schedule::MILLISECOND};
 use crate::{Engine, Problem, Remedy, Result, Search};
 
@@ -103,8 +104,8 @@ impl Search {
     /// to report.
     fn needs_the_bound(&self, problem: &Problem) -> bool {
         let Ok(cube) = Board::new(problem).countable() else { return false };
-        let unseen = Search::under(&self.context.with_own_monitor(&self.context.stop));
-        !cube.is_starved() && unseen.sat_engine(problem).needs_the_bound(&cube).unwrap_or(false)
+        !cube.is_starved()
+            && Difficulty::of(&cube, &self.context.stop).is_ok_and(|it| it.kind.needs_the_bound())
     }
 }
 
@@ -137,7 +138,7 @@ pub(crate) fn guess(problem: &Problem, unique: bool) -> f64 {
     let Some(cube) = Board::new(problem).cube_within(limits::COUNT_SQUARES) else {
         return f64::INFINITY;
     };
-    if cube.is_starved() { 0.0 } else { difficulty::solutions(&cube.open) / MARGIN }
+    if cube.is_starved() { 0.0 } else { mean_field::solutions(&cube.open) / MARGIN }
 }
 
 /// The [`guess`], as far as a moment's search bears it out.

@@ -2,8 +2,8 @@
 //! answers. It comes from the oracle wherever that can, and says so where it does not.
 
 use crate::oracle::{counter, join, kernel::Kernel, lister::Lister, position::Position};
-use crate::problem::{difficulty, rules::Rules};
 use crate::problem::{division::Assignment, shard::Shard};
+use crate::problem::{mean_field, rules::Rules};
 use crate::run::{Context, Flow, limits};
 use crate::solve::engine::SatEngine;
 use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
@@ -44,7 +44,7 @@ pub(crate) fn count(problem: &Problem, unique: bool, context: &Context) -> Resul
             return Ok(Some(0));
         }
         if position.open.len() > limits::COUNT_SQUARES
-            || difficulty::solutions(&position.open) > HOPELESS_SOLUTIONS
+            || mean_field::solutions(&position.open) > HOPELESS_SOLUTIONS
         {
             return Ok(None);
         }
@@ -56,7 +56,7 @@ pub(crate) fn count(problem: &Problem, unique: bool, context: &Context) -> Resul
 /// The count by whichever native counter is quicker.
 pub(crate) fn count_natively(position: &Position, unique: bool, context: &Context) -> Result<u128> {
     let joined = position.rows_left() >= JOINED_ROWS
-        && difficulty::solutions(&position.open) > JOINED_SOLUTIONS;
+        && mean_field::solutions(&position.open) > JOINED_SOLUTIONS;
     let count_units = if joined { join::count_units } else { counter::count_units };
     let whole = Assignment::fresh(Shard::WHOLE);
     Ok(count_units(position, unique, whole, context, Kernel::fastest)?.count)

@@ -6,7 +6,7 @@
 
 use super::{Search, forecast};
 use crate::encode::{board::Board, cube::Cube, symmetry, symmetry::Symmetry};
-use crate::problem::difficulty;
+use crate::problem::mean_field;
 use crate::run::{Flow, limits};
 use crate::solve::dives::weighted::{Draw, Effort, WeightedDives};
 use crate::{Error, Problem, Remedy, Result, Solution};
@@ -51,7 +51,7 @@ impl Search {
             Remedy::SmallerBoard,
         )?;
         let wanted = self.limit.unwrap_or(1);
-        let expected = difficulty::solutions(&cube.open);
+        let expected = mean_field::solutions(&cube.open);
         let are_few = expected <= LISTED_SOLUTIONS.max(4.0 * wanted as f64) && !self.always_dive;
         // Dives hold each board twice.
         let room = room(problem) / if are_few { 1 } else { 2 };

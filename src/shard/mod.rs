@@ -21,6 +21,7 @@ pub use merge::{Merge, Merged, Total};
 use crate::encode::{board::Board, symmetry};
 use crate::problem::division::{Assignment, Prefix};
 use crate::search::least;
+use crate::solve::difficulty::Difficulty;
 use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Remedy, Result, Search, Solution};
 use format::Answer;
@@ -48,7 +49,7 @@ pub fn count_share(
     let method = search.engine.method();
     let mut division = Division::named(method.division(problem)?)?;
     // Units know nothing of the bound, which a tight board cannot do without.
-    if search.engine == Engine::Sat && search.sat_engine(problem).is_tight()? {
+    if search.engine == Engine::Sat && Difficulty::is_tight(problem, &search.context.stop)? {
         division = PATHS;
     }
     let Some(path) = journal else {

@@ -14,8 +14,8 @@ use super::scope::{Checkpoint, Share, Strategy};
 use super::tree::Tree;
 use crate::Result;
 use crate::encode::{cube::Cube, symmetry};
-use crate::problem::difficulty;
 use crate::problem::division::{Grain, Units};
+use crate::problem::mean_field;
 use crate::problem::shard::Shard;
 use crate::run::Flow;
 use std::collections::VecDeque;
@@ -41,7 +41,7 @@ const LONGEST_HUNT: u64 = 20_000 * MILLISECOND;
 /// One share of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
 pub(super) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
     let cubes = symmetry::least_cubes(whole, job.symmetries);
-    let work = cubes.iter().map(|cube| difficulty::work(&cube.open)).sum();
+    let work = cubes.iter().map(|cube| mean_field::work(&cube.open)).sum();
     Units::new(cubes, work, GRAIN, shard)
 }
 

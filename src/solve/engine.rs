@@ -1,11 +1,12 @@
 //! The `sat` engine: lists or counts a problem's boards by the methods of its plan.
 
 use super::cut;
+use super::difficulty::{Difficulty, Kind};
 use super::job::{First, Job, Tuning};
 use super::leaves::Goal;
 use super::neighbours;
 use super::placement::Placement;
-use super::plan::{Kind, Plan, Profile};
+use super::plan::Plan;
 use super::race::{self, Race};
 use super::schedule::{Schedule, Turn, Weight};
 use super::scope::{Scope, Share};
@@ -14,7 +15,7 @@ use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{board::Board, cube::Cube};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, shard::Shard};
-use crate::run::{Context, Flow, limits};
+use crate::run::{Context, Flow, Stats, limits};
 use crate::{Error, Problem, Result, Stop};
 
 /// How the turns of a listing ended.
@@ -145,7 +146,7 @@ impl<'a> SatEngine<'a> {
             return Ok(None);
         }
         let whole = self.board.divisible()?;
-        Ok(Some(match Profile::of(self.job(), &whole)?.kind {
+        Ok(Some(match Difficulty::of(&whole, &self.context.stop)?.kind {
             kind if kind.needs_the_bound() => cut::under_bound(self.job(), &whole, shard)?,
             _ => cut::for_lookahead(self.job(), whole, shard)?,
         }))
@@ -166,22 +167,12 @@ impl<'a> SatEngine<'a> {
         assignment.sum(units, self.context, || count)
     }
 
-    /// Whether few sets of diagonals could hold the queens, so that only the bound can count them.
-    pub(crate) fn is_tight(&self) -> Result<bool> {
-        let context = &self.context.with_own_monitor(&self.context.stop);
-        let job = Job { context, ..self.job() };
-        Ok(Profile::of(job, &self.board.countable()?)?.kind == Kind::Tight)
-    }
-
-    /// Whether the board, which `cube` is, is tight or refuted by the linear bound at once.
-    pub(crate) fn needs_the_bound(&self, cube: &Cube) -> Result<bool> {
-        Ok(Profile::of(self.job(), cube)?.kind.needs_the_bound())
-    }
-
     /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.
     pub(crate) fn is_refuted(&self, cube: &Cube) -> Result<bool> {
-        Ok(self.board.problem.is_constrained()
-            && Profile::of(self.job(), cube)?.kind == Kind::Refuted)
+        let is_refuted = self.board.problem.is_constrained()
+            && Difficulty::of(cube, &self.context.stop)?.kind == Kind::Refuted;
+        self.context.record(Stats { refuted: is_refuted.into(), ..Stats::default() });
+        Ok(is_refuted)
     }
 }
 

@@ -8,6 +8,7 @@ mod beam;
 pub(crate) mod blocking;
 pub(crate) mod bound;
 mod cut;
+pub(crate) mod difficulty;
 pub(crate) mod dives;
 pub(crate) mod engine;
 pub(crate) mod external;

@@ -15,7 +15,7 @@ use super::schedule::Turn;
 use super::scope::{Checkpoint, Strategy};
 use crate::decode::Decoder;
 use crate::encode::{cube::Cube, symmetry};
-use crate::problem::difficulty;
+use crate::problem::mean_field;
 use crate::run::pool::{self, Outbox};
 use crate::run::{Flow, Stats};
 use crate::{Error, Result, Stop};
@@ -296,7 +296,7 @@ impl Subtree {
     fn of_cubes(cubes: Vec<Cube>, fraction: f64) -> Vec<Subtree> {
         let sizes: Vec<f64> = match &cubes[..] {
             [_] => vec![1.0],
-            _ => cubes.iter().map(|cube| difficulty::work(&cube.open).clamp(1.0, 1e300)).collect(),
+            _ => cubes.iter().map(|cube| mean_field::work(&cube.open).clamp(1.0, 1e300)).collect(),
         };
         let whole: f64 = sizes.iter().sum();
         let subtree = |(cube, size): (Cube, f64)| {

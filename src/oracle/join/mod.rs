@@ -16,8 +16,8 @@ use super::counter;
 use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::orbit::each_kept_by;
 use super::position::Position;
-use crate::problem::difficulty;
 use crate::problem::division::{Assignment, Prefix};
+use crate::problem::mean_field;
 use crate::run::Context;
 use crate::{Error, Problem, Remedy, Result, Stop};
 use lines::Lines;
@@ -51,7 +51,7 @@ pub(crate) fn admit(problem: &Problem) -> Result<Option<Position>> {
 pub(crate) fn suits(position: &Position) -> bool {
     let rows = position.rows_left();
     let repays = rows <= ALWAYS_JOINED_ROWS
-        || difficulty::work(&position.open) > (8_u64 << rows.min(32)) as f64;
+        || mean_field::work(&position.open) > (8_u64 << rows.min(32)) as f64;
     (2..=kernel::COLUMNS).contains(&position.size) && repays
 }
 

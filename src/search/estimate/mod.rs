@@ -7,14 +7,14 @@ use super::heat::{Counts, HeatMap, admit_heat_map};
 use super::{Search, reference};
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
-use crate::problem::difficulty;
+use crate::problem::mean_field;
 use crate::run::limits;
 use crate::{Error, Problem, Remedy, Result};
 use std::{cell::RefCell, fmt};
 use sums::Sums;
 
 /// Dives take four times as long for half the error. So a native count is the quicker while its
-/// [`difficulty::work`] times the square of the error is below this.
+/// [`mean_field::work`] times the square of the error is below this.
 const NATIVE_WORK: f64 = 64_000.0;
 
 /// A count that may be only approximate. It is held as natural logarithms, since the count of a
@@ -94,7 +94,7 @@ impl Search {
             && let Ok(Some(position)) = Position::countable(problem)
             && counter::suits_kernel(&position)
         {
-            let work = difficulty::work(&position.open)
+            let work = mean_field::work(&position.open)
                 / crate::oracle::symmetry::group(&position).len() as f64;
             if work * error * error <= NATIVE_WORK && !self.sat_engine(problem).is_refuted(&cube)? {
                 return reference::count_natively(&position, false, &self.context)

@@ -4,7 +4,7 @@
 use super::Estimate;
 use super::sums::{FEWEST_DIVES, Sums};
 use crate::encode::cube::Cube;
-use crate::problem::{difficulty, rules::Rules};
+use crate::problem::{mean_field, rules::Rules};
 use crate::run::{Flow, limits};
 use crate::search::heat::Counts;
 use crate::solve::dives::weighted::{Effort, WeightedDives};
@@ -55,7 +55,7 @@ impl Search {
             .map(|counts| (counts, move |columns: &[u32]| counts.borrow_mut().add(rules, columns)));
         let mut schedule = Schedule::new(SHORTEST_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
-            let expected = difficulty::solutions(&cube.open);
+            let expected = mean_field::solutions(&cube.open);
             let count = match &mut tally {
                 None => engine.counting(cube, Scope::default())?,
                 Some((counts, add)) => {

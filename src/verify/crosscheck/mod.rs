@@ -3,7 +3,7 @@
 mod random;
 
 use crate::encode::board::Board;
-use crate::problem::{Sink, board_list::BoardList, difficulty, published, rules};
+use crate::problem::{Sink, board_list::BoardList, mean_field, published, rules};
 use crate::run::Flow;
 use crate::search::{forecast, outside, sorted};
 use crate::{Engine, Error, Problem, Result, Search};
@@ -58,7 +58,7 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     check.compare("sat", true, |sink| cubes.list(problem, sink))?;
     context.record(cubes.context.monitor.stats());
     let plain_is_quick =
-        difficulty::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
+        mean_field::work(&cube.open) <= SLOW_ENGINE_WORK && cube.open.len() <= SLOW_ENGINE_SQUARES;
     check.compare("plain", plain_is_quick, |sink| search(Engine::Plain).list(problem, sink))?;
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
     let permutations = |sink: &mut dyn Sink| search(Engine::Permutation).list(problem, sink);

@@ -1,4 +1,5 @@
-//! Rough sizes of a search, from its open squares alone. They plan work and never answer.
+//! Mean-field estimates of the size of a search, from its open squares alone. They plan work and
+//! never answer.
 
 use crate::Square;
 use rustc_hash::FxHashMap;

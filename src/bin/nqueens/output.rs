@@ -214,6 +214,10 @@ impl BoardOutput {
         self.output.append(&self.text)
     }
 
+    pub fn write_all(&mut self, boards: &[Solution]) -> Result<()> {
+        boards.iter().try_for_each(|board| self.write(board))
+    }
+
     /// Writes the solutions in `shard`. The outer error is the search's, and the inner the output's.
     pub fn list(
         &mut self,

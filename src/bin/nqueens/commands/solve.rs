@@ -7,14 +7,17 @@ use crate::output::{BoardOutput, Output, note_ending};
 use crate::session::Session;
 use crate::terminal::{colour_on, note, tip, warn_unused};
 use crate::wording::{constraint_flags, counted, no_solutions, unsettled};
-use nqueens_sat::render::{Format, Order};
+use nqueens_sat::render::Format;
 use nqueens_sat::shard::{Shard, find_in_share, list_share};
 use nqueens_sat::verify::{Explanation, explain};
-use nqueens_sat::{Engine, Error, Problem, ProblemFile, Search};
+use nqueens_sat::{Engine, Error, ProblemFile, Sample, Search};
 use std::{io::IsTerminal, ops::ControlFlow, path::PathBuf};
 
 /// A longer drawing of an explanation would only flood the terminal.
 const DRAWN_BYTES: usize = 1 << 17;
+const JOURNAL_NEEDS_LIMIT: &str = "--journal needs --limit 1: a journal cannot know which boards of a \
+    listing have reached their reader, so a resumed one would lose or repeat some; divide it with \
+    --shard instead";
 
 /// List the solutions
 #[derive(clap::Args)]
@@ -71,177 +74,189 @@ pub struct Args {
     run: RunArgs,
 }
 
-impl Args {
-    fn format(&self) -> Format {
-        if self.json { Format::Jsonl } else { self.format }
-    }
-
-    fn shard(&self) -> Result<Option<Shard>> {
-        Ok(self.shard.as_deref().map(str::parse).transpose()?)
-    }
-
-    fn search(&self, session: &Session) -> Result<Search> {
-        let search = self.engine.apply(session.search(), Engine::Sat)?.unique(self.unique);
-        let search = search.sort(self.sort || self.format() == Format::Leetcode);
-        Ok(match self.limit {
-            Some(limit) => search.limit(limit),
-            None if self.random => search.limit(1),
-            None => search,
-        })
-    }
-
-    /// Whether the boards are to be the first in sorted order. A share's least are out of reach.
-    fn wants_the_least(&self, search: &Search, problem: &Problem) -> bool {
-        let is_limited_share = self.shard.is_some() && self.limit.is_some();
-        self.sort || (!is_limited_share && self.format().needs_sorted_search(search, problem))
-    }
+/// Where the boards come from.
+enum Source {
+    Random {
+        seed: Option<u64>,
+        always_dive: bool,
+    },
+    /// A search for one board, which can be resumed.
+    Journal(PathBuf),
+    Listing,
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    if args.journal.is_some() && args.limit != Some(1) {
-        return Err(Exit::usage(
-            "--journal needs --limit 1: a journal cannot know which boards of a listing have reached \
-             their reader, so a resumed one would lose or repeat some; divide it with --shard instead",
-        ));
-    }
-    let shard = args.shard()?;
+/// What the arguments ask for.
+struct Job {
+    file: ProblemFile,
+    search: Search,
+    source: Source,
+    shard: Option<Shard>,
+    format: Format,
+    unique: bool,
+    limit: Option<u64>,
+    /// Whether the boards are the first in sorted order.
+    is_sorted: bool,
+    explains_in_json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
     let mut session = Session::start(&args.run);
     session.shows_json_stats = args.json;
-    let file = args.problem.load_boards_or_classes()?;
-    args.unique |= file.is_unique();
-    args.engine.note_reencoding(&file);
-    let format = args.format();
-    let search = args.search(&session)?;
-    // Shares must all have one engine.
-    let is_free = !args.engine.is_named() && !args.random && shard.is_none();
-    if is_free && std::io::stderr().is_terminal() && !format.is_picture() {
+    let job = Job::new(&args, &session)?;
+    let Job { file, search, format, .. } = &job;
+    // Shards must all have one engine.
+    let is_engine_free = !args.engine.is_named() && !args.random && job.shard.is_none();
+    if is_engine_free && std::io::stderr().is_terminal() && !format.is_picture() {
         search.quicker_listing(&file.problem).into_iter().for_each(tip);
     }
-    // A share may be small however many solutions there are.
-    if shard.is_none() {
-        format.admit(&search, &file.problem)?;
+    // A shard may be small however many solutions there are.
+    if job.shard.is_none() {
+        format.admit(search, &file.problem)?;
     }
     let output = Output::open(args.output.as_deref())?;
     let on_terminal = output.is_terminal();
-    let mut boards = BoardOutput::new(output, format, &file.problem)?;
-    if args.random {
-        write_random(&args, &search, &file.problem, &mut boards)?;
-    } else {
-        write_found(&args, &session, &file, &mut boards)?;
-    }
+    let mut boards = BoardOutput::new(output, *format, &file.problem)?;
+    job.write(&args.engine, &session, &mut boards)?;
 
     let found = boards.written();
-    let has_none = found == 0 && args.limit != Some(0);
+    let has_none = found == 0 && job.limit != Some(0);
     if has_none && args.explain {
         note("no solutions");
         // Another engine may be unable to search the far emptier boards that this tries.
-        let search = session.search();
-        show_explanation(explain(&search, &file.problem)?, &args, &file, boards)?;
+        job.show_explanation(explain(&session.search(), &file.problem)?, boards)?;
     } else {
-        match shard.filter(|&shard| shard != Shard::WHOLE) {
+        match job.shard.filter(|&shard| shard != Shard::WHOLE) {
             Some(shard) if has_none => note(format_args!("share {shard} has no board")),
-            None if has_none => note(no_solutions(&file)),
+            None if has_none => note(no_solutions(file)),
             _ => {}
         }
         boards.finish()?;
     }
-    note_ending(args.output.as_deref(), format);
+    note_ending(args.output.as_deref(), *format);
     if args.explain && !has_none {
         warn_unused("--explain", "unless the search shows that there is no solution");
     }
     if on_terminal && found > 0 && !args.random {
-        let noun = if args.unique { "fundamental solution" } else { "solution" };
-        let reason = if args.limit == Some(found) { ", as --limit asked" } else { "" };
-        let part = shard.map_or(String::new(), |shard| format!(" in share {shard}"));
-        note(format_args!("{}{part}{reason}", counted(found, noun)));
+        note(job.summary(found));
     }
     Ok(())
 }
 
-fn write_random(
-    args: &Args,
-    search: &Search,
-    problem: &Problem,
-    boards: &mut BoardOutput,
-) -> Result<()> {
-    let search = search.clone().seed(seed_or_drawn(args.seed)).always_dive(args.dive);
-    let sample = search.sample(problem)?;
+impl Job {
+    fn new(args: &Args, session: &Session) -> Result<Job> {
+        let source = match &args.journal {
+            None if args.random => Source::Random { seed: args.seed, always_dive: args.dive },
+            None => Source::Listing,
+            Some(journal) if args.limit == Some(1) => Source::Journal(journal.clone()),
+            Some(_) => return Err(Exit::usage(JOURNAL_NEEDS_LIMIT)),
+        };
+        let shard: Option<Shard> = args.shard.as_deref().map(str::parse).transpose()?;
+        let file = args.problem.load_boards_or_classes()?;
+        args.engine.note_reencoding(&file);
+        let format = if args.json { Format::Jsonl } else { args.format };
+        let unique = args.unique || file.is_unique();
+        let limit = args.limit.or(args.random.then_some(1));
+        let search = args.engine.apply(session.search(), Engine::Sat)?.unique(unique);
+        let search = limit.into_iter().fold(search, Search::limit);
+        // The least boards of a shard are out of reach.
+        let is_limited_shard = shard.is_some() && limit.is_some();
+        let is_sorted = args.sort
+            || (args.random && format == Format::Leetcode)
+            || (!is_limited_shard && format.needs_sorted_search(&search, &file.problem));
+        let search = search.sort(is_sorted);
+        Ok(Job {
+            file,
+            search,
+            source,
+            shard,
+            format,
+            unique,
+            limit,
+            is_sorted,
+            explains_in_json: args.json,
+        })
+    }
+
+    fn write(
+        &self,
+        engine: &EngineArgs,
+        session: &Session,
+        boards: &mut BoardOutput,
+    ) -> Result<()> {
+        let (search, problem) = (&self.search, &self.file.problem);
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let found = match &self.source {
+            &Source::Random { seed, always_dive } => {
+                let search = search.clone().seed(seed_or_drawn(seed)).always_dive(always_dive);
+                let sample = search.sample(problem)?;
+                note_uniformity(&sample, engine);
+                return boards.write_all(&sample.solutions);
+            }
+            Source::Journal(journal) => find_in_share(search, problem, shard, journal)
+                .map(|solution| boards.write_all(solution.as_slice())),
+            Source::Listing if self.format == Format::Leetcode && !self.is_sorted => {
+                let mut held = Vec::new();
+                list_share(search, problem, shard, |solution| {
+                    held.push(solution);
+                    ControlFlow::Continue(())
+                })?;
+                held.sort();
+                return boards.write_all(&held);
+            }
+            Source::Listing => boards.list(search, problem, shard),
+        };
+        let seeks_the_least = self.is_sorted && self.limit.is_some() && shard == Shard::WHOLE;
+        let is_stopped = matches!(found, Err(Error::TimedOut | Error::Interrupted));
+        if is_stopped && seeks_the_least && boards.written() == 0 {
+            note(unsettled(session.monitor.best_so_far(), &self.file));
+        }
+        found?
+    }
+
+    fn summary(&self, found: u64) -> String {
+        let noun = if self.unique { "fundamental solution" } else { "solution" };
+        let part = self.shard.map_or(String::new(), |shard| format!(" in share {shard}"));
+        let reason = if self.limit == Some(found) { ", as --limit asked" } else { "" };
+        format!("{}{part}{reason}", counted(found, noun))
+    }
+
+    /// A picture or JSON takes the place of the empty list of `boards`. A drawing in text goes with
+    /// the words to standard error, where no script can take it for a solution.
+    fn show_explanation(&self, explanation: Explanation, boards: BoardOutput) -> Result<()> {
+        let notation = self.file.notation;
+        if let Some(crowding) = &explanation.crowding {
+            note(crowding);
+        }
+        let flags = constraint_flags(&explanation.core, notation).join(" ");
+        note(format!("{}\n  {flags}", explanation.heading(notation)).trim_end());
+        if let Some(stopped) = explanation.stopped {
+            return Err(Exit::from(stopped));
+        }
+        if self.explains_in_json {
+            return boards.into_output().finish(explanation.to_json() + "\n");
+        }
+        let figure = explanation.figure().notation(notation);
+        let drawing = figure.draw(self.format, colour_on(&std::io::stderr()));
+        if self.format.is_picture() {
+            return boards.into_output().finish(drawing?);
+        }
+        if let Ok(drawing) = drawing
+            && drawing.len() < DRAWN_BYTES
+        {
+            note(drawing.trim_end());
+        }
+        boards.finish()
+    }
+}
+
+fn note_uniformity(sample: &Sample, engine: &EngineArgs) {
     if sample.solutions.is_empty() {
-        return Ok(());
+        return;
     }
     if sample.is_uniform {
         note("exactly uniform: drawn from all the solutions");
     } else {
         note("nearly uniform: drawn by weighted dives");
-        args.engine.warn_of_flags_that_dives_ignore();
+        engine.warn_of_flags_that_dives_ignore();
     }
-    sample.solutions.iter().try_for_each(|solution| boards.write(solution))
-}
-
-fn write_found(
-    args: &Args,
-    session: &Session,
-    file: &ProblemFile,
-    boards: &mut BoardOutput,
-) -> Result<()> {
-    let problem = &file.problem;
-    let shard = args.shard()?.unwrap_or(Shard::WHOLE);
-    let search = args.search(session)?;
-    let wants_the_least = args.wants_the_least(&search, problem);
-    let search = search.sort(wants_the_least);
-    let ended = if let Some(journal) = &args.journal {
-        let found = find_in_share(&search, problem, shard, journal);
-        found.map(|solution| solution.iter().try_for_each(|solution| boards.write(solution)))
-    } else if args.format() == Format::Leetcode && !wants_the_least {
-        let mut order = Order::new(args.format(), false);
-        let hold = |solution| {
-            let _always_held = order.pass(solution);
-            ControlFlow::Continue(())
-        };
-        list_share(&search, problem, shard, hold)
-            .map(|()| order.finish().iter().try_for_each(|solution| boards.write(solution)))
-    } else {
-        boards.list(&search, problem, shard)
-    };
-    let seeks_the_least = wants_the_least && args.limit.is_some() && shard == Shard::WHOLE;
-    if matches!(ended, Err(Error::TimedOut | Error::Interrupted))
-        && seeks_the_least
-        && boards.written() == 0
-    {
-        note(unsettled(session.monitor.best_so_far(), file));
-    }
-    ended?
-}
-
-/// A picture or JSON takes the place of the empty list of `boards`. A drawing in text goes with the
-/// words to standard error, where no script can take it for a solution.
-fn show_explanation(
-    explanation: Explanation,
-    args: &Args,
-    file: &ProblemFile,
-    boards: BoardOutput,
-) -> Result<()> {
-    if let Some(crowding) = &explanation.crowding {
-        note(crowding);
-    }
-    let flags = constraint_flags(&explanation.core, file.notation).join(" ");
-    note(format!("{}\n  {flags}", explanation.heading(file.notation)).trim_end());
-    if let Some(stopped) = explanation.stopped {
-        return Err(Exit::from(stopped));
-    }
-    if args.json {
-        return boards.into_output().finish(explanation.to_json() + "\n");
-    }
-    let format = args.format();
-    let figure = explanation.figure().notation(file.notation);
-    let drawing = figure.draw(format, colour_on(&std::io::stderr()));
-    if format.is_picture() {
-        return boards.into_output().finish(drawing?);
-    }
-    if let Ok(drawing) = drawing
-        && drawing.len() < DRAWN_BYTES
-    {
-        note(drawing.trim_end());
-    }
-    boards.finish()
 }

@@ -64,6 +64,9 @@ pub mod shard;
 
 pub mod experiment;
 
+#[cfg(feature = "cli")]
+pub mod cli;
+
 pub use encode::{Export, Formula, amo::Amo, export::Projection};
 pub use problem::{Diagonal, Notation, Problem, ProblemBuilder, Solution, Square, rules::Breach};
 pub use read::{folder::FolderEntries, problem_file::ProblemFile};

@@ -21,12 +21,9 @@ mod trace;
 mod values;
 mod verdict;
 
-// The command line's own source, which also brings the allocator. Only its `main` is not used.
-#[allow(dead_code)]
-#[path = "../../src/bin/nqueens/main.rs"]
-mod cli;
-// Its modules name each other from the crate's root.
-use cli::{args, exit, input, judges, output, session, terminal, wording};
+// A solver lives for microseconds and allocates hundreds of times.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _native {
@@ -56,7 +53,9 @@ mod _native {
     /// Runs the command line, which takes over the process's signals, and may end the process.
     #[pyfunction]
     fn _command_line(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| super::cli::run([OsString::from("nqueens")].into_iter().chain(arguments)))
+        py.detach(|| {
+            nqueens_sat::cli::run([OsString::from("nqueens")].into_iter().chain(arguments))
+        })
     }
 
     #[pymodule_init]

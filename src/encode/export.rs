@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 /// A dialect of the comment that names the variables to project models on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Projection {
     /// `c ind`, for CryptoMiniSat 5.11 and older counters.

@@ -15,7 +15,7 @@ const MISSES: usize = 200;
 
 /// A kind of random problem. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Family {
     /// Given queens, each on a square that the others leave open.

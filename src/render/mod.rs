@@ -43,7 +43,7 @@ pub use trace::{TraceFormat, tell};
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// Rows of Q and dots, with a blank line between boards.

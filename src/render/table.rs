@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum TableFormat {
     /// Aligned columns, for a terminal.

@@ -8,7 +8,7 @@ pub(crate) use size::size;
 
 /// How "at most one queen on this line" becomes clauses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Amo {
     /// A clause for each pair, and no auxiliary variables.

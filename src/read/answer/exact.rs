@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 /// A form that an answer must have, with no label or remark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Form {
     /// Rows of Q and dots, with a blank line between boards.

@@ -14,7 +14,7 @@ use words::Narrator;
 
 /// How a trace is told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum TraceFormat {
     /// Plain text, for a terminal.

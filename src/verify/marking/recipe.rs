@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 /// What kind of code the submissions are. Each is built and run as its file's extension says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum RunAs {
     /// A program in Python, C, C++, Java, JavaScript, Rust or Go, which gets n as input and as its argument.

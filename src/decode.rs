@@ -4,8 +4,8 @@
 //! others are auxiliary. Those queens join the ones that were placed before the formula was made.
 
 use crate::encode::{Formula, board::Board, cube::Cube, symmetry};
+use crate::formats::reply::Model;
 use crate::problem::{Lit, rules};
-use crate::read::reply::Model;
 use crate::{Error, Result, Solution, Square};
 
 /// The `placed` queens, and then those of `model`.

@@ -40,11 +40,11 @@
 
 // The layers, in order: each imports only from those above it. `docs/architecture.md` follows one
 // board through them.
-mod run;
+mod runtime;
 
 mod problem;
 
-mod read;
+mod formats;
 
 mod encode;
 
@@ -68,13 +68,13 @@ pub mod experiment;
 pub mod cli;
 
 pub use encode::{Export, Formula, amo::Amo, export::Projection};
+pub use formats::{folder::FolderEntries, problem_file::ProblemFile};
 pub use problem::{Diagonal, Notation, Problem, ProblemBuilder, Solution, Square, rules::Breach};
-pub use read::{folder::FolderEntries, problem_file::ProblemFile};
-pub use run::context::{Context, Monitor, Stats};
-pub use run::error::{Error, Result};
-pub use run::program::pausing::{end_programs, pause_programs};
-pub use run::remedy::{Advice, Message, Remedy, Wording};
-pub use run::{staging::StagedFile, stop::Stop};
+pub use runtime::context::{Context, Monitor, Stats};
+pub use runtime::error::{Error, Result};
+pub use runtime::program::pausing::{end_programs, pause_programs};
+pub use runtime::remedy::{Advice, Message, Remedy, Wording};
+pub use runtime::{staging::StagedFile, stop::Stop};
 pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};
 
 #[cfg(doctest)]

@@ -1,6 +1,6 @@
 //! Words the library's advice in terms of our flags.
 
-use crate::run::printable;
+use crate::runtime::printable;
 use crate::{Advice, Error, Notation, Problem, ProblemFile, Remedy, Square};
 use itertools::Itertools;
 

@@ -2,7 +2,7 @@
 
 use super::cube::{Cube, Line};
 use crate::problem::{too_many_squares, uncountable};
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Diagonal, Problem, Remedy, Result, Square};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;

@@ -2,9 +2,9 @@
 
 use super::writer::{CANNOT_WRITE, Writer};
 use super::{Encoding, Formula, amo::Amo, annotation};
+use crate::formats::header::{self, Recorded};
 use crate::problem::published;
-use crate::read::header::{self, Recorded};
-use crate::run::IoContext;
+use crate::runtime::IoContext;
 use crate::{Problem, Result, Stop};
 use std::io::{self, Write};
 

@@ -5,7 +5,7 @@ use super::notes::{Group, Role};
 use super::symmetry::{self, Symmetry};
 use super::{Encoding, board::Board, cube::Cube};
 use crate::problem::Lit;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Error, Problem, Remedy, Result, Square, Stop};
 
 /// A problem's formula, from [`Export::formula`](crate::Export::formula). Its clauses are made as

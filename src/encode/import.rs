@@ -4,12 +4,12 @@
 //! are compared with those that the recorded problem gives. Both sides stream.
 
 use super::{Encoding, Export, amo::Amo, opb::Opb};
+use crate::formats::dimacs::ClauseList;
+use crate::formats::header::{self, Recorded, edited};
+use crate::formats::problem_file::{self, Kind};
+use crate::formats::{opb, text};
 use crate::problem::Lit;
-use crate::read::dimacs::ClauseList;
-use crate::read::header::{self, Recorded, edited};
-use crate::read::problem_file::{self, Kind};
-use crate::read::{opb, text};
-use crate::run::IoContext;
+use crate::runtime::IoContext;
 use crate::{Error, Problem, ProblemFile, Result, Stop};
 use itertools::Itertools;
 use std::io::{BufRead, Read};

@@ -1,9 +1,9 @@
 //! Which variable is which square, in formulas that other people wrote.
 
 use super::board::Board;
+use crate::formats::square_map::SquareMap;
 use crate::problem::Lit;
-use crate::read::square_map::SquareMap;
-use crate::run::{limits, quoted};
+use crate::runtime::{limits, quoted};
 use crate::{Error, Problem, Remedy, Result, Square};
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;

@@ -6,9 +6,9 @@
 use super::cube::{Cube, Line};
 use super::writer::CANNOT_WRITE;
 use super::{Encoding, Export, board::Board};
+use crate::formats::opb::write_comments;
 use crate::problem::{Lit, rules};
-use crate::read::opb::write_comments;
-use crate::run::{IoContext, limits};
+use crate::runtime::{IoContext, limits};
 use crate::{Error, Problem, Remedy, Result, Stop};
 use itertools::Itertools;
 use std::io::{self, BufWriter, Write};

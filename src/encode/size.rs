@@ -6,7 +6,7 @@ use super::clauses::{Builder, Size};
 use super::cube::{Cube, Line};
 use super::symmetry::Symmetry;
 use crate::problem::Lit;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Error, Remedy, Result};
 
 impl Encoding {

@@ -3,7 +3,7 @@
 use super::clauses::Clauses;
 use crate::Result;
 use crate::problem::Lit;
-use crate::run::IoContext;
+use crate::runtime::IoContext;
 use std::io::{self, Write};
 
 pub(super) const CANNOT_WRITE: &str = "cannot write the formula";

@@ -3,7 +3,7 @@
 use crate::decode::Decoder;
 use crate::encode::{Encoding, board::Board};
 use crate::problem::rules;
-use crate::run::{Flow, Stats, limits};
+use crate::runtime::{Flow, Stats, limits};
 use crate::solve::blocking::each_model;
 use crate::solve::varisat::{Varisat, Watch};
 use crate::{Amo, Context, Problem, Remedy, Result};

@@ -3,7 +3,7 @@
 use super::families::{Drawing, Family, KEPT_OPEN, plant};
 use super::stream::Stream;
 use crate::problem::constraint::{Constraint, assemble};
-use crate::run::{counted, limits};
+use crate::runtime::{counted, limits};
 use crate::{Context, Error, Problem, Result, Search};
 
 /// A draw that runs out of room starts afresh, until about this many squares have been tried.

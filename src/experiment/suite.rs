@@ -2,7 +2,7 @@
 
 use super::generate::{Generator, Instance};
 use crate::render::{Table, TableFormat};
-use crate::run::{IoContext, printable};
+use crate::runtime::{IoContext, printable};
 use crate::{Error, Export, Result, Search};
 use std::fs::{self, File};
 use std::io::{self, Write};

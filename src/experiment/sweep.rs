@@ -3,7 +3,7 @@
 use super::generate::Generator;
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
-use crate::run::{Flow, pool};
+use crate::runtime::{Flow, pool};
 use crate::{Result, Search, Stop};
 use itertools::iproduct;
 use std::time::{Duration, Instant};

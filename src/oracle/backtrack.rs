@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use crate::problem::Sink;
-use crate::run::{Context, Flow, Stats};
+use crate::runtime::{Context, Flow, Stats};
 use crate::{Result, Stop};
 use itertools::Itertools;
 use std::hash::BuildHasher;

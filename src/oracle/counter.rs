@@ -4,7 +4,7 @@ use super::kernel::{self, Kernel, PROBE_WORK_PER_ROW, Probe, Prober};
 use super::{backtrack, orbit::Orbit, position::Position, symmetry};
 use crate::problem::division::{Assignment, CUT_WORK_PER_SQUARE, Divisible, Grain, Prefix, Units};
 use crate::problem::{mean_field, shard::Shard};
-use crate::run::{Context, Flow};
+use crate::runtime::{Context, Flow};
 use crate::{Result, Stop};
 
 // These bounds and `suits_kernel` are part of the journal division `lines-1`, so they are frozen.

@@ -4,7 +4,7 @@
 use super::kernel::{Kernel, Probe, Prober};
 use super::{counter, join, position::Position};
 use crate::Result;
-use crate::run::Context;
+use crate::runtime::Context;
 use fastrand::Rng;
 
 /// The work of the line-by-line counter, and the boards that it will come to itself, which are one

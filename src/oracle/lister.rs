@@ -10,7 +10,7 @@ use crate::Result;
 use crate::problem::division::Divisible;
 use crate::problem::sink::{self, Outlet, Sink};
 use crate::problem::{mean_field, shard::Shard};
-use crate::run::{Context, Flow, Stats};
+use crate::runtime::{Context, Flow, Stats};
 
 /// A cube with less estimated work takes milliseconds, and is not split.
 const KERNEL_TASK: f64 = 2e6;

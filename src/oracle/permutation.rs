@@ -2,7 +2,7 @@
 
 use super::position::{Position, attacks};
 use crate::problem::Sink;
-use crate::run::{Context, Flow, limits};
+use crate::runtime::{Context, Flow, limits};
 use crate::{Error, Remedy, Result, Square};
 use itertools::Itertools;
 

@@ -1,7 +1,7 @@
 //! The oracle's own view of which squares are open.
 
 use crate::problem::{too_many_squares, uncountable};
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Diagonal, Error, Problem, Remedy, Result, Square};
 use rustc_hash::FxHashSet;
 

@@ -8,7 +8,7 @@ use super::position::Position;
 use super::symmetry::{self, Images, Motion};
 use crate::problem::sink::{self, Outlet, Sink};
 use crate::problem::{board_list::BoardList, mean_field};
-use crate::run::{Context, Flow};
+use crate::runtime::{Context, Flow};
 use crate::{Result, Square};
 use std::sync::Arc;
 

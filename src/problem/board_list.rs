@@ -2,7 +2,7 @@
 
 use super::sink::{self, Outlet, Sink};
 use crate::Result;
-use crate::run::{Context, Flow, limits};
+use crate::runtime::{Context, Flow, limits};
 use itertools::Itertools;
 use std::ops::Range;
 

@@ -9,7 +9,7 @@
 //! names for the divisions.
 
 use super::{mean_field, shard::Shard};
-use crate::run::{Context, Flow, pool};
+use crate::runtime::{Context, Flow, pool};
 use crate::{Error, Result, Square, Stop};
 
 /// About how many bundles to deal. Many bundles a share even the shares out, but each share has to

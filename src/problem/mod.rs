@@ -13,7 +13,7 @@ mod solution;
 mod square;
 mod unrolled;
 
-use crate::run::{limits, quoted};
+use crate::runtime::{limits, quoted};
 use crate::{Error, Result};
 pub(crate) use sink::Sink;
 pub use solution::Solution;

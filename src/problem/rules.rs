@@ -44,10 +44,10 @@ impl Breach {
         let name = |square: Square| notation.name(square);
         match self {
             Breach::Rows(rows, size) => {
-                format!("it has {}, not {size}", crate::run::counted(rows, "row"))
+                format!("it has {}, not {size}", crate::runtime::counted(rows, "row"))
             }
             Breach::Width(row, width, size) => {
-                format!("row {row} has {}, not {size}", crate::run::counted(width, "square"))
+                format!("row {row} has {}, not {size}", crate::runtime::counted(width, "square"))
             }
             Breach::EmptyRow(row) => format!("row {row} has no queen"),
             Breach::OffBoard(row, column) => {

@@ -1,6 +1,6 @@
 //! Which share of a count a run does.
 
-use crate::run::{limits, quoted};
+use crate::runtime::{limits, quoted};
 use crate::{Error, Result};
 use std::{fmt, str::FromStr};
 

@@ -5,8 +5,8 @@
 //! reader, which is one thread, then only has to pass them on.
 
 use super::rules::Rules;
-use crate::run::pool::{self, Outbox};
-use crate::run::{Context, Flow};
+use crate::runtime::pool::{self, Outbox};
+use crate::runtime::{Context, Flow};
 use crate::{Result, Stop};
 use std::{ops::Range, sync::Arc};
 

@@ -1,6 +1,6 @@
 //! Squares and diagonals, and how people write them.
 
-use crate::run::quoted;
+use crate::runtime::quoted;
 use crate::{Error, Result};
 use std::{fmt, str::FromStr};
 

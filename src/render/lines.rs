@@ -2,7 +2,7 @@
 
 use super::picture::INK;
 use super::svg::{self, END, MIDDLE, START, text};
-use crate::run::printable;
+use crate::runtime::printable;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::{Format, backdrop, fits, grid, unicode};
 use crate::problem::sink::Formatter;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Problem, Result};
 use std::{fmt, sync::Arc};
 

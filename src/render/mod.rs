@@ -30,7 +30,7 @@ mod trace;
 mod unicode;
 
 use crate::problem::{rules, shard::Shard};
-use crate::run::{limits, printable};
+use crate::runtime::{limits, printable};
 use crate::search::forecast;
 use crate::{Error, Notation, Problem, Remedy, Result, Search, Solution, Square};
 use list::ListStyle;

@@ -2,7 +2,7 @@
 
 use super::picture::Axes;
 use crate::problem::rules;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Notation, Problem, Square};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;

@@ -6,7 +6,7 @@ use super::picture::{
 use super::scene::{Backdrop, Scene};
 use super::svg::{Document, END, MIDDLE, escape, text};
 use crate::Square;
-use crate::run::counted;
+use crate::runtime::counted;
 use itertools::Itertools;
 
 /// Coordinates that would be shown smaller than this many pixels are left out.

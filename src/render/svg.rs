@@ -1,6 +1,6 @@
 //! The SVG writer, which all pictures and plots use.
 
-use crate::run::printable;
+use crate::runtime::printable;
 use std::fmt::Display;
 
 pub(super) const START: &str = "";

@@ -1,7 +1,7 @@
 //! A table as aligned text, CSV, Markdown, LaTeX or JSON.
 
 use super::bars::number;
-use crate::run::printable;
+use crate::runtime::printable;
 use itertools::Itertools;
 use serde_json::Value;
 use std::iter::{once, repeat};

@@ -5,7 +5,8 @@ use super::picture::{
 };
 use super::scene::{Backdrop, Scene};
 use super::table::latex_text;
-use crate::{Square, run::limits};
+use crate::Square;
+use crate::runtime::limits;
 use itertools::Itertools;
 
 const PAGE_BOARDS: usize = 24;

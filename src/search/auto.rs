@@ -10,9 +10,9 @@ use crate::encode::board::Board;
 use crate::oracle::{forecast, position::Position};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::shard::Shard;
-use crate::run::Context;
+use crate::runtime::Context;
+use crate::runtime::schedule::{MILLISECOND, Schedule, Turn};
 use crate::solve::difficulty::Difficulty;
-use crate::solve::schedule::{MILLISECOND, Schedule, Turn};
 use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Result};
 

@@ -1,7 +1,7 @@
 //! Rules on what a solver claims beside its models: that there are no more, or how many there are.
 
-use crate::read::reply::{Count, CountKind};
-use crate::run::counted;
+use crate::formats::reply::{Count, CountKind};
+use crate::runtime::counted;
 
 /// What is known of a formula's boards.
 #[derive(Clone, Copy)]

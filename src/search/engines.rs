@@ -7,7 +7,7 @@ use crate::oracle::position::Position;
 use crate::oracle::{self, counter, join, lister::Lister, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::solve::{blocking, engine::SatEngine, scope::Scope};
 use crate::{Error, Problem, Remedy, Result};
 

@@ -7,9 +7,10 @@ use super::reference;
 use crate::encode::{board::Board, cube::Cube};
 use crate::oracle::kernel;
 use crate::problem::{mean_field, published};
-use crate::run::{Context, Flow, limits};
+use crate::runtime::schedule::MILLISECOND;
+use crate::runtime::{Context, Flow, limits};
 use crate::solve::difficulty::Difficulty;
-use crate::solve::{dives::weighted::WeightedDives, schedule::MILLISECOND};
+use crate::solve::dives::weighted::WeightedDives;
 use crate::{Engine, Problem, Remedy, Result, Search};
 
 /// How far the open squares commonly suggest more solutions than a constrained board has.

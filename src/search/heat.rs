@@ -3,7 +3,7 @@
 use super::Search;
 use crate::encode::board::Board;
 use crate::problem::{rules::Rules, shard::Shard};
-use crate::run::{Flow, limits};
+use crate::runtime::{Flow, limits};
 use crate::{Error, Problem, Result, Square};
 use itertools::iproduct;
 

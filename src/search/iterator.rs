@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::problem::{shard::Shard, sink::Block};
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::{Error, Problem, Remedy, Result, Solution, Stop};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::{ops::Range, thread::JoinHandle, time::Duration};
@@ -53,7 +53,9 @@ impl Search {
                 let _nobody_is_listening = sender.send(vec![Err(error)]);
             }
         };
-        match std::thread::Builder::new().stack_size(crate::run::pool::STACK_BYTES).spawn(send_all)
+        match std::thread::Builder::new()
+            .stack_size(crate::runtime::pool::STACK_BYTES)
+            .spawn(send_all)
         {
             Ok(thread) => Solutions {
                 ready: Default::default(),

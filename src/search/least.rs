@@ -8,7 +8,7 @@ use super::nearby;
 use super::sorted::List;
 use crate::encode::{board::Board, cube::Cube, cube::Line};
 use crate::problem::{Sink, board_list::BoardList, rules};
-use crate::run::{Context, Flow, limits};
+use crate::runtime::{Context, Flow, limits};
 use crate::{Problem, Remedy, Result, Square};
 use std::ops::Range;
 

@@ -17,7 +17,7 @@ pub(crate) mod sorted;
 pub(crate) mod trace;
 
 use crate::problem::{Sink, shard::Shard};
-use crate::run::{Context, Flow};
+use crate::runtime::{Context, Flow};
 use crate::solve::job::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;

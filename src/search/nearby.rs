@@ -4,10 +4,10 @@
 //! the queens. A set that holds one board mostly holds very many, and those are quick to search.
 
 use crate::problem::rules;
-use crate::run::{Context, Flow};
+use crate::runtime::schedule::MILLISECOND;
+use crate::runtime::{Context, Flow};
 use crate::solve::engine::SatEngine;
 use crate::solve::job::Tuning;
-use crate::solve::schedule::MILLISECOND;
 use crate::{Diagonal, Problem, Result};
 use rustc_hash::FxHashSet;
 

@@ -4,7 +4,7 @@ use super::claim::{Known, Ruling};
 use super::reference;
 use crate::encode::Encoding;
 use crate::problem::Sink;
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::solve::external::{Claim, ExternalSolver};
 use crate::{Error, Export, Problem, Result, Search};
 

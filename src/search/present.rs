@@ -4,7 +4,7 @@ use super::Search;
 use crate::problem::rules::Rules;
 use crate::problem::sink::{self, Block, Finisher, Formatter};
 use crate::problem::{Sink, shard::Shard};
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::{Problem, Result};
 use std::{ops::Range, sync::Arc};
 

@@ -4,7 +4,7 @@
 use crate::oracle::{counter, join, kernel::Kernel, lister::Lister, position::Position};
 use crate::problem::{division::Assignment, shard::Shard};
 use crate::problem::{mean_field, rules::Rules};
-use crate::run::{Context, Flow, limits};
+use crate::runtime::{Context, Flow, limits};
 use crate::solve::engine::SatEngine;
 use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
 

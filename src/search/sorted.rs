@@ -2,7 +2,7 @@
 
 use super::{Search, forecast};
 use crate::problem::{Sink, board_list::BoardList};
-use crate::run::{Flow, limits};
+use crate::runtime::{Flow, limits};
 use crate::{Error, Problem, Remedy, Result};
 
 /// An engine, as sorting sees it.

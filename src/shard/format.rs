@@ -2,9 +2,9 @@
 
 use super::header::{Header, Job};
 use super::paths::Walked;
+use crate::formats::compressed::Uncompressed;
 use crate::problem::{division::Prefix, shard::Shard};
-use crate::read::compressed::Uncompressed;
-use crate::run::{IoContext, limits, quoted};
+use crate::runtime::{IoContext, limits, quoted};
 use crate::{Error, Result};
 use crc32fast::Hasher;
 use itertools::Itertools;

@@ -1,7 +1,7 @@
 //! A journal's header: which job it is for, and how that job's work is divided.
 
 use crate::problem::shard::Shard;
-use crate::run::quoted;
+use crate::runtime::quoted;
 use crate::{Error, Result};
 use std::fmt;
 

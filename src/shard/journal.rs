@@ -4,7 +4,7 @@ use super::format::{self, Answer, Contents, State, units_record};
 use super::header::{DIVISIONS, Header, Job, PATHS};
 use super::paths::Walked;
 use crate::problem::division::Prefix;
-use crate::run::{IoContext, printable};
+use crate::runtime::{IoContext, printable};
 use crate::{Engine, Error, Result};
 use std::fs::{File, TryLockError};
 use std::io::{Seek, SeekFrom, Write};

@@ -2,7 +2,7 @@
 
 use super::format::{self, Answer, Contents, State};
 use super::header::{Header, Job};
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::solve::path::Branch;
 use crate::{Error, Problem, Result, Solution};
 use std::{collections::BTreeMap, io::Read};

@@ -4,7 +4,7 @@ use super::format::Answer;
 use super::journal::Journal;
 use super::paths::{Asked, Walked};
 use crate::problem::shard::Shard;
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::search::least::{self, Question};
 use crate::solve::bound::search::Order;
 use crate::solve::engine::SatEngine;

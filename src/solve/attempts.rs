@@ -4,9 +4,9 @@
 //! that is found depends on the problem alone, and not on the threads.
 
 use super::job::First;
-use super::schedule::Turn;
-use crate::run::pool::{self, Outbox};
-use crate::run::{Context, Flow};
+use crate::runtime::pool::{self, Outbox};
+use crate::runtime::schedule::Turn;
+use crate::runtime::{Context, Flow};
 use crate::{Result, Stop};
 use fastrand::Rng;
 
@@ -66,8 +66,8 @@ mod tests {
     use crate::encode::board::Board;
     use crate::experiment::{Family, Generator};
     use crate::problem::rules;
+    use crate::runtime::schedule::MILLISECOND;
     use crate::solve::job::Job;
-    use crate::solve::schedule::MILLISECOND;
     use crate::solve::{beam, restarts};
     use crate::{Engine, Search};
 

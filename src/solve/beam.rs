@@ -10,10 +10,10 @@ use super::job::Job;
 use super::leaves::{Batch, Goal};
 use super::path::Branch;
 use super::recorder::Stretch;
-use super::schedule::MILLISECOND;
 use super::tree::Tree;
 use crate::encode::cube::Cube;
-use crate::run::Flow;
+use crate::runtime::Flow;
+use crate::runtime::schedule::MILLISECOND;
 use crate::{Result, Stop};
 
 /// The width doubles with every second attempt, from the least to the greatest.

@@ -8,7 +8,7 @@ use super::varisat::{Answer, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, board::Board, clauses::Clauses};
 use crate::problem::{Lit, Sink};
-use crate::run::{Context, Flow};
+use crate::runtime::{Context, Flow};
 use crate::{Problem, Result};
 
 /// Takes a model, as its true square variables in ascending order.

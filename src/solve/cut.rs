@@ -9,7 +9,6 @@ use super::job::Job;
 use super::leaves::Goal;
 use super::path::{Branch, Decision};
 use super::recorder::Stretch;
-use super::schedule::{MILLISECOND, Turn};
 use super::scope::{Checkpoint, Share, Strategy};
 use super::tree::Tree;
 use crate::Result;
@@ -17,7 +16,8 @@ use crate::encode::{cube::Cube, symmetry};
 use crate::problem::division::{Grain, Units};
 use crate::problem::mean_field;
 use crate::problem::shard::Shard;
-use crate::run::Flow;
+use crate::runtime::Flow;
+use crate::runtime::schedule::{MILLISECOND, Turn};
 use std::collections::VecDeque;
 
 /// Part of the division `sat-lines-1`, and so frozen.

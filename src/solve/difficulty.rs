@@ -5,7 +5,7 @@ use super::bound::root::{self, Assessment};
 use super::lookahead::packed::Packing;
 use crate::encode::{board::Board, cube::Cube};
 use crate::problem::mean_field;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Problem, Result, Stop};
 
 /// With no more open rows, lookahead is done before the bound would pay.

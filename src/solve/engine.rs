@@ -8,14 +8,14 @@ use super::neighbours;
 use super::placement::Placement;
 use super::plan::Plan;
 use super::race::{self, Race};
-use super::schedule::{Schedule, Turn, Weight};
 use super::scope::{Scope, Share};
 use super::tree::Tree;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::encode::{board::Board, cube::Cube};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, shard::Shard};
-use crate::run::{Context, Flow, Stats, limits};
+use crate::runtime::schedule::{Schedule, Turn, Weight};
+use crate::runtime::{Context, Flow, Stats, limits};
 use crate::{Error, Problem, Result, Stop};
 
 /// How the turns of a listing ended.

@@ -3,10 +3,10 @@
 use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
 use crate::encode::{Export, Formula, board::Board, writer::append_clause};
+use crate::formats::reply::{self, Count, Ending};
 use crate::problem::{Lit, Sink};
-use crate::read::reply::{self, Count, Ending};
-use crate::run::program::{Call, End, OUT, Process, Program, SCRATCH_PREFIX};
-use crate::run::{Context, Flow, IoContext, Stats, quoted};
+use crate::runtime::program::{Call, End, OUT, Process, Program, SCRATCH_PREFIX};
+use crate::runtime::{Context, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use rustc_hash::FxHashSet;
 use std::{io::Write, path::PathBuf, time::Duration};

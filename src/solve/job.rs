@@ -1,9 +1,10 @@
 //! What every method of the `sat` engine is given, and what the quick ones give back.
 
 use super::recorder::Recorder;
+use crate::Amo;
 use crate::encode::{board::Board, symmetry::Symmetry};
 use crate::problem::sink::Finisher;
-use crate::{Amo, run::Context};
+use crate::runtime::Context;
 
 /// What a user may choose about the cubes.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,7 +9,7 @@ use super::varisat::{Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, cube::Cube, symmetry};
 use crate::problem::{rules, sink::Block};
-use crate::run::{Flow, Stats};
+use crate::runtime::{Flow, Stats};
 use crate::{Result, Square, Stop};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

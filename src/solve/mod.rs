@@ -25,7 +25,6 @@ pub(crate) mod proof;
 mod race;
 mod recorder;
 mod restarts;
-pub(crate) mod schedule;
 pub(crate) mod scope;
 mod tree;
 pub(crate) mod varisat;

@@ -11,7 +11,7 @@ use super::race::{self, Race};
 use super::scope::Scope;
 use crate::encode::{cube::Line, symmetry};
 use crate::problem::Sink;
-use crate::run::{Flow, limits};
+use crate::runtime::{Flow, limits};
 use crate::{Error, Result, Square};
 
 pub(super) fn list(job: Job, known: &[u32], sink: &mut dyn Sink) -> Result<Flow> {

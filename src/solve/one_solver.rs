@@ -2,11 +2,11 @@
 //! contradiction that a tree would meet again in every branch.
 
 use super::job::{First, Job};
-use super::schedule::Turn;
 use super::varisat::{Answer, Varisat, Watch};
 use crate::Result;
 use crate::decode::Decoder;
 use crate::encode::{Encoding, cube::Cube};
+use crate::runtime::schedule::Turn;
 
 /// The work of loading the formula, for each open square.
 const LOADING: u64 = 4_000;

@@ -4,12 +4,12 @@
 
 use super::job::{First, Job};
 use super::one_solver::solve_once;
-use super::schedule::Turn;
 use super::varisat::{Answer, Varisat, Watch};
 use crate::encode::clauses::{Builder, Clauses};
 use crate::encode::cube::{Cube, Line};
 use crate::encode::{amo, board::Board};
-use crate::run::limits;
+use crate::runtime::limits;
+use crate::runtime::schedule::Turn;
 use crate::{Amo, Result, Square};
 use fastrand::Rng;
 use itertools::Itertools;

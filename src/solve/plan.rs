@@ -9,13 +9,13 @@ use super::leaves::Goal;
 use super::one_solver::OneSolver;
 use super::path::Branch;
 use super::race::{self, Entry};
-use super::schedule::{Schedule, Turn, Weight};
 use super::scope::{Checkpoint, Scope, Strategy};
 use super::tree::Tree;
 use super::{beam, restarts};
 use crate::Result;
 use crate::encode::cube::Cube;
-use crate::run::Stats;
+use crate::runtime::Stats;
+use crate::runtime::schedule::{Schedule, Turn, Weight};
 
 /// With up to so much, a board that the dives fail on may still be refuted by counts.
 const MOST_COUNTED_DOUBT: f32 = 32.0;

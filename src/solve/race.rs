@@ -9,13 +9,13 @@
 
 use super::job::{First, Job};
 use super::leaves::Batch;
-use super::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use super::scope::{Save, Scope, Share, Strategy};
 use super::tree::{Progress, Tree};
 use crate::Result;
 use crate::encode::cube::Line;
 use crate::problem::Sink;
-use crate::run::{Context, Flow};
+use crate::runtime::schedule::{MILLISECOND, Schedule, Turn, Weight};
+use crate::runtime::{Context, Flow};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;

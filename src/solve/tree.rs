@@ -11,13 +11,13 @@ use super::leaves::{Batch, Goal, LeafSolver};
 use super::lookahead::split;
 use super::path::{Branch, Decision};
 use super::recorder::Stretch;
-use super::schedule::Turn;
 use super::scope::{Checkpoint, Strategy};
 use crate::decode::Decoder;
 use crate::encode::{cube::Cube, symmetry};
 use crate::problem::mean_field;
-use crate::run::pool::{self, Outbox};
-use crate::run::{Flow, Stats};
+use crate::runtime::pool::{self, Outbox};
+use crate::runtime::schedule::Turn;
+use crate::runtime::{Flow, Stats};
 use crate::{Error, Result, Stop};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -352,7 +352,7 @@ mod tests {
     use super::*;
     use crate::Problem;
     use crate::encode::board::Board;
-    use crate::run::Context;
+    use crate::runtime::Context;
 
     /// The columns of all the boards, and the work of each turn.
     fn list_in_turns(threads: usize, allowed: u64) -> (Vec<u32>, Vec<u64>) {

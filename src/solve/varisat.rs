@@ -11,7 +11,7 @@
 
 use crate::encode::{Encoding, clauses::Clauses, cube::Cube};
 use crate::problem::Lit;
-use crate::run::{Context, Stats, limits};
+use crate::runtime::{Context, Stats, limits};
 use crate::{Error, Result, Stop};
 use std::{cell::RefCell, io, rc::Rc};
 use varisat::{ExtendFormula, ProofFormat};

@@ -3,7 +3,7 @@
 use super::direction::Direction;
 use crate::encode::board::Board;
 use crate::problem::constraint::{Constraint, constraints};
-use crate::run::{Context, limits};
+use crate::runtime::{Context, limits};
 use crate::solve::{bound::explanation, prices::PricedLine};
 use crate::{Problem, Result};
 use itertools::Itertools;

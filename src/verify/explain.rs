@@ -3,7 +3,7 @@
 use super::crowding::{self, Crowding};
 use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
 use crate::render::Figure;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::{Breach, Error, Notation, Problem, Result, Search, Square};
 use serde_json::json;
 use std::time::{Duration, Instant};

@@ -1,8 +1,8 @@
 //! The things that can be wrong with an answer, a formula or a certificate.
 
 use super::direction::Direction;
-use crate::read::answer::Entry;
-use crate::run::counted;
+use crate::formats::answer::Entry;
+use crate::runtime::counted;
 use crate::{Breach, Notation, Square};
 use itertools::Itertools;
 use serde::Serialize;

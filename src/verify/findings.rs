@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use super::verdict::{Exhibit, Outcome, Verdict};
-use crate::run::Message;
+use crate::runtime::Message;
 use crate::search::reference::Source;
 use crate::{Notation, Square};
 

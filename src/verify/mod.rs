@@ -22,8 +22,8 @@ mod marking;
 mod verdict;
 
 pub use crate::encode::numbering::Numbering;
-pub use crate::read::answer::{Candidate, Form};
-pub use crate::read::square_map::SquareMap;
+pub use crate::formats::answer::{Candidate, Form};
+pub use crate::formats::square_map::SquareMap;
 pub use certificate::{Certificate, Claim, VeripbCertificate};
 pub use certificate::{certify, certify_veripb, is_certificate_file, verify, verify_on};
 pub use crosscheck::{Comparison, RandomCheck, crosscheck, crosscheck_random};

@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use crate::render::{Figure, Format};
-use crate::run::{Message, remedy};
+use crate::runtime::{Message, remedy};
 use crate::{Advice, Error, Notation, Problem, Square, Wording};
 use serde::Serialize;
 

@@ -7,7 +7,7 @@ use crate::cli::output::print;
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::cli::wording::{in_flags, shell_word, unsettled};
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::{Claim, certify, certify_veripb};
 use crate::{Error, Problem, ProblemFile, Search};
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use crate::cli::output::print;
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::render::{Table, TableFormat};
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::{crosscheck, crosscheck_random};
 use crate::{Amo, Engine, Problem, Search};
 use std::path::Path;

@@ -6,7 +6,7 @@ use crate::cli::output::{self, Output};
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::cli::wording::name_of;
-use crate::run::counted;
+use crate::runtime::counted;
 use std::path::PathBuf;
 
 /// Write a random problem, or a suite of them with their answers

@@ -6,7 +6,7 @@ use crate::cli::input::{input_name, open};
 use crate::cli::output::{BoardOutput, Output, print};
 use crate::cli::terminal::{note, warn_unused};
 use crate::render::Format;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::shard::{Merge, Merged, Total};
 use crate::{Error, Problem, Solution};
 use itertools::Itertools;

@@ -8,7 +8,7 @@ use crate::cli::session::Session;
 use crate::cli::terminal::{colour_on, note, tip, warn_unused};
 use crate::cli::wording::{constraint_flags, no_solutions, unsettled};
 use crate::render::Format;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::shard::{Shard, find_in_share, list_share};
 use crate::verify::{Explanation, explain};
 use crate::{Engine, Error, ProblemFile, Sample, Search};

@@ -3,7 +3,7 @@
 use crate::cli::args::{RandomArgs, RunArgs, TableArgs};
 use crate::cli::exit::{Exit, INCOMPLETE, Result};
 use crate::cli::session::Session;
-use crate::run::counted;
+use crate::runtime::counted;
 use std::ops::RangeInclusive;
 
 /// The most numbers of constraints in one sweep: each is a row of its table.

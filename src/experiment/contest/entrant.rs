@@ -3,8 +3,8 @@
 use super::Finish;
 use crate::encode::Encoding;
 use crate::experiment::encodings::Comparison;
-use crate::read::{header::Recorded, reply::Count};
-use crate::run::Flow;
+use crate::formats::{header::Recorded, reply::Count};
+use crate::runtime::Flow;
 use crate::search::claim::{self, Known};
 use crate::search::reference;
 use crate::solve::external::{Claim, ExternalSolver};

@@ -3,7 +3,7 @@
 use super::{Contest, Finish, Run};
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Cell, Table, TableFormat};
-use crate::run::counted;
+use crate::runtime::counted;
 use itertools::Itertools;
 use serde_json::json;
 

@@ -18,7 +18,7 @@ use super::orbit::each_kept_by;
 use super::position::Position;
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::mean_field;
-use crate::run::Context;
+use crate::runtime::Context;
 use crate::{Error, Problem, Remedy, Result, Stop};
 use lines::Lines;
 use rustc_hash::FxHashMap;

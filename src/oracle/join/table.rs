@@ -2,7 +2,7 @@
 
 use super::lines::{Lines, members};
 use crate::oracle::kernel::{HALF, Kernel, Row};
-use crate::run::Context;
+use crate::runtime::Context;
 use crate::{Result, Square};
 use itertools::Itertools;
 

@@ -15,7 +15,7 @@ mod probe;
 mod x86;
 
 use super::position::Position;
-use crate::run::{Context, Stats};
+use crate::runtime::{Context, Stats};
 use crate::{Result, Stop};
 use pass::{BATCH, Buffer};
 pub(super) use plan::Row;

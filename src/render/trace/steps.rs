@@ -2,7 +2,7 @@
 
 use super::words::{CUT_SHORT, Narrator};
 use crate::problem::Lit;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::search::trace::refutation::{Case, Outcome, Refutation};
 use crate::search::trace::{Ending, Round};
 use itertools::Itertools;

@@ -5,7 +5,7 @@ use crate::Square;
 use crate::encode::cube::Line;
 use crate::encode::notes::Group;
 use crate::render::{Table, TableFormat};
-use crate::run::printable;
+use crate::runtime::printable;
 use crate::search::trace::refutation::Refutation;
 use crate::search::trace::{Ending, Round};
 use itertools::Itertools;

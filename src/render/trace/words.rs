@@ -4,7 +4,7 @@ use crate::encode::cube::Line;
 use crate::encode::notes::{Group, line_name};
 use crate::problem::Lit;
 use crate::render::scene::Backdrop;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::search::trace::refutation::{Case, Outcome, Queen};
 use crate::search::trace::{Ending, Round};
 use crate::{Notation, Square, Trace};

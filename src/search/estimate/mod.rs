@@ -8,7 +8,7 @@ use super::{Search, reference};
 use crate::encode::{board::Board, cube::Cube, symmetry};
 use crate::oracle::{counter, position::Position};
 use crate::problem::mean_field;
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::{Error, Problem, Remedy, Result};
 use std::{cell::RefCell, fmt};
 use sums::Sums;

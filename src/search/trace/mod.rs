@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 use crate::encode::clauses::Clauses;
 use crate::encode::{Encoding, board::Board};
 use crate::problem::Lit;
-use crate::run::{Flow, counted, limits};
+use crate::runtime::{Flow, counted, limits};
 use crate::solve::blocking::{OnModel, Run, Solver, each_model};
 use crate::solve::varisat::{Varisat, Watch};
 use crate::{Engine, Error, Export, Formula, Problem, Remedy, Result, Solution};

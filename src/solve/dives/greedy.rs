@@ -3,10 +3,10 @@
 use super::{Diver, Style};
 use crate::Result;
 use crate::encode::cube::Cube;
-use crate::run::Flow;
+use crate::runtime::Flow;
+use crate::runtime::schedule::{MILLISECOND, Turn};
 use crate::solve::attempts::{Attempt, Attempts, Finding};
 use crate::solve::job::{First, Job};
-use crate::solve::schedule::{MILLISECOND, Turn};
 
 const CUBE_WORK: u64 = 5 * MILLISECOND;
 /// No one style wins, so they alternate. Roomy boards need only the first, sparse boards a

@@ -11,10 +11,10 @@ pub(crate) mod weighted;
 
 use super::job::Job;
 use super::leaves::{Batch, Goal};
-use super::schedule::Turn;
 use super::tree::Tree;
 use crate::encode::cube::Cube;
-use crate::run::Flow;
+use crate::runtime::Flow;
+use crate::runtime::schedule::Turn;
 use crate::{Result, Stop};
 use fastrand::Rng;
 use fractional::{Cell, Fractional};

@@ -3,9 +3,9 @@
 use super::{Diver, Style};
 use crate::encode::cube::Cube;
 use crate::problem::rules;
-use crate::run::{Flow, pool};
+use crate::runtime::schedule::MILLISECOND;
+use crate::runtime::{Flow, pool};
 use crate::solve::job::Job;
-use crate::solve::schedule::MILLISECOND;
 use crate::{Result, Stop};
 use fastrand::Rng;
 

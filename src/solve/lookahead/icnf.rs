@@ -5,7 +5,7 @@ use crate::encode::clauses::Clauses;
 use crate::encode::writer::Writer;
 use crate::encode::{Export, Formula};
 use crate::problem::Lit;
-use crate::run::{counted, limits};
+use crate::runtime::{counted, limits};
 use crate::{Error, Problem, Remedy, Result, Square};
 use std::collections::VecDeque;
 use std::io::Write;

@@ -14,10 +14,10 @@
 use super::packed::{Field, Packing, View};
 use crate::encode::cube::Cube;
 use crate::problem::division::Divisible;
-use crate::run::{Context, Stats};
+use crate::runtime::schedule::MILLISECOND;
+use crate::runtime::{Context, Stats};
 use crate::solve::path::{Branch, Decision};
 use crate::solve::recorder::Step;
-use crate::solve::schedule::MILLISECOND;
 use crate::{Result, Square};
 use std::sync::Arc;
 

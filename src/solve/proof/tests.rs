@@ -3,7 +3,7 @@
 use super::*;
 use crate::encode::opb::Opb;
 use crate::experiment::{Family, Generator};
-use crate::run::pool;
+use crate::runtime::pool;
 use crate::solve::bound::{PLANTED_GAP, PLANTED_SHORTFALL};
 use crate::{Engine, Problem, Search, Square, Stop};
 use itertools::{Itertools, iproduct};

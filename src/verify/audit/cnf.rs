@@ -1,9 +1,9 @@
 //! Somebody's CNF in memory, with the faults of the file itself.
 
+use crate::formats::dimacs::{self, ClauseList, Item};
+use crate::formats::{square_map::SquareMap, text};
 use crate::problem::Lit;
-use crate::read::dimacs::{self, ClauseList, Item};
-use crate::read::{square_map::SquareMap, text};
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::verify::fault::Fault;
 use crate::{Error, Result};
 use fixedbitset::FixedBitSet;

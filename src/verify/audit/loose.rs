@@ -11,7 +11,7 @@ use super::patterns::{self, Lines};
 use super::propagation::Propagator;
 use super::solver::Found;
 use crate::problem::{Lit, rules};
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Fault, Gap};
 use crate::{Breach, Error, Result, Square, decode};

@@ -19,7 +19,7 @@ use super::judge::Judge;
 use super::verdict::Verdict;
 use crate::encode::{board::Board, numbering::Variables};
 use crate::problem::Lit;
-use crate::run::{counted, limits};
+use crate::runtime::{counted, limits};
 use crate::{Remedy, Result};
 use cnf::Cnf;
 use solver::Solver;

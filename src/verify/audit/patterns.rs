@@ -2,7 +2,7 @@
 
 use crate::Square;
 use crate::problem::Lit;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::direction::Direction;
 use crate::verify::fault::{Fault, Gap};
 use itertools::Itertools;

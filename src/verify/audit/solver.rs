@@ -4,7 +4,7 @@ use super::cnf::Cnf;
 use crate::Result;
 use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
-use crate::run::Context;
+use crate::runtime::Context;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use itertools::Itertools;
 

@@ -12,7 +12,7 @@ use crate::encode::clauses::Clauses;
 use crate::oracle::symmetry;
 use crate::problem::constraint::shrink;
 use crate::problem::{Lit, rules};
-use crate::run::{Flow, counted};
+use crate::runtime::{Flow, counted};
 use crate::search::reference;
 use crate::solve::varisat::{Answer, Varisat, Watch};
 use crate::verify::direction::Direction;

@@ -1,11 +1,12 @@
 //! Holds the audit to our own exports, to typical slips, and to brute force.
 
+use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
+use crate::runtime::Flow;
 use crate::solve::blocking::each_model;
 use crate::solve::varisat::{Varisat, Watch};
 use crate::verify::{Fault, Judge, Numbering, Outcome, Verdict};
 use crate::{Amo, Diagonal, Engine, Export, Problem, Search, Square};
-use crate::{encode::clauses::Clauses, run::Flow};
 use itertools::{Itertools, iproduct};
 
 fn clauses(export: &Export, problem: &Problem) -> Vec<Vec<Lit>> {

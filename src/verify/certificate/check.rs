@@ -4,7 +4,7 @@ use super::checker::{Checked, Checker, Format};
 use super::folder::{BOARDS, Folder, RECORD, UNFINISHED};
 use super::rebuilt::{Rebuilt, RebuiltPart};
 use super::{rebuild_drat, rebuild_veripb, screen};
-use crate::run::{Context, Flow, IoContext, counted, pool};
+use crate::runtime::{Context, Flow, IoContext, counted, pool};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Result, Stop};

@@ -1,8 +1,8 @@
 //! Runs an outside proof checker, and reads its verdict.
 
-use crate::read::text;
-use crate::run::IoContext;
-use crate::run::program::{Call, End, Process, Program};
+use crate::formats::text;
+use crate::runtime::IoContext;
+use crate::runtime::program::{Call, End, Process, Program};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Error, Remedy, Result, Stop};

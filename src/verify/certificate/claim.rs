@@ -2,7 +2,7 @@
 
 use super::folder::{BOARDS, Folder, RECORD};
 use crate::encode::opb::Opb;
-use crate::read::text;
+use crate::formats::text;
 use crate::search::least::{self, Row};
 use crate::{Error, Problem, Result, Solution, Stop};
 use itertools::Itertools;

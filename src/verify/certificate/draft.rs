@@ -3,7 +3,7 @@
 use super::{claim::columns_of, folder::Folder, workshop::Workshop};
 use crate::encode::board::Board;
 use crate::problem::rules;
-use crate::run::{Context, IoContext, limits};
+use crate::runtime::{Context, IoContext, limits};
 use crate::search::forecast;
 use crate::solve::proof::{self, Aim, Draft, Ending};
 use crate::{Error, Problem, Remedy, Result, StagedFile};

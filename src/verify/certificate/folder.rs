@@ -1,6 +1,6 @@
 //! A certificate's folder, and the names of its files.
 
-use crate::run::{IoContext, printable};
+use crate::runtime::{IoContext, printable};
 use crate::{Error, Result, StagedFile};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

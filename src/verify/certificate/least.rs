@@ -5,7 +5,7 @@ use super::draft::Files;
 use super::folder::{BOARDS, Folder, RECORD};
 use super::workshop::{BEST, Workshop};
 use crate::encode::board::Board;
-use crate::run::{Context, IoContext};
+use crate::runtime::{Context, IoContext};
 use crate::search::least::{self, Row};
 use crate::solve::proof::{self, Aim, Ending};
 use crate::{Problem, Result, Solution, StagedFile};

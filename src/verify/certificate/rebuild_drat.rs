@@ -3,8 +3,8 @@
 use super::folder::{BOARDS, DRAT_FORMULA, DRAT_PROOF, Folder};
 use super::rebuilt::{CANNOT_REBUILD, Rebuilt, RebuiltPart, in_words};
 use crate::encode::{clauses::Clauses, writer::Writer};
-use crate::read::answer::Form;
-use crate::run::{IoContext, counted};
+use crate::formats::answer::Form;
+use crate::runtime::{IoContext, counted};
 use crate::verify::judge::Judge;
 use crate::verify::verdict::{Outcome, Verdict};
 use crate::{Amo, Error, Export, ProblemFile, Result, Stop};

@@ -1,7 +1,7 @@
 //! A certificate whose boards and formulas have been found right, so that only its proofs are left.
 
 use crate::Problem;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::verdict::Verdict;
 use tempfile::TempPath;
 

@@ -7,7 +7,7 @@
 
 use super::folder::Folder;
 use super::rebuilt::CANNOT_REBUILD;
-use crate::run::{IoContext, limits, quoted};
+use crate::runtime::{IoContext, limits, quoted};
 use crate::solve::proof::veripb::{FIRST_LINE, LAST_LINES};
 use crate::{Error, Result, Stop};
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};

@@ -6,8 +6,8 @@
 
 use super::claim::{Claim, Part, Record};
 use super::folder::{BOARDS, DRAT_FORMULA, DRAT_PROOF, Folder, RECORD, UNFINISHED};
-use crate::read::header;
-use crate::run::{IoContext, staging::PARTIAL_PREFIX};
+use crate::formats::header;
+use crate::runtime::{IoContext, staging::PARTIAL_PREFIX};
 use crate::{Error, Remedy, Result, StagedFile, Stop};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};

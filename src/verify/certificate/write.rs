@@ -4,7 +4,7 @@ use super::claim::{self, Claim, Part, Record};
 use super::folder::{BOARDS, DRAT_FORMULA, DRAT_PROOF, Folder, RECORD};
 use super::{draft, least, workshop::Workshop};
 use crate::encode::clauses::Clauses;
-use crate::run::{Context, IoContext};
+use crate::runtime::{Context, IoContext};
 use crate::solve::proof::Aim;
 use crate::{Amo, Engine, Error, Export, Problem, Result, Search, Solution};
 use std::path::{Path, PathBuf};

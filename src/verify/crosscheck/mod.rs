@@ -4,7 +4,7 @@ mod random;
 
 use crate::encode::board::Board;
 use crate::problem::{Sink, board_list::BoardList, mean_field, published, rules};
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::search::{forecast, outside, sorted};
 use crate::{Engine, Error, Problem, Result, Search};
 use itertools::{EitherOrBoth, Itertools};

@@ -4,7 +4,7 @@
 use super::patterns::{Meaning, Patterns, uncoloured, whole_number};
 use super::report::Report;
 use super::{Judge, standing};
-use crate::read::answer::{Form, Misfit, Refusal};
+use crate::formats::answer::{Form, Misfit, Refusal};
 use crate::{Advice, Remedy};
 use itertools::Itertools;
 use regex_lite::{Regex, escape};

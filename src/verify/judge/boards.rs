@@ -1,8 +1,8 @@
 //! The boards of an answer, as the judge sees them whichever reader has read them.
 
 use super::tally::Tally;
+use crate::formats::answer::{Entry, Shape};
 use crate::problem::rules;
-use crate::read::answer::{Entry, Shape};
 use crate::verify::fault::Place;
 use crate::{Problem, Result};
 use itertools::Itertools;

@@ -2,9 +2,9 @@
 
 use super::Judge;
 use crate::encode::{Export, Formula, import::is_same_clause};
+use crate::formats::dimacs::ClauseList;
 use crate::problem::Lit;
-use crate::read::dimacs::ClauseList;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::verify::fault::Fault;
 use crate::{Amo, Error, Remedy, Result};
 use itertools::Itertools;

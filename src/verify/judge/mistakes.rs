@@ -1,10 +1,10 @@
 //! Recognises well-known mistakes, by working out the answer that each would give.
 
 use super::{Judge, boards::Boards};
+use crate::formats::answer::{Entry, Queens, Shape};
 use crate::oracle::symmetry;
 use crate::problem::{published, rules};
-use crate::read::answer::{Entry, Queens, Shape};
-use crate::run::Message;
+use crate::runtime::Message;
 use crate::search::reference;
 use crate::{Problem, Remedy, Result, Square, Stop};
 use itertools::Itertools;

@@ -17,9 +17,9 @@ mod tests;
 pub(super) mod truths;
 
 use crate::encode::numbering::{Numbering, Variables};
-use crate::read::answer::Form;
-use crate::read::square_map::SquareMap;
-use crate::run::{Context, counted};
+use crate::formats::answer::Form;
+use crate::formats::square_map::SquareMap;
+use crate::runtime::{Context, counted};
 use crate::{Problem, ProblemFile, Result, Stop};
 use patterns::{Meaning, Patterns};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! What the caller states about an answer's lines, since no reader could know it: which text is a
 //! prompt, a log, a total, or a way to say that there is no solution.
 
-use crate::read::answer::{Allowance, Line, Refusal};
-use crate::read::text;
-use crate::run::quoted;
+use crate::formats::answer::{Allowance, Line, Refusal};
+use crate::formats::text;
+use crate::runtime::quoted;
 use crate::{Error, Result, Stop};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;

@@ -3,10 +3,10 @@
 use super::tally::Tally;
 use super::{Judge, mistakes};
 use crate::encode::numbering::{Numbering, Variables};
-use crate::read::answer::{Entry, Shape};
-use crate::read::reply::{self, Count, CountKind, Ending, Model};
-use crate::run::Message;
-use crate::run::counted;
+use crate::formats::answer::{Entry, Shape};
+use crate::formats::reply::{self, Count, CountKind, Ending, Model};
+use crate::runtime::Message;
+use crate::runtime::counted;
 use crate::search::claim::{Known, Ruling};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::verdict::Verdict;

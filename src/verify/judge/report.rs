@@ -3,7 +3,7 @@
 use super::patterns::Sifted;
 use super::{Judge, standing};
 use crate::Error;
-use crate::read::answer::{Allowance, Form, Line, Listing, Misfit, Queens, Refusal};
+use crate::formats::answer::{Allowance, Form, Line, Listing, Misfit, Queens, Refusal};
 use itertools::Itertools;
 use std::collections::HashMap;
 use std::ops::Range;

@@ -5,10 +5,10 @@
 //! a debugging list, a header or a summary, and the answer is refused and not convicted.
 
 use super::Judge;
+use crate::formats::answer::{Entry, Line, Listing, Misfit, Queens, Refusal, Shape, Style};
+use crate::formats::grid::{Mark, SEPARATORS};
 use crate::problem::rules;
-use crate::read::answer::{Entry, Line, Listing, Misfit, Queens, Refusal, Shape, Style};
-use crate::read::grid::{Mark, SEPARATORS};
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::{Breach, Problem};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;

@@ -6,10 +6,10 @@
 
 use super::tally::{self, Tally};
 use super::{Judge, boards::Boards};
+use crate::formats::answer::{Entry, Form, Shape};
 use crate::problem::{board_list::BoardList, rules, rules::Rules};
-use crate::read::answer::{Entry, Form, Shape};
 use crate::render::{Format, list::ListStyle};
-use crate::run::{IoContext, limits};
+use crate::runtime::{IoContext, limits};
 use crate::verify::fault::Place;
 use crate::{Problem, Result};
 use itertools::Itertools;
@@ -262,7 +262,7 @@ impl<R: Read> Window<R> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::read::text;
+    use crate::formats::text;
     use crate::verify::Verdict;
     use crate::{Engine, Search, Square};
     use fastrand::Rng;

@@ -3,7 +3,7 @@
 use super::{Judge, mistakes};
 use crate::oracle::symmetry::{self, Images, Motion};
 use crate::problem::{board_list::BoardList, board_set::BoardSet, rules};
-use crate::run::{Flow, counted};
+use crate::runtime::{Flow, counted};
 use crate::verify::fault::{Fault, Place};
 use crate::verify::findings::Findings;
 use crate::verify::verdict::Verdict;

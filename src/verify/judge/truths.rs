@@ -2,7 +2,7 @@
 
 use super::Judge;
 use crate::problem::published;
-use crate::run::Flow;
+use crate::runtime::Flow;
 use crate::search::reference::{self, Source, Truth};
 use crate::{Result, Solution};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -2,7 +2,7 @@
 
 use super::command::Commands;
 use super::toolchain::{Installed, on_path};
-use crate::run::program::SCRATCH_PREFIX;
+use crate::runtime::program::SCRATCH_PREFIX;
 use itertools::Itertools;
 use std::env;
 use std::fs::{self, File};

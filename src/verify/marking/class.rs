@@ -12,7 +12,7 @@ use super::options::Options;
 use super::recipe::{self, Method, Recipe};
 use super::setback::or_mark;
 use super::toolchain::{self, Installed};
-use crate::run::{Context, Flow, IoContext, pool};
+use crate::runtime::{Context, Flow, IoContext, pool};
 use crate::verify::judge::Judge;
 use crate::verify::verdict::Outcome;
 use crate::{Error, Problem, Remedy, Result, Stop};

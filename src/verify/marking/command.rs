@@ -1,7 +1,7 @@
 //! The commands that build and run a submission: their placeholders, and what they may not be.
 
-use crate::run::program::{OUT, Program};
-use crate::run::quoted;
+use crate::runtime::program::{OUT, Program};
+use crate::runtime::quoted;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,8 @@
 //! Finds the one file of a student's that is to be run or judged.
 
 use super::languages::{Language, extension};
-use crate::read::folder::is_passed_over;
-use crate::run::{IoContext, quoted};
+use crate::formats::folder::is_passed_over;
+use crate::runtime::{IoContext, quoted};
 use crate::{Error, Remedy, Result};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;

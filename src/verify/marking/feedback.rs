@@ -2,7 +2,7 @@
 
 use super::sheet::MarkSheet;
 use crate::render::Format;
-use crate::run::{IoContext, quoted};
+use crate::runtime::{IoContext, quoted};
 use crate::{Error, Result};
 use rustc_hash::FxHashSet;
 use std::io::{self, Write};

@@ -2,7 +2,7 @@
 
 use super::command::Commands;
 use crate::Result;
-use crate::run::program::Program;
+use crate::runtime::program::Program;
 use std::path::Path;
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! What became of one run, as data and in words.
 
 use crate::Remedy;
-use crate::run::Message;
+use crate::runtime::Message;
 use crate::verify::verdict::{Outcome, Verdict};
 use std::fmt;
 

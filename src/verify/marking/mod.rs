@@ -29,7 +29,7 @@ mod staging;
 mod toolchain;
 
 use super::judge::Judge;
-use crate::run::{IoContext, quoted};
+use crate::runtime::{IoContext, quoted};
 use crate::{Context, Error, Result};
 use command::Commands;
 pub use download::{Download, Student, Submission, submissions_in};

@@ -2,9 +2,9 @@
 
 use super::entry::leads_out;
 use crate::Result;
-use crate::run::IoContext;
-use crate::run::limits::{FOLDER_BYTES, FOLDER_ENTRIES};
-use crate::run::program::{SCRATCH_PREFIX, scratch_folder};
+use crate::runtime::IoContext;
+use crate::runtime::limits::{FOLDER_BYTES, FOLDER_ENTRIES};
+use crate::runtime::program::{SCRATCH_PREFIX, scratch_folder};
 use std::fs::{self, File};
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};

@@ -3,7 +3,7 @@
 use super::download::{Student, Submission};
 use super::mark::Mark;
 use crate::render::{Format, Table, TableFormat};
-use crate::run::{printable, remedy};
+use crate::runtime::{printable, remedy};
 use crate::verify::fault::Fault;
 use crate::verify::verdict::{Note, Outcome, Verdict};
 use crate::{Problem, Wording};

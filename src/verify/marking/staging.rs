@@ -5,7 +5,7 @@ use super::download::{Submission, no_attachment};
 use super::entry;
 use super::options::Options;
 use super::room::{self, Links, Room};
-use crate::run::{IoContext, quoted};
+use crate::runtime::{IoContext, quoted};
 use crate::{Error, Result};
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@
 //! back on another version. So each program is first asked, unconfined, where it really is.
 
 use crate::Stop;
-use crate::run::program::{Call, End, Program, scratch_folder};
+use crate::runtime::program::{Call, End, Program, scratch_folder};
 use itertools::Itertools;
 use std::env;
 use std::ffi::OsString;

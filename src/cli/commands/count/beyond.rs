@@ -7,7 +7,7 @@ use crate::cli::output::{Output, json_line};
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::cli::wording::no_solutions;
-use crate::run::counted;
+use crate::runtime::counted;
 use crate::{Estimate, HeatMap, ProblemFile, Search, Square};
 use itertools::Itertools;
 

@@ -3,7 +3,7 @@
 use crate::encode::numbering::{Numbering, Variables};
 use crate::oracle::symmetry::Motion;
 use crate::problem::{Lit, rules};
-use crate::run::limits;
+use crate::runtime::limits;
 use crate::verify::audit::cnf::Cnf;
 use crate::{Problem, Result, Square};
 use itertools::Itertools;

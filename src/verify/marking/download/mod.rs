@@ -7,9 +7,9 @@ mod systems;
 
 use super::entry::{self, only_file_of};
 use super::languages::Language;
-use crate::read::folder::FolderEntries;
+use crate::formats::folder::FolderEntries;
 use crate::render::Table;
-use crate::run::{counted, quoted};
+use crate::runtime::{counted, quoted};
 use crate::{Error, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

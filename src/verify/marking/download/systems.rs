@@ -1,8 +1,8 @@
 //! How each course system names the entries of its download.
 
 use super::Student;
-use crate::read::text;
-use crate::run::{IoContext, quoted};
+use crate::formats::text;
+use crate::runtime::{IoContext, quoted};
 use crate::{Error, Result};
 use itertools::Itertools;
 use regex_lite::Regex;

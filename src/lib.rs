@@ -50,7 +50,7 @@ mod encode;
 
 mod decode;
 
-mod solve;
+mod sat;
 
 mod oracle;
 

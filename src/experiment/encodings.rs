@@ -4,8 +4,8 @@ use crate::decode::Decoder;
 use crate::encode::{Encoding, board::Board};
 use crate::problem::rules;
 use crate::runtime::{Flow, Stats, limits};
-use crate::solve::blocking::each_model;
-use crate::solve::varisat::{Varisat, Watch};
+use crate::sat::blocking::each_model;
+use crate::sat::varisat::{Varisat, Watch};
 use crate::{Amo, Context, Problem, Remedy, Result};
 use std::time::{Duration, Instant};
 

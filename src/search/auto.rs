@@ -12,8 +12,8 @@ use crate::problem::division::{Assignment, Prefix};
 use crate::problem::shard::Shard;
 use crate::runtime::Context;
 use crate::runtime::schedule::{MILLISECOND, Schedule, Turn};
-use crate::solve::difficulty::Difficulty;
-use crate::solve::scope::Scope;
+use crate::sat::portfolio::difficulty::Difficulty;
+use crate::sat::tree::scope::Scope;
 use crate::{Engine, Error, Problem, Result};
 
 /// A count that ends within this is not worth a forecast.

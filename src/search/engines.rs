@@ -8,7 +8,7 @@ use crate::oracle::{self, counter, join, lister::Lister, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::runtime::Flow;
-use crate::solve::{blocking, engine::SatEngine, scope::Scope};
+use crate::sat::{blocking, portfolio::engine::SatEngine, tree::scope::Scope};
 use crate::{Error, Problem, Remedy, Result};
 
 /// What finds the solutions.

@@ -9,8 +9,8 @@ use crate::oracle::kernel;
 use crate::problem::{mean_field, published};
 use crate::runtime::schedule::MILLISECOND;
 use crate::runtime::{Context, Flow, limits};
-use crate::solve::difficulty::Difficulty;
-use crate::solve::dives::weighted::WeightedDives;
+use crate::sat::heuristics::dives::weighted::WeightedDives;
+use crate::sat::portfolio::difficulty::Difficulty;
 use crate::{Engine, Problem, Remedy, Result, Search};
 
 /// How far the open squares commonly suggest more solutions than a constrained board has.

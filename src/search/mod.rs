@@ -18,7 +18,7 @@ pub(crate) mod trace;
 
 use crate::problem::{Sink, shard::Shard};
 use crate::runtime::{Context, Flow};
-use crate::solve::job::Tuning;
+use crate::sat::job::Tuning;
 use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;
 pub use estimate::Estimate;

@@ -6,8 +6,8 @@
 use crate::problem::rules;
 use crate::runtime::schedule::MILLISECOND;
 use crate::runtime::{Context, Flow};
-use crate::solve::engine::SatEngine;
-use crate::solve::job::Tuning;
+use crate::sat::job::Tuning;
+use crate::sat::portfolio::engine::SatEngine;
 use crate::{Diagonal, Problem, Result};
 use rustc_hash::FxHashSet;
 

@@ -5,7 +5,7 @@ use super::reference;
 use crate::encode::Encoding;
 use crate::problem::Sink;
 use crate::runtime::Flow;
-use crate::solve::external::{Claim, ExternalSolver};
+use crate::sat::external::{Claim, ExternalSolver};
 use crate::{Error, Export, Problem, Result, Search};
 
 /// The solver's boards, and how many they were if it says that there are no more.

@@ -5,7 +5,7 @@ use crate::oracle::{counter, join, kernel::Kernel, lister::Lister, position::Pos
 use crate::problem::{division::Assignment, shard::Shard};
 use crate::problem::{mean_field, rules::Rules};
 use crate::runtime::{Context, Flow, limits};
-use crate::solve::engine::SatEngine;
+use crate::sat::portfolio::engine::SatEngine;
 use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
 
 /// The work that one question may take: enough to count the empty board of 18.

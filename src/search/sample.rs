@@ -8,7 +8,7 @@ use super::{Search, forecast};
 use crate::encode::{board::Board, cube::Cube, symmetry, symmetry::Symmetry};
 use crate::problem::mean_field;
 use crate::runtime::{Flow, limits};
-use crate::solve::dives::weighted::{Draw, Effort, WeightedDives};
+use crate::sat::heuristics::dives::weighted::{Draw, Effort, WeightedDives};
 use crate::{Error, Problem, Remedy, Result, Solution};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;

@@ -3,7 +3,7 @@
 use super::format::{self, Answer, Contents, State};
 use super::header::{Header, Job};
 use crate::runtime::counted;
-use crate::solve::path::Branch;
+use crate::sat::path::Branch;
 use crate::{Error, Problem, Result, Solution};
 use std::{collections::BTreeMap, io::Read};
 

@@ -20,9 +20,9 @@ pub use merge::{Merge, Merged, Total};
 
 use crate::encode::{board::Board, symmetry};
 use crate::problem::division::{Assignment, Prefix};
+use crate::sat::portfolio::difficulty::Difficulty;
+use crate::sat::tree::scope::Scope;
 use crate::search::least;
-use crate::solve::difficulty::Difficulty;
-use crate::solve::scope::Scope;
 use crate::{Engine, Error, Problem, Remedy, Result, Search, Solution};
 use format::Answer;
 use header::{Division, Header, Job, PATHS};

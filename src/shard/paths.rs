@@ -3,9 +3,9 @@
 //! They depend on nothing that a release may tune. `docs/clusters.md` has the format.
 
 use crate::Square;
-use crate::solve::bound::search::Order;
-use crate::solve::path::{Branch, Decision};
-use crate::solve::scope::{Checkpoint, Share, Strategy};
+use crate::sat::lp::search::Order;
+use crate::sat::path::{Branch, Decision};
+use crate::sat::tree::scope::{Checkpoint, Share, Strategy};
 use itertools::Itertools;
 use std::ops::Range;
 

@@ -5,10 +5,10 @@ use super::journal::Journal;
 use super::paths::{Asked, Walked};
 use crate::problem::shard::Shard;
 use crate::runtime::Flow;
+use crate::sat::lp::search::Order;
+use crate::sat::portfolio::engine::SatEngine;
+use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
 use crate::search::least::{self, Question};
-use crate::solve::bound::search::Order;
-use crate::solve::engine::SatEngine;
-use crate::solve::scope::{Checkpoint, Scope, Strategy};
 use crate::{Error, Problem, Result, Search, Solution, Square};
 use std::cell::RefCell;
 

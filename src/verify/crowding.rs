@@ -4,7 +4,7 @@ use super::direction::Direction;
 use crate::encode::board::Board;
 use crate::problem::constraint::{Constraint, constraints};
 use crate::runtime::{Context, limits};
-use crate::solve::{bound::explanation, prices::PricedLine};
+use crate::sat::{duals::PricedLine, lp::explanation};
 use crate::{Problem, Result};
 use itertools::Itertools;
 use std::fmt;

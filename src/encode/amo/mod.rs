@@ -91,7 +91,7 @@ mod tests {
     use super::*;
     use crate::encode::clauses::{Builder, Clauses, Size};
     use crate::problem::Lit;
-    use crate::solve::varisat::{Answer, Varisat, Watch};
+    use crate::sat::varisat::{Answer, Varisat, Watch};
     use itertools::{Itertools, iproduct};
 
     /// Lists every model, so it covers all 2^k rows of the truth table and every auxiliary value.

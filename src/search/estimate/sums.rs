@@ -5,7 +5,7 @@
 //! (Kong, 1992), and no interval is given while it is low.
 
 use super::Estimate;
-use crate::solve::dives::weighted::Draw;
+use crate::sat::heuristics::dives::weighted::Draw;
 use crate::{Error, Result, Square};
 
 /// The normal distribution's 97.5th percentile.

@@ -7,10 +7,10 @@ use crate::encode::cube::Cube;
 use crate::problem::{mean_field, rules::Rules};
 use crate::runtime::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use crate::runtime::{Flow, limits};
+use crate::sat::heuristics::dives::weighted::{Effort, WeightedDives};
+use crate::sat::job::Job;
+use crate::sat::tree::scope::Scope;
 use crate::search::heat::Counts;
-use crate::solve::dives::weighted::{Effort, WeightedDives};
-use crate::solve::job::Job;
-use crate::solve::scope::Scope;
 use crate::{Error, Problem, Result, Search};
 use std::cell::{Cell, RefCell};
 

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
 use crate::runtime::Context;
-use crate::solve::varisat::{Answer, Varisat, Watch};
+use crate::sat::varisat::{Answer, Varisat, Watch};
 use itertools::Itertools;
 
 /// The proof that one solver may write beyond its formula, in bytes: some seconds of search.

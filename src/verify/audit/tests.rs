@@ -3,8 +3,8 @@
 use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
 use crate::runtime::Flow;
-use crate::solve::blocking::each_model;
-use crate::solve::varisat::{Varisat, Watch};
+use crate::sat::blocking::each_model;
+use crate::sat::varisat::{Varisat, Watch};
 use crate::verify::{Fault, Judge, Numbering, Outcome, Verdict};
 use crate::{Amo, Diagonal, Engine, Export, Problem, Search, Square};
 use itertools::{Itertools, iproduct};
@@ -114,7 +114,7 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
             );
         }
         all_valid &=
-            matches!(solver.solve(&[]).unwrap(), crate::solve::varisat::Answer::Unsatisfiable);
+            matches!(solver.solve(&[]).unwrap(), crate::sat::varisat::Answer::Unsatisfiable);
         let group =
             if unique { crate::oracle::symmetry::of_problem(&problem).unwrap() } else { vec![] };
         let found = boards

@@ -8,7 +8,7 @@
 use super::folder::Folder;
 use super::rebuilt::CANNOT_REBUILD;
 use crate::runtime::{IoContext, limits, quoted};
-use crate::solve::proof::veripb::{FIRST_LINE, LAST_LINES};
+use crate::sat::proof::veripb::{FIRST_LINE, LAST_LINES};
 use crate::{Error, Result, Stop};
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use tempfile::{NamedTempFile, TempPath};

@@ -5,7 +5,7 @@ use super::folder::{BOARDS, DRAT_FORMULA, DRAT_PROOF, Folder, RECORD};
 use super::{draft, least, workshop::Workshop};
 use crate::encode::clauses::Clauses;
 use crate::runtime::{Context, IoContext};
-use crate::solve::proof::Aim;
+use crate::sat::proof::Aim;
 use crate::{Amo, Engine, Error, Export, Problem, Result, Search, Solution};
 use std::path::{Path, PathBuf};
 

@@ -170,8 +170,8 @@ fn differences(problem: &Problem, boards: &BoardList, oracle: &BoardList) -> Vec
 mod tests {
     use super::*;
     use crate::encode::clauses::Clauses;
-    use crate::solve::blocking::each_model;
-    use crate::solve::varisat::{Varisat, Watch};
+    use crate::sat::blocking::each_model;
+    use crate::sat::varisat::{Varisat, Watch};
 
     /// Cross-checks the empty board of 6 with a formula whose clauses pass through `tamper`.
     fn disagreements(tamper: impl Fn(&[i32]) -> Vec<i32>) -> Vec<String> {

@@ -1,0 +1,68 @@
+//! Randomised restarts, for one board of a tight problem.
+//!
+//! The time that a depth-first search needs to find a set of diagonals that can hold the queens is
+//! heavy-tailed: one bad early decision costs the whole tree below it. So each attempt takes the
+//! children in a random order, and gives up after a few dead ends (Gomes, Selman and Kautz,
+//! "Boosting combinatorial search through randomization", AAAI, 1998). A [`beam`] then places the
+//! queens on the set that it found.
+
+use super::attempts::{Attempt, Finding};
+use super::beam;
+use crate::Result;
+use crate::encode::cube::Cube;
+use crate::sat::job::Job;
+use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
+use crate::sat::path::Branch;
+use crate::sat::recorder::Stretch;
+use fastrand::Rng;
+
+/// An attempt gives up at so many refuted nodes.
+const DEAD_ENDS: u32 = 40;
+/// A child with less of its parent's chance is passed over, as it is nearly always refuted.
+const MIN_CHANCE: f64 = 0.15;
+/// The beam is wider by one with each attempt, since a set that took longer to find deserves more.
+const MIN_WIDTH: usize = 8;
+const MAX_WIDTH: usize = 48;
+/// Once every diagonal is decided, lookahead prunes well enough to take over early.
+const DECIDED_CUBE_SQUARES: usize = 320;
+
+/// `whole` has the open squares of the job's board.
+pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Finding> {
+    let mut stack = Task::for_each(whole, vec![Branch::root()], Order::CountsFirst, CUBE_SQUARES);
+    let (mut work, mut dead_ends) = (0, 0);
+    while dead_ends < DEAD_ENDS
+        && let Some(task) = stack.pop()
+    {
+        attempt.stop.check()?;
+        let (outcome, node_work) = task.expand(&mut Stretch::new(None), attempt.stop)?;
+        work += node_work;
+        match outcome {
+            Outcome::Refuted => dead_ends += 1,
+            Outcome::Children(mut children) if !children.iter().any(Task::places_queen) => {
+                children.retain(|child| child.fraction >= MIN_CHANCE * task.fraction);
+                stack.extend(shuffled(children, &mut attempt.rng).into_iter().rev());
+            }
+            _ => {
+                let start = vec![task.reordered(Order::LikeliestFirst, DECIDED_CUBE_SQUARES)];
+                let width = (MIN_WIDTH + attempt.index as usize).min(MAX_WIDTH);
+                let finding = beam::search(job, start, width, &mut attempt)?;
+                return Ok(Finding { work: work + finding.work, ..finding });
+            }
+        }
+    }
+    Ok(Finding { board: None, work })
+}
+
+/// Draws the child that goes first, in proportion to the square of its chance.
+fn shuffled(mut children: Vec<Task>, rng: &mut Rng) -> Vec<Task> {
+    let weight = |child: &Task| child.fraction * child.fraction;
+    let mut left = rng.f64() * children.iter().map(weight).sum::<f64>();
+    let drawn = children.iter().position(|child| {
+        left -= weight(child);
+        left < 0.0
+    });
+    if let Some(drawn) = drawn {
+        children[..=drawn].rotate_right(1);
+    }
+    children
+}

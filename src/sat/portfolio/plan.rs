@@ -1,0 +1,177 @@
+//! Which methods a board gets, and in what proportion. `docs/architecture.md` has the same table.
+
+use super::difficulty::{DIVED_ROWS, Difficulty, Kind, MOST_DOUBT};
+use super::race::{self, Entry};
+use crate::Result;
+use crate::encode::cube::Cube;
+use crate::runtime::Stats;
+use crate::runtime::schedule::{Schedule, Turn, Weight};
+use crate::sat::heuristics::attempts::{Attempt, Attempts, Finding};
+use crate::sat::heuristics::dives::greedy::GreedyDives;
+use crate::sat::heuristics::one_solver::OneSolver;
+use crate::sat::heuristics::{beam, restarts};
+use crate::sat::job::{First, Job};
+use crate::sat::lp::search::{self, Order};
+use crate::sat::path::Branch;
+use crate::sat::tree::Tree;
+use crate::sat::tree::leaves::Goal;
+use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
+
+/// With up to so much, a board that the dives fail on may still be refuted by counts.
+const MOST_COUNTED_DOUBT: f32 = 32.0;
+/// With less, single diagonals are decided in fewer nodes than counts of them.
+const COUNTED_DOUBT: f32 = 7.0;
+/// With no more open squares, lookahead is sometimes the quickest search even of a tight board.
+const LOOKAHEAD_SQUARES: usize = 480;
+/// On a tight board, squares first mostly succeeds soon or never. This is its head start, for each
+/// open row and each open square: about a dozen ways down the tree.
+const HEAD_START: u64 = 2_000;
+/// The work of the narrowest beam, in the same measure.
+const NARROWEST_BEAM: u64 = 100;
+
+type Heuristic = fn(Job, &Cube, Attempt) -> Result<Finding>;
+
+/// The weight of each method in the schedule.
+#[derive(Default)]
+pub(crate) struct Plan {
+    // The complete searches.
+    lookahead: u64,
+    counts_first: u64,
+    diagonals_first: u64,
+    squares_first: u64,
+    // The methods that seek a first board.
+    dives: u64,
+    beam: u64,
+    restarts: u64,
+    one_solver: u64,
+    pub(super) placement: u64,
+    /// The work for which squares first keeps up with the heaviest method.
+    head_start: u64,
+}
+
+impl Plan {
+    /// `None` if the board is refuted at once.
+    pub(crate) fn new(job: Job, cube: &Cube) -> Result<Option<Plan>> {
+        let difficulty = Difficulty::of(cube, &job.context.stop)?;
+        let none = Plan::default();
+        let mut plan = match difficulty.kind {
+            Kind::Refuted => {
+                job.context.record(Stats { refuted: 1, ..Stats::default() });
+                return Ok(None);
+            }
+            Kind::Simple => Plan { lookahead: 1, ..none },
+            Kind::Huge => Plan { dives: 8, placement: 1, ..none },
+            Kind::Tight => Plan::tight(&difficulty, cube),
+            Kind::Large => Plan { squares_first: 4, dives: 16, one_solver: 1, ..none },
+            Kind::ManySolutions => Plan { lookahead: 2, squares_first: 2, dives: 16, ..none },
+            Kind::FewSolutions => Plan { lookahead: 32, squares_first: 1, dives: 1, ..none },
+        };
+        if difficulty
+            .low_doubt
+            .is_some_and(|doubt| (MOST_DOUBT..MOST_COUNTED_DOUBT).contains(&doubt))
+        {
+            plan = Plan { counts_first: 8, beam: 8, restarts: 2, ..plan };
+        }
+        if cube.rows < DIVED_ROWS {
+            plan = Plan { dives: 0, beam: 0, restarts: 0, head_start: 0, ..plan };
+        }
+        Ok(Some(plan))
+    }
+
+    fn tight(difficulty: &Difficulty, cube: &Cube) -> Plan {
+        let (beam, restarts) = if difficulty.is_likely_solvable { (8, 48) } else { (3, 3) };
+        Plan {
+            lookahead: if cube.open.len() <= LOOKAHEAD_SQUARES { 4 } else { 0 },
+            dives: 1,
+            beam,
+            restarts,
+            head_start: HEAD_START * cube.rows as u64 * cube.open.len() as u64,
+            ..Plan::under_bound(difficulty)
+        }
+    }
+
+    /// The complete searches of a tight board.
+    fn under_bound(difficulty: &Difficulty) -> Plan {
+        if difficulty.low_doubt.is_some_and(|doubt| doubt >= COUNTED_DOUBT) {
+            Plan { counts_first: 32, diagonals_first: 4, squares_first: 8, ..Plan::default() }
+        } else {
+            Plan { diagonals_first: 32, squares_first: 6, ..Plan::default() }
+        }
+    }
+
+    /// The plan for what is in `scope`. `None` if the board is refuted at once. A share gets only
+    /// complete searches, since a quick method would not keep to it.
+    pub(crate) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
+        match scope.share {
+            None => Plan::new(job, cube),
+            Some(share) if share.is_for_lookahead => {
+                Ok(Some(Plan { lookahead: 1, ..Plan::default() }))
+            }
+            Some(_) => Ok(Some(Plan::under_bound(&Difficulty::of(cube, &job.context.stop)?))),
+        }
+    }
+
+    /// The complete searches of `cube`, as far as it is in `scope`.
+    pub(crate) fn searches<'a>(
+        &self,
+        job: Job<'a>,
+        goal: Goal,
+        cube: &Cube,
+        scope: Scope,
+    ) -> Vec<Entry<'a>> {
+        let cube_squares = search::CUBE_SQUARES.max(job.tuning.cube_squares.unwrap_or(0));
+        let entry = |(strategy, weight): (Strategy, Weight)| {
+            let (start, weight) = match scope.earlier.iter().find(|it| it.strategy == strategy) {
+                // The release that began this search may have had another plan. Its work is kept.
+                Some(earlier) if weight.is_zero() => (earlier.clone(), Weight::of(1)),
+                Some(earlier) => (earlier.clone(), weight),
+                None if weight.is_zero() => return None,
+                None => {
+                    let left = scope.share.map_or(vec![Branch::root()], |it| it.branches.clone());
+                    (Checkpoint { strategy, boards: 0, left }, weight)
+                }
+            };
+            Some((Tree::from_checkpoint(job, goal, cube, start, cube_squares), weight))
+        };
+        let weights = [
+            (Strategy::Lookahead, Weight::of(self.lookahead)),
+            (Strategy::Bound(Order::CountsFirst), Weight::of(self.counts_first)),
+            (Strategy::Bound(Order::DiagonalsFirst), Weight::of(self.diagonals_first)),
+            (
+                Strategy::Bound(Order::SquaresFirst),
+                Weight::of(self.squares_first).with_head_start(self.head_start),
+            ),
+        ];
+        weights.into_iter().filter_map(entry).collect()
+    }
+
+    /// Adds the methods that seek a first board among the open squares of `cube`. What they find
+    /// ends the schedule as `answer` says.
+    pub(crate) fn add_quick_methods<'a: 's, 's, A: 's>(
+        &self,
+        schedule: &mut Schedule<'s, A>,
+        race: &race::Shared<'a>,
+        job: Job<'s>,
+        cube: &'s Cube,
+        earlier_runs: u32,
+        answer: impl Fn(First) -> Turn<A> + Copy + 's,
+    ) {
+        let mut add = |weight: Weight, method: Box<dyn FnMut(u64) -> Result<Turn<First>> + 's>| {
+            schedule.add(weight, race::until_boards(race.clone(), method, answer));
+        };
+        let mut dives = GreedyDives::new(job, cube, earlier_runs);
+        add(Weight::of(self.dives), Box::new(move |work| dives.advance(work)));
+
+        let first_turn = NARROWEST_BEAM * cube.rows as u64 * cube.open.len() as u64;
+        let heuristics: [(u64, Heuristic); 2] =
+            [(self.beam, beam::from_root), (self.restarts, restarts::attempt)];
+        for (weight, heuristic) in heuristics {
+            let mut attempts = Attempts::new(job.context, earlier_runs);
+            let advance = move |work| attempts.advance(work, &|it| heuristic(job, cube, it));
+            add(Weight::of(weight).with_first_turn(first_turn), Box::new(advance));
+        }
+
+        let mut one_solver = OneSolver::new(job, cube);
+        add(Weight::of(self.one_solver), Box::new(move |work| one_solver.advance(work)));
+    }
+}

@@ -1,0 +1,181 @@
+//! Cuts a board's tree into shares, each a list of branches.
+//!
+//! A tight board is cut along the top of its own search under the bound, so that no share loses the
+//! bound. Every share makes the same cut for itself, since the search is the same on every machine.
+//! Any other board has the bundles of the division `sat-lines-1`, as its count does.
+
+use super::Tree;
+use super::leaves::Goal;
+use super::scope::{Checkpoint, Share, Strategy};
+use crate::Result;
+use crate::encode::{cube::Cube, symmetry};
+use crate::problem::division::{Grain, Units};
+use crate::problem::mean_field;
+use crate::problem::shard::Shard;
+use crate::runtime::Flow;
+use crate::runtime::schedule::{MILLISECOND, Turn};
+use crate::sat::job::Job;
+use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
+use crate::sat::path::{Branch, Decision};
+use crate::sat::recorder::Stretch;
+use std::collections::VecDeque;
+
+/// Part of the division `sat-lines-1`, and so frozen.
+const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
+/// More branches even the shares out, but each share has to walk past all the others' too.
+const BRANCHES_A_SHARE: usize = 64;
+/// While a tree is cut, each of its branches holds some kilobytes.
+const MOST_BRANCHES: usize = 16_384;
+/// The work of a trial, from which that of a whole search is foreseen.
+const TRIAL: u64 = 60 * MILLISECOND;
+/// Squares first makes the cut only if its tree looks so many times smaller than the other order's,
+/// and no larger than this. Far from its end, its forecast is much too low.
+const CLEARLY_SMALLER: f64 = 2.0;
+const NEAR_END: f64 = 1e5 * TRIAL as f64;
+/// The hunt for sets of diagonals gets this much work. If it finds any, it goes on for up to a part
+/// of what each share will spend on those.
+const HUNT: u64 = 1_000 * MILLISECOND;
+const HUNTED_PART: f64 = 0.25;
+const LONGEST_HUNT: u64 = 20_000 * MILLISECOND;
+
+/// One share of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
+pub(crate) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
+    let cubes = symmetry::least_cubes(whole, job.symmetries);
+    let work = cubes.iter().map(|cube| mean_field::work(&cube.open)).sum();
+    Units::new(cubes, work, GRAIN, shard)
+}
+
+/// The share that has the same boards as those [`units`].
+pub(crate) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share> {
+    let branch = |(cube, fraction): (Cube, f64)| Branch {
+        path: Decision::queens(&cube.queens).collect(),
+        fraction,
+    };
+    let bundles = units(job, whole, shard).bundles_of_all_shares(&job.context.stop);
+    deal(bundles.map(|bundle| bundle.map(branch)), shard, true)
+}
+
+/// Deals out branches from the top of the search, the likeliest first.
+///
+/// The work may lie in deciding the diagonals. Or it may lie below a few sets of diagonals, in
+/// placing the queens, and nothing near the top shows which branches hold those sets. So the cut
+/// first hunts for them, and then cuts both what it has found and what it has not looked at.
+pub(crate) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<Share> {
+    // Shares must agree whatever their users tune.
+    let context = &job.context.with_own_monitor(&job.context.stop);
+    let cutter = Cutter {
+        job: Job::new(job.board, context),
+        whole,
+        shares: shard.shares,
+        wanted: (BRANCHES_A_SHARE * shard.shares as usize).min(MOST_BRANCHES),
+    };
+    let order = cutter.quicker_order()?;
+    let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
+    let mut placing = Vec::new();
+    cutter.hunt(&mut deciding, &mut placing, HUNT)?;
+    if !deciding.is_empty() && !placing.is_empty() {
+        let affordable = cutter.affordable_hunt(order, &placing)?;
+        cutter.hunt(&mut deciding, &mut placing, affordable.saturating_sub(HUNT))?;
+    }
+    let branches = [cutter.widen(placing)?, cutter.widen(deciding)?].concat();
+    deal(branches.into_iter().map(Ok), shard, false)
+}
+
+struct Cutter<'a> {
+    job: Job<'a>,
+    whole: &'a Cube,
+    shares: u32,
+    /// The branches that each of the two kinds of work is cut into.
+    wanted: usize,
+}
+
+impl Cutter<'_> {
+    fn expand(&self, task: &Task) -> Result<(Outcome, u64)> {
+        let stop = &self.job.context.stop;
+        stop.check()?;
+        task.expand(&mut Stretch::new(None), stop)
+    }
+
+    /// The work of searching these branches, as a trial foresees it.
+    fn foreseen_work(&self, order: Order, left: Vec<Branch>) -> Result<f64> {
+        let start = Checkpoint { strategy: Strategy::Bound(order), boards: 0, left };
+        let mut tree =
+            Tree::from_checkpoint(self.job, Goal::Count, self.whole, start, CUBE_SQUARES);
+        let turn = tree.advance(TRIAL, &mut |_, _| Ok(Flow::Continue(())))?;
+        let progress = tree.progress();
+        let fraction = if matches!(turn, Turn::Settled(_)) { 1.0 } else { progress.fraction };
+        Ok(progress.work as f64 / fraction)
+    }
+
+    /// A cut in the wrong order would have every branch meet the same contradiction again.
+    fn quicker_order(&self) -> Result<Order> {
+        let by_squares = self.foreseen_work(Order::SquaresFirst, vec![Branch::root()])?;
+        let by_diagonals = self.foreseen_work(Order::DiagonalsFirst, vec![Branch::root()])?;
+        let squares_win = by_squares < NEAR_END && by_squares * CLEARLY_SMALLER < by_diagonals;
+        Ok(if squares_win { Order::SquaresFirst } else { Order::DiagonalsFirst })
+    }
+
+    /// Searches the stack `deciding` for about `allowed` work, and moves each branch that has begun
+    /// to place queens to `placing`.
+    fn hunt(&self, deciding: &mut Vec<Task>, placing: &mut Vec<Task>, allowed: u64) -> Result<()> {
+        let mut done = 0;
+        while done < allowed
+            && placing.len() < self.wanted
+            && let Some(task) = deciding.pop()
+        {
+            let (outcome, work) = self.expand(&task)?;
+            done += work;
+            match outcome {
+                Outcome::Refuted => {}
+                Outcome::Cube(_) => placing.push(task),
+                Outcome::Children(children) if children.iter().any(Task::places_queen) => {
+                    placing.extend(children);
+                }
+                Outcome::Children(children) => deciding.extend(children.into_iter().rev()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Every share repeats the hunt, so it may take only a part of what a share has to do anyway.
+    fn affordable_hunt(&self, order: Order, placing: &[Task]) -> Result<u64> {
+        let alike = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
+        let a_share = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
+        Ok(((a_share * HUNTED_PART) as u64).min(LONGEST_HUNT))
+    }
+
+    /// Follows the search level by level until enough branches are alive. Their estimated sizes
+    /// could not say where to stop: most die soon, so the others are far larger than they look.
+    fn widen(&self, tasks: Vec<Task>) -> Result<Vec<Branch>> {
+        let mut waiting = VecDeque::from(tasks);
+        let mut branches = Vec::new();
+        while waiting.len() + branches.len() < self.wanted
+            && let Some(task) = waiting.pop_front()
+        {
+            match self.expand(&task)?.0 {
+                Outcome::Refuted => {}
+                Outcome::Cube(_) => branches.push(task.branch()),
+                Outcome::Children(children) => waiting.extend(children),
+            }
+        }
+        branches.extend(waiting.iter().map(Task::branch));
+        branches.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+        Ok(branches)
+    }
+}
+
+fn deal(
+    branches: impl Iterator<Item = Result<Branch>>,
+    shard: Shard,
+    is_for_lookahead: bool,
+) -> Result<Share> {
+    let mut share = Share { is_for_lookahead, branches: vec![], whole_checksum: 0 };
+    for (owner, branch) in (0..shard.shares).cycle().zip(branches) {
+        let branch = branch?;
+        share.whole_checksum += branch.checksum();
+        if owner == shard.index {
+            share.branches.push(branch);
+        }
+    }
+    Ok(share)
+}

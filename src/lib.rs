@@ -58,6 +58,8 @@ mod search;
 
 pub mod render;
 
+pub mod trace;
+
 pub mod verify;
 
 pub mod shard;
@@ -75,7 +77,8 @@ pub use runtime::error::{Error, Result};
 pub use runtime::program::pausing::{end_programs, pause_programs};
 pub use runtime::remedy::{Advice, Message, Remedy, Wording};
 pub use runtime::{staging::StagedFile, stop::Stop};
-pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions, Trace};
+pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions};
+pub use trace::Trace;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

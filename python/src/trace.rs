@@ -3,7 +3,7 @@
 use crate::problem::problem_of;
 use crate::running::{Limits, run};
 use crate::values::{named, optional};
-use nqueens_sat::render::{TraceFormat, tell};
+use nqueens_sat::trace::{TraceFormat, tell};
 use pyo3::prelude::*;
 
 /// Runs the textbook loop, and tells each step: encode, solve, decode, block.

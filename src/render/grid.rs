@@ -4,12 +4,12 @@ use super::scene::{Backdrop, Scene};
 use crate::{Notation, Square};
 use itertools::Itertools;
 
-pub(super) fn board(columns: &[u32], out: &mut Vec<u8>) {
+pub(crate) fn board(columns: &[u32], out: &mut Vec<u8>) {
     rows(columns, b"", b"\n", out);
 }
 
 /// One element of the outer array.
-pub(super) fn leetcode(columns: &[u32], out: &mut Vec<u8>) {
+pub(crate) fn leetcode(columns: &[u32], out: &mut Vec<u8>) {
     out.push(b'[');
     rows(columns, b"\"", b"\",", out);
     out.pop_if(|last| *last == b',');
@@ -33,7 +33,7 @@ fn rows<const OPENING: usize, const CLOSING: usize>(
 }
 
 /// A grid that reads back as a problem file, with the marked squares named beside their rows.
-pub(super) fn scene(backdrop: &Backdrop, scene: &Scene, notation: Notation) -> String {
+pub(crate) fn scene(backdrop: &Backdrop, scene: &Scene, notation: Notation) -> String {
     let mut text = String::new();
     for row in 0..backdrop.size {
         text.extend((0..backdrop.size).map(|column| match Square::new(row, column) {

@@ -13,20 +13,19 @@
 
 mod bars;
 mod columns;
-mod grid;
+pub(crate) mod grid;
 mod heat;
 pub(crate) mod lines;
 pub(crate) mod list;
 mod order;
-mod picture;
-mod scene;
-mod sheet;
-mod svg;
+pub(crate) mod picture;
+pub(crate) mod scene;
+pub(crate) mod sheet;
+pub(crate) mod svg;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tikz;
-mod trace;
 mod unicode;
 
 use crate::problem::{rules, shard::Shard};
@@ -39,7 +38,6 @@ use scene::{Backdrop, Scene};
 pub use sheet::embeddable;
 use std::ops::ControlFlow;
 pub use table::{Cell, Table, TableFormat};
-pub use trace::{TraceFormat, tell};
 
 /// How boards are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -29,12 +29,12 @@ pub fn embeddable(picture: &str) -> String {
     own_parts.iter().fold(picture.into(), renamed)
 }
 
-pub(super) fn svg(backdrop: &Backdrop, scenes: &[Scene]) -> String {
+pub(crate) fn svg(backdrop: &Backdrop, scenes: &[Scene]) -> String {
     sheet_with(backdrop, scenes, "")
 }
 
 /// The board with a number from 1 on each `open` square, and the lines of its given queens.
-pub(super) fn numbered(backdrop: &Backdrop, open: &[Square]) -> String {
+pub(crate) fn numbered(backdrop: &Backdrop, open: &[Square]) -> String {
     let mut drawn = String::new();
     for queen in &backdrop.given {
         let [x, y] = centre(*queen);

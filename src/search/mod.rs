@@ -14,7 +14,6 @@ mod present;
 pub(crate) mod reference;
 mod sample;
 pub(crate) mod sorted;
-pub(crate) mod trace;
 
 use crate::problem::{Sink, shard::Shard};
 use crate::runtime::{Context, Flow};
@@ -26,7 +25,6 @@ pub use heat::HeatMap;
 pub use iterator::Solutions;
 pub use sample::Sample;
 use std::{ops::ControlFlow, sync::Arc};
-pub use trace::Trace;
 
 /// How to search. The options apply to any number of problems.
 ///

@@ -5,7 +5,7 @@ use crate::cli::exit::{Exit, Result};
 use crate::cli::input::{ProblemArgs, is_meant_as_size, is_standard_stream};
 use crate::cli::output::{Output, note_ending};
 use crate::cli::session::Session;
-use crate::render::{TraceFormat, tell};
+use crate::trace::{TraceFormat, tell};
 use crate::{Amo, Trace};
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,6 @@
 pub(crate) mod clauses;
 pub(crate) mod refutation;
 
-use super::{Search, reference, sorted};
 use crate::decode::Decoder;
 use crate::encode::clauses::Clauses;
 use crate::encode::{Encoding, board::Board};
@@ -11,6 +10,7 @@ use crate::problem::Lit;
 use crate::runtime::{Flow, counted, limits};
 use crate::sat::blocking::{OnModel, Run, Solver, each_model};
 use crate::sat::varisat::{Varisat, Watch};
+use crate::search::{Search, reference, sorted};
 use crate::{Engine, Error, Export, Formula, Problem, Remedy, Result, Solution};
 use clauses::ClauseBook;
 use itertools::Itertools;
@@ -22,7 +22,7 @@ const BUDGET: u64 = 100_000_000;
 const BACKTRACKING: u64 = 3_000_000_000;
 
 /// Everything that happened in one run of the textbook loop: encode, then solve, decode and block
-/// until the formula is unsatisfiable. [`render::tell`](crate::render::tell) puts it into words.
+/// until the formula is unsatisfiable. [`tell`](super::tell()) puts it into words.
 #[derive(Debug)]
 pub struct Trace {
     pub(crate) formula: Formula,
@@ -66,7 +66,7 @@ impl Search {
     /// Runs the textbook loop in this search's encoding, for as many rounds as its limit allows.
     ///
     /// ```
-    /// use nqueens_sat::render::{TraceFormat, tell};
+    /// use nqueens_sat::trace::{TraceFormat, tell};
     /// use nqueens_sat::{Notation, Problem, Search};
     /// let trace = Search::new().trace(&Problem::new(4)?)?;
     /// assert!(tell(&trace, TraceFormat::Text, "n = 4", Notation::RowColumn).contains("unsatisfiable"));

@@ -6,8 +6,8 @@ use crate::encode::cube::Line;
 use crate::encode::notes::Group;
 use crate::render::{Table, TableFormat};
 use crate::runtime::printable;
-use crate::search::trace::refutation::Refutation;
-use crate::search::trace::{Ending, Round};
+use crate::trace::run::refutation::Refutation;
+use crate::trace::run::{Ending, Round};
 use itertools::Itertools;
 
 /// Prose is wrapped to so many characters.

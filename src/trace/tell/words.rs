@@ -5,8 +5,8 @@ use crate::encode::notes::{Group, line_name};
 use crate::problem::Lit;
 use crate::render::scene::Backdrop;
 use crate::runtime::counted;
-use crate::search::trace::refutation::{Case, Outcome, Queen};
-use crate::search::trace::{Ending, Round};
+use crate::trace::run::refutation::{Case, Outcome, Queen};
+use crate::trace::run::{Ending, Round};
 use crate::{Notation, Square, Trace};
 use itertools::Itertools;
 

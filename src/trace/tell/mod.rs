@@ -7,8 +7,8 @@ mod steps;
 mod text;
 mod words;
 
-use super::scene::Backdrop;
-use super::sheet;
+use crate::render::scene::Backdrop;
+use crate::render::sheet;
 use crate::{Notation, Trace};
 use words::Narrator;
 

@@ -3,8 +3,8 @@
 use super::words::{CUT_SHORT, Narrator};
 use crate::problem::Lit;
 use crate::runtime::counted;
-use crate::search::trace::refutation::{Case, Outcome, Refutation};
-use crate::search::trace::{Ending, Round};
+use crate::trace::run::refutation::{Case, Outcome, Refutation};
+use crate::trace::run::{Ending, Round};
 use itertools::Itertools;
 use serde::Serialize;
 

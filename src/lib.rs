@@ -60,6 +60,12 @@ pub mod render;
 
 pub mod trace;
 
+mod judge;
+
+mod marking;
+
+mod certificate;
+
 pub mod verify;
 
 pub mod shard;

@@ -18,7 +18,7 @@ fn marked(class: &[(&str, &str)], arguments: &str) -> String {
 #[test]
 fn the_manual_shows_the_table_of_languages() {
     let manual = include_str!("../../docs/marking.md");
-    let table = include_str!("../../src/verify/marking/languages.csv");
+    let table = include_str!("../../src/marking/languages.csv");
     for record in csv::Reader::from_reader(table.as_bytes()).records().map(Result::unwrap) {
         let name = &record[0];
         let cells = (1..4)

@@ -50,7 +50,7 @@ pub fn certify(
     Ok(Certificate { boards, proof_bytes, paths })
 }
 
-/// As [`certify`], but proves `claim` for VeriPB, which can follow the linear bound.
+/// As [`certify`], but proves `claim` for VeriPB, which can follow the LP bound.
 ///
 /// A search for the least board that is stopped keeps its finished parts, and the same call goes
 /// on from them.

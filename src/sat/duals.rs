@@ -1,4 +1,4 @@
-//! The linear bound's argument in whole numbers, as proofs and explanations get it.
+//! The LP bound's dual values as integers, as proofs and explanations get it.
 
 use crate::encode::cube::Line;
 use crate::{Diagonal, Square};
@@ -12,34 +12,34 @@ pub(crate) fn colour_group(kind: Line, number: i64) -> usize {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PricedLine {
+pub(crate) struct LineDual {
     pub(crate) kind: Line,
     /// As [`Line::number`] gives it.
     pub(crate) number: i64,
-    pub(crate) price: i64,
+    pub(crate) dual: i64,
 }
 
-/// Prices under which no open square's four lines add up to less than 0. So rows have prices here
+/// Duals under which no open square's four lines add up to less than 0. So rows have duals here
 /// too: each has minus the cost of its cheapest square.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Prices {
-    /// The lines whose price is not 0, by kind and then by number.
-    pub(crate) lines: Vec<PricedLine>,
-    /// For each colour's group, what it pays for each diagonal that it uses. All are 0 until the colours are
+pub(crate) struct Duals {
+    /// The lines whose dual is not 0, by kind and then by number.
+    pub(crate) lines: Vec<LineDual>,
+    /// For each colour's group, the dual of its number of queens. All are 0 until the colours are
     /// decided.
     pub(crate) thresholds: [i64; COLOUR_GROUPS],
-    /// For each cut, what is paid beyond that for each diagonal that is used up to it.
+    /// For each cut, the dual of the number of queens up to it.
     pub(crate) cuts: Vec<(Diagonal, i64)>,
 }
 
-impl Prices {
-    /// The sum of the prices of the lines through `square`.
+impl Duals {
+    /// The sum of the duals of the lines through `square`.
     pub(crate) fn of(&self, square: Square) -> i64 {
-        let price = |kind: Line| {
+        let dual = |kind: Line| {
             let key = (kind, kind.number(square));
             let found = self.lines.binary_search_by_key(&key, |line| (line.kind, line.number));
-            found.map_or(0, |index| self.lines[index].price)
+            found.map_or(0, |index| self.lines[index].dual)
         };
-        Line::ALL.map(price).iter().sum()
+        Line::ALL.map(dual).iter().sum()
     }
 }

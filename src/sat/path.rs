@@ -1,6 +1,6 @@
 //! Names a subtree of a search by the decisions that lead to it, in the board's own terms.
 //!
-//! A path stands for the solutions that agree with all its decisions. It mentions no price and no
+//! A path stands for the solutions that agree with all its decisions. It mentions no dual and no
 //! layout, so it means the same to a proof, to another machine and to a later release.
 
 use crate::{Diagonal, Square};

@@ -4,7 +4,7 @@
 //! as a [`Step`], in the tree's order, and a [`Recorder`] spells the steps in some proof format. So
 //! a proof is of the search itself: if the search is unsound, the checker refuses the proof.
 
-use super::duals::Prices;
+use super::duals::Duals;
 use super::path::{Decision, Limit};
 use crate::encode::cube::Cube;
 use crate::problem::Lit;
@@ -21,9 +21,9 @@ pub(crate) enum Step<'a> {
     /// The decision that it has just entered is a limit. The `neighbours` are the nearest cuts of
     /// that direction and colour, below and above, at which the number is exact.
     Limit { limit: Limit, neighbours: [Option<Diagonal>; 2] },
-    /// These prices close some of the node's squares, and show some diagonals to be needed. With
+    /// These duals close some of the node's squares, and show some diagonals to be needed. With
     /// neither, they refute it.
-    Bound { prices: &'a Prices, closed: &'a [Square], needed: &'a [Diagonal] },
+    Bound { duals: &'a Duals, closed: &'a [Square], needed: &'a [Diagonal] },
     /// A queen on `square` propagates to a line that has no square left.
     Fail { chosen: &'a [Square], square: Square },
     /// A leaf: the node has no solution. Lookahead had closed the squares `tried`.
@@ -43,15 +43,15 @@ pub(crate) trait Recorder: Sync {
     fn record(&self, step: Step, proof: &mut Vec<u8>);
 }
 
-/// One thread's stretch of the proof. With no recorder it stays empty.
-pub(crate) struct Stretch<'a> {
+/// One thread's part of the proof. With no recorder it stays empty.
+pub(crate) struct ProofBuffer<'a> {
     recorder: Option<&'a dyn Recorder>,
     text: Vec<u8>,
 }
 
-impl<'a> Stretch<'a> {
-    pub(crate) fn new(recorder: Option<&'a dyn Recorder>) -> Stretch<'a> {
-        Stretch { recorder, text: vec![] }
+impl<'a> ProofBuffer<'a> {
+    pub(crate) fn new(recorder: Option<&'a dyn Recorder>) -> ProofBuffer<'a> {
+        ProofBuffer { recorder, text: vec![] }
     }
 
     /// Whether steps are wanted, for those that take work to state.

@@ -42,7 +42,7 @@ pub struct Args {
 enum Proof {
     /// Clauses, which SAT proof checkers read
     Drat,
-    /// Cutting planes, which can follow the linear bound, and so reach tight boards
+    /// Cutting planes, which can follow the LP bound, and so reach tight boards
     Veripb,
 }
 

@@ -1,10 +1,10 @@
-//! Puts the prices that refute a board into words: which lines need more queens than others allow.
+//! Puts the duals that refute a board into words: which lines need more queens than others allow.
 
 use crate::encode::board::Board;
 use crate::judge::direction::Direction;
 use crate::problem::constraint::{Constraint, constraints};
 use crate::runtime::{Context, limits};
-use crate::sat::{duals::PricedLine, lp::explanation};
+use crate::sat::{duals::LineDual, lp::farkas};
 use crate::{Problem, Result};
 use itertools::Itertools;
 use std::fmt;
@@ -30,16 +30,15 @@ pub(crate) fn find(
         return Ok(None);
     }
     let Some(cube) = board.cube_within(limits::LISTED_SQUARES) else { return Ok(None) };
-    let Some(prices) = explanation::explain(&board, &cube, &context.stop)? else { return Ok(None) };
-    let weighted =
-        |line: &PricedLine| (Direction::ALL[line.kind as usize], line.number, line.price);
+    let Some(duals) = farkas::explain(&board, &cube, &context.stop)? else { return Ok(None) };
+    let weighted = |line: &LineDual| (Direction::ALL[line.kind as usize], line.number, line.dual);
     let (need, allow): (Vec<_>, Vec<_>) =
-        prices.lines.iter().map(weighted).partition(|&(_, _, price)| price < 0);
-    let need = need.into_iter().map(|(direction, line, price)| (direction, line, -price)).collect();
+        duals.lines.iter().map(weighted).partition(|&(_, _, dual)| dual < 0);
+    let need = need.into_iter().map(|(direction, line, dual)| (direction, line, -dual)).collect();
     // A blocked square that would pay its way could as well be open.
     let mut needed = constraints(problem);
     needed.retain(|constraint| match *constraint {
-        Constraint::Block(square) => prices.of(square) < 0,
+        Constraint::Block(square) => duals.of(square) < 0,
         Constraint::Queen(_) | Constraint::Diagonal(_) => true,
     });
     Ok(Some((Crowding { need, allow }, needed)))

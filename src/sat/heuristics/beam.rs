@@ -11,7 +11,7 @@ use crate::runtime::schedule::MILLISECOND;
 use crate::sat::job::Job;
 use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
 use crate::sat::path::Branch;
-use crate::sat::recorder::Stretch;
+use crate::sat::recorder::ProofBuffer;
 use crate::sat::tree::Tree;
 use crate::sat::tree::leaves::{Batch, Goal};
 use crate::{Result, Stop};
@@ -47,7 +47,7 @@ pub(crate) fn search(
         let mut kept = 0;
         for task in std::mem::take(&mut level).into_iter().take(NODES_PER_PLACE * width) {
             attempt.stop.check()?;
-            let (outcome, node_work) = task.expand(&mut Stretch::new(None), attempt.stop)?;
+            let (outcome, node_work) = task.expand(&mut ProofBuffer::new(None), attempt.stop)?;
             work += node_work;
             match outcome {
                 Outcome::Refuted => continue,

@@ -13,7 +13,7 @@ use crate::encode::cube::Cube;
 use crate::sat::job::Job;
 use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
 use crate::sat::path::Branch;
-use crate::sat::recorder::Stretch;
+use crate::sat::recorder::ProofBuffer;
 use fastrand::Rng;
 
 /// An attempt gives up at so many refuted nodes.
@@ -34,7 +34,7 @@ pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Fi
         && let Some(task) = stack.pop()
     {
         attempt.stop.check()?;
-        let (outcome, node_work) = task.expand(&mut Stretch::new(None), attempt.stop)?;
+        let (outcome, node_work) = task.expand(&mut ProofBuffer::new(None), attempt.stop)?;
         work += node_work;
         match outcome {
             Outcome::Refuted => dead_ends += 1,

@@ -32,7 +32,7 @@ thread_local! {
 }
 
 /// A child that the fractions all but rule out still takes some nodes to refute.
-const LEAST_CHANCE: f32 = 0.01;
+const MIN_CHANCE: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 pub(super) struct Child {
@@ -44,7 +44,7 @@ pub(super) struct Child {
 
 impl Child {
     fn new(decision: Decision, chance: f32) -> Child {
-        Child { decision, chance: chance.max(LEAST_CHANCE) }
+        Child { decision, chance: chance.max(MIN_CHANCE) }
     }
 }
 
@@ -72,22 +72,22 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Child> {
     nearest_first.map(child).collect()
 }
 
-/// A cut has more than so much doubt on either side.
-const LEAST_DOUBT: f32 = 0.1;
+/// A cut has more than so much variance on either side.
+const MIN_VARIANCE: f32 = 0.1;
 /// The load on a cut's lower side is at least so far from a whole number, or neither child would move.
-const LEAST_FRACTION: f32 = 0.1;
+const MIN_FRACTIONALITY: f32 = 0.1;
 
 /// Sums over the diagonals of a group, or of its lower side.
 #[derive(Clone, Copy, Default)]
 struct Totals {
     load: f32,
-    doubt: f32,
-    /// Of the doubt, about the number 0.
+    variance: f32,
+    /// Of the variance, about the number 0.
     moment: f32,
 }
 
 /// At most and at least some number of queens up to a cut, the nearer to the fractional number first.
-/// A group is cut where that best parts its doubt into two far lumps. Those could otherwise trade
+/// A group is cut where that best parts its variance into two far lumps. Those could otherwise trade
 /// queens, which moves the sum of squares most. `None` if no cut is worth making.
 pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
     let groups = node.groups.as_ref().filter(|groups| groups.may_be_cut())?;
@@ -100,8 +100,8 @@ pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
             Status::Needed => total.load += 1.0,
             Status::Undecided => {
                 total.load += fractions.loads[line].min(1.0);
-                total.doubt += fractions.doubt(line);
-                total.moment += fractions.doubt(line) * node.layout.numbers[line] as f32;
+                total.variance += fractions.variance(line);
+                total.moment += fractions.variance(line) * node.layout.numbers[line] as f32;
                 lower_sides.push((line, *total));
             }
         }
@@ -109,16 +109,18 @@ pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
     let mut best_cuts = [None::<(f32, usize, f32)>; LANES];
     for (line, lower) in lower_sides {
         let all = totals[groups.of(line)];
-        let upper_doubt = all.doubt - lower.doubt;
-        let gap = (all.moment - lower.moment) / upper_doubt - lower.moment / lower.doubt;
-        let score = lower.doubt * upper_doubt / all.doubt * gap * gap;
+        let upper_variance = all.variance - lower.variance;
+        let gap = (all.moment - lower.moment) / upper_variance - lower.moment / lower.variance;
+        let score = lower.variance * upper_variance / all.variance * gap * gap;
         let best = &mut best_cuts[groups.of(line)];
-        if lower.doubt.min(upper_doubt) > LEAST_DOUBT && best.is_none_or(|best| score > best.0) {
+        if lower.variance.min(upper_variance) > MIN_VARIANCE
+            && best.is_none_or(|best| score > best.0)
+        {
             *best = Some((score, line, lower.load));
         }
     }
     let away = |load: f32| (load - load.round()).abs();
-    let fractional = best_cuts.into_iter().flatten().filter(|it| away(it.2) >= LEAST_FRACTION);
+    let fractional = best_cuts.into_iter().flatten().filter(|it| away(it.2) >= MIN_FRACTIONALITY);
     let (_, line, load) =
         fractional.max_by(|a, b| (a.0 * away(a.2)).total_cmp(&(b.0 * away(b.2))))?;
 
@@ -151,13 +153,13 @@ pub(super) fn exact_or_beyond(limit: Limit) -> Vec<Child> {
 /// moves the sum of squares most, and so leaves the others least freedom. `None` if all are
 /// decided.
 pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
-    let doubt = |line: usize| fractions.doubt(line);
+    let variance = |line: usize| fractions.variance(line);
     let scored = [Line::Sum, Line::Difference].into_iter().flat_map(|kind| {
         let undecided = node.lines(kind, Status::Undecided);
-        let moment: f32 = undecided.clone().map(|line| line as f32 * doubt(line)).sum();
-        let middle = moment / undecided.clone().map(doubt).sum::<f32>();
-        // Doubt counts only by its 32nd root, which is enough to put off a foregone choice.
-        let root = move |line| (0..5).fold(doubt(line), |root: f32, _| root.sqrt());
+        let moment: f32 = undecided.clone().map(|line| line as f32 * variance(line)).sum();
+        let middle = moment / undecided.clone().map(variance).sum::<f32>();
+        // Variance counts only by its 32nd root, which is enough to put off a foregone choice.
+        let root = move |line| (0..5).fold(variance(line), |root: f32, _| root.sqrt());
         undecided.map(move |line| (line, (line as f32 - middle).abs() * root(line)))
     });
     let (line, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -1,34 +1,35 @@
-//! Moves a node's prices downhill, until its slack is negative or its fractions of queens fit.
+//! Minimises the smoothed LP dual by L-BFGS, until it proves the node infeasible or the primal is
+//! nearly feasible.
 //!
-//! Rescaling one line at a time crawls here, because some changes of all the prices together, such
-//! as adding a parabola to each kind, leave every square's cost alone. The descent therefore aims
-//! by its [`Memory`] of the last few steps, and takes about 30 sweeps a node.
+//! Coordinate descent crawls here, because some changes of all the duals together, such as adding a
+//! parabola to each kind of line, leave every square's cost alone. [`Lbfgs`] takes about 30 sweeps
+//! per node.
 
 use super::lanes::{Lanes, add_multiple, dot, load, store};
 use super::layout::LANES;
-use super::memory::Memory;
+use super::lbfgs::Lbfgs;
 use super::node::Node;
-use super::relaxation::{Fractions, Relaxation, Slope};
+use super::relaxation::{Evaluation, Fractions, Relaxation};
 use crate::{Result, Stop};
 use fearless_simd::{Level, dispatch, prelude::*};
 
-/// No price moves further in one step.
-const LONGEST_STEP: f32 = 64.0;
-/// A step is shortened if it ends on a rise this steep, against the fall on which it began.
+/// No dual moves further in one step.
+const MAX_STEP: f32 = 64.0;
+/// The line search backtracks if the derivative at the end of a step is positive, and more than this
+/// fraction of its size at the start.
 const OVERSHOOT: f32 = 0.8;
-/// A step teaches nothing if the slope along it changed by less than this part.
-const LEAST_BEND: f32 = 1e-4;
+/// Skip the L-BFGS update below this curvature, relative to the derivative.
+const MIN_CURVATURE: f32 = 1e-4;
 
 /// When a descent ends: at whichever comes first.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     pub(super) sweeps: u64,
-    /// The length of the gradient, in queens.
-    pub(super) misfit: f32,
+    pub(super) gradient_norm: f32,
     pub(super) slack: f32,
 }
 
-/// Improves the node's prices with the instructions of `level`, and gives the work that it took.
+/// Improves the node's duals with the instructions of `level`, and gives the work that it took.
 pub(super) fn descend(
     node: &mut Node,
     limits: Limits,
@@ -45,52 +46,56 @@ fn descend_with<S: Simd>(
     limits: Limits,
     stop: &Stop,
 ) -> Result<(Fractions, u64)> {
-    let zeros = vec![Lanes::splat(simd, 0.0); node.prices.len() / LANES];
-    let mut prices = zeros.clone();
-    for (vector, prices) in prices.iter_mut().enumerate() {
-        *prices = load(simd, &node.prices, vector * LANES);
+    let zeros = vec![Lanes::splat(simd, 0.0); node.duals.len() / LANES];
+    let mut duals = zeros.clone();
+    for (vector, duals) in duals.iter_mut().enumerate() {
+        *duals = load(simd, &node.duals, vector * LANES);
     }
     let mut relaxation = Relaxation::new(simd, node);
-    let mut slope = Slope { slack: 0.0, gradient: zeros.clone(), reach: zeros.clone() };
-    let mut memory = Memory::inherited_by(node, simd);
+    let mut evaluation =
+        Evaluation { slack: 0.0, gradient: zeros.clone(), preconditioner: zeros.clone() };
+    let mut lbfgs = Lbfgs::warm_started(node, simd);
     let mut direction = zeros.clone();
     let mut old_gradient = zeros;
 
-    relaxation.sweep(&prices, &mut slope);
+    relaxation.sweep(&duals, &mut evaluation);
     let mut sweeps = 1;
-    let is_over =
-        |slope: &Slope<S>, sweeps: u64| slope.slack < limits.slack || sweeps >= limits.sweeps;
-    while !is_over(&slope, sweeps) && dot(&slope.gradient, &slope.gradient).sqrt() > limits.misfit {
+    let is_over = |evaluation: &Evaluation<S>, sweeps: u64| {
+        evaluation.slack < limits.slack || sweeps >= limits.sweeps
+    };
+    while !is_over(&evaluation, sweeps)
+        && dot(&evaluation.gradient, &evaluation.gradient).sqrt() > limits.gradient_norm
+    {
         stop.check()?;
-        memory.aim(&slope, &mut direction);
-        let fall = -dot(&slope.gradient, &direction);
+        lbfgs.direction(&evaluation, &mut direction);
+        let fall = -dot(&evaluation.gradient, &direction);
         if !fall.is_normal() || fall < 0.0 {
             break;
         }
-        old_gradient.copy_from_slice(&slope.gradient);
-        let mut length = (LONGEST_STEP / largest(&direction)).min(1.0);
-        add_multiple(&mut prices, length, &direction);
+        old_gradient.copy_from_slice(&evaluation.gradient);
+        let mut length = (MAX_STEP / largest(&direction)).min(1.0);
+        add_multiple(&mut duals, length, &direction);
         let rise = loop {
-            relaxation.sweep(&prices, &mut slope);
+            relaxation.sweep(&duals, &mut evaluation);
             sweeps += 1;
-            let rise = dot(&slope.gradient, &direction);
-            if rise <= OVERSHOOT * fall || is_over(&slope, sweeps) {
+            let rise = dot(&evaluation.gradient, &direction);
+            if rise <= OVERSHOOT * fall || is_over(&evaluation, sweeps) {
                 break rise;
             }
-            // Back to where the slope would be level if it changed evenly.
+            // A secant step, to where the derivative would be 0 if it were linear.
             let shorter = length * (fall / (fall + rise)).max(0.1);
-            add_multiple(&mut prices, shorter - length, &direction);
+            add_multiple(&mut duals, shorter - length, &direction);
             length = shorter;
         };
-        if fall + rise > LEAST_BEND * fall {
-            memory.learn(&direction, length, length * (fall + rise), &old_gradient, &slope);
+        if fall + rise > MIN_CURVATURE * fall {
+            lbfgs.update(&direction, length, length * (fall + rise), &old_gradient, &evaluation);
         }
     }
 
-    for (vector, &prices) in prices.iter().enumerate() {
-        store(prices, &mut node.prices, vector * LANES);
+    for (vector, &duals) in duals.iter().enumerate() {
+        store(duals, &mut node.duals, vector * LANES);
     }
-    node.last_steps = memory.bequeath();
+    node.warm_start = lbfgs.warm_start();
     let work = sweeps * relaxation.work_a_sweep();
     Ok((relaxation.into_fractions(), work))
 }

@@ -9,8 +9,8 @@ use super::relaxation::Fractions;
 
 /// A smaller fraction adds next to nothing.
 const NEGLIGIBLE: f32 = 1e-4;
-/// Fractions that do not fit overstate the entropy. This is taken off for each queen of misfit.
-const MISFIT_PENALTY: f32 = 10.0;
+/// Infeasible fractions overstate the entropy, so this times the norm of the residual is taken off.
+const RESIDUAL_PENALTY: f32 = 10.0;
 
 /// The natural logarithm of the estimate, up to a term that the nodes of one level share.
 pub(super) fn ln_solutions(node: &Node, fractions: &Fractions) -> f32 {
@@ -18,13 +18,13 @@ pub(super) fn ln_solutions(node: &Node, fractions: &Fractions) -> f32 {
     let entropy = |p: f32| if p > NEGLIGIBLE { -p * libm::logf(p) } else { 0.0 };
     let squares = fractions.by_tile.as_flattened().iter().filter(|&&p| p > NEGLIGIBLE);
     let mut sum: f32 = squares.map(|&p| entropy(p) - 3.0 * entropy(1.0 - p)).sum();
-    let mut squared_misfit = 0.0;
+    let mut squared_residual = 0.0;
     for (status, load) in node.status.iter().zip(&fractions.loads) {
         match status {
             Status::Closed => {}
             Status::Undecided => sum += entropy(1.0 - load),
-            Status::Needed => squared_misfit += (1.0 - load) * (1.0 - load),
+            Status::Needed => squared_residual += (1.0 - load) * (1.0 - load),
         }
     }
-    sum - MISFIT_PENALTY * squared_misfit.sqrt()
+    sum - RESIDUAL_PENALTY * squared_residual.sqrt()
 }

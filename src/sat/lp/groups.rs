@@ -6,8 +6,8 @@
 //! of queens on the lower side. Each part then has a quota and a threshold of its own.
 //!
 //! That is sound because the children of a cut are "at most k" and "at least k + 1", and every
-//! solution is in exactly one. A child with such a [`Limit`] is not yet priced as it stands. It
-//! parts into "exactly k" and the rest, again and again, unless the prices that refute "exactly k"
+//! solution is in exactly one. A child with such a [`Limit`] is not yet bounded as it stands. It
+//! parts into "exactly k" and the rest, again and again, unless the duals that refute "exactly k"
 //! leave still less slack for every number beyond.
 
 use super::layout::{LANES, Layout};
@@ -24,7 +24,7 @@ const _: () = assert!(COLOUR_GROUPS + MOST_CUTS <= LANES);
 /// The first four groups are what lies above all the cuts of each direction and colour.
 #[derive(Clone)]
 pub(super) struct Groups {
-    /// For each priced line that is a diagonal.
+    /// For each diagonal.
     of_line: Arc<[u8]>,
     /// The last diagonal of each later group.
     cuts: Vec<Diagonal>,
@@ -35,7 +35,8 @@ pub(super) struct Groups {
 impl Groups {
     /// With so many queens still to go on even and on odd diagonals.
     pub(super) fn of_colours(layout: &Layout, queens: [i32; 2]) -> Groups {
-        let of_line = (0..layout.priced()).map(|line| layout.colour_group(line) as u8).collect();
+        let of_line =
+            (0..layout.dual_count()).map(|line| layout.colour_group(line) as u8).collect();
         let to_place =
             std::array::from_fn(|group| if group < COLOUR_GROUPS { queens[group % 2] } else { 0 });
         Groups { of_line, cuts: vec![], to_place }

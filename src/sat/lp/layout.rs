@@ -1,12 +1,12 @@
 //! Numbers the lines of a cube, and cuts its squares into tiles that suit vector instructions.
 //!
 //! A tile is sixteen squares, one under another. They share a column, and their rows, their sums
-//! and their differences each go up by one. So the prices of a tile's lines are one number and two
+//! and their differences each go up by one. So the duals of a tile's lines are one number and two
 //! slices. Only tiles with an open square exist, and only their lines have an index, so a few open
 //! rows of a huge board cost little.
 
 use crate::encode::cube::{Cube, Line};
-use crate::sat::duals::{PricedLine, Prices, colour_group};
+use crate::sat::duals::{Duals, LineDual, colour_group};
 use crate::{Diagonal, Square};
 use itertools::Itertools;
 use std::ops::Range;
@@ -82,8 +82,8 @@ impl Layout {
         self.lines(Line::Sum).start..self.lines(Line::Difference).end
     }
 
-    /// How many lines have a price. Rows need none, since it would cancel out of the slack.
-    pub(super) fn priced(&self) -> usize {
+    /// How many lines have a dual. Rows need none, since it would cancel out of the slack.
+    pub(super) fn dual_count(&self) -> usize {
         self.lines(Line::Row).start
     }
 
@@ -124,15 +124,15 @@ impl Layout {
         self.spots(tile, 1 << (row - self.tiles[tile].row)).next()
     }
 
-    /// Whole prices, which are given for each line's index, in the board's own terms.
-    pub(super) fn on_board(&self, prices: &[i64]) -> Prices {
-        let mut lines = Vec::with_capacity(prices.len());
+    /// Whole duals, which are given for each line's index, in the board's own terms.
+    pub(super) fn on_board(&self, duals: &[i64]) -> Duals {
+        let mut lines = Vec::with_capacity(duals.len());
         for kind in Line::ALL {
-            for line in self.lines(kind).filter(|&line| prices[line] != 0) {
-                lines.push(PricedLine { kind, number: self.numbers[line], price: prices[line] });
+            for line in self.lines(kind).filter(|&line| duals[line] != 0) {
+                lines.push(LineDual { kind, number: self.numbers[line], dual: duals[line] });
             }
         }
-        Prices { lines, ..Prices::default() }
+        Duals { lines, ..Duals::default() }
     }
 
     /// The squares of a tile that `lanes` has a bit for.

@@ -1,33 +1,32 @@
-//! The linear bound, and the complete search under it.
+//! The LP bound, and the complete search under it.
 //!
-//! Give each line a price, and let a square cost the sum of its lines' prices. The queens of a
-//! solution use each line at most once, so together they cost no more than the lines can pay. But
-//! each costs at least as much as the cheapest square of its row. What the lines pay, less those
-//! least costs, is the *slack*. If it is negative there is no solution, and otherwise no queen
-//! costs more than the slack above its row's cheapest square. By Farkas' lemma, prices with a
-//! negative slack exist whenever not even fractions of queens fit on the board. In the terms of
-//! linear programming, they are the dual multipliers of the board's linear relaxation.
+//! The board's LP relaxation puts a fraction of a queen on each open square: exactly 1 in each row
+//! and column, and at most 1 on each diagonal. Give each line a dual value, and let a square's *cost*
+//! be the sum over its lines. A solution uses each line at most once, so its queens cost no more than
+//! the sum of all the duals. Yet each queen costs at least as much as the cheapest square of its row.
+//! The difference is the dual objective, which we call the *slack*. If it is negative there is no
+//! solution, and by Farkas' lemma such duals exist whenever the LP is infeasible.
 //!
-//! [`relaxation`] and [`descent`] look for such prices in floating point. They only suggest:
-//! [`slack`] rounds the prices, and draws every conclusion in whole numbers. So rounding can cost
+//! [`relaxation`] and [`descent`] look for good duals in floating point. They only suggest:
+//! [`reduced_costs`] rounds the duals, and draws every conclusion in integers. So rounding can cost
 //! time, but never a solution.
 
 mod branching;
 mod descent;
 mod entropy;
-pub(crate) mod explanation;
+pub(crate) mod farkas;
 mod groups;
 mod lanes;
-mod last_steps;
 mod layout;
-mod memory;
+mod lbfgs;
 mod node;
+mod reduced_costs;
 mod relaxation;
 pub(super) mod root;
 pub(crate) mod search;
-mod slack;
 #[cfg(test)]
 mod tests;
+mod warm_start;
 
 #[cfg(test)]
-pub(super) use {branching::PLANTED_GAP, slack::PLANTED_SHORTFALL};
+pub(super) use {branching::PLANTED_GAP, reduced_costs::PLANTED_SHORTFALL};

@@ -1,8 +1,8 @@
 //! A node of the search: the open squares, and the lines that must hold a queen.
 
 use super::groups::{ByGroup, Groups};
-use super::last_steps::LastSteps;
 use super::layout::{LANES, Layout, Spot};
+use super::warm_start::WarmStart;
 use crate::encode::cube::{Cube, Line};
 use crate::sat::path::{Decision, Limit, Side};
 use crate::{Diagonal, Square};
@@ -27,11 +27,11 @@ pub(super) struct Node {
     pub(super) open: Vec<u16>,
     /// For each line.
     pub(super) status: Vec<Status>,
-    /// One for each priced line, and then a vector that starts with each group's threshold. A child
+    /// One for each column and diagonal, and then a vector that starts with each group's threshold. A child
     /// starts from its parent's.
-    pub(super) prices: Vec<f32>,
-    /// The end of the descent that came to those prices.
-    pub(super) last_steps: Option<Arc<LastSteps>>,
+    pub(super) duals: Vec<f32>,
+    /// The end of the descent that came to those duals.
+    pub(super) warm_start: Option<Arc<WarmStart>>,
     /// The decisions that led here.
     pub(super) path: Vec<Decision>,
     /// The queens that were decided, and those that were forced.
@@ -56,14 +56,14 @@ impl Node {
                 status[difference] = Status::Undecided;
             }
         }
-        let prices = vec![0.0; layout.priced() + LANES];
+        let duals = vec![0.0; layout.dual_count() + LANES];
         let queens = cube.queens.clone();
         Node {
             layout: Arc::new(layout),
             open,
             status,
-            prices,
-            last_steps: None,
+            duals,
+            warm_start: None,
             path: vec![],
             queens,
             groups: None,
@@ -135,9 +135,9 @@ impl Node {
         match self.open_limit.replace(limit) {
             // The group that is to come starts from the threshold that its diagonals have.
             None => {
-                let thresholds = &mut self.prices[self.layout.priced()..];
+                let thresholds = &mut self.duals[self.layout.dual_count()..];
                 thresholds[groups.len()] = thresholds[groups.holding(limit.last)];
-                self.last_steps = None;
+                self.warm_start = None;
             }
             Some(before) if limit == before.closing() => {
                 groups.cut(limit, &self.layout, &self.queens);

@@ -1,11 +1,11 @@
-//! A smooth stand-in for the slack, whose slope says how to change the prices.
+//! The LP dual with entropic smoothing, and its gradient.
 //!
-//! Each row spreads one queen over its squares, half as much for each unit more that a square
-//! costs. A line's *load* is the queens that this puts on it. A needed line wants a load of 1, and
-//! an undecided diagonal one that rises from 0 to 1 as its price passes its group's threshold. What
-//! a line wants less what it has is the slope of a convex function of the prices, which lies a
-//! little above the slack. If fractions of queens fit, the function has a lowest point, where the
-//! loads are the most even that fit. If not, it falls for ever, and takes the slack below 0.
+//! Each row spreads one queen over its squares by a softmin of their costs, in base 2. A line's *load*
+//! is the sum of the fractions on it. A needed line wants a load of 1, and an undecided diagonal the
+//! logistic function of its dual less its group's threshold. What a line wants less its load is the
+//! gradient of a convex function of the duals, which lies a little above the slack. If the LP is
+//! feasible, the minimum gives its solution of greatest entropy. If not, the function is unbounded
+//! below, and takes the slack below 0.
 
 use super::lanes::{Lanes, exp2, load, store};
 use super::layout::{LANES, Spot, Tile};
@@ -15,16 +15,16 @@ use fearless_simd::{mask32x16, prelude::*};
 use std::ops::Range;
 
 /// The cost of a square that is not open.
-const PROHIBITIVE: f32 = 1e30;
+const CLOSED_COST: f32 = 1e30;
 /// Added to each line's curvature, so that a line with next to no load takes no wild steps.
 const DAMPING: f32 = 0.03;
-/// The work of a sweep: for each tile, and for each vector of prices with the descent's step.
+/// The work of a sweep: for each tile, and for each vector of duals with the descent's step.
 const WORK_A_TILE: u64 = 8;
 const WORK_A_VECTOR: u64 = 50;
 
-/// The fractions of queens that some prices give.
+/// The fractions of queens that some duals give.
 pub(super) struct Fractions {
-    /// For each priced line.
+    /// For each column and diagonal.
     pub(super) loads: Vec<f32>,
     /// For each square of each tile.
     pub(super) by_tile: Vec<[f32; LANES]>,
@@ -35,29 +35,28 @@ impl Fractions {
         self.by_tile[square.tile][square.lane]
     }
 
-    /// How unsure it is whether a diagonal gets a queen: at most 1/4, and never quite 0. It is the
-    /// variance of a Bernoulli variable whose mean is the load.
-    pub(super) fn doubt(&self, diagonal: usize) -> f32 {
+    /// Of whether a diagonal gets a queen, as a Bernoulli variable whose mean is the load. It is never
+    /// quite 0.
+    pub(super) fn variance(&self, diagonal: usize) -> f32 {
         let load = self.loads[diagonal].clamp(1e-4, 1.0 - 1e-4);
         load * (1.0 - load)
     }
 }
 
 /// The function at one point.
-pub(super) struct Slope<S: Simd> {
+pub(super) struct Evaluation<S: Simd> {
     pub(super) slack: f32,
     pub(super) gradient: Vec<Lanes<S>>,
-    /// About 1 over the curvature: how far to move each price for a unit of its gradient. It is a
-    /// diagonal, or Jacobi, preconditioner.
-    pub(super) reach: Vec<Lanes<S>>,
+    /// About 1 over the diagonal of the Hessian (Jacobi).
+    pub(super) preconditioner: Vec<Lanes<S>>,
 }
 
 /// A tile that has an open square.
 struct OpenTile<S: Simd> {
     index: usize,
     lines: Tile,
-    /// 0 for each open square, and [`PROHIBITIVE`] for the others.
-    surcharge: Lanes<S>,
+    /// 0 for each open square, and [`CLOSED_COST`] for the others.
+    penalty: Lanes<S>,
     /// Its squares' fractions of their rows' queens. During a sweep it first holds their costs.
     fractions: Lanes<S>,
 }
@@ -69,7 +68,7 @@ struct Band<S: Simd> {
     needed: Lanes<S>,
 }
 
-/// Sixteen priced lines, as 1 for each that has the property and 0 for the others.
+/// Sixteen columns and diagonals, as 1 for each that has the property and 0 for the others.
 struct Lines<S: Simd> {
     needed: Lanes<S>,
     undecided: Lanes<S>,
@@ -91,8 +90,8 @@ pub(super) struct Relaxation<S: Simd> {
     lines: Vec<Lines<S>>,
     members: Vec<Members<S>>,
     quotas: Vec<i32>,
-    /// The prices as one slice, since a tile's diagonals start anywhere within a vector.
-    prices: Vec<f32>,
+    /// The duals as one slice, since a tile's diagonals start anywhere within a vector.
+    duals: Vec<f32>,
     loads: Vec<f32>,
     /// Each column's load, not yet summed over the lanes.
     column_loads: Vec<Lanes<S>>,
@@ -115,8 +114,8 @@ impl<S: Simd> Relaxation<S> {
         for (index, (&lines, &lanes)) in layout.tiles.iter().zip(&node.open).enumerate() {
             if lanes != 0 {
                 let is_open = mask32x16::from_bitmask(simd, lanes.into());
-                let surcharge = is_open.select(zero, zero + PROHIBITIVE);
-                tiles.push(OpenTile { index, lines, surcharge, fractions: zero });
+                let penalty = is_open.select(zero, zero + CLOSED_COST);
+                tiles.push(OpenTile { index, lines, penalty, fractions: zero });
             }
         }
         let mut bands: Vec<Band<S>> = Vec::new();
@@ -125,9 +124,9 @@ impl<S: Simd> Relaxation<S> {
             let needed = with_status(band[0].lines.row, Status::Needed).simd_into(simd);
             bands.push(Band { tiles: start..start + band.len(), needed });
         }
-        let mut lines = Vec::with_capacity(layout.priced() / LANES);
+        let mut lines = Vec::with_capacity(layout.dual_count() / LANES);
         let mut members: Vec<Members<S>> = Vec::new();
-        for first in (0..layout.priced()).step_by(LANES) {
+        for first in (0..layout.dual_count()).step_by(LANES) {
             let start = members.len();
             for lane in (0..LANES).filter(|lane| node.status[first + lane] == Status::Undecided) {
                 let Some(group) = node.groups.as_ref().map(|it| it.of(first + lane)) else { break };
@@ -152,10 +151,10 @@ impl<S: Simd> Relaxation<S> {
             lines,
             members,
             quotas: node.quotas(),
-            prices: node.prices.clone(),
-            loads: vec![0.0; layout.priced()],
+            duals: node.duals.clone(),
+            loads: vec![0.0; layout.dual_count()],
             column_loads: vec![zero; layout.lines(Line::Column).len()],
-            layers: vec![0.0; LANES * layout.priced()],
+            layers: vec![0.0; LANES * layout.dual_count()],
         }
     }
 
@@ -172,33 +171,32 @@ impl<S: Simd> Relaxation<S> {
         Fractions { loads: self.loads, by_tile: fractions }
     }
 
-    /// Finds the slope at `prices`, in one pass over the open squares.
+    /// Evaluates the function at `duals`, in one pass over the open squares.
     #[inline(always)]
-    pub(super) fn sweep(&mut self, prices: &[Lanes<S>], slope: &mut Slope<S>) {
-        for (vector, &prices) in prices.iter().enumerate() {
-            store(prices, &mut self.prices, vector * LANES);
+    pub(super) fn sweep(&mut self, duals: &[Lanes<S>], evaluation: &mut Evaluation<S>) {
+        for (vector, &duals) in duals.iter().enumerate() {
+            store(duals, &mut self.duals, vector * LANES);
         }
         let least_costs = self.spread_queens();
-        slope.slack = self.compare_loads(prices, slope) - least_costs;
+        evaluation.slack = self.compare_loads(duals, evaluation) - least_costs;
     }
 
     /// Sets the fractions and the loads. Gives the sum of the rows' least costs.
     #[inline(always)]
     fn spread_queens(&mut self) -> f32 {
-        let Relaxation { simd, tiles, bands, prices, loads, column_loads, layers, .. } = self;
+        let Relaxation { simd, tiles, bands, duals, loads, column_loads, layers, .. } = self;
         let simd = *simd;
         let zero = Lanes::splat(simd, 0.0);
-        let prices = &prices[..];
+        let duals = &duals[..];
         let layers = &mut layers[..];
         let layer_length = loads.len();
         let mut least_costs = zero;
         for band in bands {
             let tiles = &mut tiles[band.tiles.clone()];
-            let mut least = zero + PROHIBITIVE;
-            for OpenTile { lines, surcharge, fractions: costs, .. } in &mut *tiles {
-                let diagonals =
-                    load(simd, prices, lines.sum) + load(simd, prices, lines.difference);
-                *costs = *surcharge + prices[lines.column] + diagonals;
+            let mut least = zero + CLOSED_COST;
+            for OpenTile { lines, penalty, fractions: costs, .. } in &mut *tiles {
+                let diagonals = load(simd, duals, lines.sum) + load(simd, duals, lines.difference);
+                *costs = *penalty + duals[lines.column] + diagonals;
                 least = least.min(*costs);
             }
             least_costs += least * band.needed;
@@ -233,13 +231,13 @@ impl<S: Simd> Relaxation<S> {
         least_costs.reduce_sum()
     }
 
-    /// Sets the gradient and the reach. Gives what the lines pay.
+    /// Sets the gradient and the preconditioner. Gives the lines' part of the dual objective.
     #[inline(always)]
-    fn compare_loads(&self, prices: &[Lanes<S>], slope: &mut Slope<S>) -> f32 {
+    fn compare_loads(&self, duals: &[Lanes<S>], evaluation: &mut Evaluation<S>) -> f32 {
         let zero = Lanes::splat(self.simd, 0.0);
         let last = self.lines.len();
-        let thresholds: [f32; LANES] = prices[last].into();
-        let mut paid = zero;
+        let thresholds: [f32; LANES] = duals[last].into();
+        let mut objective = zero;
         let mut wanted_by_group = [zero; LANES];
         let mut curvature_by_group = [zero; LANES];
         for (vector, lines) in self.lines.iter().enumerate() {
@@ -248,8 +246,8 @@ impl<S: Simd> Relaxation<S> {
             for &Members { group, lanes } in members {
                 threshold += lanes * thresholds[group];
             }
-            let excess = prices[vector] - threshold;
-            paid += lines.needed * prices[vector] + lines.undecided * excess.max(0.0);
+            let excess = duals[vector] - threshold;
+            objective += lines.needed * duals[vector] + lines.undecided * excess.max(0.0);
 
             let chance = lines.undecided / (exp2(-excess) + 1.0);
             let curvature = chance * (1.0 - chance);
@@ -260,16 +258,18 @@ impl<S: Simd> Relaxation<S> {
             let is_live = lines.needed + lines.undecided;
             let wanted = lines.needed + chance;
             let loads = load(self.simd, &self.loads, vector * LANES);
-            slope.gradient[vector] = is_live * (wanted - loads);
-            slope.reach[vector] = is_live / (wanted + loads + curvature * 2.0 + DAMPING);
+            evaluation.gradient[vector] = is_live * (wanted - loads);
+            evaluation.preconditioner[vector] =
+                is_live / (wanted + loads + curvature * 2.0 + DAMPING);
         }
 
-        let mut paid = paid.reduce_sum();
+        let mut objective = objective.reduce_sum();
         for (group, &quota) in self.quotas.iter().enumerate() {
-            paid += thresholds[group] * quota as f32;
-            slope.gradient[last][group] = quota as f32 - wanted_by_group[group].reduce_sum();
-            slope.reach[last][group] = 1.0 / (curvature_by_group[group].reduce_sum() * 2.0 + 1.0);
+            objective += thresholds[group] * quota as f32;
+            evaluation.gradient[last][group] = quota as f32 - wanted_by_group[group].reduce_sum();
+            evaluation.preconditioner[last][group] =
+                1.0 / (curvature_by_group[group].reduce_sum() * 2.0 + 1.0);
         }
-        paid
+        objective
     }
 }

@@ -1,26 +1,26 @@
 //! The complete search under the bound, a node at a time.
 //!
-//! A node is propagated, priced and tightened, and then branches. Like the splitter, this search
+//! A node is propagated, bounded and tightened, and then branches. Like the splitter, this search
 //! never reports a board: a node that is small enough becomes a cube for lookahead and varisat.
 
 use super::branching::{self, Child};
 use super::descent::{Limits, descend};
 use super::node::{Node, Refuted, Status};
 use super::relaxation::Fractions;
-use super::{entropy, slack};
+use super::{entropy, reduced_costs};
 use crate::encode::cube::{Cube, Line};
 use crate::sat::path::{Branch, Decision, Limit};
-use crate::sat::recorder::{Step, Stretch};
+use crate::sat::recorder::{ProofBuffer, Step};
 use crate::{Result, Stop};
 use fearless_simd::Level;
 use std::sync::Arc;
 
 pub(crate) use super::branching::Order;
 
-/// A node that has not converged by then is branched on, and its children go on from its prices.
+/// A node that has not converged by then is branched on, and its children go on from its duals.
 /// The slack is a little below 0, so that rounding does not undo a refutation.
-pub(super) const LIMITS: Limits = Limits { sweeps: 100, misfit: 0.02, slack: -0.01 };
-/// A root starts from no prices at all, so it gets more sweeps.
+pub(super) const LIMITS: Limits = Limits { sweeps: 100, gradient_norm: 0.02, slack: -0.01 };
+/// A root starts from no duals at all, so it gets more sweeps.
 pub(super) const ROOT_LIMITS: Limits = Limits { sweeps: 300, ..LIMITS };
 /// With no more open squares, lookahead is the quicker search.
 pub(crate) const CUBE_SQUARES: usize = 180;
@@ -97,7 +97,7 @@ impl Task {
     }
 
     /// Visits the subtree's first node, and gives the work that it took.
-    pub(crate) fn expand(&self, proof: &mut Stretch, stop: &Stop) -> Result<(Outcome, u64)> {
+    pub(crate) fn expand(&self, proof: &mut ProofBuffer, stop: &Stop) -> Result<(Outcome, u64)> {
         let (outcome, work) = match self.first_node(proof) {
             Ok(node) => self.visit(node, proof, stop)?,
             Err(Refuted) => (Outcome::Refuted, 0),
@@ -108,7 +108,7 @@ impl Task {
         Ok((outcome, WORK_A_NODE + work))
     }
 
-    fn first_node(&self, proof: &mut Stretch) -> Result<Node, Refuted> {
+    fn first_node(&self, proof: &mut ProofBuffer) -> Result<Node, Refuted> {
         match self.start {
             Start::Root(ref cube, _) if cube.is_starved() => Err(Refuted),
             Start::Root(ref cube, ref path) => {
@@ -126,7 +126,12 @@ impl Task {
         }
     }
 
-    fn visit(&self, mut node: Node, proof: &mut Stretch, stop: &Stop) -> Result<(Outcome, u64)> {
+    fn visit(
+        &self,
+        mut node: Node,
+        proof: &mut ProofBuffer,
+        stop: &Stop,
+    ) -> Result<(Outcome, u64)> {
         let chosen = node.queens.len();
         let work = WORK_A_SQUARE * node.open_count() as u64;
         let Ok(lengths) = self.propagate(&mut node) else { return Ok((Outcome::Refuted, work)) };
@@ -147,12 +152,12 @@ impl Task {
         if matches!(self.start, Start::Root(..)) { ROOT_LIMITS } else { LIMITS }
     }
 
-    /// Prices the node as if it had exactly the number of its open `limit`.
+    /// Bounds the node as if it had exactly the number of its open `limit`.
     fn visit_limit(
         &self,
         mut node: Node,
         limit: Limit,
-        proof: &mut Stretch,
+        proof: &mut ProofBuffer,
         stop: &Stop,
     ) -> Result<(Outcome, u64)> {
         let mut exact = node.clone();
@@ -160,10 +165,10 @@ impl Task {
             return Ok((Outcome::Refuted, 0));
         }
         let (_fractions, work) = descend(&mut exact, self.limits(), Level::new(), stop)?;
-        if slack::refute_beyond(&exact, limit.side, proof).is_err() {
+        if reduced_costs::refute_beyond(&exact, limit.side, proof).is_err() {
             return Ok((Outcome::Refuted, work));
         }
-        (node.prices, node.last_steps) = (exact.prices, exact.last_steps);
+        (node.duals, node.warm_start) = (exact.duals, exact.warm_start);
         Ok((self.branch_into(node, &branching::exact_or_beyond(limit), None), work))
     }
 
@@ -181,18 +186,18 @@ impl Task {
         node.open_count() <= self.cube_squares && (node.groups.is_none() || is_decided(node))
     }
 
-    /// `chosen` queens of the priced `node` were there before it forced any.
+    /// `chosen` queens of the bounded `node` were there before it forced any.
     fn split(
         &self,
         mut node: Node,
         chosen: usize,
         mut lengths: Vec<u32>,
         fractions: &Fractions,
-        proof: &mut Stretch,
+        proof: &mut ProofBuffer,
     ) -> Result<Outcome, Refuted> {
         let ln_solutions =
             (self.order == Order::LikeliestFirst).then(|| entropy::ln_solutions(&node, fractions));
-        if slack::tighten(&mut node, proof)? {
+        if reduced_costs::tighten(&mut node, proof)? {
             lengths = self.propagate(&mut node)?;
             if self.is_leaf(&node) {
                 return Ok(Outcome::Cube(cube_of(&node, chosen)));

@@ -2,8 +2,8 @@
 
 use super::descent::descend;
 use super::node::Node;
+use super::reduced_costs;
 use super::search::{LIMITS, Order, Outcome, Task};
-use super::slack;
 use crate::encode::{board::Board, symmetry};
 use crate::experiment::{Family, Generator};
 use crate::problem::rules;
@@ -12,7 +12,7 @@ use crate::runtime::{Context, Flow};
 use crate::sat::job::Job;
 use crate::sat::path::{Branch, Decision, Limit, Side};
 use crate::sat::portfolio::race::{self, Race};
-use crate::sat::recorder::Stretch;
+use crate::sat::recorder::ProofBuffer;
 use crate::sat::tree::Tree;
 use crate::sat::tree::leaves::Goal;
 use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
@@ -123,12 +123,15 @@ fn a_search_by_counts_may_start_from_any_path() {
         let cube = board.countable().unwrap();
         let mut tasks = Task::for_each(&cube, vec![Branch::root()], Order::CountsFirst, 0);
         for _depth in 0..2 + index % 6 {
-            let deeper =
-                |task: Task| match task.expand(&mut Stretch::new(None), &Stop::new()).unwrap().0 {
-                    Outcome::Refuted => vec![],
-                    Outcome::Cube(_) => vec![task],
-                    Outcome::Children(children) => children,
-                };
+            let deeper = |task: Task| match task
+                .expand(&mut ProofBuffer::new(None), &Stop::new())
+                .unwrap()
+                .0
+            {
+                Outcome::Refuted => vec![],
+                Outcome::Cube(_) => vec![task],
+                Outcome::Children(children) => children,
+            };
             tasks = tasks.into_iter().flat_map(deeper).collect();
         }
         let left = tasks.iter().map(Task::branch).collect_vec();
@@ -182,7 +185,7 @@ fn searches_that_race_report_each_board_once_in_one_order() {
 }
 
 #[test]
-fn no_prices_however_wild_lose_a_solution() {
+fn no_duals_however_wild_lose_a_solution() {
     let mut rng = Rng::with_seed(20);
     let mut tightened = 0;
     for index in 0..1000 {
@@ -205,10 +208,10 @@ fn no_prices_however_wild_lose_a_solution() {
         }
         descend(&mut node, LIMITS, Level::new(), &Stop::new()).unwrap();
         for _ in 0..rng.usize(..3) {
-            let line = rng.usize(..node.prices.len());
-            node.prices[line] = rng.choice([f32::NAN, f32::INFINITY, -1e30, 50.0, -3.0]).unwrap();
+            let line = rng.usize(..node.duals.len());
+            node.duals[line] = rng.choice([f32::NAN, f32::INFINITY, -1e30, 50.0, -3.0]).unwrap();
         }
-        let Ok(has_changed) = slack::tighten(&mut node, &mut Stretch::new(None)) else {
+        let Ok(has_changed) = reduced_costs::tighten(&mut node, &mut ProofBuffer::new(None)) else {
             panic!("{}", problem.to_json())
         };
         tightened += usize::from(has_changed);
@@ -233,7 +236,7 @@ fn every_instruction_set_gives_the_same_bits() {
                 assert!(node.decide(Decision::parse(decision).unwrap()).is_ok());
             }
             let (fractions, work) = descend(&mut node, LIMITS, *level, &Stop::new()).unwrap();
-            let numbers = node.prices.iter().chain(&fractions.loads);
+            let numbers = node.duals.iter().chain(&fractions.loads);
             (numbers.map(|number| number.to_bits()).collect_vec(), work)
         };
         assert!(levels.iter().map(bits).all_equal());

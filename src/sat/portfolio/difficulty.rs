@@ -14,14 +14,14 @@ const SMALL_ROWS: usize = 14;
 pub(super) const DIVED_ROWS: usize = 28;
 /// With this many solutions expected, a dive is likely to hit one.
 const MANY_SOLUTIONS: f64 = 1e8;
-/// A board is tight if its [doubt](Assessment::Fits) is below this for each open row. An empty or
+/// A board is tight if its [variance](Assessment::Fits) is below this for each open row. An empty or
 /// randomly blocked board has about 0.6, and the hard rows of a least board 0.3.
-const TIGHT_DOUBT_A_ROW: f32 = 0.45;
+const TIGHT_VARIANCE_PER_ROW: f32 = 0.45;
 /// With fewer open rows, lookahead is quicker however tight the board is.
 const TIGHT_ROWS: usize = 19;
-/// With more doubt in all, dives mostly find a board. This decides how a board is cut into shares,
+/// With more variance in all, dives mostly find a board. This decides how a board is cut into shares,
 /// and so is frozen.
-pub(super) const MOST_DOUBT: f32 = 16.0;
+pub(super) const MAX_TIGHT_VARIANCE: f32 = 16.0;
 /// A tight board whose estimated solutions have a larger logarithm nearly always has one.
 const LIKELY_LN_SOLUTIONS: f32 = 40.0;
 
@@ -52,7 +52,7 @@ impl Kind {
 pub(crate) struct Difficulty {
     pub(crate) kind: Kind,
     /// Only if it is low for the number of open rows.
-    pub(super) low_doubt: Option<f32>,
+    pub(super) low_variance: Option<f32>,
     pub(super) is_likely_solvable: bool,
 }
 
@@ -63,20 +63,21 @@ impl Difficulty {
     }
 
     pub(crate) fn of(cube: &Cube, stop: &Stop) -> Result<Difficulty> {
-        let only = |kind| Difficulty { kind, low_doubt: None, is_likely_solvable: false };
+        let only = |kind| Difficulty { kind, low_variance: None, is_likely_solvable: false };
         let squares = cube.open.len();
         let is_all_open = squares == cube.rows * cube.rows;
         if cube.rows <= SMALL_ROWS || (is_all_open && cube.rows < DIVED_ROWS) {
             return Ok(only(Kind::Simple));
         }
-        let Assessment::Fits { doubt, ln_solutions } = root::assess(cube, stop)? else {
+        let Assessment::Fits { variance, ln_solutions } = root::assess(cube, stop)? else {
             return Ok(only(Kind::Refuted));
         };
         if squares > limits::SEARCH_SQUARES {
             return Ok(only(Kind::Huge));
         }
-        let is_low = cube.rows >= TIGHT_ROWS && doubt < TIGHT_DOUBT_A_ROW * cube.rows as f32;
-        let kind = if is_low && doubt < MOST_DOUBT {
+        let is_low =
+            cube.rows >= TIGHT_ROWS && variance < TIGHT_VARIANCE_PER_ROW * cube.rows as f32;
+        let kind = if is_low && variance < MAX_TIGHT_VARIANCE {
             Kind::Tight
         } else if !Packing::takes(cube) {
             Kind::Large
@@ -86,6 +87,6 @@ impl Difficulty {
             Kind::FewSolutions
         };
         let is_likely_solvable = ln_solutions > LIKELY_LN_SOLUTIONS;
-        Ok(Difficulty { kind, low_doubt: is_low.then_some(doubt), is_likely_solvable })
+        Ok(Difficulty { kind, low_variance: is_low.then_some(variance), is_likely_solvable })
     }
 }

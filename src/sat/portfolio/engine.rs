@@ -167,7 +167,7 @@ impl<'a> SatEngine<'a> {
         assignment.sum(units, self.context, || count)
     }
 
-    /// Whether the linear bound shows at once that the board, which `cube` is, has no solution.
+    /// Whether the LP bound shows at once that the board, which `cube` is, has no solution.
     pub(crate) fn is_refuted(&self, cube: &Cube) -> Result<bool> {
         let is_refuted = self.board.problem.is_constrained()
             && Difficulty::of(cube, &self.context.stop)?.kind == Kind::Refuted;

@@ -1,6 +1,6 @@
 //! Which methods a board gets, and in what proportion. `docs/architecture.md` has the same table.
 
-use super::difficulty::{DIVED_ROWS, Difficulty, Kind, MOST_DOUBT};
+use super::difficulty::{DIVED_ROWS, Difficulty, Kind, MAX_TIGHT_VARIANCE};
 use super::race::{self, Entry};
 use crate::Result;
 use crate::encode::cube::Cube;
@@ -18,9 +18,9 @@ use crate::sat::tree::leaves::Goal;
 use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
 
 /// With up to so much, a board that the dives fail on may still be refuted by counts.
-const MOST_COUNTED_DOUBT: f32 = 32.0;
+const MAX_COUNTED_VARIANCE: f32 = 32.0;
 /// With less, single diagonals are decided in fewer nodes than counts of them.
-const COUNTED_DOUBT: f32 = 7.0;
+const MIN_COUNTED_VARIANCE: f32 = 7.0;
 /// With no more open squares, lookahead is sometimes the quickest search even of a tight board.
 const LOOKAHEAD_SQUARES: usize = 480;
 /// On a tight board, squares first mostly succeeds soon or never. This is its head start, for each
@@ -67,8 +67,8 @@ impl Plan {
             Kind::FewSolutions => Plan { lookahead: 32, squares_first: 1, dives: 1, ..none },
         };
         if difficulty
-            .low_doubt
-            .is_some_and(|doubt| (MOST_DOUBT..MOST_COUNTED_DOUBT).contains(&doubt))
+            .low_variance
+            .is_some_and(|variance| (MAX_TIGHT_VARIANCE..MAX_COUNTED_VARIANCE).contains(&variance))
         {
             plan = Plan { counts_first: 8, beam: 8, restarts: 2, ..plan };
         }
@@ -92,7 +92,7 @@ impl Plan {
 
     /// The complete searches of a tight board.
     fn under_bound(difficulty: &Difficulty) -> Plan {
-        if difficulty.low_doubt.is_some_and(|doubt| doubt >= COUNTED_DOUBT) {
+        if difficulty.low_variance.is_some_and(|variance| variance >= MIN_COUNTED_VARIANCE) {
             Plan { counts_first: 32, diagonals_first: 4, squares_first: 8, ..Plan::default() }
         } else {
             Plan { diagonals_first: 32, squares_first: 6, ..Plan::default() }

@@ -4,7 +4,7 @@
 //! After a node's chosen queens, unit propagation on the whole formula reproduces the node. So a
 //! lemma from a cube's solver, widened by "or one of those queens is absent", follows by propagation
 //! too, as does each square that lookahead closes. A node then ends with the widening alone, and the
-//! root's is the empty clause. DRAT cannot add up lines, so it cannot follow the linear bound.
+//! root's is the empty clause. DRAT cannot add up lines, so it cannot follow the LP bound.
 
 use crate::Square;
 use crate::encode::cube::Cube;

@@ -1,4 +1,4 @@
-//! The variables and the sums of lines that let VeriPB follow the linear bound.
+//! The variables and the sums of lines that let VeriPB follow the LP bound.
 //!
 //! | Variable | True if | Constraints |
 //! |---|---|---|
@@ -11,7 +11,7 @@
 
 use crate::Diagonal;
 use crate::encode::cube::{Cube, Line};
-use crate::sat::duals::{COLOUR_GROUPS, Prices, colour_group};
+use crate::sat::duals::{COLOUR_GROUPS, Duals, colour_group};
 use crate::sat::path::Side;
 use itertools::Itertools;
 use std::io::Write;
@@ -185,21 +185,21 @@ impl<'a> Sums<'a> {
         append!(proof, ";");
     }
 
-    /// The bound's own step: each line times its price, and each group and cut times its own.
-    pub(super) fn add_up(&self, prices: &Prices, proof: &mut Vec<u8>) {
+    /// The bound's own step: each line times its dual, and each group and cut times its own.
+    pub(super) fn add_up(&self, duals: &Duals, proof: &mut Vec<u8>) {
         proof.extend_from_slice(b"pol");
         let mut sum = Sum::default();
-        for priced in &prices.lines {
-            let lines = &self.lines[priced.kind as usize];
-            let index = lines.partition_point(|line| line.number < priced.number);
-            sum.add_line(&lines[index], priced.price, proof);
+        for line_dual in &duals.lines {
+            let lines = &self.lines[line_dual.kind as usize];
+            let index = lines.partition_point(|line| line.number < line_dual.number);
+            sum.add_line(&lines[index], line_dual.dual, proof);
         }
-        for (group, &threshold) in prices.thresholds.iter().enumerate() {
+        for (group, &threshold) in duals.thresholds.iter().enumerate() {
             sum.add(&quota_label(group, -threshold), threshold.abs(), proof);
         }
-        for &(cut, price) in &prices.cuts {
-            let side = if price > 0 { Side::AtMost } else { Side::AtLeast };
-            sum.add(&limit_label(cut, side), price.abs(), proof);
+        for &(cut, dual) in &duals.cuts {
+            let side = if dual > 0 { Side::AtMost } else { Side::AtLeast };
+            sum.add(&limit_label(cut, side), dual.abs(), proof);
         }
         sum.end(proof);
         append!(proof, ";");

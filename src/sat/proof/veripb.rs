@@ -1,7 +1,7 @@
 //! Spells a search's steps in cutting planes, for VeriPB, against the problem's OPB formula.
 //!
-//! Unlike DRAT, cutting planes can add up constraints, and the linear bound is such a sum: each line
-//! times its price. VeriPB's unit propagation on that sum closes the very squares that the search
+//! Unlike DRAT, cutting planes can add up constraints, and the LP bound is such a sum: each line
+//! times its dual. VeriPB's unit propagation on that sum closes the very squares that the search
 //! closes. The sum holds on the whole board, so it need not mention the way to its node.
 //!
 //! A child is a proof by contradiction: `pbc` supposes the decision, and its subproof ends at
@@ -103,12 +103,12 @@ impl Recorder for Veripb<'_> {
                 }
             }
             Step::Limit { limit, neighbours } => limits::derive(limit, neighbours, proof),
-            Step::Bound { prices, closed: [], needed: [] } => self.sums.add_up(prices, proof),
+            Step::Bound { duals, closed: [], needed: [] } => self.sums.add_up(duals, proof),
             // Only the conclusions outlive the subproof. The sums of all the nodes above a leaf
             // would make the checker several times slower.
-            Step::Bound { prices, closed, needed } => {
+            Step::Bound { duals, closed, needed } => {
                 self.suppose_not_all(closed, needed, proof);
-                self.sums.add_up(prices, proof);
+                self.sums.add_up(duals, proof);
                 append!(proof, "qed;");
             }
             Step::Fail { square, .. } => {

@@ -17,7 +17,7 @@ use crate::runtime::schedule::{MILLISECOND, Turn};
 use crate::sat::job::Job;
 use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
 use crate::sat::path::{Branch, Decision};
-use crate::sat::recorder::Stretch;
+use crate::sat::recorder::ProofBuffer;
 use std::collections::VecDeque;
 
 /// Part of the division `sat-lines-1`, and so frozen.
@@ -93,7 +93,7 @@ impl Cutter<'_> {
     fn expand(&self, task: &Task) -> Result<(Outcome, u64)> {
         let stop = &self.job.context.stop;
         stop.check()?;
-        task.expand(&mut Stretch::new(None), stop)
+        task.expand(&mut ProofBuffer::new(None), stop)
     }
 
     /// The work of searching these branches, as a trial foresees it.

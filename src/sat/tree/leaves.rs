@@ -8,7 +8,7 @@ use crate::runtime::{Flow, Stats};
 use crate::sat::blocking::each_model;
 use crate::sat::job::Job;
 use crate::sat::lookahead::split::Visitor;
-use crate::sat::recorder::{Step, Stretch};
+use crate::sat::recorder::{ProofBuffer, Step};
 use crate::sat::varisat::{Varisat, Watch};
 use crate::{Result, Square, Stop};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -65,7 +65,7 @@ pub(crate) struct LeafSolver<'a> {
     pub(crate) any_board: &'a AtomicBool,
     /// The boards that have not been passed on yet.
     pub(crate) batch: Batch,
-    pub(crate) proof: Stretch<'a>,
+    pub(crate) proof: ProofBuffer<'a>,
     pub(crate) pass_on: &'a mut dyn FnMut(Batch) -> Result<()>,
 }
 

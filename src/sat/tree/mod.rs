@@ -13,7 +13,7 @@ use super::job::Job;
 use super::lookahead::split;
 use super::lp::search::{self, Order, Outcome};
 use super::path::{Branch, Decision};
-use super::recorder::Stretch;
+use super::recorder::ProofBuffer;
 use super::tree::leaves::{Batch, Goal, LeafSolver};
 use super::tree::scope::{Checkpoint, Strategy};
 use crate::decode::Decoder;
@@ -76,7 +76,7 @@ impl<'a> Tree<'a> {
         Tree::new(job, goal, Strategy::Lookahead, Subtree::of_cubes(cubes, 1.0))
     }
 
-    /// The search of `cube` under the linear bound, down to cubes of `cube_squares` open squares.
+    /// The search of `cube` under the LP bound, down to cubes of `cube_squares` open squares.
     pub(crate) fn by_bound(
         job: Job<'a>,
         goal: Goal,
@@ -259,7 +259,7 @@ impl Worker<'_> {
             decoder: Decoder::new(job.board),
             any_board: &self.any_board,
             batch: Batch::default(),
-            proof: Stretch::new(job.recorder),
+            proof: ProofBuffer::new(job.recorder),
             // A cube may have endless boards, so the end of a turn breaks it off.
             pass_on: &mut |batch| {
                 self.send(Part::Boards(batch), outbox);

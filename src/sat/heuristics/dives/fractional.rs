@@ -4,7 +4,7 @@
 //! Each row, column and diagonal has a weight, and a square's fraction is the product of its four.
 //! A sweep rescales the lines towards one queen in each row and column (Sinkhorn and Knopp, Pacific
 //! J. Math., 1967), while a diagonal competes with its own chance of staying empty. A dive needs
-//! only a sweep or two after each queen, where the linear bound takes dozens to be sure.
+//! only a sweep or two after each queen, where the LP bound takes dozens to be sure.
 //!
 //! Sweeps use only operations that IEEE 754 rounds exactly, so they agree on every machine.
 

@@ -1,23 +1,22 @@
-//! Draws conclusions from a node's prices, in whole numbers. They hold for any prices at all.
+//! Reduced-cost fixing: draws conclusions from a node's duals, in integers. They hold for any duals.
 //!
-//! A needed line pays its price. An undecided diagonal pays only what its price exceeds its group's
-//! threshold by, and the threshold is paid once for each undecided diagonal that the group must
-//! use. A queen on a diagonal below the threshold is charged the threshold. Until the colours are
-//! decided nobody knows how many a group uses, and the thresholds are 0.
-//!
-//! In the terms of linear programming, closing the squares that cost too much is reduced-cost fixing.
+//! No queen of a solution costs more than the slack above its row's cheapest square, so such squares
+//! are closed. A needed line adds its dual to the slack. A group of diagonals that must hold k queens
+//! adds k times its *threshold*, which is the dual of that constraint, and each of its undecided
+//! diagonals adds what its own dual exceeds the threshold by. Until the colours are decided there are
+//! no groups, and the thresholds are 0.
 
 use super::groups::ByGroup;
 use super::layout::{LANES, Spot};
 use super::node::{Node, Refuted, Status};
 use crate::Diagonal;
 use crate::encode::cube::Line;
-use crate::sat::duals::Prices;
+use crate::sat::duals::Duals;
 use crate::sat::path::Side;
-use crate::sat::recorder::{Step, Stretch};
+use crate::sat::recorder::{ProofBuffer, Step};
 use itertools::Itertools;
 
-/// Prices are rounded to multiples of 1 over this.
+/// Duals are rounded to multiples of 1 over this.
 const RESOLUTION: f32 = 4096.0;
 
 #[cfg(test)]
@@ -26,9 +25,9 @@ thread_local! {
     pub(crate) static PLANTED_SHORTFALL: std::cell::Cell<f32> = Default::default();
 }
 
-/// A node's prices as whole numbers.
-struct Charges {
-    /// What a queen on each line is charged. A row's is minus the cost of its cheapest square.
+/// A node's duals as whole numbers.
+struct IntegerDuals {
+    /// What each line adds to a square's cost. A row's is minus the cost of its cheapest square.
     by_line: Vec<i64>,
     thresholds: ByGroup<i64>,
     slack: i64,
@@ -36,30 +35,34 @@ struct Charges {
 
 /// Refutes the node, or closes the squares that cost more than its slack allows, and marks the
 /// diagonals without which it would be negative. Says whether anything changed.
-pub(super) fn tighten(node: &mut Node, proof: &mut Stretch) -> Result<bool, Refuted> {
-    let charges = Charges::of(node);
-    charges.check_slack(node, proof)?;
-    let dear = charges.dear_squares(node);
-    let needed = charges.needed_diagonals(node);
-    let has_changed = !dear.is_empty() || !needed.is_empty();
+pub(super) fn tighten(node: &mut Node, proof: &mut ProofBuffer) -> Result<bool, Refuted> {
+    let duals = IntegerDuals::of(node);
+    duals.check_slack(node, proof)?;
+    let too_costly = duals.too_costly_squares(node);
+    let needed = duals.needed_diagonals(node);
+    let has_changed = !too_costly.is_empty() || !needed.is_empty();
     if proof.is_recorded() && has_changed {
-        let closed = &dear.iter().map(|&spot| node.layout.square(spot)).collect_vec();
+        let closed = &too_costly.iter().map(|&spot| node.layout.square(spot)).collect_vec();
         let needed = &needed.iter().map(|&line| node.layout.diagonal(line)).collect_vec();
-        proof.record(Step::Bound { prices: &charges.on_board(node), closed, needed });
+        proof.record(Step::Bound { duals: &duals.on_board(node), closed, needed });
     }
-    dear.into_iter().for_each(|spot| node.open[spot.tile] &= !(1 << spot.lane));
+    too_costly.into_iter().for_each(|spot| node.open[spot.tile] &= !(1 << spot.lane));
     needed.into_iter().for_each(|line| node.status[line] = Status::Needed);
     Ok(has_changed)
 }
 
 /// Refutes the node's last cut at its own number of queens and at every number to that `side`. Each
-/// queen more on the cut's lower side adds the cut's price to the slack.
-pub(super) fn refute_beyond(node: &Node, side: Side, proof: &mut Stretch) -> Result<(), Refuted> {
-    let charges = Charges::of(node);
+/// queen more on the cut's lower side adds the cut's dual to the slack.
+pub(super) fn refute_beyond(
+    node: &Node,
+    side: Side,
+    proof: &mut ProofBuffer,
+) -> Result<(), Refuted> {
+    let duals = IntegerDuals::of(node);
     let is_falling =
-        |(_, price): (_, i64)| if side == Side::AtLeast { price <= 0 } else { price >= 0 };
-    if charges.cut_prices(node).last().is_some_and(is_falling) {
-        charges.check_slack(node, proof)?;
+        |(_, dual): (_, i64)| if side == Side::AtLeast { dual <= 0 } else { dual >= 0 };
+    if duals.cut_duals(node).last().is_some_and(is_falling) {
+        duals.check_slack(node, proof)?;
     }
     Ok(())
 }
@@ -68,54 +71,54 @@ fn threshold_of(thresholds: &ByGroup<i64>, node: &Node, diagonal: usize) -> i64 
     node.groups.as_ref().map_or(0, |groups| thresholds[groups.of(diagonal)])
 }
 
-impl Charges {
-    fn check_slack(&self, node: &Node, proof: &mut Stretch) -> Result<(), Refuted> {
+impl IntegerDuals {
+    fn check_slack(&self, node: &Node, proof: &mut ProofBuffer) -> Result<(), Refuted> {
         if self.slack >= 0 {
             return Ok(());
         }
         if proof.is_recorded() {
-            proof.record(Step::Bound { prices: &self.on_board(node), closed: &[], needed: &[] });
+            proof.record(Step::Bound { duals: &self.on_board(node), closed: &[], needed: &[] });
         }
         Err(Refuted)
     }
 
     /// By how much the threshold below each cut exceeds the one above.
-    fn cut_prices(&self, node: &Node) -> impl Iterator<Item = (Diagonal, i64)> {
+    fn cut_duals(&self, node: &Node) -> impl Iterator<Item = (Diagonal, i64)> {
         let cuts = node.groups.iter().flat_map(|groups| groups.cuts());
         cuts.map(|(cut, [lower, upper])| (cut, self.thresholds[lower] - self.thresholds[upper]))
     }
 
-    fn on_board(&self, node: &Node) -> Prices {
-        Prices {
+    fn on_board(&self, node: &Node) -> Duals {
+        Duals {
             thresholds: std::array::from_fn(|group| self.thresholds[group]),
-            cuts: self.cut_prices(node).collect(),
+            cuts: self.cut_duals(node).collect(),
             ..node.layout.on_board(&self.by_line)
         }
     }
 
-    fn of(node: &Node) -> Charges {
+    fn of(node: &Node) -> IntegerDuals {
         // The cast saturates, so no sum below can overflow.
-        let whole = |price: f32| i64::from((price * RESOLUTION) as i32);
+        let whole = |dual: f32| i64::from((dual * RESOLUTION) as i32);
         let layout = &*node.layout;
         let mut thresholds = [0; LANES];
         let mut slack = 0;
         for (group, quota) in node.quotas().into_iter().enumerate() {
-            thresholds[group] = whole(node.prices[layout.priced() + group]);
+            thresholds[group] = whole(node.duals[layout.dual_count() + group]);
             slack += thresholds[group] * i64::from(quota);
         }
 
         let mut by_line = vec![0; node.status.len()];
-        for (line, charge) in by_line[..layout.priced()].iter_mut().enumerate() {
+        for (line, dual) in by_line[..layout.dual_count()].iter_mut().enumerate() {
             match node.status[line] {
                 Status::Closed => {}
                 Status::Needed => {
-                    *charge = whole(node.prices[line]);
-                    slack += *charge;
+                    *dual = whole(node.duals[line]);
+                    slack += *dual;
                 }
                 Status::Undecided => {
                     let threshold = threshold_of(&thresholds, node, line);
-                    *charge = threshold.max(whole(node.prices[line]));
-                    slack += *charge - threshold;
+                    *dual = threshold.max(whole(node.duals[line]));
+                    slack += *dual - threshold;
                 }
             }
         }
@@ -131,21 +134,21 @@ impl Charges {
         }
         #[cfg(test)]
         let slack = slack - whole(PLANTED_SHORTFALL.get());
-        Charges { by_line, thresholds, slack }
+        IntegerDuals { by_line, thresholds, slack }
     }
 
     /// Those that cost more above their row's cheapest square than the slack allows.
-    fn dear_squares(&self, node: &Node) -> Vec<Spot> {
+    fn too_costly_squares(&self, node: &Node) -> Vec<Spot> {
         let above_cheapest =
             |spot: &Spot| spot.lines.iter().map(|&line| self.by_line[line]).sum::<i64>();
         node.open_spots().filter(|spot| above_cheapest(spot) > self.slack).collect()
     }
 
-    /// The undecided diagonals that pay more than the slack.
+    /// The undecided diagonals that add more than the slack to it.
     fn needed_diagonals(&self, node: &Node) -> Vec<usize> {
-        let pays = |line: usize| self.by_line[line] - threshold_of(&self.thresholds, node, line);
+        let excess = |line: usize| self.by_line[line] - threshold_of(&self.thresholds, node, line);
         let undecided =
             node.layout.diagonals().filter(|&line| node.status[line] == Status::Undecided);
-        undecided.filter(|&line| pays(line) > self.slack).collect()
+        undecided.filter(|&line| excess(line) > self.slack).collect()
     }
 }

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFrozenSet, PySet, PyString};
 
-pub enum Answer {
+pub enum AnswerValue {
     Text(Vec<u8>),
     Count(u128),
     Boards(Vec<Candidate>),
@@ -24,16 +24,16 @@ pub fn text_of(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
     Ok(value.cast::<PyString>()?.to_cow()?.as_bytes().into())
 }
 
-impl Answer {
+impl AnswerValue {
     /// An answer for a board of `size` rows.
-    pub fn read(value: &Bound<PyAny>, size: usize) -> PyResult<Answer> {
+    pub fn read(value: &Bound<PyAny>, size: usize) -> PyResult<AnswerValue> {
         let mut reader = Reader::default();
         if is_text(value) {
-            return text_of(value).map(Answer::Text);
+            return text_of(value).map(AnswerValue::Text);
         } else if is_integer(value)? {
-            return integer("a count", value).map(Answer::Count);
+            return integer("a count", value).map(AnswerValue::Count);
         } else if is_mapping(value)? {
-            return Ok(Answer::Boards(vec![board(&mut reader, value)?]));
+            return Ok(AnswerValue::Boards(vec![board(&mut reader, value)?]));
         } else if !is_iterable(value)? {
             return Err(wrong_type("the answer", "a list of boards, a count or text", value));
         }
@@ -52,15 +52,15 @@ impl Answer {
                 "the answer mixes boards with single numbers or strings",
             ));
         } else if !rows.is_empty() {
-            return Ok(Answer::Boards(vec![candidate(rows, value)?]));
+            return Ok(AnswerValue::Boards(vec![candidate(rows, value)?]));
         } else if let Some(queens) = as_one_board(&boards, size) {
-            return Ok(Answer::Boards(vec![Candidate::Queens(queens)]));
+            return Ok(AnswerValue::Boards(vec![Candidate::Queens(queens)]));
         } else if size > 2 && boards.len() == size && boards.iter().all(|it| may_be_row(it, size)) {
             return Err(PyValueError::new_err(
                 "this may be one board and not a list of boards: give a grid inside a list, or give each row's column",
             ));
         }
-        Ok(Answer::Boards(boards))
+        Ok(AnswerValue::Boards(boards))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `check` and `audit`.
 
-use crate::answer::{Answer, text_of};
+use crate::answer::{AnswerValue, text_of};
 use crate::errors::to_python;
 use crate::problem::problem_of;
 use crate::running::{Limits, run};
@@ -62,9 +62,9 @@ pub fn check(
         return Err(PyValueError::new_err("origin must be 0 or 1"));
     }
     let answer = if one && answer.is_none() {
-        Answer::Boards(vec![])
+        AnswerValue::Boards(vec![])
     } else {
-        Answer::read(answer, problem.size() as usize)?
+        AnswerValue::read(answer, problem.size() as usize)?
     };
     let limits = Limits::new(threads, timeout)?;
     let mut judge =
@@ -77,7 +77,8 @@ pub fn check(
         ("ignore", ignore, Judge::ignore),
     ];
     // A total that is stated and never looked for must not pass.
-    if !matches!(answer, Answer::Text(_)) && (form.is_some() || strip.or(total).or(none).is_some())
+    if !matches!(answer, AnswerValue::Text(_))
+        && (form.is_some() || strip.or(total).or(none).is_some())
     {
         return Err(PyValueError::new_err("strip, total, none and form apply only to text"));
     }
@@ -90,9 +91,9 @@ pub fn check(
         judge = judge.form(named("form", form)?);
     }
     let verdict = run(py, &limits.stop, move || match answer {
-        Answer::Text(text) => judge.check(&text[..]),
-        Answer::Count(count) => judge.check_count(count),
-        Answer::Boards(boards) => judge.check_boards(boards),
+        AnswerValue::Text(text) => judge.check(&text[..]),
+        AnswerValue::Count(count) => judge.check_count(count),
+        AnswerValue::Boards(boards) => judge.check_boards(boards),
     })?;
     Ok(Verdict::new(Some(problem), verdict))
 }

@@ -2,6 +2,7 @@
 
 use super::command::{self, BUILT, FILE, FOLDER, PROBLEM, SIZE};
 use super::enclosure::Enclosure;
+use super::failure::{Failure, unbuilt};
 use super::java::{self, MAIN_CLASS};
 use super::languages::extension;
 use super::leetcode::SCRATCH;
@@ -10,7 +11,6 @@ use super::obstacles::remedy_for;
 use super::options::{Options, USUAL_MEMORY_BYTES};
 use super::recipe::Recipe;
 use super::room::{self, Links, Room, without_rooms};
-use super::setback::{Setback, unbuilt};
 use crate::runtime::program::confinement::{Confinement, Excess};
 use crate::runtime::program::{Call, End, Process, Program};
 use crate::runtime::{IoContext, limits};
@@ -83,7 +83,7 @@ impl Entrant {
         [values, setting.values.to_vec()].concat()
     }
 
-    pub(super) fn build(&mut self, setting: &Setting, stop: &Stop) -> Result<(), Setback> {
+    pub(super) fn build(&mut self, setting: &Setting, stop: &Stop) -> Result<(), Failure> {
         if let Some(build) = &self.recipe.commands.build {
             self.warning = self.run_build(build, setting, stop)?;
         }
@@ -101,7 +101,7 @@ impl Entrant {
         build: &Program,
         setting: &Setting,
         stop: &Stop,
-    ) -> Result<Option<String>, Setback> {
+    ) -> Result<Option<String>, Failure> {
         let Setting { options, enclosure, .. } = *setting;
         let room = &self.recipe.room;
         let files = room.files();
@@ -151,7 +151,7 @@ impl Entrant {
             End::TimedOut => ("the build ran out of time".into(), Some(Remedy::LongerBuild)),
         };
         let timed_out = matches!(end, End::TimedOut);
-        Err(Setback::Students(Mark::Unbuilt { cause, first_lines, timed_out, remedy }.into()))
+        Err(Failure::OfStudent(Mark::Unbuilt { cause, first_lines, timed_out, remedy }.into()))
     }
 
     pub(super) fn remedy_for(&self, errors: &[String], setting: &Setting) -> Option<Remedy> {
@@ -163,7 +163,7 @@ impl Entrant {
         problem: &Problem,
         setting: &Setting,
         stop: &'a Stop,
-    ) -> Result<Run<'a>, Setback> {
+    ) -> Result<Run<'a>, Failure> {
         let Setting { options, enclosure, .. } = *setting;
         let Recipe { commands, language, .. } = &self.recipe;
         let room = Room::new()?;
@@ -226,8 +226,8 @@ fn borrowed<'a>(values: &'a [(&'a str, OsString)]) -> Vec<(&'a str, &'a OsStr)> 
     values.iter().map(|(placeholder, value)| (*placeholder, value.as_os_str())).collect()
 }
 
-fn crashed(cause: &str) -> Setback {
-    Setback::Students(
+fn crashed(cause: &str) -> Failure {
+    Failure::OfStudent(
         Mark::Crashed {
             cause: without_rooms(cause),
             last_lines: vec![],

@@ -3,7 +3,7 @@
 use super::entrant::{Entrant, KEPT_LINES, Run, Setting, remedy_of};
 use super::mark::Mark;
 use super::room::without_rooms;
-use super::{entry, leetcode, obstacles, setback};
+use super::{entry, failure, leetcode, obstacles};
 use crate::formats::answer::Form;
 use crate::judge::Judge;
 use crate::judge::verdict::{Outcome, Verdict};
@@ -34,7 +34,7 @@ pub(super) fn mark(
     stop: &Stop,
 ) -> Result<Mark> {
     let judge = judge.clone().stop(stop.clone());
-    let mark = match setback::or_mark(entrant.run(judge.problem(), setting, stop))? {
+    let mark = match failure::or_mark(entrant.run(judge.problem(), setting, stop))? {
         Ok(run) => {
             mark_of(&run, entrant, setting, |answer| verdict_on(answer, entrant, &judge, judging))?
         }

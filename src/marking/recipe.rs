@@ -2,11 +2,11 @@
 
 use super::command::{self, Commands, FILE, FOLDER};
 use super::download::Submission;
+use super::failure::{Failure, unreadable};
 use super::languages::Language;
 use super::leetcode::{self, Source};
 use super::options::Options;
 use super::room::Room;
-use super::setback::{Setback, unreadable};
 use super::staging::{self, Staged, folder_of};
 use super::{entry, java};
 use crate::formats::text;
@@ -52,7 +52,7 @@ impl Method {
         &self,
         submission: Option<&Submission>,
         options: &Options,
-    ) -> Result<Recipe, Setback> {
+    ) -> Result<Recipe, Failure> {
         let room = Room::new()?;
         let needs_file = self.stated().is_none_or(|commands| commands.all().any(|it| it.has(FILE)));
         let Staged { file, folder } = match submission {
@@ -82,7 +82,7 @@ impl Method {
 }
 
 /// For our own program in `language`, which prints the number of solutions of n = 4.
-pub(super) fn sample(language: &Language) -> Result<Recipe, Setback> {
+pub(super) fn sample(language: &Language) -> Result<Recipe, Failure> {
     let room = Room::new()?;
     let (name, code) = language.sample();
     let file = room.files().join(name);
@@ -90,7 +90,7 @@ pub(super) fn sample(language: &Language) -> Result<Recipe, Setback> {
     by_language(RunAs::Program, &file, room)
 }
 
-fn by_language(run_as: RunAs, original: &Path, room: Room) -> Result<Recipe, Setback> {
+fn by_language(run_as: RunAs, original: &Path, room: Room) -> Result<Recipe, Failure> {
     let language = language_of(original).map_err(unreadable)?;
     let code = || {
         let opened = fs::File::open(original).context("cannot read the submission");

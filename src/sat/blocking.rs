@@ -4,7 +4,7 @@
 //! these queens is absent" therefore rules out that board and no other, whatever the auxiliary
 //! variables do, and "unsatisfiable" means that every board has been seen.
 
-use super::varisat::{Answer, Varisat, Watch};
+use super::varisat::{SolveResult, Varisat, Watch};
 use crate::decode::Decoder;
 use crate::encode::{Encoding, board::Board, clauses::Clauses};
 use crate::problem::{Lit, Sink};
@@ -32,9 +32,9 @@ pub(crate) trait Solver: Clauses {
 impl Solver for Varisat<'_> {
     fn run(&mut self, on_model: &mut OnModel) -> Result<Run> {
         Ok(match self.solve(&[])? {
-            Answer::Model(model) if on_model(model)?.is_continue() => Run::Models,
-            Answer::Unsatisfiable => Run::Exhausted,
-            Answer::Model(_) | Answer::OutOfBudget => Run::Stopped,
+            SolveResult::Model(model) if on_model(model)?.is_continue() => Run::Models,
+            SolveResult::Unsatisfiable => Run::Exhausted,
+            SolveResult::Model(_) | SolveResult::OutOfBudget => Run::Stopped,
         })
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Watch<'a> {
     }
 }
 
-pub(crate) enum Answer<'a> {
+pub(crate) enum SolveResult<'a> {
     /// The true variables among those asked for, ascending.
     Model(&'a [Lit]),
     Unsatisfiable,
@@ -173,8 +173,8 @@ impl<'a> Varisat<'a> {
         (1..=variables as Lit).for_each(|variable| self.add(&[variable, -variable]));
     }
 
-    /// After an error or [`Answer::OutOfBudget`] the solver must be dropped.
-    pub(crate) fn solve(&mut self, assumptions: &[Lit]) -> Result<Answer<'_>> {
+    /// After an error or [`SolveResult::OutOfBudget`] the solver must be dropped.
+    pub(crate) fn solve(&mut self, assumptions: &[Lit]) -> Result<SolveResult<'_>> {
         let was_assuming = std::mem::replace(&mut self.assuming, !assumptions.is_empty());
         if was_assuming || self.assuming {
             self.convert(assumptions);
@@ -182,7 +182,7 @@ impl<'a> Varisat<'a> {
         }
         self.stats.solver_calls += 1;
         match self.inner.solve() {
-            Ok(false) => Ok(Answer::Unsatisfiable),
+            Ok(false) => Ok(SolveResult::Unsatisfiable),
             Ok(true) => {
                 // The model is gone once a clause is added, so it is read here.
                 let Some(model) = self.inner.model() else {
@@ -194,12 +194,12 @@ impl<'a> Varisat<'a> {
                 self.model.clear();
                 self.model.extend(chosen.map(|lit| lit.index() as Lit + 1));
                 self.stats.models += 1;
-                Ok(Answer::Model(&self.model))
+                Ok(SolveResult::Model(&self.model))
             }
             Err(error) => {
                 self.watch.stop.check()?;
                 match self.watch.budget {
-                    Some(_) => Ok(Answer::OutOfBudget),
+                    Some(_) => Ok(SolveResult::OutOfBudget),
                     None => Err(Error::Internal(format!("varisat failed: {error}"))),
                 }
             }
@@ -261,7 +261,7 @@ mod tests {
         assert!(matches!(pigeonhole(16, Watch { stop, ..watch }).solve(&[]), Err(Error::TimedOut)));
         assert!(matches!(
             pigeonhole(16, watch.within(100_000)).solve(&[]),
-            Ok(Answer::OutOfBudget)
+            Ok(SolveResult::OutOfBudget)
         ));
     }
 
@@ -269,7 +269,7 @@ mod tests {
     fn a_refutation_longer_than_the_streams_buffer_has_a_lemma_for_each_conflict() {
         let context = Context::default();
         let mut solver = pigeonhole(6, Watch { lemmas: true, ..Watch::of(&context) });
-        assert!(matches!(solver.solve(&[]), Ok(Answer::Unsatisfiable)));
+        assert!(matches!(solver.solve(&[]), Ok(SolveResult::Unsatisfiable)));
         let conflicts = solver.stats().conflicts;
         assert!(conflicts > 300 && solver.lemmas().len() as u64 >= conflicts - 1);
     }
@@ -280,8 +280,8 @@ mod tests {
         let mut solver = Varisat::new(3, Watch::of(&context));
         solver.declare(3);
         solver.add(&[1]);
-        assert!(matches!(solver.solve(&[-1]), Ok(Answer::Unsatisfiable)));
-        assert!(matches!(solver.solve(&[]), Ok(Answer::Model([1, ..]))));
-        assert!(matches!(solver.solve(&[-2, 3]), Ok(Answer::Model([1, 3]))));
+        assert!(matches!(solver.solve(&[-1]), Ok(SolveResult::Unsatisfiable)));
+        assert!(matches!(solver.solve(&[]), Ok(SolveResult::Model([1, ..]))));
+        assert!(matches!(solver.solve(&[-2, 3]), Ok(SolveResult::Model([1, 3]))));
     }
 }

@@ -1,7 +1,7 @@
 //! A journal's text: a version line, a header, and sealed records of how far the job has come.
 
 use super::header::{Header, Job};
-use super::paths::Walked;
+use super::paths::SearchState;
 use crate::formats::compressed::Uncompressed;
 use crate::problem::{division::Prefix, shard::Shard};
 use crate::runtime::{IoContext, limits, quoted};
@@ -17,19 +17,19 @@ const VERSION_LINE: &str = "nqueens journal 1\n";
 
 /// What a share has come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Answer {
+pub(super) enum Conclusion {
     Count(u128),
     /// Each row's column, if there is a board.
     Board(Option<Vec<u32>>),
 }
 
-impl Answer {
+impl Conclusion {
     /// The last record of a journal of paths.
     pub(super) fn record(&self) -> String {
         match self {
-            Answer::Count(count) => format!("end count {count}"),
-            Answer::Board(None) => "end none".into(),
-            Answer::Board(Some(columns)) => {
+            Conclusion::Count(count) => format!("end count {count}"),
+            Conclusion::Board(None) => "end none".into(),
+            Conclusion::Board(Some(columns)) => {
                 let words = columns.iter().map(u32::to_string);
                 std::iter::once("end board".into()).chain(words).join(" ")
             }
@@ -48,8 +48,8 @@ pub(super) struct State {
     /// How far a journal of units has come.
     pub(super) done: Prefix,
     /// How far a journal of paths has come.
-    pub(super) walked: Walked,
-    pub(super) answer: Option<Answer>,
+    pub(super) search_state: SearchState,
+    pub(super) answer: Option<Conclusion>,
     /// The length of those lines.
     pub(super) bytes: u64,
     /// Of every line's text so far, so that a lost or misplaced line shows too.
@@ -60,7 +60,7 @@ impl State {
     fn new() -> State {
         State {
             done: Prefix::default(),
-            walked: Walked::default(),
+            search_state: SearchState::default(),
             answer: None,
             bytes: VERSION_LINE.len() as u64,
             checksum: Hasher::new(),
@@ -111,25 +111,25 @@ impl State {
         let follows =
             done == self.done || (done.units > self.done.units && done.count >= self.done.count);
         self.done = done;
-        self.answer = (kind == "end").then_some(Answer::Count(done.count));
+        self.answer = (kind == "end").then_some(Conclusion::Count(done.count));
         follows.then_some(())
     }
 
     fn accept_paths(&mut self, header: &Header, words: &[&str]) -> Option<()> {
         // One of several shares must say what it is, before it says what it has done.
-        let awaits_share = header.shard != Shard::WHOLE && self.walked.share.is_none();
+        let awaits_share = header.shard != Shard::WHOLE && self.search_state.share.is_none();
         let is_count = header.job == Job::Count;
         self.answer = match *words {
-            [Walked::RESUME] => return self.walked.accept(words),
-            ["share", ..] if awaits_share => return self.walked.accept(words),
+            [SearchState::RESUME] => return self.search_state.accept(words),
+            ["share", ..] if awaits_share => return self.search_state.accept(words),
             _ if awaits_share => return None,
-            ["left", ..] => return self.walked.accept(words),
-            ["ask", ..] if header.job == Job::Least => return self.walked.accept(words),
-            ["end", "count", count] if is_count => Some(Answer::Count(count.parse().ok()?)),
-            ["end", "none"] if !is_count => Some(Answer::Board(None)),
+            ["left", ..] => return self.search_state.accept(words),
+            ["ask", ..] if header.job == Job::Least => return self.search_state.accept(words),
+            ["end", "count", count] if is_count => Some(Conclusion::Count(count.parse().ok()?)),
+            ["end", "none"] if !is_count => Some(Conclusion::Board(None)),
             ["end", "board", ref columns @ ..] if !is_count => {
                 let columns = columns.iter().map(|column| column.parse()).try_collect();
-                Some(Answer::Board(Some(columns.ok()?)))
+                Some(Conclusion::Board(Some(columns.ok()?)))
             }
             _ => return None,
         };

@@ -1,8 +1,8 @@
 //! The locked, append-only file of a running job.
 
-use super::format::{self, Answer, Contents, State, units_record};
+use super::format::{self, Conclusion, Contents, State, units_record};
 use super::header::{DIVISIONS, Header, Job, PATHS};
-use super::paths::Walked;
+use super::paths::SearchState;
 use crate::problem::division::Prefix;
 use crate::runtime::{IoContext, printable};
 use crate::{Engine, Error, Result};
@@ -105,12 +105,12 @@ impl Journal {
         self.state.done
     }
 
-    pub(super) fn walked(&self) -> &Walked {
-        &self.state.walked
+    pub(super) fn search_state(&self) -> &SearchState {
+        &self.state.search_state
     }
 
     /// The share's answer, if it is finished.
-    pub(super) fn answer(&self) -> Option<&Answer> {
+    pub(super) fn answer(&self) -> Option<&Conclusion> {
         self.state.answer.as_ref()
     }
 
@@ -132,7 +132,7 @@ impl Journal {
         self.append(&units_record(whole, true))
     }
 
-    pub(super) fn finish(&mut self, answer: &Answer) -> Result<()> {
+    pub(super) fn finish(&mut self, answer: &Conclusion) -> Result<()> {
         self.append(&answer.record())
     }
 

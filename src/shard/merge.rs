@@ -1,6 +1,6 @@
 //! Puts together the journals of one job's shares.
 
-use super::format::{self, Answer, Contents, State};
+use super::format::{self, Conclusion, Contents, State};
 use super::header::{Header, Job};
 use crate::runtime::counted;
 use crate::sat::path::Branch;
@@ -23,7 +23,7 @@ pub struct Merge {
 #[derive(Debug)]
 struct Finished {
     journal: String,
-    answer: Answer,
+    answer: Conclusion,
     /// Of its branches, if it has any.
     checksum: u64,
 }
@@ -75,15 +75,15 @@ impl Merge {
         if header.division != first.division && !have_paths && header.shard.shares > 1 {
             return Err(mismatch(first_name, &other_cut));
         }
-        let State { answer, walked, .. } = *state;
-        if let Some(share) = &walked.share {
+        let State { answer, search_state, .. } = *state;
+        if let Some(share) = &search_state.share {
             let (other, cut) = self.cut.get_or_insert_with(|| (name.into(), share.whole_checksum));
             if *cut != share.whole_checksum {
                 return Err(mismatch(other, &other_cut));
             }
         }
         let Some(answer) = answer else { return Ok(()) };
-        let branches = walked.share.iter().flat_map(|share| &share.branches);
+        let branches = search_state.share.iter().flat_map(|share| &share.branches);
         let checksum = branches.map(Branch::checksum).sum();
         let Some(earlier) = self.finished.get(&header.shard.index) else {
             self.finished
@@ -93,10 +93,12 @@ impl Merge {
         let shard = header.shard;
         let difference = match (&answer, &earlier.answer) {
             _ if checksum != earlier.checksum => other_cut,
-            (Answer::Count(here), Answer::Count(there)) if here != there => {
+            (Conclusion::Count(here), Conclusion::Count(there)) if here != there => {
                 format!("share {shard} counts {here} here and {there} there")
             }
-            (Answer::Board(here), Answer::Board(there)) if here.is_some() != there.is_some() => {
+            (Conclusion::Board(here), Conclusion::Board(there))
+                if here.is_some() != there.is_some() =>
+            {
                 format!("share {shard} has a board in only one of them")
             }
             _ => {
@@ -125,18 +127,18 @@ impl Merge {
         let mut count: u128 = 0;
         for Finished { journal, answer, .. } in self.finished.values() {
             match answer {
-                Answer::Count(more) => {
+                Conclusion::Count(more) => {
                     count = count.checked_add(*more).ok_or_else(|| {
                         Error::limit("the sum of the shares does not fit in 128 bits")
                     })?;
                 }
-                Answer::Board(Some(columns)) => {
+                Conclusion::Board(Some(columns)) => {
                     let solution = Solution::new(&problem, columns.clone()).map_err(|breach| {
                         Error::input(format!("the board in {journal} is no solution: {breach}"))
                     })?;
                     return Ok(Merged::Search { problem, solution: Some(solution) });
                 }
-                Answer::Board(None) => {}
+                Conclusion::Board(None) => {}
             }
         }
         self.ensure_covered(header.shard.shares)?;

@@ -24,7 +24,7 @@ use crate::sat::portfolio::difficulty::Difficulty;
 use crate::sat::tree::scope::Scope;
 use crate::search::least;
 use crate::{Engine, Error, Problem, Remedy, Result, Search, Solution};
-use format::Answer;
+use format::Conclusion;
 use header::{Division, Header, Job, PATHS};
 use journal::Journal;
 use std::{ops::ControlFlow, path::Path};
@@ -68,8 +68,8 @@ pub fn count_share(
         None => count_units(search, problem, shard, journal)?,
     };
     match answer {
-        Answer::Count(count) => Ok(count),
-        Answer::Board(_) => Err(Error::Internal("a count ended with a board".into())),
+        Conclusion::Count(count) => Ok(count),
+        Conclusion::Board(_) => Err(Error::Internal("a count ended with a board".into())),
     }
 }
 
@@ -78,7 +78,7 @@ fn count_units(
     problem: &Problem,
     shard: Shard,
     mut journal: Journal,
-) -> Result<Answer> {
+) -> Result<Conclusion> {
     let start = journal.done();
     let mut reached = start;
     let report = &mut |prefix: Prefix| {
@@ -87,7 +87,7 @@ fn count_units(
     };
     let assignment = Assignment { shard, start, report: Some(report) };
     match search.engine.method().count_units(search, problem, assignment) {
-        Ok(whole) => journal.finish_units(whole).map(|()| Answer::Count(whole.count)),
+        Ok(whole) => journal.finish_units(whole).map(|()| Conclusion::Count(whole.count)),
         Err(stopped @ (Error::TimedOut | Error::Interrupted)) => {
             journal.record(reached).and(Err(stopped))
         }
@@ -150,7 +150,7 @@ pub fn find_in_share(
         (None, Job::Least) => walk::least(&of_all_boards, problem, journal)?,
         (None, _) => walk::first(&of_all_boards.sat_engine(problem), shard, journal)?,
     };
-    let Answer::Board(Some(mut columns)) = answer else { return Ok(None) };
+    let Conclusion::Board(Some(mut columns)) = answer else { return Ok(None) };
     Solution::new(problem, columns.clone()).map_err(|_| invalid)?;
     if search.unique {
         columns = symmetry::least_image(&symmetry::symmetries(&Board::new(problem)), &columns);

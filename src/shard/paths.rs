@@ -18,35 +18,35 @@ const STRATEGIES: [(Strategy, &str); 4] = [
 
 /// Where a search for the least board stands: the question that it has asked of one row.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Asked {
+pub(super) struct RowQuestion {
     pub(super) row: u32,
     pub(super) columns: Range<u32>,
     pub(super) best: Vec<u32>,
 }
 
-impl Asked {
+impl RowQuestion {
     pub(super) fn first_square(&self) -> Square {
         Square::new(self.row, self.columns.start)
     }
 
     pub(super) fn record(&self) -> String {
-        let Asked { row, columns: Range { start, end }, best } = self;
+        let RowQuestion { row, columns: Range { start, end }, best } = self;
         format!("ask {row} {start} {end} {}", best.iter().format(" "))
     }
 }
 
 /// What the records so far say.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Walked {
+pub(super) struct SearchState {
     /// `None` for the whole tree, and until the share has been cut.
     pub(super) share: Option<Share>,
-    pub(super) asked: Option<Asked>,
+    pub(super) asked: Option<RowQuestion>,
     /// The latest of each search, since the question was asked.
     pub(super) checkpoints: Vec<Checkpoint>,
     pub(super) resumptions: u32,
 }
 
-impl Walked {
+impl SearchState {
     pub(super) const RESUME: &str = "resume";
 
     pub(super) fn share_record(share: &Share) -> String {
@@ -73,7 +73,7 @@ impl Walked {
     /// Moves on by one record, given as its words. `None` if that is malformed or out of place.
     pub(super) fn accept(&mut self, words: &[&str]) -> Option<()> {
         match *words {
-            [Walked::RESUME] => self.resumptions += 1,
+            [SearchState::RESUME] => self.resumptions += 1,
             ["share", cut_for @ ("lookahead" | "bound"), checksum, ref branches @ ..]
                 if self.share.is_none() && self.checkpoints.is_empty() =>
             {
@@ -88,7 +88,7 @@ impl Walked {
             ["ask", row, start, end, ref best @ ..] => {
                 let columns = start.parse().ok()?..end.parse().ok()?;
                 let best = best.iter().map(|column| column.parse().ok()).collect::<Option<_>>()?;
-                self.asked = Some(Asked { row: row.parse().ok()?, columns, best });
+                self.asked = Some(RowQuestion { row: row.parse().ok()?, columns, best });
                 self.checkpoints.clear();
             }
             ["left", name, boards, kept, ref branches @ ..] => {
@@ -148,20 +148,20 @@ fn parse(words: &[&str], only_queens: bool) -> Option<Vec<Branch>> {
 mod tests {
     use super::*;
 
-    fn accept(walked: &mut Walked, record: &str) -> Option<()> {
-        walked.accept(&record.split(' ').collect_vec())
+    fn accept(search_state: &mut SearchState, record: &str) -> Option<()> {
+        search_state.accept(&record.split(' ').collect_vec())
     }
 
     #[test]
     fn a_checkpoint_is_spelled_by_what_has_changed() {
-        let mut walked = Walked::default();
-        accept(&mut walked, "share bound 77 0.o4.+s7/1 1.-d-2.3,4/2 0.o6/2").unwrap();
+        let mut search_state = SearchState::default();
+        accept(&mut search_state, "share bound 77 0.o4.+s7/1 1.-d-2.3,4/2 0.o6/2").unwrap();
         let record = "left squares 12 1 0.o4.-d-2.3,4.0,0/3 3.0,1/4";
-        let mut later = walked.clone();
+        let mut later = search_state.clone();
         accept(&mut later, record).unwrap();
         let paths = later.checkpoints[0].left.iter().map(|branch| branch.path.iter().join(" "));
         assert_eq!(paths.collect_vec(), ["o4 -d-2 3,4 0,0", "o4 -d-2 3,4 0,1", "o6"]);
-        assert_eq!(walked.checkpoint_record(&later.checkpoints[0]), record);
+        assert_eq!(search_state.checkpoint_record(&later.checkpoints[0]), record);
     }
 
     #[test]
@@ -181,10 +181,10 @@ mod tests {
             "left lookahead 0 1",
             "ask 1 2",
         ] {
-            let mut walked = Walked::default();
-            accept(&mut walked, "share bound 1 0.o4/1").unwrap();
-            assert_eq!(accept(&mut walked, record), None, "{record}");
+            let mut search_state = SearchState::default();
+            accept(&mut search_state, "share bound 1 0.o4/1").unwrap();
+            assert_eq!(accept(&mut search_state, record), None, "{record}");
         }
-        assert_eq!(accept(&mut Walked::default(), "left lookahead 0 0 0.+s1/0"), None);
+        assert_eq!(accept(&mut SearchState::default(), "left lookahead 0 0 0.+s1/0"), None);
     }
 }

@@ -91,7 +91,7 @@ mod tests {
     use super::*;
     use crate::encode::clauses::{Builder, Clauses, Size};
     use crate::problem::Lit;
-    use crate::sat::varisat::{Answer, Varisat, Watch};
+    use crate::sat::varisat::{SolveResult, Varisat, Watch};
     use itertools::{Itertools, iproduct};
 
     /// Lists every model, so it covers all 2^k rows of the truth table and every auxiliary value.
@@ -104,7 +104,7 @@ mod tests {
             at_most_one(amo, &(1..=k as Lit).collect_vec(), &mut builder);
             let variables = builder.size().variables as Lit;
             let mut inputs = vec![];
-            while let Answer::Model(model) = solver.solve(&[]).unwrap() {
+            while let SolveResult::Model(model) = solver.solve(&[]).unwrap() {
                 let model = model.to_vec();
                 let named = if lean { k as Lit } else { variables };
                 solver.add(

@@ -1,7 +1,7 @@
 //! Gives a role to each number that is not in a board: the size, a board's ordinal, the list's
 //! length or a count.
 
-use super::{Listing, Misfit, Refusal, Result};
+use super::{LineFault, Listing, Refusal, Result};
 use itertools::Itertools;
 use std::rc::Rc;
 
@@ -56,9 +56,9 @@ pub(super) fn settle(mut figures: Vec<Figure>, listing: &mut Listing, size: u128
     listing.classes = classes.next().map(|figure| figure.number);
     let unexplained = [loose.next(), counts.next(), classes.next()].into_iter().flatten();
     if let Some(figure) = unexplained.min_by_key(|it| it.line) {
-        return Err(Refusal::Line(figure.line, Misfit::Number(figure.number)));
+        return Err(Refusal::Line(figure.line, LineFault::Number(figure.number)));
     } else if let Some(other) = of_kind(Kind::Size).find(|figure| figure.number != size) {
-        return Err(Refusal::Line(other.line, Misfit::Size(other.number)));
+        return Err(Refusal::Line(other.line, LineFault::Size(other.number)));
     }
     listing.means_classes &= listing.classes.is_none();
     if listing.means_classes {

@@ -6,7 +6,7 @@
 
 use super::figures::{Figure, Kind};
 use super::lexer::{Token, spell};
-use super::{Refusal, Result, strays};
+use super::{Refusal, Result, data_in_labels};
 use crate::Error;
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
@@ -98,7 +98,7 @@ impl Labels {
             return Err(Refusal::line(line, "there are far too many words here for titles"));
         }
         let refuse = |what: &str, cause| Refusal::part(line, what, cause);
-        if let Some(stray) = strays::find(tokens, &text, size) {
+        if let Some(stray) = data_in_labels::find(tokens, &text, size) {
             return Err(refuse(stray, "is neither a count nor part of a whole board"));
         }
         let (template, numbers) = template(&text);

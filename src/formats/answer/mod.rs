@@ -6,6 +6,7 @@
 //! gives each its role. [`exact`] and [`pictures`] read fixed forms.
 
 mod allowance;
+mod data_in_labels;
 mod drawing;
 mod entry;
 mod exact;
@@ -19,7 +20,6 @@ mod places;
 mod queens;
 mod refusal;
 mod runs;
-mod strays;
 mod values;
 
 use crate::problem::rules;
@@ -29,7 +29,7 @@ pub(crate) use entry::{Entry, Shape, Style};
 pub use exact::Form;
 use itertools::Itertools;
 pub(crate) use queens::Queens;
-pub(crate) use refusal::{Misfit, Refusal};
+pub(crate) use refusal::{LineFault, Refusal};
 pub use values::Candidate;
 
 /// A line of an answer.

@@ -5,13 +5,13 @@ use crate::Error;
 #[derive(Debug)]
 pub(crate) enum Refusal {
     /// The line with this number fits no form. Its author may be able to say what it is.
-    Line(usize, Misfit),
+    Line(usize, LineFault),
     Other(Error),
 }
 
 /// What is amiss with a line.
 #[derive(Debug)]
-pub(crate) enum Misfit {
+pub(crate) enum LineFault {
     /// The line as a whole, for this cause.
     Whole(String),
     /// A part of it, as the reader spells it, and the rest of a sentence about that.
@@ -30,11 +30,11 @@ pub(crate) enum Misfit {
 
 impl Refusal {
     pub(crate) fn line(line: usize, cause: impl Into<String>) -> Refusal {
-        Refusal::Line(line, Misfit::Whole(cause.into()))
+        Refusal::Line(line, LineFault::Whole(cause.into()))
     }
 
     pub(super) fn part(line: usize, part: &str, cause: impl Into<String>) -> Refusal {
-        Refusal::Line(line, Misfit::Part(part.into(), cause.into()))
+        Refusal::Line(line, LineFault::Part(part.into(), cause.into()))
     }
 }
 

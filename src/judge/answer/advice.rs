@@ -1,10 +1,10 @@
 //! Proposes the patterns that would let a refused answer be read. Only its author knows what a line
 //! is, so each is offered under a condition, and none is applied.
 
+use super::ambiguity;
 use super::patterns::{Meaning, Patterns, uncoloured, whole_number};
 use super::report::Report;
-use super::standing;
-use crate::formats::answer::{Form, Misfit, Refusal};
+use crate::formats::answer::{Form, LineFault, Refusal};
 use crate::judge::Judge;
 use crate::{Advice, Remedy};
 use itertools::Itertools;
@@ -31,14 +31,14 @@ fn valid(pattern: &str) -> Regex {
 }
 
 /// The advice with which there is an answer to judge. Empty if none is found.
-pub(crate) fn propose(judge: &Judge, written: &str, line: usize, misfit: Misfit) -> Vec<Advice> {
+pub(crate) fn propose(judge: &Judge, written: &str, line: usize, fault: LineFault) -> Vec<Advice> {
     if written.len() > MOST_BYTES_READ {
         return vec![];
     } else if is_only_numbers(judge, written) {
         return vec![Advice { remedy: Remedy::OnlyNumbers, value: Some("numbers".into()) }];
     }
-    let as_board = label_of_only_column(judge, written, line, &misfit);
-    let proposed = settling_patterns(judge, written, line, misfit).unwrap_or_default();
+    let as_board = label_of_only_column(judge, written, line, &fault);
+    let proposed = settling_patterns(judge, written, line, fault).unwrap_or_default();
     let advice = |meaning: Meaning| {
         let own = proposed.iter().filter(|it| it.0 == meaning).map(|it| it.1.as_str());
         let pattern = match &own.collect_vec()[..] {
@@ -57,10 +57,10 @@ fn label_of_only_column(
     judge: &Judge,
     written: &str,
     line: usize,
-    misfit: &Misfit,
+    fault: &LineFault,
 ) -> Option<Advice> {
     let is_column =
-        judge.problem().size() == 1 && matches!(misfit, Misfit::Number(0)) && judge.origin == 0;
+        judge.problem().size() == 1 && matches!(fault, LineFault::Number(0)) && judge.origin == 0;
     let line = uncoloured(&judge.patterns.stripped(written.lines().nth(line - 1)?));
     let label = line.trim_end().strip_suffix('0').filter(|_| is_column)?.trim_end();
     Some(Advice { remedy: Remedy::StripLabel, value: Some(start_like(label)) })
@@ -83,7 +83,7 @@ fn is_only_numbers(judge: &Judge, written: &str) -> bool {
     let trial = judge.clone().form(Form::Numbers);
     let Ok(sifted) = judge.patterns.sift(written) else { return false };
     let boards = Report::read(&trial, &sifted).map(|report| report.answer.boards);
-    boards.is_ok_and(|it| it.iter().all(standing::solves_its_size))
+    boards.is_ok_and(|it| it.iter().all(ambiguity::solves_its_size))
 }
 
 fn has_digit(text: &str) -> bool {
@@ -95,13 +95,13 @@ fn settling_patterns(
     judge: &Judge,
     written: &str,
     mut line: usize,
-    mut misfit: Misfit,
+    mut fault: LineFault,
 ) -> Option<Vec<(Meaning, String)>> {
     let mut patterns = judge.patterns.clone();
     let mut proposed = Vec::new();
     let most_kinds = MOST_KINDS.min(MOST_BYTES_READ / written.len().max(1));
     while proposed.len() < most_kinds && judge.context.stop.check().is_ok() {
-        let (meaning, pattern) = pattern_for(judge, written, &patterns, line, &misfit)?;
+        let (meaning, pattern) = pattern_for(judge, written, &patterns, line, &fault)?;
         // An answer has one total, and one way to say that it has no solution.
         if matches!(meaning, Meaning::Total | Meaning::NoSolution) && patterns.has(meaning) {
             return None;
@@ -109,7 +109,7 @@ fn settling_patterns(
         patterns.add(meaning, &pattern).ok()?;
         proposed.push((meaning, pattern));
         match Report::read(judge, &patterns.sift(written).ok()?) {
-            Err(Refusal::Line(next, its_misfit)) => (line, misfit) = (next, its_misfit),
+            Err(Refusal::Line(next, its_misfit)) => (line, fault) = (next, its_misfit),
             Err(Refusal::Other(_)) => return None,
             // A prompt may be all there is, but a log must not pass for an empty list.
             Ok(report) => {
@@ -126,7 +126,7 @@ fn pattern_for(
     written: &str,
     patterns: &Patterns,
     refused: usize,
-    misfit: &Misfit,
+    fault: &LineFault,
 ) -> Option<(Meaning, String)> {
     let lines = || written.lines().map(|line| uncoloured(&patterns.stripped(line)));
     let line = &uncoloured(&patterns.stripped(written.lines().nth(refused - 1)?));
@@ -142,27 +142,27 @@ fn pattern_for(
     let is_only_a_number_after =
         |prompt: &&str| line[prompt.len()..].trim().chars().all(|c| c.is_ascii_digit());
     let is_one_word = || written.split_whitespace().nth(1).is_none();
-    match misfit {
+    match fault {
         // The 12 of `Enter n (1-12): 92` is no total.
-        Misfit::Number(_) if prompt.is_some_and(has_digit) => strip(prompt?),
-        Misfit::Number(number) => match total(line, *number, lines()) {
+        LineFault::Number(_) if prompt.is_some_and(has_digit) => strip(prompt?),
+        LineFault::Number(number) => match total(line, *number, lines()) {
             Some(pattern) => Some((Meaning::Total, pattern)),
             None => ignore_or_unindex(),
         },
-        Misfit::Prompt(words) => {
+        LineFault::Prompt(words) => {
             strip(&line.chars().take(words.chars().count()).collect::<String>())
         }
-        Misfit::Size(_) => strip(prompt.filter(is_only_a_number_after)?),
-        Misfit::OnlyWords => prompt.filter(is_only_a_number_after).map_or_else(says_none, strip),
+        LineFault::Size(_) => strip(prompt.filter(is_only_a_number_after)?),
+        LineFault::OnlyWords => prompt.filter(is_only_a_number_after).map_or_else(says_none, strip),
         // `None`, or `-1`.
-        Misfit::Part(..) | Misfit::Drawing(_) if is_one_word() => says_none(),
-        Misfit::Drawing(_) => {
+        LineFault::Part(..) | LineFault::Drawing(_) if is_one_word() => says_none(),
+        LineFault::Drawing(_) => {
             let marks: String = line.chars().unique().collect();
             let by_label = opening(line).filter(|_| line.contains(':')).map(|(pattern, _)| pattern);
             Some((Meaning::Ignore, by_label.unwrap_or(format!("^[{}]+$", escape(&marks)))))
         }
-        Misfit::Part(..) if prompt.is_some_and(|it| it.ends_with('?')) => strip(prompt?),
-        Misfit::Whole(_) | Misfit::Part(..) => ignore_or_unindex(),
+        LineFault::Part(..) if prompt.is_some_and(|it| it.ends_with('?')) => strip(prompt?),
+        LineFault::Whole(_) | LineFault::Part(..) => ignore_or_unindex(),
     }
 }
 

@@ -4,7 +4,7 @@ use super::boards::Boards;
 use super::patterns::{Meaning, Sifted, uncoloured};
 use super::report::Report;
 use super::{advice, edits, mistakes, stream};
-use crate::formats::answer::{Candidate, Listing, Misfit, Refusal, Shape};
+use crate::formats::answer::{Candidate, LineFault, Listing, Refusal, Shape};
 use crate::formats::text;
 use crate::judge::Judge;
 use crate::judge::fault::Fault;
@@ -66,7 +66,7 @@ impl Judge {
         let mut verdict = match self.check_sifted(&sifted) {
             Ok(verdict) => verdict,
             Err(Refusal::Other(error)) => Verdict::try_from(error)?,
-            Err(Refusal::Line(line, misfit)) => self.refuse(written, line, misfit)?,
+            Err(Refusal::Line(line, fault)) => self.refuse(written, line, fault)?,
         };
         if verdict.outcome != Outcome::Right && self.problem().size() == 1 && self.form.is_none() {
             verdict = self.with_a_digit_as_the_board(&sifted, verdict)?;
@@ -106,25 +106,31 @@ impl Judge {
     }
 
     /// The verdict on an answer with a line that cannot be read, with what would settle it.
-    fn refuse(&self, written: &str, line: usize, misfit: Misfit) -> Result<Verdict> {
+    fn refuse(&self, written: &str, line: usize, fault: LineFault) -> Result<Verdict> {
         let text = uncoloured(written.lines().nth(line - 1).unwrap_or_default());
         let whole = quoted(text.trim());
-        let cause = match &misfit {
-            Misfit::Whole(cause) => cause.clone(),
-            Misfit::Drawing(cause) => cause.to_string(),
-            Misfit::Part(part, cause) if text.contains(part) => format!("{} {cause}", quoted(part)),
-            Misfit::Part(_, cause) => format!("{whole}, or a part of it, {cause}"),
-            Misfit::Number(number) => format!(
+        let cause = match &fault {
+            LineFault::Whole(cause) => cause.clone(),
+            LineFault::Drawing(cause) => cause.to_string(),
+            LineFault::Part(part, cause) if text.contains(part) => {
+                format!("{} {cause}", quoted(part))
+            }
+            LineFault::Part(_, cause) => format!("{whole}, or a part of it, {cause}"),
+            LineFault::Number(number) => format!(
                 "in {whole}, {number} is a second count, or a number that no form accounts for"
             ),
-            Misfit::Size(size) => {
+            LineFault::Size(size) => {
                 format!("this answer is for n = {size}, not {}", self.problem().size())
             }
-            Misfit::Prompt(_) => format!("{whole} may end in the first row of the grid below it"),
-            Misfit::OnlyWords => format!("there is no board and no count in {whole}, or before it"),
+            LineFault::Prompt(_) => {
+                format!("{whole} may end in the first row of the grid below it")
+            }
+            LineFault::OnlyWords => {
+                format!("there is no board and no count in {whole}, or before it")
+            }
         };
-        let lacks_a_form = self.form.is_none() && !matches!(misfit, Misfit::Size(_));
-        let advice = advice::propose(self, written, line, misfit);
+        let lacks_a_form = self.form.is_none() && !matches!(fault, LineFault::Size(_));
+        let advice = advice::propose(self, written, line, fault);
         let cause = Error::at_line(line, cause);
         let summary = match &advice[..] {
             [] if lacks_a_form => format!("{cause}; {FORMS}").into(),

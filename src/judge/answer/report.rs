@@ -1,9 +1,9 @@
 //! Reads an answer, and parts it from the expected one that a test report shows after it.
 
+use super::ambiguity;
 use super::patterns::Sifted;
-use super::standing;
 use crate::Error;
-use crate::formats::answer::{Allowance, Form, Line, Listing, Misfit, Queens, Refusal};
+use crate::formats::answer::{Allowance, Form, Line, LineFault, Listing, Queens, Refusal};
 use crate::judge::Judge;
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -40,7 +40,7 @@ impl Report {
     ) -> Result<Report, Refusal> {
         let only_words = || {
             let last = lines.iter().rfind(|line| !line.text.trim().is_empty());
-            Refusal::Line(last.map_or(1, |line| line.number), Misfit::OnlyWords)
+            Refusal::Line(last.map_or(1, |line| line.number), LineFault::OnlyWords)
         };
         let split = |(at, line): (usize, &Line)| Some((at, find_expected(line.text)?));
         let Some((at, word)) = lines.iter().enumerate().find_map(split) else {
@@ -82,7 +82,7 @@ fn read_part(
     allowance: &Allowance,
 ) -> Result<Option<Listing>, Refusal> {
     let listing = Listing::read(lines, judge.problem(), None, judge.origin, allowance)?;
-    standing::confirm(judge, &listing, lines)?;
+    ambiguity::confirm(judge, &listing, lines)?;
     Ok((listing.says_something() && !is_blank(lines)).then_some(listing))
 }
 

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::encode::clauses::Clauses;
 use crate::problem::Lit;
 use crate::runtime::Context;
-use crate::sat::varisat::{Answer, Varisat, Watch};
+use crate::sat::varisat::{SolveResult, Varisat, Watch};
 use itertools::Itertools;
 
 /// The proof that one solver may write beyond its formula, in bytes: some seconds of search.
@@ -42,9 +42,9 @@ impl<'a> Solver<'a> {
         while self.hard_questions < HARD_QUESTIONS {
             let is_fresh = self.loaded.is_none();
             match self.varisat().solve(literals)? {
-                Answer::Model(model) => return Ok(Found::Model(model.to_vec())),
-                Answer::Unsatisfiable => return Ok(Found::NoModel),
-                Answer::OutOfBudget => self.loaded = None,
+                SolveResult::Model(model) => return Ok(Found::Model(model.to_vec())),
+                SolveResult::Unsatisfiable => return Ok(Found::NoModel),
+                SolveResult::OutOfBudget => self.loaded = None,
             }
             // Otherwise earlier questions used up the budget, and this one deserves another.
             if is_fresh {

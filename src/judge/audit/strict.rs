@@ -16,7 +16,7 @@ use crate::oracle::symmetry;
 use crate::problem::constraint::shrink;
 use crate::problem::{Lit, rules};
 use crate::runtime::{Flow, counted};
-use crate::sat::varisat::{Answer, Varisat, Watch};
+use crate::sat::varisat::{SolveResult, Varisat, Watch};
 use crate::search::reference;
 use crate::{Error, Result, Square};
 use itertools::Itertools;
@@ -281,7 +281,7 @@ impl Audit<'_> {
         shrink(&mut kept, |kept, _| {
             let mut solver = Varisat::new(0, Watch::of(&self.judge.context));
             kept.iter().for_each(|(_, clause)| solver.add(clause));
-            Ok(matches!(solver.solve(&[])?, Answer::Unsatisfiable))
+            Ok(matches!(solver.solve(&[])?, SolveResult::Unsatisfiable))
         })?;
         Ok(kept.into_iter().map(|(index, _)| *index).collect())
     }

@@ -119,7 +119,7 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
             );
         }
         all_valid &=
-            matches!(solver.solve(&[]).unwrap(), crate::sat::varisat::Answer::Unsatisfiable);
+            matches!(solver.solve(&[]).unwrap(), crate::sat::varisat::SolveResult::Unsatisfiable);
         let group =
             if unique { crate::oracle::symmetry::of_problem(&problem).unwrap() } else { vec![] };
         let found = boards

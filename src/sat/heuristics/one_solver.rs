@@ -6,7 +6,7 @@ use crate::decode::Decoder;
 use crate::encode::{Encoding, cube::Cube};
 use crate::runtime::schedule::Turn;
 use crate::sat::job::{First, Job};
-use crate::sat::varisat::{Answer, Varisat, Watch};
+use crate::sat::varisat::{SolveResult, Varisat, Watch};
 
 /// The work of loading the formula, for each open square.
 const LOADING: u64 = 4_000;
@@ -45,11 +45,11 @@ pub(crate) fn solve_once(job: Job, cube: &Cube, budget: u64) -> Result<Option<Fi
     let watch = Watch::of(job.context).within(budget);
     let mut solver = Varisat::load(cube, Encoding::implied(job.tuning.amo), watch)?;
     let first = match solver.solve(&[])? {
-        Answer::Model(model) => {
+        SolveResult::Model(model) => {
             Some(First::Board(Decoder::new(job.board).columns(cube, model)?.to_vec()))
         }
-        Answer::Unsatisfiable => Some(First::Impossible),
-        Answer::OutOfBudget => None,
+        SolveResult::Unsatisfiable => Some(First::Impossible),
+        SolveResult::OutOfBudget => None,
     };
     job.context.record(solver.stats());
     Ok(first)

@@ -9,7 +9,7 @@ use crate::encode::{amo, board::Board};
 use crate::runtime::limits;
 use crate::runtime::schedule::Turn;
 use crate::sat::job::{First, Job};
-use crate::sat::varisat::{Answer, Varisat, Watch};
+use crate::sat::varisat::{SolveResult, Varisat, Watch};
 use crate::{Amo, Result, Square};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -154,14 +154,14 @@ impl<'a> Placement<'a> {
             solver.add(&squares.iter().filter_map(|&square| cube.variable(square)).collect_vec());
         }
         match solver.solve(&[])? {
-            Answer::Model(model) => {
+            SolveResult::Model(model) => {
                 for queen in crate::decode::queens(&[], model, |variable| cube.square(variable)) {
                     board.place(queen);
                 }
                 Ok(Filling::Done)
             }
-            Answer::Unsatisfiable => Ok(Filling::Impossible),
-            Answer::OutOfBudget => Ok(Filling::TooHard),
+            SolveResult::Unsatisfiable => Ok(Filling::Impossible),
+            SolveResult::OutOfBudget => Ok(Filling::TooHard),
         }
     }
 

@@ -37,7 +37,7 @@ pub(crate) type Entry<'a> = (Tree<'a>, Weight);
 pub(crate) type Shared<'a> = Rc<RefCell<Race<'a>>>;
 
 #[derive(Clone, Default)]
-struct Standing {
+struct SearchRecord {
     boards: u128,
     work: u64,
     /// Its progress at the start of each turn.
@@ -49,7 +49,7 @@ struct Standing {
 pub(crate) struct Race<'a> {
     context: &'a Context,
     save: Option<&'a Save<'a>>,
-    standings: Vec<Standing>,
+    records: Vec<SearchRecord>,
     winner: Option<usize>,
     /// The search that is to win whatever its boards cost.
     favourite: Option<usize>,
@@ -67,7 +67,7 @@ impl<'a> Race<'a> {
         Rc::new(RefCell::new(Race {
             context: job.context,
             save: scope.save,
-            standings: vec![Standing::default(); searches.len()],
+            records: vec![SearchRecord::default(); searches.len()],
             winner: if has_rivals { None } else { Some(0) },
             favourite: searches.iter().position(|(tree, _)| Some(tree.strategy) == favourite),
             shown: 0.0,
@@ -85,7 +85,7 @@ impl<'a> Race<'a> {
     }
 
     fn has_boards(&self) -> bool {
-        self.standings.iter().any(|standing| standing.boards > 0)
+        self.records.iter().any(|record| record.boards > 0)
     }
 
     fn has_lost(&self, search: usize) -> bool {
@@ -98,15 +98,15 @@ impl<'a> Race<'a> {
             self.context.advance(progress.fraction - self.shown);
             self.shown = progress.fraction;
         }
-        let standing = &mut self.standings[search];
-        standing.boards += boards as u128;
-        standing.work = progress.work;
-        if self.winner.is_none() && standing.boards >= PLENTY {
+        let record = &mut self.records[search];
+        record.boards += boards as u128;
+        record.work = progress.work;
+        if self.winner.is_none() && record.boards >= PLENTY {
             let cost = |search: &usize| {
-                let Standing { boards, work, .. } = self.standings[*search];
+                let SearchRecord { boards, work, .. } = self.records[*search];
                 u128::from(work).checked_div(boards).unwrap_or(u128::MAX)
             };
-            self.winner = self.favourite.or((0..self.standings.len()).min_by_key(cost));
+            self.winner = self.favourite.or((0..self.records.len()).min_by_key(cost));
         }
     }
 
@@ -114,15 +114,15 @@ impl<'a> Race<'a> {
     /// end soon and first.
     fn foresees_winning(&mut self, search: usize, before: Progress, after: Progress) -> bool {
         // The rate is that of the last third of its work, or of its last turn if that was longer.
-        let history = &mut self.standings[search].history;
+        let history = &mut self.records[search].history;
         history.push(before);
         let older = history.partition_point(|earlier| earlier.work <= after.work / 3 * 2);
         let since = history[older.saturating_sub(1)];
         let rate = (after.fraction - since.fraction) / (after.work - since.work) as f64;
         let work_left = if rate > 0.0 { (1.0 - after.fraction) / rate } else { f64::INFINITY };
-        self.standings[search].work_left = Some(work_left);
-        let is_behind = |rival: &Standing| rival.work_left.is_none_or(|left| left >= work_left);
-        work_left < FORESIGHT * after.work as f64 && self.standings.iter().all(is_behind)
+        self.records[search].work_left = Some(work_left);
+        let is_behind = |rival: &SearchRecord| rival.work_left.is_none_or(|left| left >= work_left);
+        work_left < FORESIGHT * after.work as f64 && self.records.iter().all(is_behind)
     }
 
     /// Whether no search has reported this board.
@@ -178,12 +178,12 @@ fn favourite(scope: Scope) -> Option<Strategy> {
 
 /// Keeps what one search finds, apart from what its rivals find.
 pub(crate) trait Keeper {
-    type Answer;
+    type Output;
 
     fn keep(&mut self, batch: &Batch) -> Result<Flow>;
 
     /// Called once its search has seen every board, or [`Keeper::keep`] has broken off.
-    fn answer(&mut self) -> Result<Self::Answer>;
+    fn answer(&mut self) -> Result<Self::Output>;
 }
 
 /// A schedule whose answer is that of the first search to end.
@@ -191,7 +191,7 @@ pub(crate) fn keeping<'a: 'k, 'k, K: Keeper + 'k>(
     race: &Shared<'a>,
     entries: Vec<Entry<'a>>,
     mut keeper_for: impl FnMut(&Tree) -> K,
-) -> Schedule<'k, K::Answer> {
+) -> Schedule<'k, K::Output> {
     let mut schedule = race.borrow().schedule();
     for (search, (mut tree, weight)) in entries.into_iter().enumerate() {
         let race = Rc::clone(race);
@@ -225,7 +225,7 @@ pub(crate) fn until_boards<A>(
 struct Counter(u128);
 
 impl Keeper for Counter {
-    type Answer = u128;
+    type Output = u128;
 
     fn keep(&mut self, batch: &Batch) -> Result<Flow> {
         self.0 += batch.boards as u128;

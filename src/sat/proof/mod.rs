@@ -164,7 +164,7 @@ impl<D: Draft> Drafter<'_, D> {
 }
 
 impl<D: Draft> Keeper for Drafter<'_, D> {
-    type Answer = Option<Ending<D>>;
+    type Output = Option<Ending<D>>;
 
     fn keep(&mut self, batch: &Batch) -> Result<Flow> {
         if let (Aim::NoneInVeripb, Some(columns)) = (self.prover.aim, batch.block.iter().next()) {
@@ -177,7 +177,7 @@ impl<D: Draft> Keeper for Drafter<'_, D> {
         draft.add_proof(&batch.proof).map(Flow::Continue)
     }
 
-    fn answer(&mut self) -> Result<Self::Answer> {
+    fn answer(&mut self) -> Result<Self::Output> {
         if let Some(columns) = self.unwanted_board.take() {
             return Ok(Some(Ending::Board(columns)));
         }

@@ -12,7 +12,7 @@ use crate::{Estimate, Search};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-enum Answer {
+enum CountOrEstimate {
     Count(u128),
     Estimate(Estimate),
 }
@@ -20,7 +20,7 @@ enum Answer {
 struct Solved {
     n: u32,
     unique: bool,
-    answer: Answer,
+    answer: CountOrEstimate,
     cost: TimedStats,
 }
 
@@ -89,9 +89,9 @@ fn solve(
     let search = search.clone().unique(unique).stop(stop).monitor(monitor.clone());
     let started = Instant::now();
     let answer = if args.estimate {
-        Answer::Estimate(search.estimate(&file.problem, args.error())?)
+        CountOrEstimate::Estimate(search.estimate(&file.problem, args.error())?)
     } else {
-        Answer::Count(search.count(&file.problem)?)
+        CountOrEstimate::Count(search.count(&file.problem)?)
     };
     let cost = TimedStats::since(started, &monitor);
     Ok(Solved { n: file.problem.size(), unique, answer, cost })
@@ -133,7 +133,7 @@ impl<'a> Row<'a> {
             Err(fault) => return Row { source, solved: None, fault: Some(fault) },
         };
         let fault = match &solved.answer {
-            Answer::Estimate(Estimate { stopped: Some(stopped), .. }) => {
+            CountOrEstimate::Estimate(Estimate { stopped: Some(stopped), .. }) => {
                 Some(Exit::new(status_of(stopped), args.shortfall()))
             }
             _ => None,
@@ -166,12 +166,12 @@ impl<'a> Row<'a> {
         let stats = Some(*cost);
         let engine = cost.engine;
         match *answer {
-            Answer::Count(count) => {
+            CountOrEstimate::Count(count) => {
                 let line =
                     Line { n: *n, unique: *unique, counted: Counted::Whole { count }, stats };
                 json_line(&JsonRow { problem, line: Some(line), error, engine })
             }
-            Answer::Estimate(ref estimate) => {
+            CountOrEstimate::Estimate(ref estimate) => {
                 let mut line = EstimateLine::of_estimate(*n, estimate);
                 line.stats = stats;
                 json_line(&JsonRow { problem, line: Some(line), error, engine })
@@ -191,12 +191,12 @@ impl Solved {
             ("refuted", _) => stats.refuted.to_string(),
             ("conflicts", _) => stats.conflicts.to_string(),
             ("time (s)", _) => format!("{seconds:.3}"),
-            ("count", Answer::Count(count)) => count.to_string(),
-            ("estimate", Answer::Estimate(estimate)) => estimate.to_string(),
-            ("ln", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln),
-            ("ln_low", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln_low),
-            ("ln_high", Answer::Estimate(estimate)) => format!("{:.4}", estimate.ln_high),
-            ("dives", Answer::Estimate(estimate)) => estimate.dives.to_string(),
+            ("count", CountOrEstimate::Count(count)) => count.to_string(),
+            ("estimate", CountOrEstimate::Estimate(estimate)) => estimate.to_string(),
+            ("ln", CountOrEstimate::Estimate(estimate)) => format!("{:.4}", estimate.ln),
+            ("ln_low", CountOrEstimate::Estimate(estimate)) => format!("{:.4}", estimate.ln_low),
+            ("ln_high", CountOrEstimate::Estimate(estimate)) => format!("{:.4}", estimate.ln_high),
+            ("dives", CountOrEstimate::Estimate(estimate)) => estimate.dives.to_string(),
             _ => String::new(),
         }
     }

@@ -5,37 +5,37 @@ use crate::judge::verdict::Verdict;
 use crate::{Error, Result};
 
 /// Why a student's program is not run.
-pub(super) enum Setback {
+pub(super) enum Failure {
     /// The mark that the student gets on every problem.
-    Students(Box<Mark>),
+    OfStudent(Box<Mark>),
     /// This ends the marking, since it is no student's doing.
     Ours(Error),
 }
 
-impl From<Error> for Setback {
-    fn from(error: Error) -> Setback {
-        Setback::Ours(error)
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Ours(error)
     }
 }
 
-pub(super) fn unreadable(error: Error) -> Setback {
+pub(super) fn unreadable(error: Error) -> Failure {
     match Verdict::try_from(error) {
-        Ok(verdict) => Setback::Students(Mark::Judged(verdict).into()),
-        Err(error) => Setback::Ours(error),
+        Ok(verdict) => Failure::OfStudent(Mark::Judged(verdict).into()),
+        Err(error) => Failure::Ours(error),
     }
 }
 
-pub(super) fn unbuilt(cause: String) -> Setback {
-    Setback::Students(
+pub(super) fn unbuilt(cause: String) -> Failure {
+    Failure::OfStudent(
         Mark::Unbuilt { cause, first_lines: vec![], timed_out: false, remedy: None }.into(),
     )
 }
 
 /// What was `prepared`, or else the student's mark.
-pub(super) fn or_mark<T>(prepared: Result<T, Setback>) -> Result<Result<T, Mark>> {
+pub(super) fn or_mark<T>(prepared: Result<T, Failure>) -> Result<Result<T, Mark>> {
     match prepared {
         Ok(ready) => Ok(Ok(ready)),
-        Err(Setback::Students(mark)) => Ok(Err(*mark)),
-        Err(Setback::Ours(error)) => Err(error),
+        Err(Failure::OfStudent(mark)) => Ok(Err(*mark)),
+        Err(Failure::Ours(error)) => Err(error),
     }
 }

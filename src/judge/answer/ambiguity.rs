@@ -4,7 +4,7 @@
 //! the answer's own form, and a second copy is a repeat only in the same list. Elsewhere it may be
 //! a debugging list, a header or a summary, and the answer is refused and not convicted.
 
-use crate::formats::answer::{Entry, Line, Listing, Misfit, Queens, Refusal, Shape, Style};
+use crate::formats::answer::{Entry, Line, LineFault, Listing, Queens, Refusal, Shape, Style};
 use crate::formats::grid::{Mark, SEPARATORS};
 use crate::judge::Judge;
 use crate::problem::rules;
@@ -19,7 +19,7 @@ const LOOKED_AT_BYTES: usize = 1000;
 
 /// Why a board may be something else. Each has the smallest answer that shows it, for n = 4, with
 /// `/` for a line end. `A` and `B` stand for the two solutions, as grids unless it says otherwise.
-enum Doubt {
+enum Ambiguity {
     /// `Size? . Q . . / . . . Q / Q . . . / . . Q .`: the first row was taken for words.
     Prompt { line: usize, words: String },
     /// `A / B / 0 1 2 3`: the solutions are written in another way.
@@ -29,7 +29,7 @@ enum Doubt {
     /// `0 1 1 3 2 0 3 2`, which is pairs: it is too far from a board, and no solution vouches for it.
     Shapeless,
     /// `0 1 2 / 3 4 5 / 1 3 0 2`: more lines of this style have the wrong length than are solutions.
-    MostlyMisfits,
+    MostlyWrongLength,
     /// An empty grid before `A / B` or after `A / B / Final board:`, which is the program's working
     /// board. Where there is no solution, also that grid alone, or `[-1, -1, -1]`, or `-1`.
     Placeholder,
@@ -45,34 +45,36 @@ enum Doubt {
     RepeatUnderAnotherHeading,
 }
 
-impl Doubt {
+impl Ambiguity {
     fn refusal(self, board: &Entry) -> Refusal {
-        let whole = |cause: &str| Misfit::Whole(cause.into());
-        let misfit = match self {
-            Doubt::Prompt { line, words } => return Refusal::Line(line, Misfit::Prompt(words)),
-            Doubt::UnlikeTheSolutions
-            | Doubt::Captioned
-            | Doubt::Shapeless
-            | Doubt::MostlyMisfits => {
+        let whole = |cause: &str| LineFault::Whole(cause.into());
+        let fault = match self {
+            Ambiguity::Prompt { line, words } => {
+                return Refusal::Line(line, LineFault::Prompt(words));
+            }
+            Ambiguity::UnlikeTheSolutions
+            | Ambiguity::Captioned
+            | Ambiguity::Shapeless
+            | Ambiguity::MostlyWrongLength => {
                 let flaw = board.flaw.map(|flaw| format!(" ({flaw})")).unwrap_or_default();
                 whole(&format!("this may be an invalid board{flaw}, or no board at all"))
             }
-            Doubt::Placeholder => Misfit::Drawing(
+            Ambiguity::Placeholder => LineFault::Drawing(
                 "this board with no queen may be an invalid board, or no board at all",
             ),
-            Doubt::Header => whole("these numbers may be an invalid board, or a header"),
-            Doubt::SideBySide => whole("these boards may stand side by side"),
-            Doubt::RepeatInAnotherForm => {
+            Ambiguity::Header => whole("these numbers may be an invalid board, or a header"),
+            Ambiguity::SideBySide => whole("these boards may stand side by side"),
+            Ambiguity::RepeatInAnotherForm => {
                 whole("this board may be a repeat, or a summary in another form")
             }
-            Doubt::RepeatInAnotherLook => Misfit::Drawing(
+            Ambiguity::RepeatInAnotherLook => LineFault::Drawing(
                 "this board may be a repeat, or the same one drawn in another style",
             ),
-            Doubt::RepeatUnderAnotherHeading => {
+            Ambiguity::RepeatUnderAnotherHeading => {
                 whole("this board may be a repeat, or part of a second list: give only one")
             }
         };
-        Refusal::Line(board.line, misfit)
+        Refusal::Line(board.line, fault)
     }
 }
 
@@ -84,12 +86,12 @@ pub(crate) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Resul
     let solved: FixedBitSet = boards.iter().positions(is_solution).collect();
     let solutions = || solved.ones().map(|place| &boards[place]);
     let others = || (0..).zip(boards).filter(|(place, _)| !solved.contains(*place)).map(|it| it.1);
-    let answer = Answer {
+    let answer = ReadBoards {
         listing,
         lines,
         size,
         solutions: solutions().map(|board| &board.style).counts(),
-        misfits: others().filter(|it| is_misfit(it)).map(|board| &board.style).counts(),
+        misshapen: others().filter(|it| is_misfit(it)).map(|board| &board.style).counts(),
     };
     for board in others() {
         if let Some(doubt) = answer.prompt_above(board).or_else(|| answer.doubt_of_style(board)) {
@@ -104,14 +106,14 @@ pub(crate) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Resul
             |&place: &usize| place == 0 || listing.sections.binary_search(&place).is_ok();
         let mut set_apart = (0..boards.len()).filter(is_set_apart).map(|place| &boards[place]);
         if has_solutions && let Some(working) = set_apart.find(|board| is_empty_grid(board)) {
-            return Err(Doubt::Placeholder.refusal(working));
+            return Err(Ambiguity::Placeholder.refusal(working));
         } else if boards.len() == 1 && answer.has_no_queen(first) && has_no_solution()? {
-            return Err(Doubt::Placeholder.refusal(first));
+            return Err(Ambiguity::Placeholder.refusal(first));
         } else if is_only_the_opening && is_like_header(first) && has_solutions {
-            return Err(Doubt::Header.refusal(first));
+            return Err(Ambiguity::Header.refusal(first));
         }
         if may_be_side_by_side(&listing.boards, size) {
-            return Err(Doubt::SideBySide.refusal(first));
+            return Err(Ambiguity::SideBySide.refusal(first));
         }
     }
     let mut firsts: FxHashMap<&Queens, usize> = FxHashMap::default();
@@ -126,42 +128,44 @@ pub(crate) fn confirm(judge: &Judge, listing: &Listing, lines: &[Line]) -> Resul
     Ok(())
 }
 
-struct Answer<'a> {
+struct ReadBoards<'a> {
     listing: &'a Listing,
     lines: &'a [Line<'a>],
     size: usize,
     /// How many solutions each style has, and how many boards of the wrong shape.
     solutions: HashMap<&'a Style, usize>,
-    misfits: HashMap<&'a Style, usize>,
+    misshapen: HashMap<&'a Style, usize>,
 }
 
-impl Answer<'_> {
+impl ReadBoards<'_> {
     /// The doubt that its style casts on a board which is no solution.
-    fn doubt_of_style(&self, board: &Entry) -> Option<Doubt> {
+    fn doubt_of_style(&self, board: &Entry) -> Option<Ambiguity> {
         let Style { shape, caption, .. } = &board.style;
         if let Some(&solutions) = self.solutions.get(&board.style) {
             return match is_misfit(board) {
-                true if board.is_odd => Some(Doubt::Shapeless),
-                true if self.misfits[&board.style] > solutions => Some(Doubt::MostlyMisfits),
+                true if board.is_odd => Some(Ambiguity::Shapeless),
+                true if self.misshapen[&board.style] > solutions => {
+                    Some(Ambiguity::MostlyWrongLength)
+                }
                 _ => None,
             };
         }
         let has_solutions = !self.solutions.is_empty();
         if caption.is_some() && (has_solutions || self.listing.has_total) {
-            return Some(Doubt::Captioned);
+            return Some(Ambiguity::Captioned);
         }
         if has_solutions {
             let is_whole_grid = *shape == Shape::Grid && !is_misfit(board) && !is_empty_grid(board);
-            return (!is_whole_grid).then_some(Doubt::UnlikeTheSolutions);
+            return (!is_whole_grid).then_some(Ambiguity::UnlikeTheSolutions);
         }
         // Any list of numbers has the shape of columns, so its length is all that vouches for it.
         let is_plausible = !board.is_odd && (!is_misfit(board) || *shape != Shape::Columns);
         let is_of_another_size = is_misfit(board) && solves_its_size(board);
-        (!is_plausible && !is_of_another_size).then_some(Doubt::Shapeless)
+        (!is_plausible && !is_of_another_size).then_some(Ambiguity::Shapeless)
     }
 
     /// Whether a grid lacks one row, and the line above it ends in what may be that row.
-    fn prompt_above(&self, board: &Entry) -> Option<Doubt> {
+    fn prompt_above(&self, board: &Entry) -> Option<Ambiguity> {
         let lacks_a_row = board.rows.checked_rem(self.size)? + 1 == self.size;
         if board.style.shape != Shape::Grid || !lacks_a_row {
             return None;
@@ -172,7 +176,7 @@ impl Answer<'_> {
             line.text.trim_end_matches(|c| Mark::of(c).is_some() || SEPARATORS.contains(&c));
         let row = &line.text[words.len()..];
         let is_prompt = words.contains(char::is_alphabetic) && row.chars().count() >= self.size;
-        is_prompt.then(|| Doubt::Prompt { line: line.number, words: words.into() })
+        is_prompt.then(|| Ambiguity::Prompt { line: line.number, words: words.into() })
     }
 
     /// At n = 2, `-1` is read as a row with a queen on its second square.
@@ -183,17 +187,17 @@ impl Answer<'_> {
     }
 
     /// The doubt about the board at `place`, which has the queens of that at `first`.
-    fn doubt_of_repeat(&self, first: usize, place: usize) -> Option<Doubt> {
+    fn doubt_of_repeat(&self, first: usize, place: usize) -> Option<Ambiguity> {
         let Listing { boards, sections, .. } = self.listing;
         let (original, copy) = (&boards[first], &boards[place]);
         let form = |board: &Entry| (board.style.shape, board.style.is_bracketed);
         let section = |place: usize| sections.partition_point(|&start| start <= place);
         if form(original) != form(copy) {
-            Some(Doubt::RepeatInAnotherForm)
+            Some(Ambiguity::RepeatInAnotherForm)
         } else if copy.style.shape == Shape::Grid && self.look(original) != self.look(copy) {
-            Some(Doubt::RepeatInAnotherLook)
+            Some(Ambiguity::RepeatInAnotherLook)
         } else {
-            (section(first) != section(place)).then_some(Doubt::RepeatUnderAnotherHeading)
+            (section(first) != section(place)).then_some(Ambiguity::RepeatUnderAnotherHeading)
         }
     }
 

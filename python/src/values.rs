@@ -10,7 +10,7 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyInt, PyList, PyMapping, PyStri
 /// No collection is read past so many items, nested ones included, since it may be endless.
 const MOST_ITEMS: usize = 50_000_000;
 /// After so many, other threads get a turn and Ctrl-C is looked for.
-const ITEMS_A_LOOK: usize = 1 << 12;
+const ITEMS_PER_LOOK: usize = 1 << 12;
 
 pub fn wrong_type(what: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
     let found = value.get_type().name().map_or("something else".into(), |name| name.to_string());
@@ -112,14 +112,14 @@ impl Reader {
 
     /// Counts `items` against the limit.
     pub fn count(&mut self, items: usize, py: Python) -> PyResult<()> {
-        let looks = self.items / ITEMS_A_LOOK;
+        let looks = self.items / ITEMS_PER_LOOK;
         self.items += items;
         if self.items > MOST_ITEMS {
             return Err(PyValueError::new_err(format!(
                 "the input has more than {MOST_ITEMS} items"
             )));
         }
-        if self.items / ITEMS_A_LOOK == looks {
+        if self.items / ITEMS_PER_LOOK == looks {
             return Ok(());
         }
         py.detach(|| ());

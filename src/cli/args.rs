@@ -137,7 +137,7 @@ pub struct EngineArgs {
     /// The at-most-one encoding [default: auto]
     #[arg(long, value_enum, value_name = "E")]
     amo: Option<Amo>,
-    /// Hand a cube to varisat at K open squares; more gives varisat more of the work [default: 40, or 3 a row]
+    /// Hand a cube to varisat at K open squares; more gives varisat more of the work [default: 40, or 3 per row]
     #[arg(long, value_name = "K", conflicts_with_all = ["plain", "solver"])]
     cube_squares: Option<usize>,
 }

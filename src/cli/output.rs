@@ -198,7 +198,7 @@ impl Write for Output {
 pub struct BoardOutput {
     output: Output,
     renderer: Renderer,
-    /// One board's text. It is kept to spare an allocation a board.
+    /// One board's text. It is kept to spare an allocation per board.
     text: Vec<u8>,
 }
 

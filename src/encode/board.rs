@@ -159,7 +159,7 @@ impl<'a> Board<'a> {
         self.cube_within(limits::COUNT_SQUARES).ok_or_else(uncountable)
     }
 
-    /// The open squares of a board that is small enough to cut into shares.
+    /// The open squares of a board that is small enough to cut into shards.
     pub(crate) fn divisible(&self) -> Result<Cube> {
         self.cube(limits::COUNT_SQUARES, "cutting into shares", Remedy::SmallerBoard)
     }

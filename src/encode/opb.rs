@@ -29,7 +29,7 @@ impl<'a> Opb<'a> {
         Ok(Opb { problem, cube })
     }
 
-    /// How many constraints state the problem: one a line, but none for a one-square diagonal.
+    /// How many constraints state the problem: one per line, but none for a one-square diagonal.
     pub(crate) fn rule_count(&self) -> usize {
         rule_count(&self.cube)
     }

@@ -221,7 +221,7 @@ impl Sweep {
             },
         ];
         let title = format!(
-            "Random {family} problems at n = {size}: {instances} instances a point, seed {seed}"
+            "Random {family} problems at n = {size}: {instances} instances per point, seed {seed}"
         );
         plot(&title, &panels)
     }

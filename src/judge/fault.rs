@@ -115,7 +115,7 @@ pub enum Fault {
         /// The variables and clauses that it should declare.
         right: [u128; 2],
     },
-    /// A formula has a clause a line, and some lines have no closing 0.
+    /// A formula has one clause per line, and some lines have no closing 0.
     #[non_exhaustive]
     UnclosedLines {
         /// The first such line.

@@ -19,7 +19,7 @@ const NORMAL_STATUSES: [i32; 4] = [0, 10, 20, 30];
 /// An answer may have so many bytes for titles and logs, and more for each square of each solution:
 /// enough for boxes, colours and labels.
 const SPARE_BYTES: u128 = 2 << 20;
-const BYTES_A_SQUARE: u128 = 16;
+const BYTES_PER_SQUARE: u128 = 16;
 /// What a harness writes for a method that returned nothing.
 const NOTHING: &[u8] = b"null";
 
@@ -165,7 +165,7 @@ pub(super) fn check_unless_bloated(judge: &Judge, answer: File) -> Result<Verdic
     let squares = u128::from(judge.problem().size()).pow(2);
     if bytes > SPARE_BYTES
         && let Some(boards) = judge.count(false)?
-        && bytes > SPARE_BYTES + boards * squares * BYTES_A_SQUARE
+        && bytes > SPARE_BYTES + boards * squares * BYTES_PER_SQUARE
     {
         let cause =
             format!("it wrote {} MiB, far more than an answer to this problem needs", bytes >> 20);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use std::hash::BuildHasher;
 
 /// The work of a node, for each of its open squares.
-pub(super) const WORK_A_SQUARE: u64 = 10;
+pub(super) const WORK_PER_SQUARE: u64 = 10;
 /// Work is reported, and the stop switch looked at, about ten thousand times a second.
 const WORK_BETWEEN_POLLS: u64 = 100_000;
 
@@ -76,7 +76,7 @@ impl Backtracker<'_, '_> {
             return self.sink.board(&self.columns);
         }
         self.nodes += 1;
-        self.unreported_work += WORK_A_SQUARE * (open.len() + self.tally.len() / 4) as u64;
+        self.unreported_work += WORK_PER_SQUARE * (open.len() + self.tally.len() / 4) as u64;
         if self.unreported_work > WORK_BETWEEN_POLLS {
             self.stop.spend(std::mem::take(&mut self.unreported_work))?;
         }

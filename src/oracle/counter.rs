@@ -82,7 +82,7 @@ pub(super) fn prober<'a>(
                 return Ok(Probe { work: work + weight * unit.work, boards: weight * unit.boards });
             }
             let Some(choices) = orbit.choices() else { return Ok(Probe { work, boards: weight }) };
-            work += weight * backtrack::WORK_A_SQUARE as f64 * squares;
+            work += weight * backtrack::WORK_PER_SQUARE as f64 * squares;
             weight *= choices.len() as f64;
             match rng.choice(choices).and_then(|queen| orbit.child(queen)) {
                 Some(child) => orbit = child,

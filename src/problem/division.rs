@@ -1,8 +1,8 @@
-//! Divides a count into shares, and a share into small units, lazily and in a fixed order.
+//! Divides a count into shards, and a shard into small units, lazily and in a fixed order.
 //!
 //! A cube is cut by trying each square of one line, so its children are disjoint and hold all its
-//! boards. Cutting first stops at *bundles*, which are small beside a share and are dealt out in
-//! turn; a share then cuts its own bundles into units. This file knows no engine and no attack
+//! boards. Cutting first stops at *bundles*, which are small beside a shard and are dealt out in
+//! turn; a shard then cuts its own bundles into units. This file knows no engine and no attack
 //! rule: each side brings its own cubes, as [`Divisible`].
 //!
 //! Journals record how many units are done, so a change to the order or to a bound here needs new
@@ -12,7 +12,7 @@ use super::{mean_field, shard::Shard};
 use crate::runtime::{Context, Flow, pool};
 use crate::{Error, Result, Square, Stop};
 
-/// About how many bundles to deal. Many bundles a share even the shares out, but each share has to
+/// About how many bundles to deal. Many bundles per shard even the shards out, but each shard has to
 /// walk past all the others' bundles.
 fn bundles_to_deal(shares: u32) -> f64 {
     let shares = f64::from(shares);
@@ -38,7 +38,7 @@ pub(crate) trait Divisible: Sized {
 /// A cube with its place in the whole.
 struct Unit<P> {
     cube: P,
-    /// About how much of the share it is.
+    /// About how much of the shard it is.
     fraction: f64,
     /// Its estimated work, or that of a cube that holds it.
     work: f64,
@@ -53,17 +53,17 @@ pub(crate) struct Grain {
     pub(crate) most: f64,
 }
 
-/// The units of one share.
+/// The units of one shard.
 pub(crate) struct Units<P> {
     bundles: Walk<P>,
     units: Walk<P>,
     shares: u32,
-    /// Bundles of other shares that come before the next of this one.
+    /// Bundles of other shards that come before the next of this one.
     skip: u32,
 }
 
 impl<P: Divisible> Units<P> {
-    /// One share of the disjoint `cubes`, which hold about `work` in all.
+    /// One shard of the disjoint `cubes`, which hold about `work` in all.
     pub(crate) fn new(
         cubes: Vec<P>,
         work: f64,
@@ -88,14 +88,14 @@ impl<P: Divisible> Units<P> {
         self.bundles.bound.min(self.units.bound)
     }
 
-    /// The cubes in order, each with its fraction of the share.
+    /// The cubes in order, each with its fraction of the shard.
     pub(crate) fn until(mut self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
         std::iter::from_fn(move || self.next(stop).transpose())
             .map(|unit| unit.map(|unit| (unit.cube, unit.fraction)))
     }
 
-    /// The bundles in order, uncut. Bundle B is that of share B mod K.
-    pub(crate) fn bundles_of_all_shares(
+    /// The bundles in order, uncut. Bundle B is that of shard B mod K.
+    pub(crate) fn bundles_of_all_shards(
         mut self,
         stop: &Stop,
     ) -> impl Iterator<Item = Result<(P, f64)>> {
@@ -103,11 +103,11 @@ impl<P: Divisible> Units<P> {
             .map(|bundle| bundle.map(|bundle| (bundle.cube, bundle.fraction)))
     }
 
-    /// The bundles of this share, uncut.
+    /// The bundles of this shard, uncut.
     pub(crate) fn bundles(self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
         let owners = (0..self.shares).cycle();
         let index = self.skip;
-        let dealt = owners.zip(self.bundles_of_all_shares(stop));
+        let dealt = owners.zip(self.bundles_of_all_shards(stop));
         dealt.filter_map(move |(owner, bundle)| {
             (owner == index || bundle.is_err()).then_some(bundle)
         })
@@ -217,7 +217,7 @@ impl Assignment<'_> {
         Assignment { shard, start: Prefix::default(), report: None }
     }
 
-    /// Counts `units`, which come with their fractions of the share. Each thread makes itself a
+    /// Counts `units`, which come with their fractions of the shard. Each thread makes itself a
     /// `counter`, which must heed the switch that it is given.
     pub(crate) fn sum<U: Send, C: FnMut(U, &Stop) -> Result<u128>>(
         mut self,

@@ -1,10 +1,10 @@
-//! Which share of a count a run does.
+//! Which shard of a count a run does.
 
 use crate::runtime::{limits, quoted};
 use crate::{Error, Result};
 use std::{fmt, str::FromStr};
 
-/// Share I of K, with I from 0. It displays and parses as `I/K`.
+/// Shard I of K, with I from 0. It displays and parses as `I/K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub(crate) index: u32,
@@ -12,7 +12,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The one share of an undivided count.
+    /// The one shard of an undivided count.
     pub const WHOLE: Shard = Shard { index: 0, shares: 1 };
 
     /// I.

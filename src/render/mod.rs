@@ -1,4 +1,4 @@
-//! Writes boards, tables and plots, a file a format.
+//! Writes boards, tables and plots, one file per format.
 //!
 //! ```
 //! use nqueens_sat::render::{Format, Renderer};
@@ -49,9 +49,9 @@ pub enum Format {
     Board,
     /// One JSON array of arrays of strings, sorted.
     Leetcode,
-    /// A line a board: each row's column, from 0.
+    /// One line per board: each row's column, from 0.
     Columns,
-    /// A JSON object a line, with the size and the columns.
+    /// One JSON object per line, with the size and the columns.
     Jsonl,
     /// A chequered board with coordinates, for the terminal.
     Unicode,

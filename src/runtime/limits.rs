@@ -34,7 +34,7 @@ pub const FOLDER_BYTES: u64 = 512 << 20;
 pub const FOLDER_ENTRIES: u64 = 50_000;
 /// Brackets inside brackets in any file.
 pub const NESTING: usize = 64;
-/// Shares of one count.
+/// Shards of one count.
 pub const SHARDS: u32 = 1_000_000;
 /// Rows of a board written out as a grid of characters.
 pub const GRID_SIZE: u32 = 10_000;

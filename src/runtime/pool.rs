@@ -20,7 +20,7 @@ const BUFFERED_BYTES: usize = 8 << 20;
 const BUFFERED_TASKS: usize = 4096;
 /// Waking the reader costs as much as a tiny task, so output of no size waits for this many
 /// finished tasks, or for [`READER_NAP`].
-const TASKS_A_WAKE: usize = 64;
+const TASKS_PER_WAKE: usize = 64;
 const READER_NAP: Duration = Duration::from_millis(10);
 /// The searches recurse once for each queen placed.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
@@ -240,7 +240,7 @@ impl<'a, T, O> Pool<'a, T, O> {
     }
 
     fn wake_reader_if_due(&self, queue: &Queue<T, O>) {
-        if queue.can_read() && (queue.bytes > 0 || queue.finished >= TASKS_A_WAKE) {
+        if queue.can_read() && (queue.bytes > 0 || queue.finished >= TASKS_PER_WAKE) {
             self.for_reader.notify_one();
         }
     }

@@ -151,7 +151,7 @@ impl Branch {
         Branch { path: vec![], fraction: 1.0 }
     }
 
-    /// Journals add these up to show that shares cover their problem once, so it is frozen.
+    /// Journals add these up to show that shards cover their problem once, so it is frozen.
     pub(crate) fn checksum(&self) -> u64 {
         let text = format!("({})", self.path.iter().format("."));
         crc32fast::hash(text.as_bytes()).into()

@@ -30,7 +30,7 @@ pub enum Engine {
     /// The quickest exact count, by a join of the two colours, up to 32 rows. It lists no boards.
     Join,
     /// Whichever of `Sat`, `Backtrack` and `Join` will end first. [`Monitor::engine`](crate::Monitor::engine)
-    /// tells which that was. Shares, and listings with a limit, get `Sat`.
+    /// tells which that was. Shards, and listings with a limit, get `Sat`.
     Auto,
 }
 

@@ -24,8 +24,8 @@ const DIVES_MARGIN: f64 = 4.0;
 const PLENTY: u32 = 20;
 /// Up to this many open rows, the least board takes about a second to find.
 const LEAST_ROWS: usize = 40;
-/// With no more open squares a row, lookahead finds the least board of a larger problem too.
-const SPARSE_SQUARES_A_ROW: usize = 14;
+/// With no more open squares per row, lookahead finds the least board of a larger problem too.
+const SPARSE_SQUARES_PER_ROW: usize = 14;
 
 /// The solutions that each engine takes some tens of seconds to count on two cores.
 const SLOW_FOR_SAT: f64 = 1e7;
@@ -115,7 +115,7 @@ impl Problem {
     pub(crate) fn least_boards_are_in_reach(&self) -> bool {
         let cube = Board::new(self).cube_within(LEAST_ROWS * LEAST_ROWS);
         cube.is_some_and(|cube| {
-            cube.rows <= LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_A_ROW * cube.rows
+            cube.rows <= LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_PER_ROW * cube.rows
         })
     }
 }

@@ -190,7 +190,7 @@ impl Search {
     }
 
     /// This search with the engine that will list its boards. The `sat` engine is the quickest to a
-    /// first board, and shares that run on other machines must all have the same engine.
+    /// first board, and shards that run on other machines must all have the same engine.
     fn for_listing(&self, problem: &Problem, shard: Shard) -> Result<Search> {
         let engine = match &self.engine {
             Engine::Auto if self.limit.is_some() || shard != Shard::WHOLE => Engine::Sat,

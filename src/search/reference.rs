@@ -11,7 +11,7 @@ use crate::{Engine, Error, Problem, Result, Search, Solution, Stop};
 /// The work that one question may take: enough to count the empty board of 18.
 const WORK: u64 = 5_000_000_000;
 /// A search has this much more for each board that it must pass over.
-const WORK_A_BOARD: u64 = 100_000;
+const WORK_PER_BOARD: u64 = 100_000;
 /// With this many solutions expected, no count ends within the budget.
 const HOPELESS_SOLUTIONS: f64 = 3e9;
 /// From this many open rows and expected solutions, the join is the quicker counter.
@@ -75,7 +75,7 @@ pub(crate) fn search(
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
     let by_sat = open_rows > BACKTRACKED_ROWS && problem.clash().is_none();
     let source = if by_sat { Source::SatEngine } else { Source::Oracle };
-    let flow = within(WORK + WORK_A_BOARD * known as u64, context, |context| {
+    let flow = within(WORK + WORK_PER_BOARD * known as u64, context, |context| {
         if by_sat {
             return SatEngine::new(problem, false, Default::default(), context).list(&mut sink);
         }

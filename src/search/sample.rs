@@ -19,7 +19,7 @@ const LISTED_SOLUTIONS: f64 = 8e5;
 /// A listing is given up at this many boards of 14 rows, and sooner for larger ones.
 const MOST_LISTED: u64 = 3_000_000;
 /// But it always goes on to this many boards for each that is wanted.
-const LISTED_A_WANTED_BOARD: u64 = 20;
+const LISTED_PER_WANTED_BOARD: u64 = 20;
 /// Where many boards were expected and dives failed, boards are slow to list, so fewer are tried.
 const LISTED_AFTER_DIVES: u64 = 20_000;
 /// Boards that dives must reach before the largest weight is trusted.
@@ -93,7 +93,7 @@ impl Search {
         wanted: u64,
         most: u64,
     ) -> Result<Option<Vec<Vec<u32>>>> {
-        let most = most.max(wanted.saturating_mul(LISTED_A_WANTED_BOARD));
+        let most = most.max(wanted.saturating_mul(LISTED_PER_WANTED_BOARD));
         let mut rng = Rng::with_seed(self.seed);
         let mut listed = 0;
         let mut kept: BinaryHeap<(u128, Vec<u32>)> = BinaryHeap::new();
@@ -205,8 +205,8 @@ impl Sampler {
 
 /// How many boards fit in memory.
 fn room(problem: &Problem) -> usize {
-    const BYTES_A_BOARD: usize = 48;
-    limits::SORT_BYTES / (size_of::<u32>() * problem.size() as usize + BYTES_A_BOARD)
+    const BYTES_PER_BOARD: usize = 48;
+    limits::SORT_BYTES / (size_of::<u32>() * problem.size() as usize + BYTES_PER_BOARD)
 }
 
 fn admit(boards: usize, problem: &Problem) -> Result<()> {

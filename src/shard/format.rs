@@ -15,7 +15,7 @@ const RESPACED: &str =
     "the journal's line ends or spacing were changed; copy it again byte for byte";
 const VERSION_LINE: &str = "nqueens journal 1\n";
 
-/// What a share has come to.
+/// What a shard has come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Conclusion {
     Count(u128),
@@ -116,13 +116,13 @@ impl State {
     }
 
     fn accept_paths(&mut self, header: &Header, words: &[&str]) -> Option<()> {
-        // One of several shares must say what it is, before it says what it has done.
-        let awaits_share = header.shard != Shard::WHOLE && self.search_state.share.is_none();
+        // One of several shards must say what it is, before it says what it has done.
+        let awaits_shard = header.shard != Shard::WHOLE && self.search_state.share.is_none();
         let is_count = header.job == Job::Count;
         self.answer = match *words {
             [SearchState::RESUME] => return self.search_state.accept(words),
-            ["share", ..] if awaits_share => return self.search_state.accept(words),
-            _ if awaits_share => return None,
+            ["share", ..] if awaits_shard => return self.search_state.accept(words),
+            _ if awaits_shard => return None,
             ["left", ..] => return self.search_state.accept(words),
             ["ask", ..] if header.job == Job::Least => return self.search_state.accept(words),
             ["end", "count", count] if is_count => Some(Conclusion::Count(count.parse().ok()?)),

@@ -77,7 +77,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// What sets this job apart from `other`'s, whichever shares of them the two are, and however
+    /// What sets this job apart from `other`'s, whichever shards of them the two are, and however
     /// one engine has divided them.
     pub(super) fn difference(&self, other: &Header) -> Option<String> {
         if self.problem != other.problem {

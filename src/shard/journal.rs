@@ -62,7 +62,7 @@ impl Journal {
                 return Err(refuse("it holds part of another count's header"));
             }
             Contents::Started(found, state) => {
-                ensure_same_share(&found, header, refuse)?;
+                ensure_same_shard(&found, header, refuse)?;
                 let kept = state.bytes;
                 (found, *state, kept, "")
             }
@@ -109,7 +109,7 @@ impl Journal {
         &self.state.search_state
     }
 
-    /// The share's answer, if it is finished.
+    /// The shard's answer, if it is finished.
     pub(super) fn answer(&self) -> Option<&Conclusion> {
         self.state.answer.as_ref()
     }
@@ -168,16 +168,16 @@ fn may_begin(header: &Header, bytes: &[u8]) -> bool {
     openings.any(|(_, opening)| opening.as_bytes().starts_with(bytes))
 }
 
-fn ensure_same_share(
+fn ensure_same_shard(
     found: &Header,
     wanted: &Header,
     refuse: impl Fn(&str) -> Error,
 ) -> Result<()> {
-    let other_share = || {
+    let other_shard = || {
         let differs = found.shard != wanted.shard;
         differs.then(|| format!("it is for share {}, not {}", found.shard, wanted.shard))
     };
-    let Some(difference) = found.difference(wanted).or_else(other_share) else { return Ok(()) };
+    let Some(difference) = found.difference(wanted).or_else(other_shard) else { return Ok(()) };
     if found.job != Job::Count || wanted.job != Job::Count {
         return Err(refuse(&difference));
     }

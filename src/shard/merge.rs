@@ -1,4 +1,4 @@
-//! Puts together the journals of one job's shares.
+//! Puts together the journals of one job's shards.
 
 use super::format::{self, Conclusion, Contents, State};
 use super::header::{Header, Job};
@@ -14,7 +14,7 @@ const NOT_ONCE: &str = "the shares do not cover the problem exactly once";
 pub struct Merge {
     /// The first journal's name and header, which the others must match.
     first: Option<(String, Header)>,
-    /// The checksum of the whole cut that the shares are from, and the first journal to state it.
+    /// The checksum of the whole cut that the shards are from, and the first journal to state it.
     cut: Option<(String, u64)>,
     finished: BTreeMap<u32, Finished>,
     repeats: usize,
@@ -36,9 +36,9 @@ pub struct Total {
     pub problem: Problem,
     /// Whether the count is of symmetry classes.
     pub unique: bool,
-    /// The sum of the shares.
+    /// The sum of the shards.
     pub count: u128,
-    /// Journals that were left out because they repeat a finished share.
+    /// Journals that were left out because they repeat a finished shard.
     pub repeats: usize,
 }
 
@@ -53,7 +53,7 @@ pub enum Merged {
     Search {
         /// What was searched.
         problem: Problem,
-        /// The board of the first share that has one. `None` if there is no solution.
+        /// The board of the first shard that has one. `None` if there is no solution.
         solution: Option<Solution>,
     },
 }
@@ -69,8 +69,8 @@ impl Merge {
         if let Some(difference) = header.difference(first) {
             return Err(mismatch(first_name, &difference));
         }
-        // The only share is the whole problem, however its work was divided.
-        // Shares of paths are held to their checksums below.
+        // The only shard is the whole problem, however its work was divided.
+        // Shards of paths are held to their checksums below.
         let have_paths = header.division.has_paths() && first.division.has_paths();
         if header.division != first.division && !have_paths && header.shard.shares > 1 {
             return Err(mismatch(first_name, &other_cut));
@@ -109,14 +109,14 @@ impl Merge {
         Err(mismatch(&earlier.journal, &difference))
     }
 
-    /// The shares that no journal has finished, in ascending order.
+    /// The shards that no journal has finished, in ascending order.
     pub fn missing(&self) -> Vec<u32> {
         let shares = self.first.as_ref().map_or(0, |(_, header)| header.shard.shares);
         (0..shares).filter(|share| !self.finished.contains_key(share)).collect()
     }
 
     /// The answer of a count or of a search. One board settles a search, and anything else needs
-    /// every share to be finished.
+    /// every shard to be finished.
     pub fn answer(self) -> Result<Merged> {
         let (_, header) = self.first.as_ref().ok_or_else(|| {
             Error::incomplete("no journal has a whole header yet; run every share again")

@@ -1,4 +1,4 @@
-//! Counts and searches that are divided into shares, and survive being killed.
+//! Counts and searches that are divided into shards, and survive being killed.
 //!
 //! ```
 //! use nqueens_sat::shard::{Shard, count_share};
@@ -29,7 +29,7 @@ use header::{Division, Header, Job, PATHS};
 use journal::Journal;
 use std::{ops::ControlFlow, path::Path};
 
-/// Counts one share of the solutions, resuming from `journal` and adding to it if there is one.
+/// Counts one shard of the solutions, resuming from `journal` and adding to it if there is one.
 /// With [`Engine::Auto`], a journal that has been begun keeps its engine.
 pub fn count_share(
     search: &Search,
@@ -95,7 +95,7 @@ fn count_units(
     }
 }
 
-/// [`Search::for_each`] on one share of the solutions. They are the ones that [`count_share`] counts
+/// [`Search::for_each`] on one shard of the solutions. They are the ones that [`count_share`] counts
 /// with the same engine, which must be [`Engine::Sat`] or [`Engine::Backtrack`].
 ///
 /// ```
@@ -116,8 +116,8 @@ pub fn list_share(
     search.for_each_in(problem, shard, visit)
 }
 
-/// Finds a board of one share, or that it has none, resuming from `journal` and adding to it. If the
-/// search is sorted, that is the least board, and there can be only one share. The engine must be
+/// Finds a board of one shard, or that it has none, resuming from `journal` and adding to it. If the
+/// search is sorted, that is the least board, and there can be only one shard. The engine must be
 /// [`Engine::Sat`].
 pub fn find_in_share(
     search: &Search,

@@ -5,7 +5,7 @@
 use crate::Square;
 use crate::sat::lp::search::Order;
 use crate::sat::path::{Branch, Decision};
-use crate::sat::tree::scope::{Checkpoint, Share, Strategy};
+use crate::sat::tree::scope::{Checkpoint, ShardBranches, Strategy};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -38,8 +38,8 @@ impl RowQuestion {
 /// What the records so far say.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct SearchState {
-    /// `None` for the whole tree, and until the share has been cut.
-    pub(super) share: Option<Share>,
+    /// `None` for the whole tree, and until the shard has been cut.
+    pub(super) share: Option<ShardBranches>,
     pub(super) asked: Option<RowQuestion>,
     /// The latest of each search, since the question was asked.
     pub(super) checkpoints: Vec<Checkpoint>,
@@ -49,7 +49,7 @@ pub(super) struct SearchState {
 impl SearchState {
     pub(super) const RESUME: &str = "resume";
 
-    pub(super) fn share_record(share: &Share) -> String {
+    pub(super) fn shard_record(share: &ShardBranches) -> String {
         let cut_for = if share.is_for_lookahead { "lookahead" } else { "bound" };
         format!("share {cut_for} {}{}", share.whole_checksum, spell(&share.branches))
     }
@@ -79,7 +79,7 @@ impl SearchState {
             {
                 let is_for_lookahead = cut_for == "lookahead";
                 let branches = parse(branches, is_for_lookahead)?;
-                self.share = Some(Share {
+                self.share = Some(ShardBranches {
                     is_for_lookahead,
                     branches,
                     whole_checksum: checksum.parse().ok()?,

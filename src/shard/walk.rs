@@ -77,7 +77,7 @@ fn with_diary(
     }
 }
 
-/// Runs `search` on the journal's share, from the `earlier` checkpoints.
+/// Runs `search` on the journal's shard, from the `earlier` checkpoints.
 fn within<T>(
     pending: &RefCell<PendingJournal>,
     earlier: &[Checkpoint],
@@ -88,7 +88,7 @@ fn within<T>(
     search(Scope { share: share.as_ref(), earlier, earlier_runs: resumptions, save: Some(&save) })
 }
 
-/// Gives the journal its share, unless it has that already, and says where its searches stopped.
+/// Gives the journal its shard, unless it has that already, and says where its searches stopped.
 fn take_up(
     pending: &RefCell<PendingJournal>,
     engine: &SatEngine,
@@ -98,7 +98,7 @@ fn take_up(
     if journal.search_state().share.is_none()
         && let Some(share) = engine.share(shard)?
     {
-        journal.append(&SearchState::share_record(&share))?;
+        journal.append(&SearchState::shard_record(&share))?;
     }
     Ok(journal.search_state().checkpoints.clone())
 }

@@ -42,7 +42,7 @@ pub struct Args {
     /// Use the papers' smaller forms
     #[arg(long)]
     lean: bool,
-    /// Print a JSON object a line in place of the table
+    /// Print one JSON object per line in place of the table
     #[arg(long, conflicts_with = "format")]
     json: bool,
     #[command(flatten)]

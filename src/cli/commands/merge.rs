@@ -14,10 +14,10 @@ use std::path::PathBuf;
 
 /// Slurm's default `MaxArraySize`: a task's index must be lower.
 const ARRAY_SIZE: u32 = 1001;
-/// Larger counts go in arrays of this many shares, each with an offset.
-const ARRAY_SHARES: u32 = 1000;
+/// Larger counts go in arrays of this many shards, each with an offset.
+const ARRAY_SHARDS: u32 = 1000;
 
-/// Join the journals of shares: sum a count, or give a search's board
+/// Join the journals of shards: sum a count, or give a search's board
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -88,10 +88,10 @@ fn arrays(shares: &[u32]) -> String {
         return format!(" --array={}", ranges(shares, 0));
     }
     let array = |shares: &[u32]| {
-        let offset = shares[0] / ARRAY_SHARES * ARRAY_SHARES;
+        let offset = shares[0] / ARRAY_SHARDS * ARRAY_SHARDS;
         format!("\n  --array={} --export=ALL,OFFSET={offset}", ranges(shares, offset))
     };
-    shares.chunk_by(|a, b| a / ARRAY_SHARES == b / ARRAY_SHARES).map(array).collect()
+    shares.chunk_by(|a, b| a / ARRAY_SHARDS == b / ARRAY_SHARDS).map(array).collect()
 }
 
 /// Ascending numbers, less `offset`, as `1,4-6`.

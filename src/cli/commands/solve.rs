@@ -60,10 +60,10 @@ pub struct Args {
     /// If there is no solution, name and draw a minimal set of constraints that has none
     #[arg(long)]
     explain: bool,
-    /// List only share I of K, with I from 0; the shares are disjoint and complete
+    /// List only shard I of K, with I from 0; the shards are disjoint and complete
     #[arg(long, value_name = "I/K", allow_hyphen_values = true, conflicts_with_all = ["random", "explain"])]
     shard: Option<String>,
-    /// With --limit 1, record progress in FILE; the same command again resumes from it, and `merge` joins the shares' journals
+    /// With --limit 1, record progress in FILE; the same command again resumes from it, and `merge` joins the shards' journals
     #[arg(long, value_name = "FILE", conflicts_with = "random")]
     journal: Option<PathBuf>,
     /// Write to this file, which appears only when it is complete

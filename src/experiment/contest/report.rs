@@ -100,6 +100,6 @@ impl Contest {
             logarithmic: true,
             series: &self.by_entrant().map(line).collect_vec(),
         };
-        plot(&format!("{problems}, at most {} s a run", self.limit.as_secs_f64()), &[panel])
+        plot(&format!("{problems}, at most {} s per run", self.limit.as_secs_f64()), &[panel])
     }
 }

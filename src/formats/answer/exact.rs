@@ -13,9 +13,9 @@ pub enum Form {
     Board,
     /// One JSON array of arrays of strings.
     Leetcode,
-    /// A line a board: each row's column, between spaces.
+    /// One line per board: each row's column, between spaces.
     Columns,
-    /// A JSON object a line, with `n` and `columns`.
+    /// One JSON object per line, with `n` and `columns`.
     Jsonl,
     /// One whole number.
     Count,
@@ -99,8 +99,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Refuses a text that could not be held as one board, in all the forms that it passes through.
     fn admit_board(&self, line: usize, length: usize) -> Result<()> {
-        const BYTES_A_BYTE: usize = 40;
-        self.allowance.admit(line, length * BYTES_A_BYTE)
+        const BYTES_PER_BYTE: usize = 40;
+        self.allowance.admit(line, length * BYTES_PER_BYTE)
     }
 
     fn add_columns(&mut self, line: usize, columns: &[i128]) -> Result<()> {

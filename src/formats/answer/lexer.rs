@@ -27,7 +27,7 @@ pub(super) enum Token<'a> {
 }
 
 /// What a mark takes once it is a square of a row, and then a queen.
-pub(super) const BYTES_A_MARK: usize = 24;
+pub(super) const BYTES_PER_MARK: usize = 24;
 /// A list holds the tokens of its groups until it has so many items.
 const EAGER_ITEMS: usize = 1000;
 
@@ -207,7 +207,7 @@ impl<'a> Lexer<'a, '_> {
                 | [.., Token::Number(..) | Token::Group(_) | Token::Deferred(_)]
         );
         let atom = self.cut(depth == 0 && !follows_data);
-        self.allowance.admit(self.line, atom.len() * BYTES_A_MARK)?;
+        self.allowance.admit(self.line, atom.len() * BYTES_PER_MARK)?;
         let bare = if depth == 0 { atom.trim_start_matches('#').trim_matches('*') } else { atom };
         if atom == "..." && depth > 0 && follows_data {
             let cause =

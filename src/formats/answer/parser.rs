@@ -3,7 +3,7 @@
 use super::figures::{self, Figure, Kind};
 use super::forms::{Data, Forms, Item};
 use super::labels::{Label, Labels};
-use super::lexer::{self, BYTES_A_MARK, Group, Token, is_digits, spell};
+use super::lexer::{self, BYTES_PER_MARK, Group, Token, is_digits, spell};
 use super::{Allowance, Entry, Line, Listing, Refusal, Result, Shape, drawing, places, runs};
 use crate::{Error, Square};
 use itertools::Itertools;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 const LONG_BLOCK: usize = 4096;
 /// An answer may have so many labels, and a few more for each board. Junk would take long to read.
 const MOST_LABELS: usize = 500_000;
-const LABELS_A_BOARD: usize = 4;
+const LABELS_PER_BOARD: usize = 4;
 /// A message has no room for more.
 const QUOTED_TOKENS: usize = 100;
 
@@ -37,7 +37,7 @@ pub(super) fn read<'a>(
         let place = lines.len() - rest.len() - 1;
         let mut tokens = |text| lexer::tokens(Line { number, text }, &mut rest, allowance);
         // A line that could not be held as a row of a drawing may still be a long list.
-        if allowance.admit(number, text.len() * BYTES_A_MARK).is_err() {
+        if allowance.admit(number, text.len() * BYTES_PER_MARK).is_err() {
             parser.statement(number, tokens(text)?, true)?;
             continue;
         }
@@ -156,7 +156,7 @@ impl Parser<'_> {
         if let Data::Row(cells) = &data {
             self.marks.extend(cells.iter().dedup());
         }
-        self.block_bytes += 2 * size_of::<Item>() + data.len() * BYTES_A_MARK;
+        self.block_bytes += 2 * size_of::<Item>() + data.len() * BYTES_PER_MARK;
         self.allowance.admit(line, self.block_bytes)?;
         self.block.push(Item { line, data, number, is_bracketed, caption: self.caption.clone() });
         self.since_gap += 1;
@@ -261,7 +261,7 @@ impl Parser<'_> {
         }
         self.end_block(false)?;
         self.label_count += 1;
-        if self.label_count > MOST_LABELS + LABELS_A_BOARD * self.listing.boards.len() {
+        if self.label_count > MOST_LABELS + LABELS_PER_BOARD * self.listing.boards.len() {
             return Err(Refusal::line(line, "there are far too many lines without a board"));
         }
         let Label { figures, template, is_caption } = self.labels.read(line, tokens, self.size)?;

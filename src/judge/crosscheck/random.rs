@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 /// Past this size, each row adds so many random blocks for each square, to keep the solutions few.
 const UNTHINNED_SIZE: u32 = 8;
-const BLOCKS_A_SQUARE: f64 = 0.08;
+const BLOCKS_PER_SQUARE: f64 = 0.08;
 
 /// How a run of random problems ended.
 #[derive(Debug, Default)]
@@ -90,7 +90,7 @@ fn constrain(base: &Problem, rng: &mut Rng) -> Result<Problem> {
         _ => vec![at],
     };
     let thinning =
-        BLOCKS_A_SQUARE * f64::from(n.saturating_sub(UNTHINNED_SIZE).min(8) * n.min(64).pow(2));
+        BLOCKS_PER_SQUARE * f64::from(n.saturating_sub(UNTHINNED_SIZE).min(8) * n.min(64).pow(2));
     let images = orbit(Square::new(0, 0)).len() as u32;
     for _ in 0..rng.u32(..=n.min(64)) + thinning as u32 / images {
         builder = builder.blocks(orbit(square(rng)));

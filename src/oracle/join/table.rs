@@ -9,7 +9,7 @@ use itertools::Itertools;
 /// The table's entries at most: 16 MiB. From 27 rows on it is filled in several rounds.
 const ENTRIES: usize = 1 << 22;
 /// Listing a placement again costs about as much as clearing this many entries.
-const ENTRIES_A_PLACEMENT: usize = 64;
+const ENTRIES_PER_PLACEMENT: usize = 64;
 
 /// The work of a join beside the kernel's, and more for each placement.
 const JOIN_WORK: f64 = 3_000.0;
@@ -144,7 +144,7 @@ impl<'a> Table<'a> {
                 });
                 boards += u128::from(partners.sum::<u64>()) << u32::from(probing.halved);
             })?;
-            if placements * ENTRIES_A_PLACEMENT < entries.len() {
+            if placements * ENTRIES_PER_PLACEMENT < entries.len() {
                 self.kernel.each_placement(&tallied.rows, context, &mut |batch| {
                     for index in indices {
                         index.update(entries, batch, |_| 0);

@@ -11,7 +11,7 @@ use crate::sat::varisat::{SolveResult, Varisat, Watch};
 /// The work of loading the formula, for each open square.
 const LOADING: u64 = 4_000;
 /// The work for each byte of proof, by which a solver is stopped.
-const WORK_A_BYTE: u64 = 30;
+const WORK_PER_BYTE: u64 = 30;
 
 pub(crate) struct OneSolver<'a> {
     job: Job<'a>,
@@ -34,7 +34,7 @@ impl<'a> OneSolver<'a> {
         let run = std::mem::take(&mut self.saved);
         self.next_run = run.saturating_mul(2);
 
-        let first = solve_once(self.job, self.cube, run / WORK_A_BYTE)?;
+        let first = solve_once(self.job, self.cube, run / WORK_PER_BYTE)?;
         Ok(first.map_or(Turn::Worked(work), Turn::Settled))
     }
 }

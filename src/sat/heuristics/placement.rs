@@ -27,12 +27,12 @@ const MOST_LEFT_OPEN: usize = 1500;
 const STARVED_LINES: usize = 2_000;
 const MOST_ATTEMPTS: usize = 24;
 /// The work of an attempt, for each row of the board.
-const WORK_A_ROW: u64 = 20_000;
+const WORK_PER_ROW: u64 = 20_000;
 
 /// A board is nearly empty if it has this many open rows, and at most one square in
-/// [`SQUARES_A_CLOSED_ONE`] is closed. Two attempts nearly always settle it.
+/// [`SQUARES_PER_CLOSED_ONE`] is closed. Two attempts nearly always settle it.
 const NEARLY_EMPTY_ROWS: usize = 28;
-const SQUARES_A_CLOSED_ONE: usize = 20;
+const SQUARES_PER_CLOSED_ONE: usize = 20;
 const ATTEMPTS_IF_NEARLY_EMPTY: usize = 2;
 
 /// A row or a column.
@@ -69,7 +69,7 @@ impl<'a> Placement<'a> {
         let rows = self.job.board.free_rows();
         let closed_lines = problem.diagonals().len() + problem.queens().len();
         let closed = problem.blocks().len() + 3 * rows * closed_lines;
-        if rows < NEARLY_EMPTY_ROWS || closed * SQUARES_A_CLOSED_ONE > rows * rows {
+        if rows < NEARLY_EMPTY_ROWS || closed * SQUARES_PER_CLOSED_ONE > rows * rows {
             return Ok(None);
         }
         for _ in 0..ATTEMPTS_IF_NEARLY_EMPTY {
@@ -109,7 +109,7 @@ impl<'a> Placement<'a> {
         self.starved.extend(starved);
         let rows = self.job.board.free_rows();
         self.left_open = (self.left_open + self.left_open / 4 + 1).min(rows).min(MOST_LEFT_OPEN);
-        Ok(Turn::Worked(WORK_A_ROW * rows as u64))
+        Ok(Turn::Worked(WORK_PER_ROW * rows as u64))
     }
 
     /// Gives a queen to each line that an earlier attempt starved.

@@ -24,7 +24,7 @@ use std::sync::Arc;
 /// Branching stops at this many open squares. Dense boards have many solutions in few squares.
 const CUBE_SQUARES: usize = 40;
 /// Sparse boards adapt upward to this many for each open row, which a solver settles as quickly.
-const CUBE_SQUARES_A_ROW: usize = 3;
+const CUBE_SQUARES_PER_ROW: usize = 3;
 /// A subtree is taken to grow by this factor with each open square: the best on hard instances.
 const GROWTH: f32 = 1.05;
 /// The work in one slice.
@@ -32,7 +32,7 @@ pub(crate) const SLICE: u64 = MILLISECOND;
 /// The work of solving a cube.
 const CUBE_WORK: u64 = 18_000;
 /// The work of trying a queen on one square, for each word of the packed state.
-const PROBE_WORK_A_WORD: u64 = 4;
+const PROBE_WORK_PER_WORD: u64 = 4;
 
 /// Where the splitter stands.
 #[derive(Clone, Default)]
@@ -282,7 +282,7 @@ impl<const W: usize> Walk<'_, W> {
         let mut refuted = true;
         self.slice.stats.nodes += 1;
         if self.propagate(&mut state) {
-            let usual = CUBE_SQUARES.max(CUBE_SQUARES_A_ROW * self.path.rows_left());
+            let usual = CUBE_SQUARES.max(CUBE_SQUARES_PER_ROW * self.path.rows_left());
             let cube_squares = self.cube_squares.unwrap_or(usual);
             let small = self.view.open_count(&state) as usize <= cube_squares;
             if self.look_ahead(&mut state, &mut unforced, &mut tried) {
@@ -341,7 +341,7 @@ impl<const W: usize> Walk<'_, W> {
             if !self.view.is_open(state, square) {
                 continue;
             }
-            self.slice.work += PROBE_WORK_A_WORD * W as u64;
+            self.slice.work += PROBE_WORK_PER_WORD * W as u64;
             let mut probe = *state;
             self.view.place(&mut probe, square);
             if self.view.propagate(&mut probe, |_| {}) {

@@ -96,7 +96,7 @@ fn descend_with<S: Simd>(
         store(duals, &mut node.duals, vector * LANES);
     }
     node.warm_start = lbfgs.warm_start();
-    let work = sweeps * relaxation.work_a_sweep();
+    let work = sweeps * relaxation.work_per_sweep();
     Ok((relaxation.into_fractions(), work))
 }
 

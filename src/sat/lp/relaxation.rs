@@ -19,8 +19,8 @@ const CLOSED_COST: f32 = 1e30;
 /// Added to each line's curvature, so that a line with next to no load takes no wild steps.
 const DAMPING: f32 = 0.03;
 /// The work of a sweep: for each tile, and for each vector of duals with the descent's step.
-const WORK_A_TILE: u64 = 8;
-const WORK_A_VECTOR: u64 = 50;
+const WORK_PER_TILE: u64 = 8;
+const WORK_PER_VECTOR: u64 = 50;
 
 /// The fractions of queens that some duals give.
 pub(super) struct Fractions {
@@ -158,8 +158,8 @@ impl<S: Simd> Relaxation<S> {
         }
     }
 
-    pub(super) fn work_a_sweep(&self) -> u64 {
-        WORK_A_TILE * self.tiles.len() as u64 + WORK_A_VECTOR * self.lines.len() as u64
+    pub(super) fn work_per_sweep(&self) -> u64 {
+        WORK_PER_TILE * self.tiles.len() as u64 + WORK_PER_VECTOR * self.lines.len() as u64
     }
 
     /// The fractions of the last sweep.

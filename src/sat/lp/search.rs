@@ -25,8 +25,8 @@ pub(super) const ROOT_LIMITS: Limits = Limits { sweeps: 300, ..LIMITS };
 /// With no more open squares, lookahead is the quicker search.
 pub(crate) const CUBE_SQUARES: usize = 180;
 /// The work of a node apart from its sweeps, and more for each open square.
-const WORK_A_NODE: u64 = 2_000;
-const WORK_A_SQUARE: u64 = 15;
+const WORK_PER_NODE: u64 = 2_000;
+const WORK_PER_SQUARE: u64 = 15;
 
 /// A subtree that is still to do.
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Task {
         if let Outcome::Refuted = outcome {
             proof.record(Step::Refute { chosen: &[], tried: &[] });
         }
-        Ok((outcome, WORK_A_NODE + work))
+        Ok((outcome, WORK_PER_NODE + work))
     }
 
     fn first_node(&self, proof: &mut ProofBuffer) -> Result<Node, Refuted> {
@@ -133,7 +133,7 @@ impl Task {
         stop: &Stop,
     ) -> Result<(Outcome, u64)> {
         let chosen = node.queens.len();
-        let work = WORK_A_SQUARE * node.open_count() as u64;
+        let work = WORK_PER_SQUARE * node.open_count() as u64;
         let Ok(lengths) = self.propagate(&mut node) else { return Ok((Outcome::Refuted, work)) };
         if let Some(limit) = node.open_limit {
             return self

@@ -19,7 +19,7 @@ const MANY_SOLUTIONS: f64 = 1e8;
 const TIGHT_VARIANCE_PER_ROW: f32 = 0.45;
 /// With fewer open rows, lookahead is quicker however tight the board is.
 const TIGHT_ROWS: usize = 19;
-/// With more variance in all, dives mostly find a board. This decides how a board is cut into shares,
+/// With more variance in all, dives mostly find a board. This decides how a board is cut into shards,
 /// and so is frozen.
 pub(super) const MAX_TIGHT_VARIANCE: f32 = 16.0;
 /// A tight board whose estimated solutions have a larger logarithm nearly always has one.

@@ -15,7 +15,7 @@ use crate::sat::job::{First, Job, Tuning};
 use crate::sat::tree::Tree;
 use crate::sat::tree::cut;
 use crate::sat::tree::leaves::Goal;
-use crate::sat::tree::scope::{Scope, Share};
+use crate::sat::tree::scope::{Scope, ShardBranches};
 use crate::{Error, Problem, Result, Stop};
 
 /// How the turns of a listing ended.
@@ -140,8 +140,8 @@ impl<'a> SatEngine<'a> {
         Ok(race::listing(&Race::new(job, &searches, scope), searches, sink))
     }
 
-    /// One share of the board's tree. `None` for the only share, which is the whole tree.
-    pub(crate) fn share(&self, shard: Shard) -> Result<Option<Share>> {
+    /// One shard of the board's tree. `None` for the only shard, which is the whole tree.
+    pub(crate) fn share(&self, shard: Shard) -> Result<Option<ShardBranches>> {
         if shard == Shard::WHOLE {
             return Ok(None);
         }

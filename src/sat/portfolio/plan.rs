@@ -99,7 +99,7 @@ impl Plan {
         }
     }
 
-    /// The plan for what is in `scope`. `None` if the board is refuted at once. A share gets only
+    /// The plan for what is in `scope`. `None` if the board is refuted at once. A shard gets only
     /// complete searches, since a quick method would not keep to it.
     pub(crate) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
         match scope.share {

@@ -14,7 +14,7 @@ use crate::runtime::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use crate::runtime::{Context, Flow};
 use crate::sat::job::{First, Job};
 use crate::sat::tree::leaves::Batch;
-use crate::sat::tree::scope::{Save, Scope, Share, Strategy};
+use crate::sat::tree::scope::{Save, Scope, ShardBranches, Strategy};
 use crate::sat::tree::{Progress, Tree};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -169,11 +169,13 @@ impl<'a> Race<'a> {
 
 /// Where searches start in the middle of a tree, the cost of their first boards says more of the
 /// place than of the search. So the choice that was made at the top stands: the winner of an
-/// earlier run, or else the search along which the share was cut.
+/// earlier run, or else the search along which the shard was cut.
 fn favourite(scope: Scope) -> Option<Strategy> {
     let furthest = scope.earlier.iter().max_by_key(|checkpoint| checkpoint.boards);
     let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= PLENTY);
-    earlier_winner.map(|checkpoint| checkpoint.strategy).or(scope.share.map(Share::cut_along))
+    earlier_winner
+        .map(|checkpoint| checkpoint.strategy)
+        .or(scope.share.map(ShardBranches::cut_along))
 }
 
 /// Keeps what one search finds, apart from what its rivals find.
@@ -320,8 +322,11 @@ mod tests {
             assert_eq!(winner(Scope::default(), search), Some(order));
 
             let branch = Branch { path: vec![Decision::parse(decision).unwrap()], fraction: 1.0 };
-            let share =
-                Share { is_for_lookahead: false, branches: vec![branch], whole_checksum: 0 };
+            let share = ShardBranches {
+                is_for_lookahead: false,
+                branches: vec![branch],
+                whole_checksum: 0,
+            };
             let shared = Scope { share: Some(&share), ..Scope::default() };
             assert_eq!(winner(shared, 1 - search), Some(order));
 

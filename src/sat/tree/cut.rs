@@ -1,12 +1,12 @@
-//! Cuts a board's tree into shares, each a list of branches.
+//! Cuts a board's tree into shards, each a list of branches.
 //!
-//! A tight board is cut along the top of its own search under the bound, so that no share loses the
-//! bound. Every share makes the same cut for itself, since the search is the same on every machine.
+//! A tight board is cut along the top of its own search under the bound, so that no shard loses the
+//! bound. Every shard makes the same cut for itself, since the search is the same on every machine.
 //! Any other board has the bundles of the division `sat-lines-1`, as its count does.
 
 use super::Tree;
 use super::leaves::Goal;
-use super::scope::{Checkpoint, Share, Strategy};
+use super::scope::{Checkpoint, ShardBranches, Strategy};
 use crate::Result;
 use crate::encode::{cube::Cube, symmetry};
 use crate::problem::division::{Grain, Units};
@@ -22,8 +22,8 @@ use std::collections::VecDeque;
 
 /// Part of the division `sat-lines-1`, and so frozen.
 const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
-/// More branches even the shares out, but each share has to walk past all the others' too.
-const BRANCHES_A_SHARE: usize = 64;
+/// More branches even the shards out, but each shard has to walk past all the others' too.
+const BRANCHES_PER_SHARD: usize = 64;
 /// While a tree is cut, each of its branches holds some kilobytes.
 const MOST_BRANCHES: usize = 16_384;
 /// The work of a trial, from which that of a whole search is foreseen.
@@ -33,25 +33,25 @@ const TRIAL: u64 = 60 * MILLISECOND;
 const CLEARLY_SMALLER: f64 = 2.0;
 const NEAR_END: f64 = 1e5 * TRIAL as f64;
 /// The hunt for sets of diagonals gets this much work. If it finds any, it goes on for up to a part
-/// of what each share will spend on those.
+/// of what each shard will spend on those.
 const HUNT: u64 = 1_000 * MILLISECOND;
 const HUNTED_PART: f64 = 0.25;
 const LONGEST_HUNT: u64 = 20_000 * MILLISECOND;
 
-/// One share of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
+/// One shard of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
 pub(crate) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
     let cubes = symmetry::least_cubes(whole, job.symmetries);
     let work = cubes.iter().map(|cube| mean_field::work(&cube.open)).sum();
     Units::new(cubes, work, GRAIN, shard)
 }
 
-/// The share that has the same boards as those [`units`].
-pub(crate) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share> {
+/// The shard that has the same boards as those [`units`].
+pub(crate) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<ShardBranches> {
     let branch = |(cube, fraction): (Cube, f64)| Branch {
         path: Decision::queens(&cube.queens).collect(),
         fraction,
     };
-    let bundles = units(job, whole, shard).bundles_of_all_shares(&job.context.stop);
+    let bundles = units(job, whole, shard).bundles_of_all_shards(&job.context.stop);
     deal(bundles.map(|bundle| bundle.map(branch)), shard, true)
 }
 
@@ -60,14 +60,14 @@ pub(crate) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Share
 /// The work may lie in deciding the diagonals. Or it may lie below a few sets of diagonals, in
 /// placing the queens, and nothing near the top shows which branches hold those sets. So the cut
 /// first hunts for them, and then cuts both what it has found and what it has not looked at.
-pub(crate) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<Share> {
-    // Shares must agree whatever their users tune.
+pub(crate) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<ShardBranches> {
+    // Shards must agree whatever their users tune.
     let context = &job.context.with_own_monitor(&job.context.stop);
     let cutter = Cutter {
         job: Job::new(job.board, context),
         whole,
         shares: shard.shares,
-        wanted: (BRANCHES_A_SHARE * shard.shares as usize).min(MOST_BRANCHES),
+        wanted: (BRANCHES_PER_SHARD * shard.shares as usize).min(MOST_BRANCHES),
     };
     let order = cutter.quicker_order()?;
     let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
@@ -137,11 +137,11 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    /// Every share repeats the hunt, so it may take only a part of what a share has to do anyway.
+    /// Every shard repeats the hunt, so it may take only a part of what a shard has to do anyway.
     fn affordable_hunt(&self, order: Order, placing: &[Task]) -> Result<u64> {
         let alike = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
-        let a_share = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
-        Ok(((a_share * HUNTED_PART) as u64).min(LONGEST_HUNT))
+        let per_shard = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
+        Ok(((per_shard * HUNTED_PART) as u64).min(LONGEST_HUNT))
     }
 
     /// Follows the search level by level until enough branches are alive. Their estimated sizes
@@ -168,8 +168,8 @@ fn deal(
     branches: impl Iterator<Item = Result<Branch>>,
     shard: Shard,
     is_for_lookahead: bool,
-) -> Result<Share> {
-    let mut share = Share { is_for_lookahead, branches: vec![], whole_checksum: 0 };
+) -> Result<ShardBranches> {
+    let mut share = ShardBranches { is_for_lookahead, branches: vec![], whole_checksum: 0 };
     for (owner, branch) in (0..shard.shares).cycle().zip(branches) {
         let branch = branch?;
         share.whole_checksum += branch.checksum();

@@ -1,6 +1,6 @@
 //! Which part of a board's tree a run searches, and whom it tells how far it has come.
 //!
-//! A share of the work and the rest of a stopped search are the same thing: a list of [`Branch`]es.
+//! A shard of the work and the rest of a stopped search are the same thing: a list of [`Branch`]es.
 
 use crate::Result;
 use crate::sat::lp::search::Order;
@@ -25,16 +25,16 @@ pub(crate) struct Checkpoint {
 
 /// One machine's part of a tree that was cut into branches.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Share {
-    /// Whether the cut was made for lookahead, which reports classes, or for the bound. All shares
+pub(crate) struct ShardBranches {
+    /// Whether the cut was made for lookahead, which reports classes, or for the bound. All shards
     /// of a cut must report boards in the same way.
     pub(crate) is_for_lookahead: bool,
     pub(crate) branches: Vec<Branch>,
-    /// The sum of the [checksums](Branch::checksum) of every share's branches.
+    /// The sum of the [checksums](Branch::checksum) of every shard's branches.
     pub(crate) whole_checksum: u64,
 }
 
-impl Share {
+impl ShardBranches {
     /// The search whose tree was cut.
     pub(crate) fn cut_along(&self) -> Strategy {
         let mut decisions = self.branches.iter().flat_map(|branch| &branch.path);
@@ -54,7 +54,7 @@ pub(crate) type Save<'a> = dyn Fn(Checkpoint) -> Result<()> + 'a;
 /// By default, the whole tree from its start, and with no checkpoints.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scope<'a> {
-    pub(crate) share: Option<&'a Share>,
+    pub(crate) share: Option<&'a ShardBranches>,
     /// Where an earlier run's searches stopped.
     pub(crate) earlier: &'a [Checkpoint],
     /// How many runs came before, so that this one does not repeat their dives.

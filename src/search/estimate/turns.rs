@@ -23,7 +23,7 @@ const MOST_COUNTING: u64 = 15_000 * MILLISECOND;
 /// With more solutions expected, the count uses its turns only where dives are weak.
 const COUNTABLE_SOLUTIONS: f64 = 1e8;
 /// The least work that a count takes for each solution.
-const WORK_A_SOLUTION: f64 = 30.0;
+const WORK_PER_SOLUTION: f64 = 30.0;
 
 /// How the dives are doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl Counting<'_> {
             }
         }
         self.offered = self.offered.saturating_add(work);
-        let within_reach = COUNTABLE_SOLUTIONS.min(self.offered as f64 / WORK_A_SOLUTION);
+        let within_reach = COUNTABLE_SOLUTIONS.min(self.offered as f64 / WORK_PER_SOLUTION);
         if dives == Outlook::Promising && self.expected >= within_reach {
             return Ok(Turn::Worked(work));
         }

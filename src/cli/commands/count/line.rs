@@ -5,7 +5,7 @@ use crate::cli::exit::Result;
 use crate::cli::output::json_line;
 use crate::cli::session::TimedStats;
 
-/// A share is never a bare number and has no `count` key, so no script takes it for the whole.
+/// A shard is never a bare number and has no `count` key, so no script takes it for the whole.
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 pub enum Counted {

@@ -36,7 +36,7 @@ pub struct Args {
     /// Count classes under the problem's symmetries
     #[arg(long, conflicts_with_all = ["estimate", "by_square"])]
     unique: bool,
-    /// Print a JSON object, or one a line for several problems
+    /// Print a JSON object, or one per line for several problems
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Give the count with a 95% interval, for boards too large to count
@@ -54,7 +54,7 @@ pub struct Args {
     /// For each square, count the solutions that use it; with --estimate, give their fraction
     #[arg(long)]
     by_square: bool,
-    /// Count only share I of K, with I from 0; `merge` sums the shares' journals
+    /// Count only shard I of K, with I from 0; `merge` sums the shards' journals
     #[arg(long, value_name = "I/K", allow_hyphen_values = true, conflicts_with_all = ["estimate", "by_square"])]
     shard: Option<String>,
     /// Record progress in FILE; the same command again resumes from it
@@ -81,7 +81,7 @@ fn parse_error(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn search(&self, session: &Session) -> Result<Search> {
-        // The statistics are the sat engine's, and so are shares, which must fit those of any other
+        // The statistics are the sat engine's, and so are shards, which must fit those of any other
         // machine and release. But a journal that exists keeps its own engine.
         let means_sat = self.run.stats || self.shard.is_some();
         let is_resumed = self.journal.as_ref().is_some_and(|journal| journal.exists());
@@ -117,7 +117,7 @@ impl Args {
 
 /// Points to `--estimate` if a count will be slow, and says whether it did.
 fn tip_to_estimate(args: &Args, search: &Search, problem: &Problem) -> bool {
-    // Whoever keeps a journal or makes shares expects a long count.
+    // Whoever keeps a journal or makes shards expects a long count.
     let is_due = !args.estimate
         && args.journal.is_none()
         && args.shard.is_none()

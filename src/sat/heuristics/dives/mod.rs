@@ -25,7 +25,7 @@ const MOST_SWEEPS: usize = 200;
 /// Those sweeps visit no more squares than this, since a huge board has room for error.
 const SETTLING_VISITS: usize = 8_000_000;
 /// The work of a sweep, for each open square.
-const WORK_A_VISIT: u64 = 10;
+const WORK_PER_VISIT: u64 = 10;
 /// The work of a dive that ends at once.
 const LEAST_WORK: u64 = 3_000;
 
@@ -132,7 +132,7 @@ impl<'a> Diver<'a> {
             queens.tidy();
             for _ in 0..style.sweeps {
                 queens.sweep();
-                dive.work += WORK_A_VISIT * queens.squares() as u64;
+                dive.work += WORK_PER_VISIT * queens.squares() as u64;
             }
         }
         Ok(Some(queens.cube()))

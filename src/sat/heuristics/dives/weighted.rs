@@ -9,7 +9,7 @@ use crate::sat::job::Job;
 use crate::{Result, Stop};
 use fastrand::Rng;
 
-/// No greed, so that weights are as even as can be. The rest gave most effective dives a second.
+/// No greed, so that weights are as even as can be. The rest gave most effective dives per second.
 const STYLE: Style = Style {
     cube_squares: CUBE_SQUARES[0],
     cube_work: u64::MAX,

@@ -107,13 +107,10 @@ fn an_estimate_never_looks_like_a_count() {
             && estimate["ln_low"].as_f64() < estimate["ln_high"].as_f64()
     );
     assert_eq!(ok("count 10 --estimate"), "exactly 724\n");
-    let stopped = run("count 20 --estimate --error 0.00001 --dive --timeout 1.5");
-    assert!(
-        stopped.status == 3
-            && stopped.err.starts_with("seed: ")
-            && !stopped.out.starts_with(char::is_numeric),
-        "{stopped:?}"
-    );
+    // A few milliseconds of dives give an interval, and no time gives this one.
+    let stopped = run("count 10 --estimate --error 0.00001 --dive --timeout 1.5");
+    assert!(stopped.status == 3 && stopped.err.starts_with("seed: "), "{stopped:?}");
+    assert!(stopped.out.starts_with("about ") && stopped.out.contains("(95%: "), "{stopped:?}");
 }
 
 #[test]
@@ -168,12 +165,6 @@ fn several_problems_get_an_estimate_each() {
 }
 
 #[test]
-fn a_small_error_is_written_as_it_was_given() {
-    let ran = run("count 14 --estimate --dive --error 1e-6 --seed 1 --timeout 1.5");
-    assert!(ran.status == 3 && ran.err.contains("within 0.0001%"), "{ran:?}");
-}
-
-#[test]
 fn a_slow_count_gets_the_tip_to_estimate_once_and_only_where_it_applies() {
     for (arguments, tips) in [
         ("18", 0),
@@ -200,9 +191,20 @@ fn a_plot_of_counts_is_logarithmic_and_has_no_panel_of_sizes() {
     let plot = roxmltree::Document::parse(&svg).unwrap();
     let first_panel = plot.descendants().find(|node| node.has_tag_name("g")).unwrap();
     assert_eq!(first_panel.first_element_child().unwrap().text(), Some("count (log scale)"));
-    let bars = first_panel.children().filter_map(|node| node.attribute("width")).collect_vec();
-    // 2, 10 and 14,200 solutions, on a scale from 1.
-    assert_eq!([bars[0], bars[1], bars[8]], ["13.0", "43.3", "180.0"]);
+    let bar = |size: &str| {
+        let is_name = |node: &roxmltree::Node| node.attribute("text-anchor").is_some();
+        let name = first_panel.children().filter(is_name).find(|node| node.text() == Some(size));
+        name.unwrap()
+            .next_sibling_element()
+            .unwrap()
+            .attribute("width")
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    for (size, solutions) in [("4", 2.0_f64), ("5", 10.0), ("8", 92.0)] {
+        assert!((bar(size) / bar("12") - solutions.log(14_200.0)).abs() < 0.001, "{size}");
+    }
     assert!(!svg.contains(">n</text>"));
 }
 

@@ -67,9 +67,9 @@ fn check_reads_junk_in_little_memory() {
         // 20 MB, under a cap on the heap at which a hundred times that would abort.
         let script = format!(
             "printf '{piece}%.0s' $(seq 10000) > block; for _ in $(seq 2000); do cat block; done | head -c 20000000 > junk
-            ulimit -d 1000000; nqueens check 4 junk -j1"
+            ulimit -d 1000000; nqueens check 4 junk"
         );
         let ran = shell(folder.path(), &script);
-        assert!(matches!(ran.status, 1..=3), "{piece}: {ran:?}");
+        assert!(ran.status == 2 && ran.err.starts_with("nqueens: junk: line "), "{piece}: {ran:?}");
     }
 }

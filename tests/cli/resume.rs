@@ -3,7 +3,7 @@
 use crate::journal::{FIXTURES, assert_fails, nqueens, start, text, wait_until};
 use crate::{ok, run, shell};
 use itertools::Itertools;
-use std::{fs, time::Duration};
+use std::fs;
 use tempfile::{TempDir, tempdir};
 
 /// Tight, with 54 solutions.
@@ -81,21 +81,16 @@ fn only_a_tight_count_has_the_new_division() {
     }
 }
 
-/// Kills `command` at random moments, each time after it has added a record, and then lets it end.
+/// Runs `command` to its end, and again from its journal as a kill at a random byte would leave it.
 fn after_kills(folder: &TempDir, command: &str, rng: &mut fastrand::Rng) -> crate::Ran {
-    let has_ended = || text(folder, "j").contains("\nend ");
-    let mut kills = 0;
-    while kills < 5 && !has_ended() {
-        let records = || text(folder, "j").matches("\nleft ").count();
-        let before = records();
-        let _killed = start(folder, &format!("{command} --journal j -j{}", rng.u8(1..4)));
-        wait_until("there is a new record", || records() > before || has_ended());
-        std::thread::sleep(Duration::from_millis(rng.u64(..60)));
-        kills += 1;
+    let command = format!("{command} --journal j");
+    let mut ran = nqueens(folder, &command);
+    for _ in 0..3 {
+        let journal = text(folder, "j");
+        let (header, end) = (journal.match_indices('\n').nth(2).unwrap().0, journal.len() - 2);
+        fs::write(folder.path().join("j"), &journal[..rng.usize(header.min(end)..=end)]).unwrap();
+        ran = nqueens(folder, &format!("{command} -j{}", rng.u8(1..4)));
     }
-    assert!(kills > 1, "{command} is too quick to be killed");
-    let ran = nqueens(folder, &format!("{command} --journal j"));
-    fs::remove_file(folder.path().join("j")).unwrap();
     ran
 }
 

@@ -100,13 +100,20 @@ fn bad_sizes_get_one_line_and_status_2() {
 }
 
 #[test]
-fn a_stopped_run_prints_no_count_and_whole_boards() {
+fn a_stopped_count_prints_nothing() {
     for engine in ["", "--plain", "--engine backtrack"] {
         let ran = run(&format!("count 24 --timeout 0.1 {engine}"));
         assert_eq!((ran.status, ran.out.as_str()), (3, ""));
     }
-    let ran = run("solve 18 --timeout 0.3 --format columns");
-    assert!(ran.status == 3 && ran.out.lines().all(|line| line.split(' ').count() == 18));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_stopped_listing_ends_on_a_whole_board() {
+    let script = "nqueens solve 18 --format columns > f & until [ -s f ]; do sleep 0.01; done
+        kill $!; wait $!; echo $?; nqueens check 18 f --partial --as columns && tail -c 1 f";
+    let ran = shell(tempfile::tempdir().unwrap().path(), script);
+    assert!(ran.out == "130\n\n" && ran.err.contains("right: "), "{ran:?}");
 }
 
 #[test]

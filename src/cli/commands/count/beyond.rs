@@ -71,7 +71,7 @@ pub(super) fn by_square(
 /// Says so if the run was stopped early, and gives the exit status.
 fn note_shortfall(args: &Args, estimate: &Estimate) -> u8 {
     let Some(stopped) = &estimate.stopped else { return 0 };
-    note(args.shortfall());
+    note(super::shortfall(args.error()));
     status_of(stopped)
 }
 

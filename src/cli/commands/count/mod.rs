@@ -106,13 +106,13 @@ impl Args {
     fn error(&self) -> f64 {
         self.error.unwrap_or(USUAL_ERROR)
     }
+}
 
-    /// What to say of an estimate that was stopped early.
-    fn shortfall(&self) -> String {
-        // Fewer digits hide the rounding in the product.
-        let per_cent = (100.0 * self.error()) as f32;
-        format!("the run ended before the interval was within {per_cent}%")
-    }
+/// What to say of an estimate that was stopped before it was within `error`.
+fn shortfall(error: f64) -> String {
+    // Fewer digits hide the rounding in the product.
+    let per_cent = (100.0 * error) as f32;
+    format!("the run ended before the interval was within {per_cent}%")
 }
 
 /// Points to `--estimate` if a count will be slow, and says whether it did.
@@ -169,4 +169,12 @@ fn count(args: &Args, search: &Search, problem: &Problem) -> Result<Counted> {
         None => search.count(problem)?,
     };
     Ok(Counted::Whole { count })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_small_error_is_written_as_it_was_given() {
+        assert!(super::shortfall(1e-6).ends_with("within 0.0001%"));
+    }
 }

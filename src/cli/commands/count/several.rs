@@ -134,7 +134,7 @@ impl<'a> Row<'a> {
         };
         let fault = match &solved.answer {
             CountOrEstimate::Estimate(Estimate { stopped: Some(stopped), .. }) => {
-                Some(Exit::new(status_of(stopped), args.shortfall()))
+                Some(Exit::new(status_of(stopped), super::shortfall(args.error())))
             }
             _ => None,
         };

@@ -52,10 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut comparison = Comparison::default();
-    comparison.implied = args.implied;
-    comparison.lean = args.lean;
-    comparison.all = args.all;
+    let comparison = Comparison { implied: args.implied, lean: args.lean, all: args.all };
     match args.problems.several()? {
         None if args.solver.is_empty() => encodings(&args, comparison),
         None => contest(&args, comparison, args.problems.only_as_list()),

@@ -2,11 +2,11 @@
 
 pub(crate) mod crowding;
 
-use super::explain::crowding::Crowding;
 use crate::problem::constraint::{Constraint, assemble, constraints, shrink};
 use crate::render::Figure;
 use crate::runtime::counted;
 use crate::{Breach, Error, Notation, Problem, Result, Search, Square};
+use crowding::Crowding;
 use serde_json::json;
 use std::time::{Duration, Instant};
 

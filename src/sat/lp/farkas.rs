@@ -120,7 +120,7 @@ mod tests {
     fn the_exact_check_refuses_duals_that_prove_nothing() {
         let problem = Problem::builder(4).queen(Square::new(0, 1)).build().unwrap();
         let board = Board::new(&problem);
-        // A row that has its queen, a diagonal, and a row whose squares nothing excess for.
+        // A row that has its queen, a diagonal, and a row whose squares nothing pays for.
         for (kind, number) in [(Line::Row, 0), (Line::Sum, 0), (Line::Row, 1)] {
             let lines = vec![LineDual { kind, number, dual: -1 }];
             let duals = Duals { lines, ..Duals::default() };

@@ -14,8 +14,6 @@ use super::lookahead::split;
 use super::lp::search::{self, Order, Outcome};
 use super::path::{Branch, Decision};
 use super::recorder::ProofBuffer;
-use super::tree::leaves::{Batch, Goal, LeafSolver};
-use super::tree::scope::{Checkpoint, Strategy};
 use crate::decode::Decoder;
 use crate::encode::{cube::Cube, symmetry};
 use crate::problem::mean_field;
@@ -23,6 +21,8 @@ use crate::runtime::pool::{self, Outbox};
 use crate::runtime::schedule::Turn;
 use crate::runtime::{Flow, Stats};
 use crate::{Error, Result, Stop};
+use leaves::{Batch, Goal, LeafSolver};
+use scope::{Checkpoint, Strategy};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 

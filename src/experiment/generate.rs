@@ -8,9 +8,9 @@ use crate::{Context, Error, Problem, Result, Search};
 
 /// A draw that runs out of room starts afresh, until about this many squares have been tried.
 const TRIED_SQUARES: usize = 20_000_000;
-const MOST_TRIES: usize = 20_000;
+const MAX_TRIES: usize = 20_000;
 /// Each try at a puzzle takes a search.
-const MOST_PUZZLE_TRIES: usize = 200;
+const MAX_PUZZLE_TRIES: usize = 200;
 
 /// Random problems of one family and size. A seed gives the same ones in every release.
 ///
@@ -68,7 +68,7 @@ impl Generator {
         let context = context.as_ref();
         self.admit(constraints)?;
         let mut stream = Stream::new(self.seed, index);
-        let most_tries = if self.one_solution { MOST_PUZZLE_TRIES } else { MOST_TRIES };
+        let most_tries = if self.one_solution { MAX_PUZZLE_TRIES } else { MAX_TRIES };
         let tries = (TRIED_SQUARES / (self.size as usize).pow(2).max(1)).clamp(3, most_tries);
         for _ in 0..tries {
             context.stop.check()?;

@@ -5,9 +5,9 @@ use crate::runtime::{counted, limits, quoted};
 use crate::{Error, Problem, ProblemBuilder, Result, Square};
 use itertools::Itertools;
 
-const MOST_ROWS: usize = limits::GRID_SIZE as usize;
+const MAX_ROWS: usize = limits::GRID_SIZE as usize;
 /// Room for the widest row with every cell quoted and padded.
-const LINE_BYTES: usize = 16 * MOST_ROWS;
+const LINE_BYTES: usize = 16 * MAX_ROWS;
 
 enum Line {
     Row(Vec<Mark>),
@@ -85,8 +85,8 @@ fn problem_of(mut rows: Vec<Row>) -> Result<(usize, ProblemBuilder)> {
 
 fn check_is_square(rows: &[Row]) -> Result<()> {
     let height = rows.len();
-    if height > MOST_ROWS {
-        return Err(too_large(rows[MOST_ROWS].line));
+    if height > MAX_ROWS {
+        return Err(too_large(rows[MAX_ROWS].line));
     }
     // The commonest width is taken as the one that was meant.
     let widths = rows.iter().counts_by(|row| row.cells.len()).into_iter();
@@ -115,7 +115,7 @@ fn rows(text: &str, last_banner: usize) -> Result<Vec<Row>> {
     // The line of a title that gives the size, and that size.
     let mut stated = None;
     for (line, content) in (1..).zip(text.lines()) {
-        if rows.len() > MOST_ROWS || content.len() > LINE_BYTES {
+        if rows.len() > MAX_ROWS || content.len() > LINE_BYTES {
             return Err(too_large(line));
         }
         if rule == Some(line) || (line <= last_banner && is_stars(content)) {
@@ -168,7 +168,7 @@ fn markdown_rule(text: &str) -> Option<usize> {
 
 fn too_large(line: usize) -> Error {
     Error::limit(format!(
-        "line {line}: a grid has at most {MOST_ROWS} rows and columns: list the squares in JSON"
+        "line {line}: a grid has at most {MAX_ROWS} rows and columns: list the squares in JSON"
     ))
 }
 

@@ -13,7 +13,7 @@ const SCALE: [[f64; 3]; 4] =
 const SHADES: usize = 64;
 const UNUSED: &str = "C9D3DD";
 // Lengths in pixels.
-const LARGEST_SQUARE: u32 = 56;
+const MAX_SQUARE_SIDE: u32 = 56;
 const BOARD: u32 = 800;
 const MARGIN: u32 = 48;
 const LEGEND: u32 = 150;
@@ -98,7 +98,7 @@ struct Picture<'a> {
 impl Picture<'_> {
     fn new(figures: Figures) -> Picture {
         let map = figures.map;
-        let side = (BOARD / map.size().max(1)).clamp(2, LARGEST_SQUARE);
+        let side = (BOARD / map.size().max(1)).clamp(2, MAX_SQUARE_SIDE);
         let used = map.squares().filter(|&square| map.share(square) > 0.0).collect_vec();
         // Given queens are in every solution, and would leave the rest of the scale unused.
         let varying = used.iter().map(|&square| map.share(square)).filter(|&it| it < 1.0 - 1e-9);

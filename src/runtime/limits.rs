@@ -19,7 +19,7 @@ pub const CLAUSES: u128 = 100_000_000;
 /// Memory for boards that wait to be sorted or compared.
 pub const SORT_BYTES: usize = 512 << 20;
 /// Open squares of a problem whose lexicographically first boards are wanted.
-pub const LEAST_SQUARES: usize = 40_000;
+pub const MAX_LEX_LEAST_SQUARES: usize = 40_000;
 /// Expected boards in a certificate.
 pub const CERTIFIED_BOARDS: f64 = 5e6;
 /// A problem file, a board list, a journal, or one line of a reply.

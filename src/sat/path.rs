@@ -8,7 +8,7 @@ use itertools::Itertools;
 use std::fmt;
 
 /// At so many diagonals may a path have limits.
-pub(crate) const MOST_CUTS: usize = 12;
+pub(crate) const MAX_CUTS: usize = 12;
 
 /// What a child adds to its parent. Every solution of a node is in exactly one child.
 ///
@@ -124,7 +124,7 @@ impl Decision {
                 let is_new = !cuts.contains(&limit.last);
                 cuts.push(limit.last);
                 open = Some(limit);
-                has_colours && is_new && cuts.len() <= MOST_CUTS
+                has_colours && is_new && cuts.len() <= MAX_CUTS
             }
             (Decision::OddQueens(_), None) => !std::mem::replace(&mut has_colours, true),
             _ => true,

@@ -21,14 +21,14 @@ const FIRST_TRY: u64 = 4 * MILLISECOND;
 /// The work of a rough forecast. A long count gets a better one, for a part of its own work.
 const ROUGH_FORECAST: f64 = 4.0 * MILLISECOND as f64;
 const FORECAST_PART: f64 = 0.01;
-const LONGEST_FORECAST: f64 = 300.0 * MILLISECOND as f64;
+const MAX_FORECAST_WORK: f64 = 300.0 * MILLISECOND as f64;
 /// The `sat` engine needs at least this for each model.
 const WORK_PER_MODEL: f64 = 8_000.0;
 /// Its trial is this part of the native counter's work, and has so many turns.
 const TRIAL_PART: f64 = 0.2;
 const TRIAL_TURNS: f64 = 4.0;
 /// A trial whose work will be thrown away is no longer than this.
-const LONGEST_DRY_RUN: f64 = 1_000.0 * MILLISECOND as f64;
+const MAX_DRY_RUN_WORK: f64 = 1_000.0 * MILLISECOND as f64;
 /// An engine that has taken so many times the native counter's foreseen work was misjudged.
 const OVERRUN: f64 = 3.0;
 
@@ -79,11 +79,11 @@ impl Search {
         let mut trial =
             Trial::new(&unseen, sat.counting(&Board::new(problem).countable()?, Scope::default())?);
         let Winner::Native(native) =
-            trial.against_the_natives(&position, may_join, LONGEST_DRY_RUN)?
+            trial.against_the_natives(&position, may_join, MAX_DRY_RUN_WORK)?
         else {
             return Ok(Engine::Sat);
         };
-        let was_cut_short = trial.spent >= LONGEST_DRY_RUN;
+        let was_cut_short = trial.spent >= MAX_DRY_RUN_WORK;
         let may_win = was_cut_short
             && (trial.work_left() < native.work
                 || Difficulty::is_tight(problem, &self.context.stop)?);
@@ -190,7 +190,7 @@ impl<'a> Trial<'a> {
             if let Some(count) = self.race(&native, most)? {
                 return Ok(Winner::Sat(count));
             }
-            let worthwhile = (FORECAST_PART * native.work).min(LONGEST_FORECAST);
+            let worthwhile = (FORECAST_PART * native.work).min(MAX_FORECAST_WORK);
             if worthwhile < 2.0 * effort {
                 return Ok(Winner::Native(native));
             }

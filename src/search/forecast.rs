@@ -23,7 +23,7 @@ const DIVES_MARGIN: f64 = 4.0;
 /// So many boards are more than a unique solution and its images.
 const PLENTY: u32 = 20;
 /// Up to this many open rows, the least board takes about a second to find.
-const LEAST_ROWS: usize = 40;
+const MAX_LEX_LEAST_ROWS: usize = 40;
 /// With no more open squares per row, lookahead finds the least board of a larger problem too.
 const SPARSE_SQUARES_PER_ROW: usize = 14;
 
@@ -113,9 +113,9 @@ impl Search {
 impl Problem {
     /// Whether a sorted search with a limit is likely to find its boards soon.
     pub(crate) fn least_boards_are_in_reach(&self) -> bool {
-        let cube = Board::new(self).cube_within(LEAST_ROWS * LEAST_ROWS);
+        let cube = Board::new(self).cube_within(MAX_LEX_LEAST_ROWS * MAX_LEX_LEAST_ROWS);
         cube.is_some_and(|cube| {
-            cube.rows <= LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_PER_ROW * cube.rows
+            cube.rows <= MAX_LEX_LEAST_ROWS || cube.open.len() <= SPARSE_SQUARES_PER_ROW * cube.rows
         })
     }
 }

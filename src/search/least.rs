@@ -38,7 +38,7 @@ pub(crate) struct Effort<'a> {
 /// The open squares of a problem whose least board is wanted.
 pub(crate) fn open_squares(board: &Board) -> Result<Cube> {
     let job = "finding the lexicographically first boards";
-    board.cube(limits::LEAST_SQUARES, job, Remedy::Unsorted)
+    board.cube(limits::MAX_LEX_LEAST_SQUARES, job, Remedy::Unsorted)
 }
 
 /// The rows that have no given queen, from the top.

@@ -17,7 +17,7 @@ use std::collections::BinaryHeap;
 /// With no more solutions expected, all are listed: the empty board of 14 takes under a second.
 const LISTED_SOLUTIONS: f64 = 8e5;
 /// A listing is given up at this many boards of 14 rows, and sooner for larger ones.
-const MOST_LISTED: u64 = 3_000_000;
+const MAX_LISTED: u64 = 3_000_000;
 /// But it always goes on to this many boards for each that is wanted.
 const LISTED_PER_WANTED_BOARD: u64 = 20;
 /// Where many boards were expected and dives failed, boards are slow to list, so fewer are tried.
@@ -61,7 +61,7 @@ impl Search {
             return Err(too_many());
         }
         if are_few || wanted == 0 || self.sat_engine(problem).is_refuted(&cube)? {
-            let most = MOST_LISTED * 14 / u64::from(problem.size().max(14));
+            let most = MAX_LISTED * 14 / u64::from(problem.size().max(14));
             if let Some(boards) = self.draw_from_all(problem, wanted, most)? {
                 return Ok(Sample { solutions: self.judged(problem, boards)?, is_uniform: true });
             }

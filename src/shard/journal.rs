@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 /// The pause between records is a thirtieth of the time that the run has lasted, which keeps the
 /// file small, but stays within these bounds. The file is synced once in the longest pause.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+const MIN_PAUSE: Duration = Duration::from_millis(50);
+const MAX_PAUSE: Duration = Duration::from_secs(2);
 
 pub(super) struct Journal {
     file: File,
@@ -121,7 +121,7 @@ impl Journal {
 
     /// Whether it is time for another record.
     pub(super) fn is_due(&self) -> bool {
-        self.written.elapsed() >= (self.opened.elapsed() / 30).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+        self.written.elapsed() >= (self.opened.elapsed() / 30).clamp(MIN_PAUSE, MAX_PAUSE)
     }
 
     pub(super) fn record(&mut self, done: Prefix) -> Result<()> {
@@ -140,7 +140,7 @@ impl Journal {
         let line = self.state.add(&self.header, record)?;
         self.write(|file| file.write_all(line.as_bytes()))?;
         self.written = Instant::now();
-        if self.answer().is_some() || self.synced.elapsed() >= LONGEST_PAUSE {
+        if self.answer().is_some() || self.synced.elapsed() >= MAX_PAUSE {
             self.synced = self.written;
             self.write(|file| file.sync_data())?;
         }

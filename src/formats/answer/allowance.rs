@@ -9,7 +9,7 @@ use std::cell::Cell;
 const BYTES_PER_BYTE: usize = 5;
 /// So much is allowed to any answer, and so much more for each square, since even one board has to
 /// be held in several forms.
-const LEAST_BYTES: usize = 48 << 20;
+const MIN_BYTES: usize = 48 << 20;
 const BYTES_PER_SQUARE: usize = 100;
 /// A short answer is read whole even after the time limit, so that a bad board is still found.
 const BYTES_BETWEEN_STOPS: usize = 4 << 20;
@@ -25,7 +25,7 @@ impl Allowance {
     /// For a text of `length` bytes about a board of `size` rows.
     pub(crate) fn new(length: usize, size: usize, stop: &Stop) -> Allowance {
         let for_one_board = size.saturating_pow(2).saturating_mul(BYTES_PER_SQUARE);
-        let left = (LEAST_BYTES + length * BYTES_PER_BYTE).saturating_add(for_one_board);
+        let left = (MIN_BYTES + length * BYTES_PER_BYTE).saturating_add(for_one_board);
         Allowance { left: left.into(), since_stop: 0.into(), stop: stop.clone() }
     }
 

@@ -120,9 +120,9 @@ impl Entry {
     pub(super) fn keep(self, boards: &mut Vec<Entry>, allowance: &Allowance) -> super::Result<()> {
         /// A longer list is given all the room that it may need, since growing would hold it twice.
         const MANY: usize = 1 << 16;
-        const MOST_RESERVED: usize = 1 << 24;
+        const MAX_RESERVED: usize = 1 << 24;
         if boards.len() == MANY {
-            boards.reserve_exact(allowance.room_for::<Entry>().min(MOST_RESERVED));
+            boards.reserve_exact(allowance.room_for::<Entry>().min(MAX_RESERVED));
         }
         allowance.spend(self.line, size_of::<Entry>() + self.queens.heap_bytes())?;
         boards.push(self);

@@ -82,8 +82,8 @@ struct Meaning {
 
 /// The most bytes in one label, and in all the templates together. Matching a template is slow, and
 /// more would be junk.
-const LONGEST_LABEL: usize = 10_000;
-const MOST_TEMPLATE_BYTES: usize = 1 << 20;
+const MAX_LABEL_BYTES: usize = 10_000;
+const MAX_TEMPLATE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Labels {
@@ -93,8 +93,8 @@ pub(super) struct Labels {
 
 impl Labels {
     pub(super) fn read(&mut self, line: usize, tokens: &[Token], size: usize) -> Result<Label> {
-        let text = spell(&tokens[..tokens.len().min(LONGEST_LABEL)]);
-        if text.len() > LONGEST_LABEL || self.template_bytes > MOST_TEMPLATE_BYTES {
+        let text = spell(&tokens[..tokens.len().min(MAX_LABEL_BYTES)]);
+        if text.len() > MAX_LABEL_BYTES || self.template_bytes > MAX_TEMPLATE_BYTES {
             return Err(Refusal::line(line, "there are far too many words here for titles"));
         }
         let refuse = |what: &str, cause| Refusal::part(line, what, cause);

@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// A block of so many items is surely no one board, so its first boards are made without waiting.
 const LONG_BLOCK: usize = 4096;
 /// An answer may have so many labels, and a few more for each board. Junk would take long to read.
-const MOST_LABELS: usize = 500_000;
+const MAX_LABELS: usize = 500_000;
 const LABELS_PER_BOARD: usize = 4;
 /// A message has no room for more.
 const QUOTED_TOKENS: usize = 100;
@@ -261,7 +261,7 @@ impl Parser<'_> {
         }
         self.end_block(false)?;
         self.label_count += 1;
-        if self.label_count > MOST_LABELS + LABELS_PER_BOARD * self.listing.boards.len() {
+        if self.label_count > MAX_LABELS + LABELS_PER_BOARD * self.listing.boards.len() {
             return Err(Refusal::line(line, "there are far too many lines without a board"));
         }
         let Label { figures, template, is_caption } = self.labels.read(line, tokens, self.size)?;

@@ -12,9 +12,9 @@ use regex_lite::{Regex, escape};
 use std::sync::LazyLock;
 
 /// Each kind of line costs another reading, and patterns for more are too long to paste.
-const MOST_KINDS: usize = 8;
+const MAX_KINDS: usize = 8;
 /// All those readings together are of at most so many bytes, which take a few seconds.
-const MOST_BYTES_READ: usize = 24 << 20;
+const MAX_BYTES_READ: usize = 24 << 20;
 /// A pattern quotes at most so many characters of a line's opening, and of a sentence.
 const OPENING: usize = 24;
 const SENTENCE: usize = 80;
@@ -32,7 +32,7 @@ fn valid(pattern: &str) -> Regex {
 
 /// The advice with which there is an answer to judge. Empty if none is found.
 pub(crate) fn propose(judge: &Judge, written: &str, line: usize, fault: LineFault) -> Vec<Advice> {
-    if written.len() > MOST_BYTES_READ {
+    if written.len() > MAX_BYTES_READ {
         return vec![];
     } else if is_only_numbers(judge, written) {
         return vec![Advice { remedy: Remedy::OnlyNumbers, value: Some("numbers".into()) }];
@@ -99,7 +99,7 @@ fn settling_patterns(
 ) -> Option<Vec<(Meaning, String)>> {
     let mut patterns = judge.patterns.clone();
     let mut proposed = Vec::new();
-    let most_kinds = MOST_KINDS.min(MOST_BYTES_READ / written.len().max(1));
+    let most_kinds = MAX_KINDS.min(MAX_BYTES_READ / written.len().max(1));
     while proposed.len() < most_kinds && judge.context.stop.check().is_ok() {
         let (meaning, pattern) = pattern_for(judge, written, &patterns, line, &fault)?;
         // An answer has one total, and one way to say that it has no solution.

@@ -18,7 +18,7 @@ use std::io::{Cursor, Read};
 use std::{borrow::Cow, hint::select_unpredictable};
 
 /// On smaller boards, a line has other readings.
-const LEAST_SIZE: u32 = 4;
+const MIN_SIZE: u32 = 4;
 const READ_BYTES: usize = 1 << 16;
 const BOARDS_BETWEEN_POLLS: usize = 1 << 12;
 
@@ -107,7 +107,7 @@ fn format_of(judge: &Judge, start: &[u8]) -> Option<Format> {
     };
     let has_numbers = matches!(format, Format::Columns | Format::Jsonl);
     let is_plain = judge.patterns.is_empty()
-        && judge.problem().size() >= LEAST_SIZE
+        && judge.problem().size() >= MIN_SIZE
         && (judge.form.is_none() || judge.form == form)
         && (judge.origin == 0 || !has_numbers);
     is_plain.then_some(format)

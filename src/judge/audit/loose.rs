@@ -22,7 +22,7 @@ use rustc_hash::FxHashSet;
 /// been solved over, since each answer is a whole search.
 const CLAUSES_FOR_DETAIL: usize = 500_000;
 /// The most pairs that are listed in one direction, which keeps their memory small.
-const MOST_SUSPECTS: usize = 1_000_000;
+const MAX_SUSPECTS: usize = 1_000_000;
 
 /// A breach that propagation does not rule out, and the literals that say so.
 struct Suspect {
@@ -121,7 +121,7 @@ impl Audit<'_> {
                     }
                 }
             }
-            if suspects.len() > MOST_SUSPECTS {
+            if suspects.len() > MAX_SUSPECTS {
                 return Err(Error::limit(format!(
                     "the formula leaves too many pairs on the {direction} open to list them: audit a smaller board"
                 )));

@@ -24,10 +24,10 @@ use lines::Lines;
 use rustc_hash::FxHashMap;
 use table::Table;
 
-/// A count has about 2 to the power of this many units, until a unit holds `2^MOST_UNIT_BITS`
+/// A count has about 2 to the power of this many units, until a unit holds `2^MAX_UNIT_BITS`
 /// subsets.
 const UNITS_BITS: u32 = 14;
-const MOST_UNIT_BITS: u32 = 6;
+const MAX_UNIT_BITS: u32 = 6;
 /// Multiplying by an odd number permutes the subsets of rows, which spreads the costly ones evenly
 /// over the shares. This one is 2^32 divided by the golden ratio.
 const SCATTER: u32 = 0x9e37_79b9;
@@ -74,7 +74,7 @@ pub(crate) fn count_units(
     }
     let lines = &Lines::new(position);
     let bits = position.rows_left() as u32;
-    let unit_bits = bits.saturating_sub(UNITS_BITS).min(MOST_UNIT_BITS);
+    let unit_bits = bits.saturating_sub(UNITS_BITS).min(MAX_UNIT_BITS);
     let units = 1_u64 << (bits - unit_bits);
     let shard = assignment.shard;
     let fraction = f64::from(shard.shares) / units as f64;

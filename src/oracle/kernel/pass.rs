@@ -8,7 +8,7 @@ pub(super) const BATCH: usize = 512;
 /// Rows that a pass looks ahead while too many are left to look at them all.
 const AHEAD: usize = 3;
 /// Enough bits for the turn of any row.
-const MOST_PLANES: usize = u32::BITS.ilog2() as usize;
+const MAX_PLANES: usize = u32::BITS.ilog2() as usize;
 const WIDEST: usize = 16;
 /// A buffer holds less than a batch before a pass adds to it, and stores are whole vectors.
 const CAPACITY: usize = 2 * BATCH + WIDEST;
@@ -40,10 +40,10 @@ impl Buffer {
     }
 
     /// The queens of a board that has reached the last of `rows`, by turn, each as its column's bit.
-    pub(super) fn queens(&self, board: usize, rows: usize) -> [u32; 1 << MOST_PLANES] {
-        let mut queens = [0; 1 << MOST_PLANES];
+    pub(super) fn queens(&self, board: usize, rows: usize) -> [u32; 1 << MAX_PLANES] {
+        let mut queens = [0; 1 << MAX_PLANES];
         queens[0] = self.masks[0][board];
-        for (bit, plane) in self.planes.iter().enumerate().take(MOST_PLANES) {
+        for (bit, plane) in self.planes.iter().enumerate().take(MAX_PLANES) {
             let (without_bit, with_bit) = queens.split_at_mut(1 << bit);
             for (without_bit, with_bit) in without_bit.iter_mut().zip(with_bit) {
                 *with_bit = *without_bit & plane[board];
@@ -230,7 +230,7 @@ fn look_ahead<
         needed = needed.or(later.0);
     }
     // For each plane, the columns to leave out of it: all of them, or none.
-    let mut unmarked = [one; MOST_PLANES];
+    let mut unmarked = [one; MAX_PLANES];
     for (bit, unmarked) in unmarked.iter_mut().enumerate() {
         *unmarked = V::splat((rows[0].turn >> bit & 1).wrapping_sub(1));
     }

@@ -8,7 +8,7 @@ use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A process may start another while it is being killed, so the search is repeated.
-const MOST_ROUNDS: usize = 100;
+const MAX_ROUNDS: usize = 100;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Family {
@@ -40,7 +40,7 @@ impl Family {
     }
 
     pub(super) fn signal(&self, signal: Signal) {
-        let rounds = if matches!(signal, Signal::Kill) { MOST_ROUNDS } else { 1 };
+        let rounds = if matches!(signal, Signal::Kill) { MAX_ROUNDS } else { 1 };
         for _ in 0..rounds {
             // They are sought first, since the leader's death makes orphans of its children.
             let outsiders = self.outside_the_group();

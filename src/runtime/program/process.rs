@@ -15,8 +15,8 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 /// A run is looked at again after a small fraction of its age, within these bounds.
-const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
-const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+const MIN_PAUSE: Duration = Duration::from_micros(200);
+const MAX_PAUSE: Duration = Duration::from_millis(20);
 /// After a program exits, its children have so long to end its output, as a `tee` has to.
 const LINGERING: Duration = Duration::from_millis(250);
 /// What a program said is looked for in so many bytes at one end of a stream.
@@ -194,12 +194,12 @@ impl<'a> Process<'a> {
     fn await_closed_streams(&self) {
         let exited = Clock::start();
         while !self.captures.iter().all(Capture::is_closed) && exited.elapsed() < LINGERING {
-            std::thread::sleep(SHORTEST_PAUSE);
+            std::thread::sleep(MIN_PAUSE);
         }
     }
 
     fn pause(&self) {
-        std::thread::sleep((self.started.elapsed() / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+        std::thread::sleep((self.started.elapsed() / 16).clamp(MIN_PAUSE, MAX_PAUSE));
     }
 
     /// Fails if some of what it wrote is lost, as on a full disk.
@@ -310,7 +310,7 @@ fn await_exit(child: &Child) -> io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
     use rustix::process::{Pid, PidfdFlags, pidfd_open};
     let child = pidfd_open(Pid::from_child(child), PidfdFlags::empty())?;
-    let longest = LONGEST_PAUSE.try_into().map_err(io::Error::other)?;
+    let longest = MAX_PAUSE.try_into().map_err(io::Error::other)?;
     poll(&mut [PollFd::new(&child, PollFlags::IN)], Some(&longest))?;
     Ok(())
 }

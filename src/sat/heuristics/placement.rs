@@ -21,11 +21,11 @@ const TIGHT_SQUARES: usize = 256;
 
 /// The most rows that the first attempt leaves to varisat, and the most that any does.
 const FIRST_LEFT_OPEN: usize = 400;
-const MOST_LEFT_OPEN: usize = 1500;
+const MAX_LEFT_OPEN: usize = 1500;
 /// A line is starved if it needs a queen and has no open square. One attempt passes so many of each
 /// kind on to the next.
 const STARVED_LINES: usize = 2_000;
-const MOST_ATTEMPTS: usize = 24;
+const MAX_ATTEMPTS: usize = 24;
 /// The work of an attempt, for each row of the board.
 const WORK_PER_ROW: u64 = 20_000;
 
@@ -81,7 +81,7 @@ impl<'a> Placement<'a> {
     }
 
     pub(crate) fn attempt(&mut self) -> Result<Turn<First>> {
-        if self.attempts == MOST_ATTEMPTS {
+        if self.attempts == MAX_ATTEMPTS {
             return Ok(Turn::Retired);
         }
         self.attempts += 1;
@@ -90,7 +90,7 @@ impl<'a> Placement<'a> {
             Filling::Done => {}
             Filling::Impossible => return Ok(Turn::Settled(First::Impossible)),
             Filling::TooHard => {
-                self.attempts = MOST_ATTEMPTS;
+                self.attempts = MAX_ATTEMPTS;
                 return Ok(Turn::Retired);
             }
         }
@@ -108,7 +108,7 @@ impl<'a> Placement<'a> {
         }
         self.starved.extend(starved);
         let rows = self.job.board.free_rows();
-        self.left_open = (self.left_open + self.left_open / 4 + 1).min(rows).min(MOST_LEFT_OPEN);
+        self.left_open = (self.left_open + self.left_open / 4 + 1).min(rows).min(MAX_LEFT_OPEN);
         Ok(Turn::Worked(WORK_PER_ROW * rows as u64))
     }
 

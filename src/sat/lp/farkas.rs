@@ -19,7 +19,7 @@ use itertools::Itertools;
 /// Going on far past 0 makes the duals that matter stand out from the others.
 const EXPLAINING: Limits = Limits { sweeps: 1_000, gradient_norm: 1e-3, slack: -1_000.0 };
 /// The largest dual is tried at each of these, since small duals make the clearest explanation.
-const LARGEST_DUALS: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 8.0, 32.0, 1024.0, 1e6];
+const DUAL_RANGES: [f32; 8] = [1.0, 2.0, 3.0, 4.0, 8.0, 32.0, 1024.0, 1e6];
 
 /// The exact check. `cube` has the open squares of `board`.
 fn refute(duals: &Duals, board: &Board, cube: &Cube) -> bool {
@@ -36,7 +36,7 @@ pub(crate) fn explain(board: &Board, cube: &Cube, stop: &Stop) -> Result<Option<
     let mut node = Node::root(cube);
     descend(&mut node, EXPLAINING, Level::new(), stop)?;
     let guess = centred_duals(&node);
-    let rounded = LARGEST_DUALS.into_iter().find_map(|top| round(&node, &guess, top));
+    let rounded = DUAL_RANGES.into_iter().find_map(|top| round(&node, &guess, top));
     Ok(rounded.filter(|duals| refute(duals, board, cube)))
 }
 

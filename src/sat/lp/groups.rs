@@ -13,13 +13,13 @@
 use super::layout::{LANES, Layout};
 use crate::encode::cube::Line;
 use crate::sat::duals::{COLOUR_GROUPS, colour_group};
-use crate::sat::path::{Limit, MOST_CUTS};
+use crate::sat::path::{Limit, MAX_CUTS};
 use crate::{Diagonal, Square};
 use std::sync::Arc;
 
 /// A number for each group. Their thresholds are the lanes of one vector.
 pub(super) type ByGroup<T> = [T; LANES];
-const _: () = assert!(COLOUR_GROUPS + MOST_CUTS <= LANES);
+const _: () = assert!(COLOUR_GROUPS + MAX_CUTS <= LANES);
 
 /// The first four groups are what lies above all the cuts of each direction and colour.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Groups {
     }
 
     pub(super) fn may_be_cut(&self) -> bool {
-        self.cuts.len() < MOST_CUTS
+        self.cuts.len() < MAX_CUTS
     }
 
     pub(super) fn of(&self, diagonal: usize) -> usize {

@@ -9,16 +9,16 @@ use crate::sat::lp::root::{self, Assessment};
 use crate::{Problem, Result, Stop};
 
 /// With no more open rows, lookahead is done before the bound would pay.
-const SMALL_ROWS: usize = 14;
+const MAX_SIMPLE_ROWS: usize = 14;
 /// With fewer open rows, a complete search comes to its first board as soon as a dive would.
-pub(super) const DIVED_ROWS: usize = 28;
+pub(super) const MIN_HEURISTIC_ROWS: usize = 28;
 /// With this many solutions expected, a dive is likely to hit one.
 const MANY_SOLUTIONS: f64 = 1e8;
 /// A board is tight if its [variance](Assessment::Fits) is below this for each open row. An empty or
 /// randomly blocked board has about 0.6, and the hard rows of a least board 0.3.
 const TIGHT_VARIANCE_PER_ROW: f32 = 0.45;
 /// With fewer open rows, lookahead is quicker however tight the board is.
-const TIGHT_ROWS: usize = 19;
+const MIN_TIGHT_ROWS: usize = 19;
 /// With more variance in all, dives mostly find a board. This decides how a board is cut into shards,
 /// and so is frozen.
 pub(super) const MAX_TIGHT_VARIANCE: f32 = 16.0;
@@ -66,7 +66,7 @@ impl Difficulty {
         let only = |kind| Difficulty { kind, low_variance: None, is_likely_solvable: false };
         let squares = cube.open.len();
         let is_all_open = squares == cube.rows * cube.rows;
-        if cube.rows <= SMALL_ROWS || (is_all_open && cube.rows < DIVED_ROWS) {
+        if cube.rows <= MAX_SIMPLE_ROWS || (is_all_open && cube.rows < MIN_HEURISTIC_ROWS) {
             return Ok(only(Kind::Simple));
         }
         let Assessment::Fits { variance, ln_solutions } = root::assess(cube, stop)? else {
@@ -76,7 +76,7 @@ impl Difficulty {
             return Ok(only(Kind::Huge));
         }
         let is_low =
-            cube.rows >= TIGHT_ROWS && variance < TIGHT_VARIANCE_PER_ROW * cube.rows as f32;
+            cube.rows >= MIN_TIGHT_ROWS && variance < TIGHT_VARIANCE_PER_ROW * cube.rows as f32;
         let kind = if is_low && variance < MAX_TIGHT_VARIANCE {
             Kind::Tight
         } else if !Packing::takes(cube) {

@@ -1,6 +1,6 @@
 //! Which methods a board gets, and in what proportion. `docs/architecture.md` has the same table.
 
-use super::difficulty::{DIVED_ROWS, Difficulty, Kind, MAX_TIGHT_VARIANCE};
+use super::difficulty::{Difficulty, Kind, MAX_TIGHT_VARIANCE, MIN_HEURISTIC_ROWS};
 use super::race::{self, Entry};
 use crate::Result;
 use crate::encode::cube::Cube;
@@ -22,12 +22,12 @@ const MAX_COUNTED_VARIANCE: f32 = 32.0;
 /// With less, single diagonals are decided in fewer nodes than counts of them.
 const MIN_COUNTED_VARIANCE: f32 = 7.0;
 /// With no more open squares, lookahead is sometimes the quickest search even of a tight board.
-const LOOKAHEAD_SQUARES: usize = 480;
+const MAX_LOOKAHEAD_SQUARES: usize = 480;
 /// On a tight board, squares first mostly succeeds soon or never. This is its head start, for each
 /// open row and each open square: about a dozen ways down the tree.
 const HEAD_START: u64 = 2_000;
 /// The work of the narrowest beam, in the same measure.
-const NARROWEST_BEAM: u64 = 100;
+const MIN_BEAM_WORK: u64 = 100;
 
 type Heuristic = fn(Job, &Cube, Attempt) -> Result<Finding>;
 
@@ -72,7 +72,7 @@ impl Plan {
         {
             plan = Plan { counts_first: 8, beam: 8, restarts: 2, ..plan };
         }
-        if cube.rows < DIVED_ROWS {
+        if cube.rows < MIN_HEURISTIC_ROWS {
             plan = Plan { dives: 0, beam: 0, restarts: 0, head_start: 0, ..plan };
         }
         Ok(Some(plan))
@@ -81,7 +81,7 @@ impl Plan {
     fn tight(difficulty: &Difficulty, cube: &Cube) -> Plan {
         let (beam, restarts) = if difficulty.is_likely_solvable { (8, 48) } else { (3, 3) };
         Plan {
-            lookahead: if cube.open.len() <= LOOKAHEAD_SQUARES { 4 } else { 0 },
+            lookahead: if cube.open.len() <= MAX_LOOKAHEAD_SQUARES { 4 } else { 0 },
             dives: 1,
             beam,
             restarts,
@@ -162,7 +162,7 @@ impl Plan {
         let mut dives = GreedyDives::new(job, cube, earlier_runs);
         add(Weight::of(self.dives), Box::new(move |work| dives.advance(work)));
 
-        let first_turn = NARROWEST_BEAM * cube.rows as u64 * cube.open.len() as u64;
+        let first_turn = MIN_BEAM_WORK * cube.rows as u64 * cube.open.len() as u64;
         let heuristics: [(u64, Heuristic); 2] =
             [(self.beam, beam::from_root), (self.restarts, restarts::attempt)];
         for (weight, heuristic) in heuristics {

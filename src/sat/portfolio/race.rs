@@ -21,12 +21,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// The boards that one search must find before a winner is chosen.
-const PLENTY: u128 = 1_000;
+const BOARDS_TO_PICK_WINNER: u128 = 1_000;
 /// An end is foreseen only if it is within so many times the work that a search has done. A search
 /// that is further from its end can win only by meeting a board, which its rate says nothing of.
-const FORESIGHT: f64 = 64.0;
+const MAX_EXTRAPOLATION: f64 = 64.0;
 /// Starting threads for a turn costs about a twentieth of this.
-const SHORTEST_TURN: u64 = 2 * MILLISECOND;
+const MIN_TURN: u64 = 2 * MILLISECOND;
 /// The most work between two checkpoints of a search, for each core that it runs on.
 const CHECKPOINT_WORK: u64 = 400 * MILLISECOND;
 
@@ -77,7 +77,7 @@ impl<'a> Race<'a> {
     }
 
     fn schedule<'s, A>(&self) -> Schedule<'s, A> {
-        let schedule = Schedule::new(SHORTEST_TURN);
+        let schedule = Schedule::new(MIN_TURN);
         match self.save {
             Some(_) => schedule.with_longest_turn(CHECKPOINT_WORK * self.context.cores() as u64),
             None => schedule,
@@ -101,7 +101,7 @@ impl<'a> Race<'a> {
         let record = &mut self.records[search];
         record.boards += boards as u128;
         record.work = progress.work;
-        if self.winner.is_none() && record.boards >= PLENTY {
+        if self.winner.is_none() && record.boards >= BOARDS_TO_PICK_WINNER {
             let cost = |search: &usize| {
                 let SearchRecord { boards, work, .. } = self.records[*search];
                 u128::from(work).checked_div(boards).unwrap_or(u128::MAX)
@@ -122,7 +122,7 @@ impl<'a> Race<'a> {
         let work_left = if rate > 0.0 { (1.0 - after.fraction) / rate } else { f64::INFINITY };
         self.records[search].work_left = Some(work_left);
         let is_behind = |rival: &SearchRecord| rival.work_left.is_none_or(|left| left >= work_left);
-        work_left < FORESIGHT * after.work as f64 && self.records.iter().all(is_behind)
+        work_left < MAX_EXTRAPOLATION * after.work as f64 && self.records.iter().all(is_behind)
     }
 
     /// Whether no search has reported this board.
@@ -172,7 +172,7 @@ impl<'a> Race<'a> {
 /// earlier run, or else the search along which the shard was cut.
 fn favourite(scope: Scope) -> Option<Strategy> {
     let furthest = scope.earlier.iter().max_by_key(|checkpoint| checkpoint.boards);
-    let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= PLENTY);
+    let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= BOARDS_TO_PICK_WINNER);
     earlier_winner
         .map(|checkpoint| checkpoint.strategy)
         .or(scope.share.map(ShardBranches::cut_along))
@@ -311,7 +311,11 @@ mod tests {
         let race = Race::new(job, &ORDERS.map(|order| (tree(order), Weight::of(1))), scope);
         let mut race = race.borrow_mut();
         race.record(cheap, 100, Progress { work: 1, fraction: 0.0 });
-        race.record(1 - cheap, PLENTY as usize, Progress { work: 1_000, fraction: 0.0 });
+        race.record(
+            1 - cheap,
+            BOARDS_TO_PICK_WINNER as usize,
+            Progress { work: 1_000, fraction: 0.0 },
+        );
         race.winner.map(|search| ORDERS[search])
     }
 
@@ -330,8 +334,11 @@ mod tests {
             let shared = Scope { share: Some(&share), ..Scope::default() };
             assert_eq!(winner(shared, 1 - search), Some(order));
 
-            let earlier =
-                [Checkpoint { strategy: Strategy::Bound(order), boards: PLENTY, left: vec![] }];
+            let earlier = [Checkpoint {
+                strategy: Strategy::Bound(order),
+                boards: BOARDS_TO_PICK_WINNER,
+                left: vec![],
+            }];
             let resumed = Scope { earlier: &earlier, ..Scope::default() };
             assert_eq!(winner(resumed, 1 - search), Some(order));
         }

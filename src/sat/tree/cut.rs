@@ -25,18 +25,18 @@ const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
 /// More branches even the shards out, but each shard has to walk past all the others' too.
 const BRANCHES_PER_SHARD: usize = 64;
 /// While a tree is cut, each of its branches holds some kilobytes.
-const MOST_BRANCHES: usize = 16_384;
+const MAX_BRANCHES: usize = 16_384;
 /// The work of a trial, from which that of a whole search is foreseen.
-const TRIAL: u64 = 60 * MILLISECOND;
+const TRIAL_WORK: u64 = 60 * MILLISECOND;
 /// Squares first makes the cut only if its tree looks so many times smaller than the other order's,
 /// and no larger than this. Far from its end, its forecast is much too low.
-const CLEARLY_SMALLER: f64 = 2.0;
-const NEAR_END: f64 = 1e5 * TRIAL as f64;
+const MIN_SIZE_RATIO: f64 = 2.0;
+const MAX_TRUSTED_ESTIMATE: f64 = 1e5 * TRIAL_WORK as f64;
 /// The hunt for sets of diagonals gets this much work. If it finds any, it goes on for up to a part
 /// of what each shard will spend on those.
-const HUNT: u64 = 1_000 * MILLISECOND;
-const HUNTED_PART: f64 = 0.25;
-const LONGEST_HUNT: u64 = 20_000 * MILLISECOND;
+const PRESEARCH_WORK: u64 = 1_000 * MILLISECOND;
+const PRESEARCH_FRACTION: f64 = 0.25;
+const MAX_PRESEARCH_WORK: u64 = 20_000 * MILLISECOND;
 
 /// One shard of the units of `sat-lines-1`. `whole` has the open squares of the job's board.
 pub(crate) fn units(job: Job, whole: Cube, shard: Shard) -> Units<Cube> {
@@ -67,15 +67,15 @@ pub(crate) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<ShardB
         job: Job::new(job.board, context),
         whole,
         shares: shard.shares,
-        wanted: (BRANCHES_PER_SHARD * shard.shares as usize).min(MOST_BRANCHES),
+        wanted: (BRANCHES_PER_SHARD * shard.shares as usize).min(MAX_BRANCHES),
     };
     let order = cutter.quicker_order()?;
     let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
     let mut placing = Vec::new();
-    cutter.hunt(&mut deciding, &mut placing, HUNT)?;
+    cutter.hunt(&mut deciding, &mut placing, PRESEARCH_WORK)?;
     if !deciding.is_empty() && !placing.is_empty() {
         let affordable = cutter.affordable_hunt(order, &placing)?;
-        cutter.hunt(&mut deciding, &mut placing, affordable.saturating_sub(HUNT))?;
+        cutter.hunt(&mut deciding, &mut placing, affordable.saturating_sub(PRESEARCH_WORK))?;
     }
     let branches = [cutter.widen(placing)?, cutter.widen(deciding)?].concat();
     deal(branches.into_iter().map(Ok), shard, false)
@@ -101,7 +101,7 @@ impl Cutter<'_> {
         let start = Checkpoint { strategy: Strategy::Bound(order), boards: 0, left };
         let mut tree =
             Tree::from_checkpoint(self.job, Goal::Count, self.whole, start, CUBE_SQUARES);
-        let turn = tree.advance(TRIAL, &mut |_, _| Ok(Flow::Continue(())))?;
+        let turn = tree.advance(TRIAL_WORK, &mut |_, _| Ok(Flow::Continue(())))?;
         let progress = tree.progress();
         let fraction = if matches!(turn, Turn::Settled(_)) { 1.0 } else { progress.fraction };
         Ok(progress.work as f64 / fraction)
@@ -111,7 +111,8 @@ impl Cutter<'_> {
     fn quicker_order(&self) -> Result<Order> {
         let by_squares = self.foreseen_work(Order::SquaresFirst, vec![Branch::root()])?;
         let by_diagonals = self.foreseen_work(Order::DiagonalsFirst, vec![Branch::root()])?;
-        let squares_win = by_squares < NEAR_END && by_squares * CLEARLY_SMALLER < by_diagonals;
+        let squares_win =
+            by_squares < MAX_TRUSTED_ESTIMATE && by_squares * MIN_SIZE_RATIO < by_diagonals;
         Ok(if squares_win { Order::SquaresFirst } else { Order::DiagonalsFirst })
     }
 
@@ -141,7 +142,7 @@ impl Cutter<'_> {
     fn affordable_hunt(&self, order: Order, placing: &[Task]) -> Result<u64> {
         let alike = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
         let per_shard = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
-        Ok(((per_shard * HUNTED_PART) as u64).min(LONGEST_HUNT))
+        Ok(((per_shard * PRESEARCH_FRACTION) as u64).min(MAX_PRESEARCH_WORK))
     }
 
     /// Follows the search level by level until enough branches are alive. Their estimated sizes

@@ -13,7 +13,7 @@ const Z_95: f64 = 1.96;
 /// The effective dives that a finished estimate needs.
 const ENOUGH_DIVES: f64 = 400.0;
 /// Those that any interval needs.
-pub(super) const FEWEST_DIVES: f64 = 100.0;
+pub(super) const MIN_DIVES: f64 = 100.0;
 
 /// Sums of weights, each divided by the largest so far.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Sums {
         let dives = self.dives;
         let effective_dives = self.effective_dives();
         if let Some(ln_largest) = self.ln_largest
-            && effective_dives >= FEWEST_DIVES
+            && effective_dives >= MIN_DIVES
         {
             let ln = ln_largest + (self.weights / dives as f64).ln();
             let ln_low = ln - self.margin();

@@ -2,7 +2,7 @@
 //! count is quick.
 
 use super::Estimate;
-use super::sums::{FEWEST_DIVES, Sums};
+use super::sums::{MIN_DIVES, Sums};
 use crate::encode::cube::Cube;
 use crate::problem::{mean_field, rules::Rules};
 use crate::runtime::schedule::{MILLISECOND, Schedule, Turn, Weight};
@@ -15,11 +15,11 @@ use crate::{Error, Problem, Result, Search};
 use std::cell::{Cell, RefCell};
 
 /// The count has the first turn, and one that ends within it is a better answer than an estimate.
-const SHORTEST_TURN: u64 = 120 * MILLISECOND;
+const MIN_TURN: u64 = 120 * MILLISECOND;
 /// Dives that are worth fewer effective ones after a fair try are given up.
 const HOPELESS_DIVES: f64 = 30.0;
 /// The count then goes on alone, until it has had this much work.
-const MOST_COUNTING: u64 = 15_000 * MILLISECOND;
+const MAX_COUNTING: u64 = 15_000 * MILLISECOND;
 /// With more solutions expected, the count uses its turns only where dives are weak.
 const COUNTABLE_SOLUTIONS: f64 = 1e8;
 /// The least work that a count takes for each solution.
@@ -53,7 +53,7 @@ impl Search {
         let rules = &Rules::new(problem);
         let mut tally = by_square
             .map(|counts| (counts, move |columns: &[u32]| counts.borrow_mut().add(rules, columns)));
-        let mut schedule = Schedule::new(SHORTEST_TURN);
+        let mut schedule = Schedule::new(MIN_TURN);
         if !self.always_dive && cube.open.len() <= limits::COUNT_SQUARES {
             let expected = mean_field::solutions(&cube.open);
             let count = match &mut tally {
@@ -99,7 +99,7 @@ struct Counting<'a> {
 impl Counting<'_> {
     fn advance(&mut self, mut work: u64, dives: Outlook) -> Result<Turn<Estimate>> {
         if dives == Outlook::Hopeless {
-            work = work.min(MOST_COUNTING.saturating_sub(self.offered));
+            work = work.min(MAX_COUNTING.saturating_sub(self.offered));
             if work == 0 {
                 return Ok(Turn::Retired);
             }
@@ -142,7 +142,7 @@ impl Diving<'_> {
             self.progress = progress;
             outlook.set(match self.sums.effective_dives() {
                 ..HOPELESS_DIVES if self.effort.is_fair_try() => Outlook::Hopeless,
-                ..FEWEST_DIVES => Outlook::Weak,
+                ..MIN_DIVES => Outlook::Weak,
                 _ => Outlook::Promising,
             });
             let is_over = progress >= 1.0 || done >= allowed || outlook.get() == Outlook::Hopeless;

@@ -10,7 +10,7 @@ use crate::encode::notes::Group;
 use crate::problem::Lit;
 
 /// Nobody would read more.
-const MOST_CASES: usize = 60;
+const MAX_CASES: usize = 60;
 
 #[derive(Debug, Default)]
 pub(crate) struct Refutation {
@@ -56,7 +56,7 @@ pub(super) fn find(formula: &Formula, book: &ClauseBook) -> Refutation {
 
 impl Refutation {
     fn add_cases(&mut self, mut assignment: Assignment, supposed: Option<Lit>, depth: usize) {
-        if self.cases.len() == MOST_CASES {
+        if self.cases.len() == MAX_CASES {
             self.is_cut_short = true;
             return;
         }

@@ -20,7 +20,7 @@ const NEARLY_ALL: f64 = 0.85;
 /// Fewer links than this, each counted from both ends, may lie on lines by chance.
 const TELLING_LINKS: usize = 24;
 /// Links that cover less of the attacks say too little: the row clauses alone cover over a quarter.
-const LEAST_COVERED: f64 = 0.1;
+const MIN_COVERED: f64 = 0.1;
 
 /// The clauses that ask for one of some variables, as the row's clause `(1 2 3 4)` does.
 ///
@@ -130,7 +130,7 @@ impl Fit {
             nearly_all(self.linked[direction as usize], self.attacks[direction as usize])
         };
         let says_enough =
-            self.agreeing() as f64 >= LEAST_COVERED * self.attacks.iter().sum::<usize>() as f64;
+            self.agreeing() as f64 >= MIN_COVERED * self.attacks.iter().sum::<usize>() as f64;
         // A formula that lacks clauses, such as those of the diagonals, has few links but no others.
         let lies_on_lines = nearly_all(self.agreeing(), self.agreeing() + self.extra);
         // One that wraps its diagonals round the edge has many others, but whole rows and columns.

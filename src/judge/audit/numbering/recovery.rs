@@ -16,7 +16,7 @@ use itertools::{Itertools, iproduct};
 use std::cmp::Reverse;
 
 /// The links of a larger board would take too much memory.
-const LARGEST_SIZE: u32 = 128;
+const MAX_SIZE: u32 = 128;
 /// The squares that may be tried beyond what a search with no backtracking needs.
 const SPARE_TRIES: usize = 20_000_000;
 
@@ -29,7 +29,7 @@ pub(super) fn numberings(
 ) -> Result<Vec<Variables>> {
     let size = problem.size();
     let mut found = Vec::new();
-    if size > LARGEST_SIZE {
+    if size > MAX_SIZE {
         return Ok(found);
     }
     let square_sets = square_sets(problem)?;

@@ -14,7 +14,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(15);
 /// Walking a large folder takes long, so it is done for at most one part in so many of the time.
 const WALKING_SHARE: u32 = 20;
 /// Only a process that is stuck in the kernel takes so long to die.
-const LONGEST_DEATH: Duration = Duration::from_secs(2);
+const MAX_WAIT_AFTER_KILL: Duration = Duration::from_secs(2);
 /// The lines of `/proc/PID/status`, in KiB, that count as memory. Mapped programs do not.
 const MEMORY: [&str; 4] = ["RssAnon", "RssShmem", "VmSwap", "VmPTE"];
 
@@ -113,7 +113,7 @@ impl Watch {
         let killed = Instant::now();
         while has_members(self.group)
             && self.living().next().is_some()
-            && killed.elapsed() < LONGEST_DEATH
+            && killed.elapsed() < MAX_WAIT_AFTER_KILL
         {
             thread::sleep(Duration::from_micros(200));
         }

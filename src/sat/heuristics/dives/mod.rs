@@ -21,13 +21,13 @@ use fractional::{Cell, Fractional};
 
 /// The fractions at the top are computed once, until no line is off by more than this.
 const SETTLED: f64 = 1e-3;
-const MOST_SWEEPS: usize = 200;
+const MAX_SWEEPS: usize = 200;
 /// Those sweeps visit no more squares than this, since a huge board has room for error.
 const SETTLING_VISITS: usize = 8_000_000;
 /// The work of a sweep, for each open square.
 const WORK_PER_VISIT: u64 = 10;
 /// The work of a dive that ends at once.
-const LEAST_WORK: u64 = 3_000;
+const MIN_WORK: u64 = 3_000;
 
 /// How to dive.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl<'a> Diver<'a> {
     /// `cube` has the open squares of the job's board.
     fn new(job: Job<'a>, cube: &Cube) -> Result<Diver<'a>> {
         let mut top = Fractional::new(cube);
-        for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MOST_SWEEPS) {
+        for _ in 0..(SETTLING_VISITS / cube.open.len().max(1)).clamp(4, MAX_SWEEPS) {
             job.context.stop.check()?;
             if top.sweep() < SETTLED {
                 break;
@@ -81,7 +81,7 @@ impl<'a> Diver<'a> {
         stop: &Stop,
         mut visit: impl FnMut(&[u32], &mut Rng) -> Result<Flow>,
     ) -> Result<Dive> {
-        let mut dive = Dive { ln_weight: 0.0, work: LEAST_WORK, is_cut_short: false };
+        let mut dive = Dive { ln_weight: 0.0, work: MIN_WORK, is_cut_short: false };
         let Some(cube) = self.descend(style, rng, stop, &mut dive)? else { return Ok(dive) };
         let job = Job { context: &self.job.context.without_progress(stop), ..self.job };
         let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);

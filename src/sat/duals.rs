@@ -28,8 +28,8 @@ pub(crate) struct Duals {
     /// For each colour's group, the dual of its number of queens. All are 0 until the colours are
     /// decided.
     pub(crate) thresholds: [i64; COLOUR_GROUPS],
-    /// For each cut, the dual of the number of queens up to it.
-    pub(crate) cuts: Vec<(Diagonal, i64)>,
+    /// For each split, the dual of the number of queens up to it.
+    pub(crate) splits: Vec<(Diagonal, i64)>,
 }
 
 impl Duals {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use std::fmt;
 
 /// At so many diagonals may a path have limits.
-pub(crate) const MAX_CUTS: usize = 12;
+pub(crate) const MAX_SPLITS: usize = 12;
 
 /// What a child adds to its parent. Every solution of a node is in exactly one child.
 ///
@@ -110,10 +110,10 @@ impl Decision {
         }
     }
 
-    /// Whether the limits of a `path` come as a search makes them: after the colours, and a cut at a
+    /// Whether the limits of a `path` come as a search makes them: after the colours, and a split at a
     /// time, each limit being followed by the one [beyond](Limit::beyond) or [closing](Limit::closing) it.
     pub(crate) fn has_orderly_limits(path: &[Decision]) -> bool {
-        let (mut has_colours, mut open, mut cuts) = (false, None::<Limit>, vec![]);
+        let (mut has_colours, mut open, mut splits) = (false, None::<Limit>, vec![]);
         path.iter().all(|&decision| match (decision, open.take()) {
             (Decision::Limit(limit), Some(before)) => {
                 open = Some(limit).filter(|&it| it != before.closing());
@@ -121,10 +121,10 @@ impl Decision {
             }
             (_, Some(_)) => false,
             (Decision::Limit(limit), None) => {
-                let is_new = !cuts.contains(&limit.last);
-                cuts.push(limit.last);
+                let is_new = !splits.contains(&limit.last);
+                splits.push(limit.last);
                 open = Some(limit);
-                has_colours && is_new && cuts.len() <= MAX_CUTS
+                has_colours && is_new && splits.len() <= MAX_SPLITS
             }
             (Decision::OddQueens(_), None) => !std::mem::replace(&mut has_colours, true),
             _ => true,

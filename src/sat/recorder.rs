@@ -18,7 +18,7 @@ pub(crate) enum Step<'a> {
     Begin { uses_bound: bool, uses_colours: bool },
     /// It goes down to a child, which may be the last of its parent.
     Enter { decision: Decision, is_last: bool },
-    /// The decision that it has just entered is a limit. The `neighbours` are the nearest cuts of
+    /// The decision that it has just entered is a limit. The `neighbours` are the nearest splits of
     /// that direction and colour, below and above, at which the number is exact.
     Limit { limit: Limit, neighbours: [Option<Diagonal>; 2] },
     /// These duals close some of the node's squares, and show some diagonals to be needed. With

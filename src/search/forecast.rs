@@ -57,7 +57,7 @@ impl Search {
         // A count past the limit is refused, with advice of its own. And a tight board is often
         // counted sooner than dives could show that its solutions are many.
         let guess = guess(problem, false);
-        if guess < slow || guess.is_infinite() || self.needs_the_bound(problem) {
+        if guess < slow || guess.is_infinite() || self.needs_lp(problem) {
             return vec![];
         }
         let solutions = match at_least_about(problem, false, &self.context) {
@@ -91,22 +91,22 @@ impl Search {
             && self.limit.is_none_or(|limit| limit as f64 > SLOW_TO_LIST)
             && problem.size() <= kernel::COLUMNS
             && guess(problem, false) > slow
-            && !self.needs_the_bound(problem)
+            && !self.needs_lp(problem)
             && at_least_about(problem, false, &self.context).ok()? > slow;
         is_slow.then_some(Remedy::ListNatively)
     }
 
     /// The far quicker way to certify `problem`, if it is out of DRAT's reach.
     pub fn quicker_proof(&self, problem: &Problem) -> Option<Remedy> {
-        self.needs_the_bound(problem).then_some(Remedy::VeripbProof)
+        self.needs_lp(problem).then_some(Remedy::VeripbProof)
     }
 
     /// Whether the board is tight, or refuted by the bound at once. A stop is left for the job itself
     /// to report.
-    fn needs_the_bound(&self, problem: &Problem) -> bool {
+    fn needs_lp(&self, problem: &Problem) -> bool {
         let Ok(cube) = Board::new(problem).countable() else { return false };
         !cube.is_starved()
-            && Difficulty::of(&cube, &self.context.stop).is_ok_and(|it| it.kind.needs_the_bound())
+            && Difficulty::of(&cube, &self.context.stop).is_ok_and(|it| it.kind.needs_lp())
     }
 }
 

@@ -11,9 +11,9 @@ use std::ops::Range;
 
 const STRATEGIES: [(Strategy, &str); 4] = [
     (Strategy::Lookahead, "lookahead"),
-    (Strategy::Bound(Order::CountsFirst), "counts"),
-    (Strategy::Bound(Order::DiagonalsFirst), "diagonals"),
-    (Strategy::Bound(Order::SquaresFirst), "squares"),
+    (Strategy::Lp(Order::CountsFirst), "counts"),
+    (Strategy::Lp(Order::DiagonalsFirst), "diagonals"),
+    (Strategy::Lp(Order::SquaresFirst), "squares"),
 ];
 
 /// Where a search for the least board stands: the question that it has asked of one row.

@@ -23,9 +23,7 @@ struct PendingJournal {
 
 impl PendingJournal {
     fn save(&mut self, checkpoint: Checkpoint) -> Result<()> {
-        if checkpoint.strategy == Strategy::Bound(Order::CountsFirst)
-            && !self.journal.takes_limits()
-        {
+        if checkpoint.strategy == Strategy::Lp(Order::CountsFirst) && !self.journal.takes_limits() {
             return Ok(());
         }
         self.checkpoints.retain(|older| older.strategy != checkpoint.strategy);

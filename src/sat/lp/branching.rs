@@ -27,7 +27,7 @@ pub(crate) enum Order {
 
 #[cfg(test)]
 thread_local! {
-    /// Makes this thread skip numbers of queens at a cut, for the test that a checker catches that.
+    /// Makes this thread skip numbers of queens at a split, for the test that a checker catches that.
     pub(crate) static PLANTED_GAP: std::cell::Cell<bool> = Default::default();
 }
 
@@ -72,9 +72,9 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Child> {
     nearest_first.map(child).collect()
 }
 
-/// A cut has more than so much variance on either side.
+/// A split has more than so much variance on either side.
 const MIN_VARIANCE: f32 = 0.1;
-/// The load on a cut's lower side is at least so far from a whole number, or neither child would move.
+/// The load on a split's lower side is at least so far from a whole number, or neither child would move.
 const MIN_FRACTIONALITY: f32 = 0.1;
 
 /// Sums over the diagonals of a group, or of its lower side.
@@ -86,11 +86,11 @@ struct Totals {
     moment: f32,
 }
 
-/// At most and at least some number of queens up to a cut, the nearer to the fractional number first.
-/// A group is cut where that best parts its variance into two far lumps. Those could otherwise trade
-/// queens, which moves the sum of squares most. `None` if no cut is worth making.
+/// At most and at least some number of queens up to a split, the nearer to the fractional number first.
+/// A group is split where that best parts its variance into two far lumps. Those could otherwise trade
+/// queens, which moves the sum of squares most. `None` if no split is worth making.
 pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
-    let groups = node.groups.as_ref().filter(|groups| groups.may_be_cut())?;
+    let groups = node.groups.as_ref().filter(|groups| groups.may_be_split())?;
     let mut totals = [Totals::default(); LANES];
     let mut lower_sides = Vec::new();
     for line in node.layout.diagonals() {
@@ -106,13 +106,13 @@ pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
             }
         }
     }
-    let mut best_cuts = [None::<(f32, usize, f32)>; LANES];
+    let mut best_splits = [None::<(f32, usize, f32)>; LANES];
     for (line, lower) in lower_sides {
         let all = totals[groups.of(line)];
         let upper_variance = all.variance - lower.variance;
         let gap = (all.moment - lower.moment) / upper_variance - lower.moment / lower.variance;
         let score = lower.variance * upper_variance / all.variance * gap * gap;
-        let best = &mut best_cuts[groups.of(line)];
+        let best = &mut best_splits[groups.of(line)];
         if lower.variance.min(upper_variance) > MIN_VARIANCE
             && best.is_none_or(|best| score > best.0)
         {
@@ -120,7 +120,7 @@ pub(super) fn counts(node: &Node, fractions: &Fractions) -> Option<Vec<Child>> {
         }
     }
     let away = |load: f32| (load - load.round()).abs();
-    let fractional = best_cuts.into_iter().flatten().filter(|it| away(it.2) >= MIN_FRACTIONALITY);
+    let fractional = best_splits.into_iter().flatten().filter(|it| away(it.2) >= MIN_FRACTIONALITY);
     let (_, line, load) =
         fractional.max_by(|a, b| (a.0 * away(a.2)).total_cmp(&(b.0 * away(b.2))))?;
 

@@ -140,18 +140,18 @@ impl Node {
                 self.warm_start = None;
             }
             Some(before) if limit == before.closing() => {
-                groups.cut(limit, &self.layout, &self.queens);
+                groups.split(limit, &self.layout, &self.queens);
                 self.open_limit = None;
             }
             Some(_) => {}
         }
     }
 
-    /// Whether the two groups of the last cut lack room for its number of queens, and so for every
+    /// Whether the two groups of the last split lack room for its number of queens, and so for every
     /// number to that `side` of it.
     pub(super) fn is_overrun(&self, side: Side) -> bool {
         let Some(groups) = &self.groups else { return false };
-        let Some((_, [lower, upper])) = groups.cuts().last() else { return false };
+        let Some((_, [lower, upper])) = groups.splits().last() else { return false };
         let [fuller, emptier] = if side == Side::AtLeast { [lower, upper] } else { [upper, lower] };
         let quotas = self.quotas();
         quotas[fuller] > self.tally(groups, Status::Undecided)[fuller] || quotas[emptier] < 0

@@ -51,8 +51,8 @@ pub(super) fn tighten(node: &mut Node, proof: &mut ProofBuffer) -> Result<bool, 
     Ok(has_changed)
 }
 
-/// Refutes the node's last cut at its own number of queens and at every number to that `side`. Each
-/// queen more on the cut's lower side adds the cut's dual to the slack.
+/// Refutes the node's last split at its own number of queens and at every number to that `side`. Each
+/// queen more on the split's lower side adds the split's dual to the slack.
 pub(super) fn refute_beyond(
     node: &Node,
     side: Side,
@@ -61,7 +61,7 @@ pub(super) fn refute_beyond(
     let duals = IntegerDuals::of(node);
     let is_falling =
         |(_, dual): (_, i64)| if side == Side::AtLeast { dual <= 0 } else { dual >= 0 };
-    if duals.cut_duals(node).last().is_some_and(is_falling) {
+    if duals.split_duals(node).last().is_some_and(is_falling) {
         duals.check_slack(node, proof)?;
     }
     Ok(())
@@ -82,16 +82,17 @@ impl IntegerDuals {
         Err(Refuted)
     }
 
-    /// By how much the threshold below each cut exceeds the one above.
-    fn cut_duals(&self, node: &Node) -> impl Iterator<Item = (Diagonal, i64)> {
-        let cuts = node.groups.iter().flat_map(|groups| groups.cuts());
-        cuts.map(|(cut, [lower, upper])| (cut, self.thresholds[lower] - self.thresholds[upper]))
+    /// By how much the threshold below each split exceeds the one above.
+    fn split_duals(&self, node: &Node) -> impl Iterator<Item = (Diagonal, i64)> {
+        let splits = node.groups.iter().flat_map(|groups| groups.splits());
+        splits
+            .map(|(split, [lower, upper])| (split, self.thresholds[lower] - self.thresholds[upper]))
     }
 
     fn on_board(&self, node: &Node) -> Duals {
         Duals {
             thresholds: std::array::from_fn(|group| self.thresholds[group]),
-            cuts: self.cut_duals(node).collect(),
+            splits: self.split_duals(node).collect(),
             ..node.layout.on_board(&self.by_line)
         }
     }

@@ -141,8 +141,7 @@ fn a_search_by_counts_may_start_from_any_path() {
         let context = Context::default();
         let job = Job::new(&board, &context);
         for order in ALL_ORDERS {
-            let start =
-                Checkpoint { strategy: Strategy::Bound(order), boards: 0, left: left.clone() };
+            let start = Checkpoint { strategy: Strategy::Lp(order), boards: 0, left: left.clone() };
             let search = (Tree::from_checkpoint(job, Goal::Count, &cube, start, 0), Weight::of(1));
             let count = race::counting(job, vec![search], Scope::default()).finish(&context.stop);
             assert_eq!(count.unwrap(), Some(oracle(&problem, false).len() as u128));

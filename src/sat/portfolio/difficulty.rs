@@ -43,7 +43,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(crate) fn needs_the_bound(self) -> bool {
+    pub(crate) fn needs_lp(self) -> bool {
         matches!(self, Kind::Tight | Kind::Refuted)
     }
 }

@@ -13,8 +13,8 @@ use crate::runtime::{Context, Flow, Stats, limits};
 use crate::sat::heuristics::placement::Placement;
 use crate::sat::job::{First, Job, Tuning};
 use crate::sat::tree::Tree;
-use crate::sat::tree::cut;
 use crate::sat::tree::leaves::Goal;
+use crate::sat::tree::partition;
 use crate::sat::tree::scope::{Scope, ShardBranches};
 use crate::{Error, Problem, Result, Stop};
 
@@ -22,7 +22,7 @@ use crate::{Error, Problem, Result, Stop};
 enum Ending {
     /// Every board has been listed, or as many as were wanted.
     Listed(Flow),
-    /// A quick method found this board before any was listed.
+    /// A heuristic found this board before any was listed.
     Found(Vec<u32>),
 }
 
@@ -65,7 +65,7 @@ impl<'a> SatEngine<'a> {
         Job { symmetries, unique, tuning, ..Job::new(board, context) }
     }
 
-    /// Every solution. If a quick method finds the first, the others follow from it.
+    /// Every solution. If a heuristic finds the first, the others follow from it.
     pub(crate) fn list(&self, sink: &mut dyn Sink) -> Result<Flow> {
         self.list_within(Scope::default(), sink)
     }
@@ -79,7 +79,7 @@ impl<'a> SatEngine<'a> {
         }
     }
 
-    /// `None` if the board is too large for a complete search, and the quick methods fail.
+    /// `None` if the board is too large for a complete search, and the heuristics fail.
     fn take_turns(&self, scope: Scope, sink: &mut dyn Sink) -> Result<Option<Ending>> {
         let job = self.job();
         let mut placement = Placement::new(job);
@@ -103,7 +103,7 @@ impl<'a> SatEngine<'a> {
         let race = Race::new(job, &searches, scope);
         let mut schedule = race::listing(&race, searches, sink);
         let settle = |first: First| Turn::Settled(first.into());
-        plan.add_quick_methods(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
+        plan.add_heuristics(&mut schedule, &race, job, cube, scope.earlier_runs, settle);
         let placing = move |_| placement.attempt();
         schedule.add(Weight::of(plan.placement), race::until_boards(race.clone(), placing, settle));
         schedule.finish(&self.context.stop)
@@ -147,8 +147,8 @@ impl<'a> SatEngine<'a> {
         }
         let whole = self.board.divisible()?;
         Ok(Some(match Difficulty::of(&whole, &self.context.stop)?.kind {
-            kind if kind.needs_the_bound() => cut::under_bound(self.job(), &whole, shard)?,
-            _ => cut::for_lookahead(self.job(), whole, shard)?,
+            kind if kind.needs_lp() => partition::for_lp(self.job(), &whole, shard)?,
+            _ => partition::for_lookahead(self.job(), whole, shard)?,
         }))
     }
 
@@ -163,7 +163,7 @@ impl<'a> SatEngine<'a> {
             let search = Tree::by_lookahead(job, Goal::Count, vec![cube]);
             counted(race::counting(job, vec![(search, Weight::of(1))], Scope::default()), stop)
         };
-        let units = cut::units(self.job(), whole, assignment.shard).until(&self.context.stop);
+        let units = partition::units(self.job(), whole, assignment.shard).until(&self.context.stop);
         assignment.sum(units, self.context, || count)
     }
 
@@ -192,7 +192,7 @@ mod tests {
             let context = Context::default();
             let engine = SatEngine::new(&problem, false, Tuning::default(), &context);
             let whole = engine.board.countable().unwrap();
-            cut::units(engine.job(), whole, Shard { index: 3, shares: 64 }).fingerprint()
+            partition::units(engine.job(), whole, Shard { index: 3, shares: 64 }).fingerprint()
         };
         assert_eq!([16, 24].map(fingerprint), [2931221844, 2953566269]);
     }

@@ -86,12 +86,12 @@ impl Plan {
             beam,
             restarts,
             head_start: HEAD_START * cube.rows as u64 * cube.open.len() as u64,
-            ..Plan::under_bound(difficulty)
+            ..Plan::lp_searches(difficulty)
         }
     }
 
     /// The complete searches of a tight board.
-    fn under_bound(difficulty: &Difficulty) -> Plan {
+    fn lp_searches(difficulty: &Difficulty) -> Plan {
         if difficulty.low_variance.is_some_and(|variance| variance >= MIN_COUNTED_VARIANCE) {
             Plan { counts_first: 32, diagonals_first: 4, squares_first: 8, ..Plan::default() }
         } else {
@@ -100,14 +100,14 @@ impl Plan {
     }
 
     /// The plan for what is in `scope`. `None` if the board is refuted at once. A shard gets only
-    /// complete searches, since a quick method would not keep to it.
+    /// complete searches, since a heuristic would not keep to it.
     pub(crate) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
         match scope.share {
             None => Plan::new(job, cube),
             Some(share) if share.is_for_lookahead => {
                 Ok(Some(Plan { lookahead: 1, ..Plan::default() }))
             }
-            Some(_) => Ok(Some(Plan::under_bound(&Difficulty::of(cube, &job.context.stop)?))),
+            Some(_) => Ok(Some(Plan::lp_searches(&Difficulty::of(cube, &job.context.stop)?))),
         }
     }
 
@@ -135,10 +135,10 @@ impl Plan {
         };
         let weights = [
             (Strategy::Lookahead, Weight::of(self.lookahead)),
-            (Strategy::Bound(Order::CountsFirst), Weight::of(self.counts_first)),
-            (Strategy::Bound(Order::DiagonalsFirst), Weight::of(self.diagonals_first)),
+            (Strategy::Lp(Order::CountsFirst), Weight::of(self.counts_first)),
+            (Strategy::Lp(Order::DiagonalsFirst), Weight::of(self.diagonals_first)),
             (
-                Strategy::Bound(Order::SquaresFirst),
+                Strategy::Lp(Order::SquaresFirst),
                 Weight::of(self.squares_first).with_head_start(self.head_start),
             ),
         ];
@@ -147,7 +147,7 @@ impl Plan {
 
     /// Adds the methods that seek a first board among the open squares of `cube`. What they find
     /// ends the schedule as `answer` says.
-    pub(crate) fn add_quick_methods<'a: 's, 's, A: 's>(
+    pub(crate) fn add_heuristics<'a: 's, 's, A: 's>(
         &self,
         schedule: &mut Schedule<'s, A>,
         race: &race::Shared<'a>,

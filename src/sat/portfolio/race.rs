@@ -112,7 +112,7 @@ impl<'a> Race<'a> {
 
     /// Notes that a turn took `search` from `before` to `after`, and says whether it is on course to
     /// end soon and first.
-    fn foresees_winning(&mut self, search: usize, before: Progress, after: Progress) -> bool {
+    fn is_on_course_to_win(&mut self, search: usize, before: Progress, after: Progress) -> bool {
         // The rate is that of the last third of its work, or of its last turn if that was longer.
         let history = &mut self.records[search].history;
         history.push(before);
@@ -159,7 +159,7 @@ impl<'a> Race<'a> {
         }
         Ok(match turn {
             _ if self.has_lost(search) && !is_stopped => Turn::Retired,
-            Turn::Worked(work) if self.foresees_winning(search, before, tree.progress()) => {
+            Turn::Worked(work) if self.is_on_course_to_win(search, before, tree.progress()) => {
                 Turn::Promising(work)
             }
             turn => turn,
@@ -175,7 +175,7 @@ fn favourite(scope: Scope) -> Option<Strategy> {
     let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= BOARDS_TO_PICK_WINNER);
     earlier_winner
         .map(|checkpoint| checkpoint.strategy)
-        .or(scope.share.map(ShardBranches::cut_along))
+        .or(scope.share.map(ShardBranches::partitioned_along))
 }
 
 /// Keeps what one search finds, apart from what its rivals find.
@@ -335,7 +335,7 @@ mod tests {
             assert_eq!(winner(shared, 1 - search), Some(order));
 
             let earlier = [Checkpoint {
-                strategy: Strategy::Bound(order),
+                strategy: Strategy::Lp(order),
                 boards: BOARDS_TO_PICK_WINNER,
                 left: vec![],
             }];

@@ -30,7 +30,8 @@ pub(super) fn derive(limit: Limit, neighbours: [Option<Diagonal>; 2], proof: &mu
     let Limit { last, side, .. } = limit;
     let own = limit_label(last, side);
     append!(proof, "{own} pol -1;");
-    let [below, above] = neighbours.map(|cut| cut.map(|cut| limit_label(cut, side.opposite())));
+    let [below, above] =
+        neighbours.map(|split| split.map(|split| limit_label(split, side.opposite())));
     let (kind, number) = Line::of_diagonal(last);
     let whole_colour =
         || quota_label(colour_group(kind, number), if side == Side::AtMost { 1 } else { -1 });

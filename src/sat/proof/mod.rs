@@ -95,7 +95,7 @@ impl<'a, D: Draft> Prover<'a, D> {
         let mut schedule = self.drafting(&race, searches);
         let aim = self.aim;
         let unrecorded = Job::new(self.job.board, self.job.context);
-        plan.add_quick_methods(&mut schedule, &race, unrecorded, self.whole, 0, move |first| {
+        plan.add_heuristics(&mut schedule, &race, unrecorded, self.whole, 0, move |first| {
             match first {
                 First::Board(_) if aim == Aim::AllInVeripb => Turn::Retired,
                 First::Board(columns) => Turn::Settled(Some(Ending::Board(columns))),
@@ -157,7 +157,7 @@ impl<D: Draft> Drafter<'_, D> {
         }
         let mut draft = (self.prover.new_draft)()?;
         let uses_bound = self.strategy != Strategy::Lookahead;
-        let uses_colours = uses_bound && self.strategy != Strategy::Bound(Order::SquaresFirst);
+        let uses_colours = uses_bound && self.strategy != Strategy::Lp(Order::SquaresFirst);
         self.add_step(Step::Begin { uses_bound, uses_colours }, &mut draft)?;
         Ok(draft)
     }

@@ -185,7 +185,7 @@ impl<'a> Sums<'a> {
         append!(proof, ";");
     }
 
-    /// The bound's own step: each line times its dual, and each group and cut times its own.
+    /// The bound's own step: each line times its dual, and each group and split times its own.
     pub(super) fn add_up(&self, duals: &Duals, proof: &mut Vec<u8>) {
         proof.extend_from_slice(b"pol");
         let mut sum = Sum::default();
@@ -197,9 +197,9 @@ impl<'a> Sums<'a> {
         for (group, &threshold) in duals.thresholds.iter().enumerate() {
             sum.add(&quota_label(group, -threshold), threshold.abs(), proof);
         }
-        for &(cut, dual) in &duals.cuts {
+        for &(split, dual) in &duals.splits {
             let side = if dual > 0 { Side::AtMost } else { Side::AtLeast };
-            sum.add(&limit_label(cut, side), dual.abs(), proof);
+            sum.add(&limit_label(split, side), dual.abs(), proof);
         }
         sum.end(proof);
         append!(proof, ";");

@@ -5,8 +5,8 @@
 //! which a turn ends depend on the threads. What workers did beyond that point is kept for the next
 //! turn.
 
-pub(super) mod cut;
 pub(super) mod leaves;
+pub(super) mod partition;
 pub(crate) mod scope;
 
 use super::job::Job;
@@ -35,7 +35,7 @@ const BOUND_SLICE: u64 = split::SLICE / 4;
 enum Subtree {
     /// With the path to the cube that it is part of.
     Lookahead(split::Task, Arc<[Decision]>),
-    Bound(search::Task),
+    Lp(search::Task),
 }
 
 /// A part of the search, in the tree's order.
@@ -84,7 +84,7 @@ impl<'a> Tree<'a> {
         order: Order,
         cube_squares: usize,
     ) -> Tree<'a> {
-        let strategy = Strategy::Bound(order);
+        let strategy = Strategy::Lp(order);
         let start = Checkpoint { strategy, boards: 0, left: vec![Branch::root()] };
         Tree::from_checkpoint(job, goal, cube, start, cube_squares)
     }
@@ -108,14 +108,14 @@ impl<'a> Tree<'a> {
                 };
                 left.into_iter().flat_map(subtrees).collect()
             }
-            Strategy::Bound(order) => {
+            Strategy::Lp(order) => {
                 // It may be very long in coming to the least board of a class, so it reports each
                 // as it is.
                 if !job.unique {
                     job = job.without_symmetry();
                 }
                 let tasks = search::Task::for_each(whole, left, order, cube_squares);
-                tasks.into_iter().map(Subtree::Bound).collect()
+                tasks.into_iter().map(Subtree::Lp).collect()
             }
         };
         Tree { boards, ..Tree::new(job, goal, strategy, subtrees) }
@@ -313,7 +313,7 @@ impl Subtree {
     fn branch(&self) -> Branch {
         match self {
             Subtree::Lookahead(task, to_cube) => task.branch(to_cube),
-            Subtree::Bound(task) => task.branch(),
+            Subtree::Lp(task) => task.branch(),
         }
     }
 
@@ -328,7 +328,7 @@ impl Subtree {
                 let rest = slice.rest.into_iter();
                 Ok(rest.map(|task| Subtree::Lookahead(task, Arc::clone(&to_cube))).collect())
             }
-            Subtree::Bound(task) => {
+            Subtree::Lp(task) => {
                 let (outcome, work) = task.expand(&mut leaves.proof, leaves.stop)?;
                 progress.work += work;
                 let refuted = matches!(outcome, Outcome::Refuted).into();
@@ -342,9 +342,7 @@ impl Subtree {
                         let Branch { path, fraction } = task.branch();
                         vec![Subtree::Lookahead(split::Task::new(cube, fraction), path.into())]
                     }
-                    Outcome::Children(children) => {
-                        children.into_iter().map(Subtree::Bound).collect()
-                    }
+                    Outcome::Children(children) => children.into_iter().map(Subtree::Lp).collect(),
                 })
             }
         }

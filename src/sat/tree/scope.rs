@@ -11,7 +11,7 @@ use crate::sat::path::{Branch, Decision};
 pub(crate) enum Strategy {
     /// It keeps only the least board of each symmetry class, and then reports the whole class.
     Lookahead,
-    Bound(Order),
+    Lp(Order),
 }
 
 /// Where one complete search stands between two turns.
@@ -36,14 +36,14 @@ pub(crate) struct ShardBranches {
 
 impl ShardBranches {
     /// The search whose tree was cut.
-    pub(crate) fn cut_along(&self) -> Strategy {
+    pub(crate) fn partitioned_along(&self) -> Strategy {
         let mut decisions = self.branches.iter().flat_map(|branch| &branch.path);
         if self.is_for_lookahead {
             Strategy::Lookahead
         } else if decisions.all(|decision| matches!(decision, Decision::Queen(_))) {
-            Strategy::Bound(Order::SquaresFirst)
+            Strategy::Lp(Order::SquaresFirst)
         } else {
-            Strategy::Bound(Order::DiagonalsFirst)
+            Strategy::Lp(Order::DiagonalsFirst)
         }
     }
 }

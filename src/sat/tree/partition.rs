@@ -1,8 +1,8 @@
-//! Cuts a board's tree into shards, each a list of branches.
+//! Partitions a board's tree into shards, each a list of branches.
 //!
-//! A tight board is cut along the top of its own search under the bound, so that no shard loses the
-//! bound. Every shard makes the same cut for itself, since the search is the same on every machine.
-//! Any other board has the bundles of the division `sat-lines-1`, as its count does.
+//! A tight board is partitioned along the top of its own search under the LP bound, so that no shard
+//! loses the bound. Every shard computes the same partition, since the search is the same on every
+//! machine. Any other board has the bundles of the division `sat-lines-1`, as its count does.
 
 use super::Tree;
 use super::leaves::Goal;
@@ -24,17 +24,17 @@ use std::collections::VecDeque;
 const GRAIN: Grain = Grain { least: 1e4, most: 1e6 };
 /// More branches even the shards out, but each shard has to walk past all the others' too.
 const BRANCHES_PER_SHARD: usize = 64;
-/// While a tree is cut, each of its branches holds some kilobytes.
+/// Each branch takes some kilobytes of memory until it is dealt.
 const MAX_BRANCHES: usize = 16_384;
-/// The work of a trial, from which that of a whole search is foreseen.
+/// The work of a trial, from which that of a whole search is estimated.
 const TRIAL_WORK: u64 = 60 * MILLISECOND;
-/// Squares first makes the cut only if its tree looks so many times smaller than the other order's,
-/// and no larger than this. Far from its end, its forecast is much too low.
+/// Squares first is chosen only if its tree looks this many times smaller than the other order's.
 const MIN_SIZE_RATIO: f64 = 2.0;
+/// Above this, the estimate for squares first is much too low.
 const MAX_TRUSTED_ESTIMATE: f64 = 1e5 * TRIAL_WORK as f64;
-/// The hunt for sets of diagonals gets this much work. If it finds any, it goes on for up to a part
-/// of what each shard will spend on those.
+/// The presearch for sets of diagonals always gets this much work.
 const PRESEARCH_WORK: u64 = 1_000 * MILLISECOND;
+/// If it finds any, it goes on for up to this fraction of what each shard will spend on them.
 const PRESEARCH_FRACTION: f64 = 0.25;
 const MAX_PRESEARCH_WORK: u64 = 20_000 * MILLISECOND;
 
@@ -55,33 +55,40 @@ pub(crate) fn for_lookahead(job: Job, whole: Cube, shard: Shard) -> Result<Shard
     deal(bundles.map(|bundle| bundle.map(branch)), shard, true)
 }
 
-/// Deals out branches from the top of the search, the likeliest first.
+/// Deals branches from the top of the search in turn: first those that place queens, then the rest,
+/// each kind largest first.
 ///
 /// The work may lie in deciding the diagonals. Or it may lie below a few sets of diagonals, in
-/// placing the queens, and nothing near the top shows which branches hold those sets. So the cut
-/// first hunts for them, and then cuts both what it has found and what it has not looked at.
-pub(crate) fn under_bound(job: Job, whole: &Cube, shard: Shard) -> Result<ShardBranches> {
+/// placing the queens, and nothing near the top shows which branches hold those sets. So a presearch
+/// looks for them, and both what it has found and what it has not looked at are partitioned.
+pub(crate) fn for_lp(job: Job, whole: &Cube, shard: Shard) -> Result<ShardBranches> {
     // Shards must agree whatever their users tune.
     let context = &job.context.with_own_monitor(&job.context.stop);
-    let cutter = Cutter {
+    let partitioner = Partitioner {
         job: Job::new(job.board, context),
         whole,
         shares: shard.shares,
         wanted: (BRANCHES_PER_SHARD * shard.shares as usize).min(MAX_BRANCHES),
     };
-    let order = cutter.quicker_order()?;
+    let order = partitioner.quicker_order()?;
     let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
     let mut placing = Vec::new();
-    cutter.hunt(&mut deciding, &mut placing, PRESEARCH_WORK)?;
+    partitioner.presearch(&mut deciding, &mut placing, PRESEARCH_WORK)?;
     if !deciding.is_empty() && !placing.is_empty() {
-        let affordable = cutter.affordable_hunt(order, &placing)?;
-        cutter.hunt(&mut deciding, &mut placing, affordable.saturating_sub(PRESEARCH_WORK))?;
+        let affordable = partitioner.affordable_presearch(order, &placing)?;
+        partitioner.presearch(
+            &mut deciding,
+            &mut placing,
+            affordable.saturating_sub(PRESEARCH_WORK),
+        )?;
     }
-    let branches = [cutter.widen(placing)?, cutter.widen(deciding)?].concat();
+    let branches =
+        [partitioner.expand_breadth_first(placing)?, partitioner.expand_breadth_first(deciding)?]
+            .concat();
     deal(branches.into_iter().map(Ok), shard, false)
 }
 
-struct Cutter<'a> {
+struct Partitioner<'a> {
     job: Job<'a>,
     whole: &'a Cube,
     shares: u32,
@@ -89,7 +96,7 @@ struct Cutter<'a> {
     wanted: usize,
 }
 
-impl Cutter<'_> {
+impl Partitioner<'_> {
     fn expand(&self, task: &Task) -> Result<(Outcome, u64)> {
         let stop = &self.job.context.stop;
         stop.check()?;
@@ -97,8 +104,8 @@ impl Cutter<'_> {
     }
 
     /// The work of searching these branches, as a trial foresees it.
-    fn foreseen_work(&self, order: Order, left: Vec<Branch>) -> Result<f64> {
-        let start = Checkpoint { strategy: Strategy::Bound(order), boards: 0, left };
+    fn estimated_work(&self, order: Order, left: Vec<Branch>) -> Result<f64> {
+        let start = Checkpoint { strategy: Strategy::Lp(order), boards: 0, left };
         let mut tree =
             Tree::from_checkpoint(self.job, Goal::Count, self.whole, start, CUBE_SQUARES);
         let turn = tree.advance(TRIAL_WORK, &mut |_, _| Ok(Flow::Continue(())))?;
@@ -107,10 +114,10 @@ impl Cutter<'_> {
         Ok(progress.work as f64 / fraction)
     }
 
-    /// A cut in the wrong order would have every branch meet the same contradiction again.
+    /// The order with the smaller estimated tree. The other would repeat one refutation in every branch.
     fn quicker_order(&self) -> Result<Order> {
-        let by_squares = self.foreseen_work(Order::SquaresFirst, vec![Branch::root()])?;
-        let by_diagonals = self.foreseen_work(Order::DiagonalsFirst, vec![Branch::root()])?;
+        let by_squares = self.estimated_work(Order::SquaresFirst, vec![Branch::root()])?;
+        let by_diagonals = self.estimated_work(Order::DiagonalsFirst, vec![Branch::root()])?;
         let squares_win =
             by_squares < MAX_TRUSTED_ESTIMATE && by_squares * MIN_SIZE_RATIO < by_diagonals;
         Ok(if squares_win { Order::SquaresFirst } else { Order::DiagonalsFirst })
@@ -118,7 +125,12 @@ impl Cutter<'_> {
 
     /// Searches the stack `deciding` for about `allowed` work, and moves each branch that has begun
     /// to place queens to `placing`.
-    fn hunt(&self, deciding: &mut Vec<Task>, placing: &mut Vec<Task>, allowed: u64) -> Result<()> {
+    fn presearch(
+        &self,
+        deciding: &mut Vec<Task>,
+        placing: &mut Vec<Task>,
+        allowed: u64,
+    ) -> Result<()> {
         let mut done = 0;
         while done < allowed
             && placing.len() < self.wanted
@@ -138,16 +150,17 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    /// Every shard repeats the hunt, so it may take only a part of what a shard has to do anyway.
-    fn affordable_hunt(&self, order: Order, placing: &[Task]) -> Result<u64> {
-        let alike = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
-        let per_shard = self.foreseen_work(order, alike.collect())? / f64::from(self.shares);
+    /// Every shard repeats the presearch, so it may take only a part of what a shard has to do anyway.
+    fn affordable_presearch(&self, order: Order, placing: &[Task]) -> Result<u64> {
+        let equally_weighted = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
+        let per_shard =
+            self.estimated_work(order, equally_weighted.collect())? / f64::from(self.shares);
         Ok(((per_shard * PRESEARCH_FRACTION) as u64).min(MAX_PRESEARCH_WORK))
     }
 
     /// Follows the search level by level until enough branches are alive. Their estimated sizes
     /// could not say where to stop: most die soon, so the others are far larger than they look.
-    fn widen(&self, tasks: Vec<Task>) -> Result<Vec<Branch>> {
+    fn expand_breadth_first(&self, tasks: Vec<Task>) -> Result<Vec<Branch>> {
         let mut waiting = VecDeque::from(tasks);
         let mut branches = Vec::new();
         while waiting.len() + branches.len() < self.wanted

@@ -6,8 +6,9 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    // The allocator turns huge pages off, and the programs that we run and time would inherit that.
+    // Turn huge pages back on: the allocator turns them off, and the programs that we run and time
+    // would inherit that. A failure costs only speed.
     #[cfg(target_os = "linux")]
-    let _only_speed = rustix::thread::disable_transparent_huge_pages(false);
+    let _ = rustix::thread::disable_transparent_huge_pages(false);
     nqueens_sat::cli::run(std::env::args_os()).into()
 }

@@ -17,7 +17,7 @@ pub(super) struct Files<'a> {
     pub(super) list: StagedFile,
     list_writer: BufWriter<File>,
     pub(super) boards: u128,
-    /// Past so many boards, the search is given up.
+    /// Past this many boards, the search is given up.
     most_boards: u128,
     pub(super) proof: StagedFile,
 }

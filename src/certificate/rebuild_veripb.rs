@@ -107,7 +107,7 @@ fn rebuild_part(
     Ok(RebuiltPart { formula: formula.into_temp_path(), proof: part.proof() })
 }
 
-/// A formula's constraints, evenly spaced. Proofs name the first so many `rules` by their places.
+/// A formula's constraints, evenly spaced. Proofs name the first `rules` by their places.
 /// The others rule out boards, in any order, so they are sorted.
 fn constraints(formula: File, rules: usize) -> Result<Vec<String>> {
     let lines = opb::lines(text::stream(formula)).filter_ok(|(_, line)| opb::is_constraint(line));

@@ -10,7 +10,7 @@ use std::{fs, ops::RangeInclusive};
 
 /// The most sizes in a range: each is a row of a table.
 const RANGE_SIZES: u32 = 10_000;
-/// A note names so many of the entries that were passed over.
+/// A note names this many of the entries that were passed over.
 const NAMED_ENTRIES: usize = 10;
 
 #[derive(clap::Args)]

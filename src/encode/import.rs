@@ -17,7 +17,7 @@ use std::str::FromStr;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 impl ProblemFile {
-    /// Reads a file of any format, keeping only its first so many diagonals if asked to. One of our
+    /// Reads a file of any format, keeping only its `first_diagonals` if asked to. One of our
     /// formulas is refused if it was edited.
     pub fn read(input: impl Read, first_diagonals: Option<usize>) -> Result<ProblemFile> {
         match problem_file::sniff(input)? {

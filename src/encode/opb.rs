@@ -34,7 +34,7 @@ impl<'a> Opb<'a> {
         rule_count(&self.cube)
     }
 
-    /// Writes the header and the rules. The caller then [rules out](Opb::rule_out) so many `boards`.
+    /// Writes the header and the rules. The caller then [rules out](Opb::rule_out) this many `boards`.
     pub(crate) fn write(&self, boards: u128, out: &mut impl Write, stop: &Stop) -> io::Result<()> {
         let rules = self.rule_count();
         let constraints = rules as u128 + boards;

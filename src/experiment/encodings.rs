@@ -51,7 +51,7 @@ impl Comparison {
         let started = Instant::now();
         let mut solver = Varisat::load(&cube, encoding, watch)?;
         let mut decoder = Decoder::new(&board);
-        let _either_way = each_model(&mut solver, &mut |model| {
+        let _ = each_model(&mut solver, &mut |model| {
             rules::confirm(problem, decoder.columns(&cube, model)?)?;
             Ok(if self.all { Flow::Continue(()) } else { Flow::Break(()) })
         })?;

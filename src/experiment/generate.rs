@@ -58,7 +58,7 @@ impl Generator {
         Generator { one_solution, ..self }
     }
 
-    /// The seed's problem number `index`, with so many `constraints`.
+    /// The seed's problem number `index`, with this many `constraints`.
     pub fn instance(
         &self,
         context: &impl AsRef<Context>,

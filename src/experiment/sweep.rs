@@ -135,7 +135,7 @@ impl Generator {
             context.advance(1.0 / (constraints.len() as f64 * instances as f64));
             Ok(Flow::Continue(()))
         };
-        let _never_breaks = pool::map(context, tasks, || try_one, collect)?;
+        let _ = pool::map(context, tasks, || try_one, collect)?;
         Ok(Sweep { points, generator: *self })
     }
 
@@ -232,7 +232,7 @@ mod tests {
     use super::super::Family;
     use super::*;
 
-    /// The paper's authors found so many of 1,000 instances satisfiable.
+    /// The paper's authors found this many of 1,000 instances satisfiable.
     #[test]
     fn fractions_match_the_papers_within_sampling_error() {
         for (family, size, constraints, published) in [

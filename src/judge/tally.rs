@@ -144,7 +144,7 @@ impl<'a> Tally<'a> {
         true
     }
 
-    /// Makes room for so many boards.
+    /// Makes room for this many boards.
     pub(super) fn reserve(&mut self, boards: usize) {
         self.seen.reserve(boards);
     }

@@ -7,7 +7,7 @@ use crate::search::reference::{self, Source, Truth};
 use crate::{Result, Solution};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// A formula is tried on every solution while there are at most so many, and otherwise on a sample.
+/// A formula is tried on every solution while there are at most this many, and otherwise on a sample.
 const TRIED_SOLUTIONS: u128 = 100_000;
 pub(crate) const SAMPLED_SOLUTIONS: u64 = 200;
 

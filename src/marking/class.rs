@@ -94,7 +94,7 @@ fn in_parallel<T: Send, O: Send>(
         results.push(result);
         Ok(Flow::Continue(()))
     };
-    let _never_breaks = pool::map(context, tasks.map(Ok), || &work, keep)?;
+    let _ = pool::map(context, tasks.map(Ok), || &work, keep)?;
     Ok(results)
 }
 
@@ -214,6 +214,6 @@ fn run_all(
         context.advance(fraction);
         Ok(Flow::Continue(()))
     };
-    let _never_breaks = pool::map(context, cells, || work, keep)?;
+    let _ = pool::map(context, cells, || work, keep)?;
     Ok(marks)
 }

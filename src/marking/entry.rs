@@ -17,7 +17,7 @@ const OTHER_SOURCES: [&str; 16] = [
     "sh", "rb", "pl", "hs", "ml", "kt", "cs", "ts", "jl", "r", "php", "lua", "scala", "swift",
     "lp", "mzn",
 ];
-/// A message names at most so many of a folder's files.
+/// A message names at most this many of a folder's files.
 const NAMED_FILES: usize = 4;
 
 /// The file that a submission is, or else the only one in its folder, at any depth.

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-/// A name is cut to so many bytes, so that with its ending it has no more than the usual 255.
+/// A name is cut to this many bytes, so that with its ending it has no more than the usual 255.
 const NAME_BYTES: usize = 240;
 
 /// A folder for one report a student.

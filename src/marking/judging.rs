@@ -16,7 +16,7 @@ use std::path::Path;
 
 /// The exit statuses of a program that did not crash. SAT solvers answer with the last three.
 const NORMAL_STATUSES: [i32; 4] = [0, 10, 20, 30];
-/// An answer may have so many bytes for titles and logs, and more for each square of each solution:
+/// An answer may have this many bytes for titles and logs, and more for each square of each solution:
 /// enough for boxes, colours and labels.
 const SPARE_BYTES: u128 = 2 << 20;
 const BYTES_PER_SQUARE: u128 = 16;

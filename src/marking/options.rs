@@ -4,7 +4,7 @@ use super::entry::EntryPoint;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// A build has at least so much, since a cap that is meant for programs would stop their compiler.
+/// A build has at least this much, since a cap that is meant for programs would stop their compiler.
 pub(super) const USUAL_MEMORY_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Debug)]

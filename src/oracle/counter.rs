@@ -101,7 +101,7 @@ pub(crate) fn suits_kernel(position: &Position) -> bool {
 
 fn count_plainly(position: &Position, context: &Context) -> Result<u128> {
     let mut boards = 0;
-    let _never_breaks = backtrack::list(position, context, &mut |_: &[u32]| {
+    let _ = backtrack::list(position, context, &mut |_: &[u32]| {
         boards += 1;
         Ok(Flow::Continue(()))
     })?;
@@ -125,13 +125,12 @@ pub(super) mod tests {
         let Some(position) = Position::new(problem).unwrap() else { return [0, 0] };
         let group = symmetry::group(&position);
         let mut found = [0, 0];
-        let _never_breaks =
-            backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
-                found[0] += 1;
-                found[1] += u128::from(symmetry::least(&group, columns) == columns);
-                Ok(Flow::Continue(()))
-            })
-            .unwrap();
+        let _ = backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
+            found[0] += 1;
+            found[1] += u128::from(symmetry::least(&group, columns) == columns);
+            Ok(Flow::Continue(()))
+        })
+        .unwrap();
         found
     }
 
@@ -230,12 +229,11 @@ pub(super) mod tests {
         let position =
             Position::new(&Problem::builder(size).queens(queens).build().unwrap()).unwrap()?;
         let mut found = None;
-        let _either_way =
-            backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
-                found = Some(columns.to_vec());
-                Ok(Flow::Break(()))
-            })
-            .unwrap();
+        let _ = backtrack::list(&position, &Context::default(), &mut |columns: &[u32]| {
+            found = Some(columns.to_vec());
+            Ok(Flow::Break(()))
+        })
+        .unwrap();
         found
     }
 

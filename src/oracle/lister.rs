@@ -116,7 +116,7 @@ impl<'a> Lister<'a> {
             return kernel.list(position, context, |columns| give(columns, outlet));
         }
         let mut is_first = true;
-        let _never_breaks = backtrack::list(position, context, &mut |columns: &[u32]| {
+        let _ = backtrack::list(position, context, &mut |columns: &[u32]| {
             give(columns, outlet)?;
             // The first board may be the only one wanted, and on a large board any may be the last.
             if std::mem::take(&mut is_first) || position.open.len() > SPLIT_SQUARES {

@@ -52,7 +52,7 @@ pub(crate) fn shrink<T: Clone>(
     kept: &mut Vec<T>,
     mut holds: impl FnMut(&[T], &[T]) -> Result<bool>,
 ) -> Result<()> {
-    // So many members at the front have been shown to be needed.
+    // This many members at the front have been shown to be needed.
     let mut needed = 0;
     let mut run = 1;
     while needed < kept.len() {

@@ -238,7 +238,7 @@ impl Assignment<'_> {
             let mut count = counter();
             move |(unit, fraction): (U, f64), stop: &Stop| Ok((count(unit, stop)?, fraction))
         };
-        let _never_breaks = pool::map(context, units, worker, |(found, fraction)| {
+        let _ = pool::map(context, units, worker, |(found, fraction)| {
             let overflow = || Error::limit("the count does not fit in 128 bits");
             done = Prefix {
                 units: done.units + 1,

@@ -198,7 +198,7 @@ pub(crate) fn uncountable() -> Error {
     too_many_squares("counting", limits::COUNT_SQUARES, crate::Remedy::SomeSolutions)
 }
 
-/// The refusal of a `job` that takes at `most` so many open squares.
+/// The refusal of a `job` that takes at `most` this many open squares.
 pub(crate) fn too_many_squares(job: &str, most: usize, remedy: crate::Remedy) -> Error {
     let side = most.isqrt();
     Error::Limit(remedy.after(format_args!(

@@ -190,7 +190,7 @@ pub(crate) struct Rules {
     lines: Option<Box<[[u128; ROW_ENTRIES]; TABLED_SIZE]>>,
 }
 
-/// The largest board with no more than 128 columns and diagonals.
+/// The largest n for which 5n bits, one per column and diagonal, fit in a `u128`.
 const TABLED_SIZE: usize = 25;
 const ROW_ENTRIES: usize = 32;
 

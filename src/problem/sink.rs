@@ -10,7 +10,7 @@ use crate::runtime::{Context, Flow};
 use crate::{Result, Stop};
 use std::{ops::Range, sync::Arc};
 
-/// So many columns fill a block: enough to hide the cost of passing it on, and few enough for it
+/// This many columns fill a block: enough to hide the cost of passing it on, and few enough for it
 /// to stay in cache.
 pub(crate) const BLOCK_COLUMNS: usize = 1 << 14;
 
@@ -85,7 +85,7 @@ impl Block {
         self.extend(1, columns.iter().copied());
     }
 
-    /// Adds so many `boards`, whose `columns` come one board after another.
+    /// Adds this many `boards`, whose `columns` come one board after another.
     fn extend(&mut self, boards: usize, columns: impl Iterator<Item = u32>) {
         self.columns.extend(columns);
         if self.len == 0 {
@@ -182,7 +182,7 @@ impl<'b> Outlet<'_, 'b> {
         self.extend(1, columns.iter().copied())
     }
 
-    /// Adds so many `boards`, whose `columns` come one board after another.
+    /// Adds this many `boards`, whose `columns` come one board after another.
     pub(crate) fn extend(
         &mut self,
         boards: usize,

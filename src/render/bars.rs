@@ -31,7 +31,7 @@ pub(super) fn bars(title: &str, rows: &[Vec<String>], numeric: &[bool]) -> Strin
     for (index, panel) in panels.iter().enumerate() {
         let x = GAP + index % across * panel_width + names_width;
         let y = top + index / across * panel_height;
-        body += &svg::group(x, y, &panel.draw());
+        body += &svg::translate(x, y, &panel.draw());
     }
     svg::plot(title, GAP as u32, [width as u32, height as u32], &body)
 }

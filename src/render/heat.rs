@@ -130,7 +130,7 @@ impl Picture<'_> {
             r##"<g shape-rendering="crispEdges"><rect width="{board}" height="{board}" fill="#{UNUSED}"/>
 {parts}</g>"##
         );
-        svg::plot(&title, MARGIN, [width, height], &svg::group(MARGIN, MARGIN, &body))
+        svg::plot(&title, MARGIN, [width, height], &svg::translate(MARGIN, MARGIN, &body))
     }
 
     /// One path for each shade, which keeps a large map small.

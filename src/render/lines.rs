@@ -54,7 +54,7 @@ pub(crate) fn plot(title: &str, panels: &[Panel]) -> String {
     let mut top = TOP;
     let mut body = String::new();
     for panel in panels {
-        body += &svg::group(LEFT, top, &panel.draw());
+        body += &svg::translate(LEFT, top, &panel.draw());
         top += HEIGHT.max(LEGEND_LINE * panel.series.len() as f64) + BELOW;
     }
     svg::plot(title, LEFT as u32, [width.ceil() as u32, top as u32], &body)

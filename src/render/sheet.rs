@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 /// Coordinates that would be shown smaller than this many pixels are left out.
 const LEGIBLE: u32 = 6;
-/// The longer side at which a large sheet is shown, in pixels.
+/// The longer side at which a large sheet is pixels, in pixels.
 const SHOWN: u32 = 1600;
 
 /// One of our SVG pictures, for a page that has others inline, such as a notebook. Parts that differ
@@ -80,8 +80,8 @@ fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> Stri
     let caption_width = caption.chars().count() as u32 * font * 3 / 5;
     let width = (layout.width * SIDE).max(caption_width) + 2 * margin;
     let height = layout.height * SIDE + 2 * margin;
-    let shown = [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
-    let coordinates = if font * shown[0] >= LEGIBLE * width {
+    let pixels = [width, height].map(|side| side * SHOWN / width.max(height).max(SHOWN));
+    let coordinates = if font * pixels[0] >= LEGIBLE * width {
         coordinates(backdrop, font)
     } else {
         String::new()
@@ -126,7 +126,7 @@ fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> Stri
     }
     let title = &format!("{size} queens: {}", counted(scenes.len(), "board"));
     let definitions = &format!("<defs>\n{}</defs>\n", definitions(backdrop, &coordinates));
-    Document { title, view: [width, height], shown, font_size: font, definitions }.with(&svg)
+    Document { title, view_box: [width, height], pixels, font_size: font, definitions }.render(&svg)
 }
 
 fn place(shape: &str, square: Square) -> String {

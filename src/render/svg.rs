@@ -11,18 +11,18 @@ pub(super) const END: &str = r#" text-anchor="end""#;
 pub(super) struct Document<'a> {
     pub(super) title: &'a str,
     /// The width and the height, in the units of the body.
-    pub(super) view: [u32; 2],
+    pub(super) view_box: [u32; 2],
     /// The same in pixels.
-    pub(super) shown: [u32; 2],
+    pub(super) pixels: [u32; 2],
     pub(super) font_size: u32,
     /// Shapes that the body refers to, as a `defs` element.
     pub(super) definitions: &'a str,
 }
 
 impl Document<'_> {
-    pub(super) fn with(self, body: &str) -> String {
-        let Document { title, view: [width, height], shown, font_size, definitions } = self;
-        let (title, [shown_width, shown_height]) = (escape(title), shown);
+    pub(super) fn render(self, body: &str) -> String {
+        let Document { title, view_box: [width, height], pixels, font_size, definitions } = self;
+        let (title, [shown_width, shown_height]) = (escape(title), pixels);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font_size}" role="img">
 <title>{title}</title>
@@ -36,12 +36,12 @@ impl Document<'_> {
 /// A plot of this `size` in pixels, under a heading that starts at `left`.
 pub(super) fn plot(title: &str, left: u32, size: [u32; 2], body: &str) -> String {
     let heading = text(left, 30, r#" font-size="15" font-weight="bold""#, title);
-    Document { title, view: size, shown: size, font_size: 13, definitions: "" }
-        .with(&format!("{heading}\n{body}"))
+    Document { title, view_box: size, pixels: size, font_size: 13, definitions: "" }
+        .render(&format!("{heading}\n{body}"))
 }
 
-/// Moves `body`.
-pub(super) fn group(x: impl Display, y: impl Display, body: &str) -> String {
+/// Wraps `body` in a translated group.
+pub(super) fn translate(x: impl Display, y: impl Display, body: &str) -> String {
     format!("<g transform=\"translate({x} {y})\">\n{body}</g>\n")
 }
 
@@ -50,7 +50,7 @@ pub(super) fn text(x: impl Display, y: impl Display, attributes: &str, content: 
     format!(r#"<text x="{x:.1}" y="{y:.1}"{attributes}>{}</text>"#, escape(content))
 }
 
-/// A user's text as it can stand in SVG or HTML.
+/// Escapes text for the content of an SVG or HTML element, and not for an attribute.
 pub(crate) fn escape(text: &str) -> String {
     // XML has no way to write the two non-characters.
     printable(text)

@@ -33,7 +33,7 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// A number that a reader sees rounded to so many `decimals`.
+    /// A number that a reader sees rounded to this many `decimals`.
     pub fn real(number: f64, decimals: usize) -> Cell {
         Cell { text: format!("{number:.decimals$}"), json: number.into() }
     }

@@ -139,7 +139,7 @@ impl Context {
         Context { stop, ..self.clone() }
     }
 
-    /// The same job on at most so many threads.
+    /// The same job on at most this many threads.
     pub(crate) fn on_at_most(&self, threads: usize) -> Context {
         Context { threads: self.threads.min(threads), ..self.clone() }
     }
@@ -166,7 +166,7 @@ impl Context {
     pub(crate) fn advance(&self, fraction: f64) {
         if self.reports_progress {
             let add = |bits: u64| Some((f64::from_bits(bits) + fraction).to_bits());
-            let _always_set = self.monitor.done_bits.fetch_update(Relaxed, Relaxed, add);
+            let _ = self.monitor.done_bits.fetch_update(Relaxed, Relaxed, add);
         }
     }
 

@@ -11,7 +11,7 @@ pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A turn adds this part to the work that its method has done. So the turns are few, and yet no
 /// method gets far ahead of its weight.
 const GROWTH_DIVISOR: u64 = 2;
-/// So many times its weight is given to a method that is about to settle.
+/// This many times its weight is given to a method that is about to settle.
 const PROMISING_FACTOR: u64 = 16;
 
 /// How a method's turn ended.

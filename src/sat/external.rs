@@ -42,7 +42,7 @@ pub(crate) enum Claim {
     /// It ended well with no model and no status, as some enumerators do when they find none. Since
     /// that may also be a failure, this is the error for it if there are further boards.
     Silence(Error),
-    /// The formula has so many models.
+    /// The formula has this many models.
     Count(Count),
 }
 

@@ -7,7 +7,7 @@ use crate::{Diagonal, Square};
 use itertools::Itertools;
 use std::fmt;
 
-/// At so many diagonals may a path have limits.
+/// The most diagonals at which a path may have limits.
 pub(crate) const MAX_SPLITS: usize = 12;
 
 /// What a child adds to its parent. Every solution of a node is in exactly one child.
@@ -19,7 +19,7 @@ pub(crate) enum Decision {
     /// The diagonal holds a queen.
     Used(Diagonal),
     Unused(Diagonal),
-    /// So many queens, not counting the given ones, have an odd row + column. That settles how many
+    /// This many queens, not counting the given ones, have an odd row + column. That settles how many
     /// stand on each colour.
     OddQueens(u32),
     Limit(Limit),

@@ -24,12 +24,12 @@ const FORECAST_PART: f64 = 0.01;
 const MAX_FORECAST_WORK: f64 = 300.0 * MILLISECOND as f64;
 /// The `sat` engine needs at least this for each model.
 const WORK_PER_MODEL: f64 = 8_000.0;
-/// Its trial is this part of the native counter's work, and has so many turns.
+/// Its trial is this part of the native counter's work, and has this many turns.
 const TRIAL_PART: f64 = 0.2;
 const TRIAL_TURNS: f64 = 4.0;
 /// A trial whose work will be thrown away is no longer than this.
 const MAX_DRY_RUN_WORK: f64 = 1_000.0 * MILLISECOND as f64;
-/// An engine that has taken so many times the native counter's foreseen work was misjudged.
+/// An engine that has taken this many times the native counter's foreseen work was misjudged.
 const OVERRUN: f64 = 3.0;
 
 impl Search {

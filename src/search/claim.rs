@@ -45,7 +45,7 @@ impl Known {
         }
     }
 
-    /// Rules on the word "unsatisfiable" after so many valid and different `boards`, and says why if
+    /// Rules on the word "unsatisfiable" after this many valid and different `boards`, and says why if
     /// that is not right.
     pub(crate) fn rule_on_end(self, boards: u128) -> (Ruling, String) {
         let ruling = self.rule_on_count(Count { value: boards, kind: CountKind::Listed });

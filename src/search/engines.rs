@@ -115,7 +115,7 @@ pub(crate) trait Method {
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
         Board::new(problem).countable()?;
         let mut total: u128 = 0;
-        let _never_breaks = self.list(search, problem, &mut |columns: &[u32]| {
+        let _ = self.list(search, problem, &mut |columns: &[u32]| {
             total += 1;
             rules::confirm(problem, columns).map(Flow::Continue)
         })?;

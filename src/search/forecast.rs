@@ -17,10 +17,10 @@ use crate::{Engine, Problem, Remedy, Result, Search};
 const MARGIN: f64 = 30.0;
 /// The work of a moment's search.
 const MOMENT: u64 = 300 * MILLISECOND;
-/// So many dives give the order of a count, and seldom overshoot it by more than the margin.
+/// This many dives give the order of a count, and seldom overshoot it by more than the margin.
 const DIVES: u32 = 48;
 const DIVES_MARGIN: f64 = 4.0;
-/// So many boards are more than a unique solution and its images.
+/// This many boards are more than a unique solution and its images.
 const PLENTY: u32 = 20;
 /// Up to this many open rows, the least board takes about a second to find.
 const MAX_LEX_LEAST_ROWS: usize = 40;

@@ -113,8 +113,7 @@ impl Search {
         let mut counts = Counts::new(size);
         let rules = Rules::new(problem);
         let search = self.for_listing(problem, Shard::WHOLE)?;
-        let _never_breaks =
-            search.list(problem, &mut |columns: &[u32]| counts.add(&rules, columns))?;
+        let _ = search.list(problem, &mut |columns: &[u32]| counts.add(&rules, columns))?;
         Ok(counts.into_map(problem.size()))
     }
 }

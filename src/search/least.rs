@@ -69,7 +69,7 @@ impl Row {
         self.open.partition_point(|&column| column < board[self.row as usize])
     }
 
-    /// The problem in which only the row's first so many open `squares` stay open.
+    /// The problem in which only the row's first open `squares` stay open.
     fn among_first(&self, squares: usize) -> Result<Problem> {
         self.blocking(self.open[squares]..self.below.size())
     }
@@ -180,7 +180,7 @@ pub(super) fn list(
 /// The first `most` boards in the engine's own order, or all if there are fewer.
 fn first_boards(list: &List, problem: &Problem, most: usize) -> Result<BoardList> {
     let mut boards = BoardList::new(problem.size());
-    let _either_way = list(problem, &mut |columns: &[u32]| {
+    let _ = list(problem, &mut |columns: &[u32]| {
         boards.push(columns);
         Ok(if boards.len() == most { Flow::Break(()) } else { Flow::Continue(()) })
     })?;

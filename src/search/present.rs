@@ -54,7 +54,7 @@ impl Search {
         if wanted > 0 {
             let finisher = Arc::new(Finisher { rules: Rules::new(problem), formatter });
             let presenter = &mut Presenter { finisher, wanted, read };
-            let _either_way = self.list_in_order(problem, shard, presenter)?;
+            let _ = self.list_in_order(problem, shard, presenter)?;
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ fn too_many(problem: &Problem) -> Error {
     Error::Limit(Remedy::LimitOrUnsorted.after(cause))
 }
 
-/// Every board that `list` gives, sorted: one of so many `shares` of `problem`. Too many are refused.
+/// Every board that `list` gives, sorted: one of this many `shares` of `problem`. Too many are refused.
 pub(super) fn all(
     search: &Search,
     problem: &Problem,

@@ -37,7 +37,7 @@ impl Conclusion {
     }
 }
 
-/// The record that the first so many units are `done`, and whether they are all.
+/// The record that the first `done` units are done, and whether they are all.
 pub(super) fn units_record(done: Prefix, is_last: bool) -> String {
     format!("{} {} {}", if is_last { "end" } else { "done" }, done.units, done.count)
 }

@@ -53,7 +53,7 @@ impl Journal {
         }
         let (fresh, opening) = State::begin(header);
         let contents = format::read(&file).map_err(|error| refuse(&error.to_string()))?;
-        // The file keeps so many bytes, which cuts off a torn line, and then gets the text.
+        // The file keeps this many bytes, which cuts off a torn line, and then gets the text.
         let (header, state, kept, text) = match contents {
             Contents::Unstarted(bytes) if may_begin(header, &bytes) => {
                 (header.clone(), fresh, 0, &opening[..])

@@ -103,7 +103,7 @@ fn take_up(
 
 fn any_board(engine: &SatEngine, scope: Scope) -> Result<Option<Vec<u32>>> {
     let mut board = None;
-    let _either_way = engine.list_within(scope, &mut |columns: &[u32]| {
+    let _ = engine.list_within(scope, &mut |columns: &[u32]| {
         board = Some(columns.to_vec());
         Ok(Flow::Break(()))
     })?;

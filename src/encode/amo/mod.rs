@@ -41,7 +41,7 @@ impl Amo {
         }
     }
 
-    /// The encoding that this one comes to on so many literals.
+    /// The encoding that this one comes to on this many literals.
     pub(crate) fn for_length(self, literals: usize) -> Amo {
         match self {
             _ if literals < 2 => Amo::Pairwise,

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 /// With the text and a copy of it, reading stays within eight times the input.
 const BYTES_PER_BYTE: usize = 5;
-/// So much is allowed to any answer, and so much more for each square, since even one board has to
+/// This much is allowed to any answer, and this much more for each square, since even one board has to
 /// be held in several forms.
 const MIN_BYTES: usize = 48 << 20;
 const BYTES_PER_SQUARE: usize = 100;

@@ -28,7 +28,7 @@ pub(super) enum Token<'a> {
 
 /// What a mark takes once it is a square of a row, and then a queen.
 pub(super) const BYTES_PER_MARK: usize = 24;
-/// A list holds the tokens of its groups until it has so many items.
+/// A list holds the tokens of its groups until it has this many items.
 const EAGER_ITEMS: usize = 1000;
 
 #[derive(Debug)]

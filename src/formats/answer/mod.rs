@@ -53,7 +53,7 @@ pub(crate) struct Listing {
     pub(crate) sections: Vec<usize>,
     /// A count that it calls unique, which may mean classes or merely different boards.
     pub(crate) classes: Option<u128>,
-    /// It says in so many words that this count is of classes.
+    /// It says explicitly that this count is of classes.
     pub(crate) means_classes: bool,
     /// Whether it has boards, or an empty list of them.
     pub(crate) is_list: bool,

@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::{discriminant, take};
 use std::rc::Rc;
 
-/// A block of so many items is surely no one board, so its first boards are made without waiting.
+/// A block of this many items is surely no one board, so its first boards are made without waiting.
 const LONG_BLOCK: usize = 4096;
-/// An answer may have so many labels, and a few more for each board. Junk would take long to read.
+/// An answer may have this many labels, and a few more for each board. Junk would take long to read.
 const MAX_LABELS: usize = 500_000;
 const LABELS_PER_BOARD: usize = 4;
 /// A message has no room for more.

@@ -60,7 +60,7 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
-    /// How many assignments of so many `variables` its models stand for.
+    /// How many assignments of this many `variables` its models stand for.
     pub(crate) fn completions(&self, variables: u128) -> Option<u128> {
         self.lengths.iter().try_fold(0, |sum: u128, (&length, &models)| {
             let open = variables.checked_sub(length.into())?.try_into().ok()?;

@@ -19,7 +19,7 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    /// Refuses it if it has a variable past a formula's so many `variables`.
+    /// Refuses it if it has a variable past a formula's number of `variables`.
     pub(crate) fn confirm_within(&self, variables: u64) -> Result<()> {
         if self.highest <= variables {
             return Ok(());

@@ -13,9 +13,9 @@ use std::sync::LazyLock;
 
 /// Each kind of line costs another reading, and patterns for more are too long to paste.
 const MAX_KINDS: usize = 8;
-/// All those readings together are of at most so many bytes, which take a few seconds.
+/// All those readings together are of at most this many bytes, which take a few seconds.
 const MAX_BYTES_READ: usize = 24 << 20;
-/// A pattern quotes at most so many characters of a line's opening, and of a sentence.
+/// A pattern quotes at most this many characters of a line's opening, and of a sentence.
 const OPENING: usize = 24;
 const SENTENCE: usize = 80;
 /// The first number of a line, with its indentation.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 /// The proof that one solver may write beyond its formula, in bytes: some seconds of search.
 const BUDGET: u64 = 60_000_000;
-/// After so many questions have each used up a whole budget, no more are asked.
+/// After this many questions have each used up a whole budget, no more are asked.
 const HARD_QUESTIONS: usize = 2;
 
 pub(super) enum Found {

@@ -23,7 +23,7 @@ use itertools::Itertools;
 
 /// The oracle is asked about no more clauses once the formula is known to be wrong.
 const CLAUSES_FOR_DETAIL: usize = 200;
-/// Plain evaluation of a few rejecting clauses tries up to so many values of auxiliaries.
+/// Plain evaluation of a few rejecting clauses tries up to this many values of auxiliaries.
 const EVALUATED_VALUES: usize = 1 << 20;
 
 /// What a board must have to make a clause false.

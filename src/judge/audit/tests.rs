@@ -102,7 +102,7 @@ fn one_changed_clause_gets_the_verdict_of_brute_force() {
         clauses.iter().for_each(|clause| solver.add(clause));
         let mut boards = vec![];
         let mut all_valid = true;
-        let _either_way = each_model(&mut solver, &mut |model| {
+        let _ = each_model(&mut solver, &mut |model| {
             all_valid = formula.board(model).map(|board| boards.push(board)).is_ok();
             Ok(if all_valid { Flow::Continue(()) } else { Flow::Break(()) })
         });

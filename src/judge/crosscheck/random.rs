@@ -5,7 +5,7 @@ use crate::problem::constraint::{assemble, constraints, shrink};
 use crate::{Amo, Diagonal, Engine, Problem, Result, Search, Square};
 use fastrand::Rng;
 
-/// Past this size, each row adds so many random blocks for each square, to keep the solutions few.
+/// Past this size, each row adds this many random blocks for each square, to keep the solutions few.
 const UNTHINNED_SIZE: u32 = 8;
 const BLOCKS_PER_SQUARE: f64 = 0.08;
 

@@ -115,7 +115,7 @@ pub(super) fn prober<'a>(position: &Position, kernel: &'a Kernel) -> Box<Prober<
     })
 }
 
-/// A permutation of the numbers of so many `bits`. The low bits of a product depend on the low bits
+/// A permutation of the numbers of this many `bits`. The low bits of a product depend on the low bits
 /// alone, and those choose the share, so the high ones are mixed down after each multiplication.
 fn scatter(index: u32, bits: u32) -> u32 {
     (0..3).fold(index, |subset, _| {

@@ -19,11 +19,11 @@ const MIN_PAUSE: Duration = Duration::from_micros(200);
 const MAX_PAUSE: Duration = Duration::from_millis(20);
 /// After a program exits, its children have so long to end its output, as a `tee` has to.
 const LINGERING: Duration = Duration::from_millis(250);
-/// What a program said is looked for in so many bytes at one end of a stream.
+/// What a program said is looked for in this many bytes at one end of a stream.
 const EXCERPT_BYTES: u64 = 4096;
 /// A compiler may warn at length before its first error.
 const OPENING_BYTES: u64 = 256 << 10;
-/// A line of that is cut to so many characters.
+/// A line of that is cut to this many characters.
 const LINE_LENGTH: usize = 200;
 /// How the name of each of our temporary folders begins.
 pub(crate) const SCRATCH_PREFIX: &str = "nqueens-";

@@ -55,7 +55,7 @@ impl<'a> Attempts<'a> {
             let is_over = all.board.is_some() || all.work >= allowed;
             Ok(if is_over { Flow::Break(()) } else { Flow::Continue(()) })
         };
-        let _always_breaks = pool::run(self.context, seeds, || attempt, read)?;
+        let _ = pool::run(self.context, seeds, || attempt, read)?;
         Ok(all.board.map_or(Turn::Worked(all.work), |board| Turn::Settled(First::Board(board))))
     }
 }

@@ -19,7 +19,7 @@ use crate::{Result, Stop};
 /// The width doubles with every second attempt, from the least to the greatest.
 const MIN_WIDTH: usize = 4;
 const MAX_WIDTH: usize = 256;
-/// A level is left narrow once it has had so many times its width in nodes, refuted ones included.
+/// A level is left narrow once it has had this many times its width in nodes, refuted ones included.
 const NODES_PER_PLACE: usize = 2;
 /// Up to this much is added to each estimate at random, so that attempts differ.
 const NOISE: f32 = 0.1;

@@ -22,7 +22,7 @@ const TIGHT_SQUARES: usize = 256;
 /// The most rows that the first attempt leaves to varisat, and the most that any does.
 const FIRST_LEFT_OPEN: usize = 400;
 const MAX_LEFT_OPEN: usize = 1500;
-/// A line is starved if it needs a queen and has no open square. One attempt passes so many of each
+/// A line is starved if it needs a queen and has no open square. One attempt passes this many of each
 /// kind on to the next.
 const STARVED_LINES: usize = 2_000;
 const MAX_ATTEMPTS: usize = 24;

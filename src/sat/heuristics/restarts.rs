@@ -16,7 +16,7 @@ use crate::sat::path::Branch;
 use crate::sat::recorder::ProofBuffer;
 use fastrand::Rng;
 
-/// An attempt gives up at so many refuted nodes.
+/// An attempt gives up at this many refuted nodes.
 const DEAD_ENDS: u32 = 40;
 /// A child with less of its parent's chance is passed over, as it is nearly always refuted.
 const MIN_CHANCE: f64 = 0.15;

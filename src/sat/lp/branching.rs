@@ -72,7 +72,7 @@ pub(super) fn colours(node: &Node, fractions: &Fractions) -> Vec<Child> {
     nearest_first.map(child).collect()
 }
 
-/// A split has more than so much variance on either side.
+/// A split has more than this much variance on either side.
 const MIN_VARIANCE: f32 = 0.1;
 /// The load on a split's lower side is at least so far from a whole number, or neither child would move.
 const MIN_FRACTIONALITY: f32 = 0.1;

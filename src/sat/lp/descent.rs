@@ -1,11 +1,11 @@
-//! Minimises the smoothed LP dual by L-BFGS, until it proves the node infeasible or the primal is
-//! nearly feasible.
+//! Minimises the smoothed LP dual by L-BFGS, until the objective is negative, the gradient is small
+//! or the sweeps run out.
 //!
 //! Coordinate descent crawls here, because some changes of all the duals together, such as adding a
 //! parabola to each kind of line, leave every square's cost alone. [`Lbfgs`] takes about 30 sweeps
 //! per node.
 
-use super::lanes::{Lanes, add_multiple, dot, load, store};
+use super::lanes::{Lanes, axpy, dot, load, max_norm, store};
 use super::layout::LANES;
 use super::lbfgs::Lbfgs;
 use super::node::Node;
@@ -17,7 +17,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 const MAX_STEP: f32 = 64.0;
 /// The line search backtracks if the derivative at the end of a step is positive, and more than this
 /// fraction of its size at the start.
-const OVERSHOOT: f32 = 0.8;
+const WOLFE_CURVATURE: f32 = 0.8;
 /// Skip the L-BFGS update below this curvature, relative to the derivative.
 const MIN_CURVATURE: f32 = 1e-4;
 
@@ -68,27 +68,33 @@ fn descend_with<S: Simd>(
     {
         stop.check()?;
         lbfgs.direction(&evaluation, &mut direction);
-        let fall = -dot(&evaluation.gradient, &direction);
-        if !fall.is_normal() || fall < 0.0 {
+        let descent_rate = -dot(&evaluation.gradient, &direction);
+        if !descent_rate.is_normal() || descent_rate < 0.0 {
             break;
         }
         old_gradient.copy_from_slice(&evaluation.gradient);
-        let mut length = (MAX_STEP / largest(&direction)).min(1.0);
-        add_multiple(&mut duals, length, &direction);
-        let rise = loop {
+        let mut step = (MAX_STEP / max_norm(&direction)).min(1.0);
+        axpy(&mut duals, step, &direction);
+        let end_slope = loop {
             relaxation.sweep(&duals, &mut evaluation);
             sweeps += 1;
-            let rise = dot(&evaluation.gradient, &direction);
-            if rise <= OVERSHOOT * fall || is_over(&evaluation, sweeps) {
-                break rise;
+            let end_slope = dot(&evaluation.gradient, &direction);
+            if end_slope <= WOLFE_CURVATURE * descent_rate || is_over(&evaluation, sweeps) {
+                break end_slope;
             }
             // A secant step, to where the derivative would be 0 if it were linear.
-            let shorter = length * (fall / (fall + rise)).max(0.1);
-            add_multiple(&mut duals, shorter - length, &direction);
-            length = shorter;
+            let shorter = step * (descent_rate / (descent_rate + end_slope)).max(0.1);
+            axpy(&mut duals, shorter - step, &direction);
+            step = shorter;
         };
-        if fall + rise > MIN_CURVATURE * fall {
-            lbfgs.update(&direction, length, length * (fall + rise), &old_gradient, &evaluation);
+        if descent_rate + end_slope > MIN_CURVATURE * descent_rate {
+            lbfgs.update(
+                &direction,
+                step,
+                step * (descent_rate + end_slope),
+                &old_gradient,
+                &evaluation,
+            );
         }
     }
 
@@ -98,13 +104,4 @@ fn descend_with<S: Simd>(
     node.warm_start = lbfgs.warm_start();
     let work = sweeps * relaxation.work_per_sweep();
     Ok((relaxation.into_fractions(), work))
-}
-
-#[inline(always)]
-fn largest<S: Simd>(numbers: &[Lanes<S>]) -> f32 {
-    let mut largest = numbers[0].abs();
-    for lanes in numbers {
-        largest = largest.max(lanes.abs());
-    }
-    largest.reduce_max()
 }

@@ -70,7 +70,7 @@ fn round(node: &Node, guess: &[f32], top: f32) -> Option<Duals> {
             duals[line] -= least[line];
         }
     }
-    (duals.iter().sum::<i64>() < 0).then(|| node.layout.on_board(&duals))
+    (duals.iter().sum::<i64>() < 0).then(|| node.layout.by_line_number(&duals))
 }
 
 #[cfg(test)]

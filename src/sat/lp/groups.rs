@@ -33,7 +33,7 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    /// With so many queens still to go on even and on odd diagonals.
+    /// With this many queens still to go on even and on odd diagonals.
     pub(super) fn of_colours(layout: &Layout, queens: [i32; 2]) -> Groups {
         let of_line =
             (0..layout.dual_count()).map(|line| layout.colour_group(line) as u8).collect();

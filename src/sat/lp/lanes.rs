@@ -1,9 +1,8 @@
 //! Arithmetic on vectors of sixteen floats.
 //!
 //! Every instruction set must give the same bits, or the search would differ between machines. So
-//! the width is fixed, and only operations that IEEE 754 rounds exactly are used: no fused
-//! multiply-add, and no library exponential. Everything is inlined, so that it is compiled for
-//! each instruction set.
+//! the width is fixed, and there is no library exponential and no fused multiply-add, which some
+//! targets lack. Everything is inlined, so that it is compiled for each instruction set.
 
 use super::layout::LANES;
 use fearless_simd::{f32x16, prelude::*, u32x16};
@@ -20,7 +19,7 @@ pub(super) fn store<S: Simd>(lanes: Lanes<S>, numbers: &mut [f32], from: usize) 
     lanes.store_slice(&mut numbers[from..from + LANES]);
 }
 
-/// 2 to the power `x`, within 0.02%. Powers past ±40 are taken as those.
+/// 2 to the power `x`, within 0.02%. `x` is clamped to ±40.
 #[inline(always)]
 pub(super) fn exp2<S: Simd>(x: Lanes<S>) -> Lanes<S> {
     // Adding this pushes the fraction out of a float, and leaves the nearest integer in its last
@@ -44,9 +43,18 @@ pub(super) fn dot<S: Simd>(a: &[Lanes<S>], b: &[Lanes<S>]) -> f32 {
     sum.reduce_sum()
 }
 
+#[inline(always)]
+pub(super) fn max_norm<S: Simd>(numbers: &[Lanes<S>]) -> f32 {
+    let mut largest = numbers[0].abs();
+    for lanes in numbers {
+        largest = largest.max(lanes.abs());
+    }
+    largest.reduce_max()
+}
+
 /// Adds `factor` times `more` to `sum`.
 #[inline(always)]
-pub(super) fn add_multiple<S: Simd>(sum: &mut [Lanes<S>], factor: f32, more: &[Lanes<S>]) {
+pub(super) fn axpy<S: Simd>(sum: &mut [Lanes<S>], factor: f32, more: &[Lanes<S>]) {
     for (sum, &more) in sum.iter_mut().zip(more) {
         *sum += more * factor;
     }

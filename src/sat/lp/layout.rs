@@ -125,7 +125,7 @@ impl Layout {
     }
 
     /// Whole duals, which are given for each line's index, in the board's own terms.
-    pub(super) fn on_board(&self, duals: &[i64]) -> Duals {
+    pub(super) fn by_line_number(&self, duals: &[i64]) -> Duals {
         let mut lines = Vec::with_capacity(duals.len());
         for kind in Line::ALL {
             for line in self.lines(kind).filter(|&line| duals[line] != 0) {

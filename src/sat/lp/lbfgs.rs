@@ -4,7 +4,7 @@
 //! A child's function is nearly its parent's. So it is warm-started with the parent's last correction
 //! pairs as well as its duals, which saves a fifth of the sweeps.
 
-use super::lanes::{Lanes, add_multiple, dot};
+use super::lanes::{Lanes, axpy, dot};
 use super::layout::LANES;
 use super::node::{Node, Status};
 use super::relaxation::Evaluation;
@@ -85,14 +85,14 @@ impl<S: Simd> Lbfgs<S> {
         let mut weights = [0.0; HISTORY];
         for (step, weight) in self.steps.iter().zip(&mut weights).rev() {
             *weight = step.rho * dot(&step.dual_change, direction);
-            add_multiple(direction, -*weight, &step.gradient_change);
+            axpy(direction, -*weight, &step.gradient_change);
         }
         for (direction, &preconditioner) in direction.iter_mut().zip(&evaluation.preconditioner) {
             *direction *= preconditioner * self.scaling;
         }
         for (step, weight) in self.steps.iter().zip(weights) {
             let correction = step.rho * dot(&step.gradient_change, direction);
-            add_multiple(direction, weight - correction, &step.dual_change);
+            axpy(direction, weight - correction, &step.dual_change);
         }
     }
 

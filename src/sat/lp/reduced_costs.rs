@@ -1,7 +1,7 @@
 //! Reduced-cost fixing: draws conclusions from a node's duals, in integers. They hold for any duals.
 //!
-//! No queen of a solution costs more than the slack above its row's cheapest square, so such squares
-//! are closed. A needed line adds its dual to the slack. A group of diagonals that must hold k queens
+//! A square whose reduced cost (its cost less its row's cheapest) exceeds the slack is in no solution,
+//! and is closed. A needed line adds its dual to the slack. A group of diagonals that must hold k queens
 //! adds k times its *threshold*, which is the dual of that constraint, and each of its undecided
 //! diagonals adds what its own dual exceeds the threshold by. Until the colours are decided there are
 //! no groups, and the thresholds are 0.
@@ -16,7 +16,7 @@ use crate::sat::path::Side;
 use crate::sat::recorder::{ProofBuffer, Step};
 use itertools::Itertools;
 
-/// Duals are rounded to multiples of 1 over this.
+/// The fixed-point scale: duals are multiplied by this and truncated.
 const RESOLUTION: f32 = 4096.0;
 
 #[cfg(test)]
@@ -33,8 +33,8 @@ struct IntegerDuals {
     slack: i64,
 }
 
-/// Refutes the node, or closes the squares that cost more than its slack allows, and marks the
-/// diagonals without which it would be negative. Says whether anything changed.
+/// Refutes the node if its slack is negative. Otherwise fixes squares to 0 and diagonals to 1 by
+/// reduced cost, and says whether any was fixed.
 pub(super) fn tighten(node: &mut Node, proof: &mut ProofBuffer) -> Result<bool, Refuted> {
     let duals = IntegerDuals::of(node);
     duals.check_slack(node, proof)?;
@@ -44,15 +44,16 @@ pub(super) fn tighten(node: &mut Node, proof: &mut ProofBuffer) -> Result<bool, 
     if proof.is_recorded() && has_changed {
         let closed = &too_costly.iter().map(|&spot| node.layout.square(spot)).collect_vec();
         let needed = &needed.iter().map(|&line| node.layout.diagonal(line)).collect_vec();
-        proof.record(Step::Bound { duals: &duals.on_board(node), closed, needed });
+        proof.record(Step::Bound { duals: &duals.by_line_number(node), closed, needed });
     }
     too_costly.into_iter().for_each(|spot| node.open[spot.tile] &= !(1 << spot.lane));
     needed.into_iter().for_each(|line| node.status[line] = Status::Needed);
     Ok(has_changed)
 }
 
-/// Refutes the node's last split at its own number of queens and at every number to that `side`. Each
-/// queen more on the split's lower side adds the split's dual to the slack.
+/// Refutes the last split's count at its value and at all values to that `side`, if the slack is
+/// negative and cannot grow that way. Each queen more on the lower side adds the split's dual to
+/// the slack.
 pub(super) fn refute_beyond(
     node: &Node,
     side: Side,
@@ -77,7 +78,11 @@ impl IntegerDuals {
             return Ok(());
         }
         if proof.is_recorded() {
-            proof.record(Step::Bound { duals: &self.on_board(node), closed: &[], needed: &[] });
+            proof.record(Step::Bound {
+                duals: &self.by_line_number(node),
+                closed: &[],
+                needed: &[],
+            });
         }
         Err(Refuted)
     }
@@ -89,11 +94,11 @@ impl IntegerDuals {
             .map(|(split, [lower, upper])| (split, self.thresholds[lower] - self.thresholds[upper]))
     }
 
-    fn on_board(&self, node: &Node) -> Duals {
+    fn by_line_number(&self, node: &Node) -> Duals {
         Duals {
             thresholds: std::array::from_fn(|group| self.thresholds[group]),
             splits: self.split_duals(node).collect(),
-            ..node.layout.on_board(&self.by_line)
+            ..node.layout.by_line_number(&self.by_line)
         }
     }
 
@@ -140,12 +145,12 @@ impl IntegerDuals {
 
     /// Those that cost more above their row's cheapest square than the slack allows.
     fn too_costly_squares(&self, node: &Node) -> Vec<Spot> {
-        let above_cheapest =
+        let reduced_cost =
             |spot: &Spot| spot.lines.iter().map(|&line| self.by_line[line]).sum::<i64>();
-        node.open_spots().filter(|spot| above_cheapest(spot) > self.slack).collect()
+        node.open_spots().filter(|spot| reduced_cost(spot) > self.slack).collect()
     }
 
-    /// The undecided diagonals that add more than the slack to it.
+    /// The undecided diagonals whose dual exceeds their threshold by more than the slack.
     fn needed_diagonals(&self, node: &Node) -> Vec<usize> {
         let excess = |line: usize| self.by_line[line] - threshold_of(&self.thresholds, node, line);
         let undecided =

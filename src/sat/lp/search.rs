@@ -22,7 +22,7 @@ pub(crate) use super::branching::Order;
 pub(super) const LIMITS: Limits = Limits { sweeps: 100, gradient_norm: 0.02, slack: -0.01 };
 /// A root starts from no duals at all, so it gets more sweeps.
 pub(super) const ROOT_LIMITS: Limits = Limits { sweeps: 300, ..LIMITS };
-/// With no more open squares, lookahead is the quicker search.
+/// Up to this many open squares, lookahead is the quicker search.
 pub(crate) const CUBE_SQUARES: usize = 180;
 /// The work of a node apart from its sweeps, and more for each open square.
 const WORK_PER_NODE: u64 = 2_000;

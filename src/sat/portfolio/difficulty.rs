@@ -8,19 +8,20 @@ use crate::sat::lookahead::packed::Packing;
 use crate::sat::lp::root::{self, Assessment};
 use crate::{Problem, Result, Stop};
 
-/// With no more open rows, lookahead is done before the bound would pay.
+/// Up to this many open rows, lookahead is done before the bound would pay.
 const MAX_SIMPLE_ROWS: usize = 14;
-/// With fewer open rows, a complete search comes to its first board as soon as a dive would.
+/// Below this many open rows, a complete search comes to its first board as soon as a heuristic
+/// would.
 pub(super) const MIN_HEURISTIC_ROWS: usize = 28;
 /// With this many solutions expected, a dive is likely to hit one.
 const MANY_SOLUTIONS: f64 = 1e8;
 /// A board is tight if its [variance](Assessment::Fits) is below this for each open row. An empty or
 /// randomly blocked board has about 0.6, and the hard rows of a least board 0.3.
 const TIGHT_VARIANCE_PER_ROW: f32 = 0.45;
-/// With fewer open rows, lookahead is quicker however tight the board is.
+/// Below this many open rows, lookahead is quicker however tight the board is.
 const MIN_TIGHT_ROWS: usize = 19;
-/// With more variance in all, dives mostly find a board. This decides how a board is cut into shards,
-/// and so is frozen.
+/// From this total variance on, dives mostly find a board. It decides how a board is partitioned
+/// into shards, and so is frozen.
 pub(super) const MAX_TIGHT_VARIANCE: f32 = 16.0;
 /// A tight board whose estimated solutions have a larger logarithm nearly always has one.
 const LIKELY_LN_SOLUTIONS: f32 = 40.0;

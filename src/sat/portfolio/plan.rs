@@ -1,4 +1,4 @@
-//! Which methods a board gets, and in what proportion. `docs/architecture.md` has the same table.
+//! Which methods a board gets, and in what proportion. `docs/architecture.md` has a summary.
 
 use super::difficulty::{Difficulty, Kind, MAX_TIGHT_VARIANCE, MIN_HEURISTIC_ROWS};
 use super::race::{self, Entry};
@@ -17,11 +17,11 @@ use crate::sat::tree::Tree;
 use crate::sat::tree::leaves::Goal;
 use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
 
-/// With up to so much, a board that the dives fail on may still be refuted by counts.
+/// Below this variance, counts first may still refute a board on which dives fail.
 const MAX_COUNTED_VARIANCE: f32 = 32.0;
-/// With less, single diagonals are decided in fewer nodes than counts of them.
+/// Below this variance, branching on single diagonals takes fewer nodes than branching on counts.
 const MIN_COUNTED_VARIANCE: f32 = 7.0;
-/// With no more open squares, lookahead is sometimes the quickest search even of a tight board.
+/// Up to this many open squares, lookahead is sometimes the quickest search even of a tight board.
 const MAX_LOOKAHEAD_SQUARES: usize = 480;
 /// On a tight board, squares first mostly succeeds soon or never. This is its head start, for each
 /// open row and each open square: about a dozen ways down the tree.

@@ -1,7 +1,7 @@
 //! Lets VeriPB follow a limit on the queens up to some diagonal.
 //!
 //! A limit needs no variable of its own, since `pbc` can suppose any inequality. Up to the diagonal
-//! `s7`, the label `@Ms7` is "at most so many are used", and `@Ls7` is "at least".
+//! `s7`, the label `@Ms7` is "at most k are used", and `@Ls7` is "at least".
 
 use super::sums::{Sums, append, diagonal_variable, limit_label, quota_label};
 use crate::Diagonal;

@@ -133,7 +133,7 @@ impl<'a> Sums<'a> {
                 "@most{fewer} red {large} odd{odd}{unused} >= {} : odd{odd} -> 1;",
                 -fewer
             );
-            // With so many on odd sums, only the rest can stand on even ones.
+            // With this many on odd sums, only the rest can stand on even ones.
             proof.extend_from_slice(b"pol");
             self.append_quota(0, -1, odd, proof);
         }

@@ -27,7 +27,7 @@ impl Draft for InMemory {
     }
 }
 
-/// By lookahead, or in `order` under the bound, down to cubes of so many open squares.
+/// By lookahead, or in `order` under the bound, down to cubes of this many open squares.
 type Method = Option<(Order, usize)>;
 
 const METHODS: [Method; 7] = [

@@ -104,7 +104,7 @@ impl Visitor for LeafSolver<'_> {
             Ok(Flow::Continue(()))
         });
         *stats += solver.stats();
-        let _never_breaks = ended?;
+        let _ = ended?;
         self.proof.record(Step::Solve { chosen, cube, lemmas: &solver.lemmas() });
         Ok(())
     }

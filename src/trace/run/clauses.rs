@@ -5,7 +5,7 @@ use crate::encode::notes::{Group, Role};
 use crate::problem::Lit;
 
 #[derive(Debug, Default)]
-pub(crate) struct ClauseBook {
+pub(crate) struct AnnotatedClauses {
     /// Each clause, with its group.
     pub(crate) clauses: Vec<(Group, Vec<Lit>)>,
     /// Each auxiliary variable, with its role in words.
@@ -13,7 +13,7 @@ pub(crate) struct ClauseBook {
     group: Option<Group>,
 }
 
-impl Clauses for ClauseBook {
+impl Clauses for AnnotatedClauses {
     fn add(&mut self, clause: &[Lit]) {
         let group = self.group.expect("the encoder begins a group before its first clause");
         self.clauses.push((group, clause.to_vec()));

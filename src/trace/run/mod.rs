@@ -12,7 +12,7 @@ use crate::sat::blocking::{OnModel, Run, Solver, each_model};
 use crate::sat::varisat::{Varisat, Watch};
 use crate::search::{Search, reference, sorted};
 use crate::{Engine, Error, Export, Formula, Problem, Remedy, Result, Solution};
-use clauses::ClauseBook;
+use clauses::AnnotatedClauses;
 use itertools::Itertools;
 use refutation::Refutation;
 
@@ -26,7 +26,7 @@ const BACKTRACKING: u64 = 3_000_000_000;
 #[derive(Debug)]
 pub struct Trace {
     pub(crate) formula: Formula,
-    pub(crate) clauses: ClauseBook,
+    pub(crate) clauses: AnnotatedClauses,
     pub(crate) rounds: Vec<Round>,
     pub(crate) ending: Ending,
 }
@@ -78,7 +78,7 @@ impl Search {
         let expected = self.backtracked_boards(problem, most_rounds)?;
         let encoding = Encoding { amo: self.tuning.amo, ..Encoding::default() };
         let formula = Export::with(encoding).formula(problem)?;
-        let mut clauses = ClauseBook::default();
+        let mut clauses = AnnotatedClauses::default();
         formula.write(&mut clauses)?;
 
         let varisat =

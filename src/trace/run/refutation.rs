@@ -4,7 +4,7 @@
 //! a clause with one literal left makes that literal true, and one with none left is a dead end.
 //! varisat reasons in the same way, but its own order of steps is no story.
 
-use super::clauses::ClauseBook;
+use super::clauses::AnnotatedClauses;
 use crate::Formula;
 use crate::encode::notes::Group;
 use crate::problem::Lit;
@@ -46,7 +46,7 @@ pub(crate) enum Outcome {
 }
 
 /// `formula`, whose clauses `book` has, must be unsatisfiable.
-pub(super) fn find(formula: &Formula, book: &ClauseBook) -> Refutation {
+pub(super) fn find(formula: &Formula, book: &AnnotatedClauses) -> Refutation {
     let values = vec![None; formula.variables() as usize + 1];
     let start = Assignment { book, squares: formula.cube.open.len() as Lit, values };
     let mut refutation = Refutation::default();
@@ -83,7 +83,7 @@ impl Refutation {
 
 #[derive(Clone)]
 struct Assignment<'a> {
-    book: &'a ClauseBook,
+    book: &'a AnnotatedClauses,
     /// The last variable that is a square.
     squares: Lit,
     /// By variable.

@@ -10,7 +10,7 @@ use crate::trace::run::refutation::Refutation;
 use crate::trace::run::{Ending, Round};
 use itertools::Itertools;
 
-/// Prose is wrapped to so many characters.
+/// Prose is wrapped to this many characters.
 const WIDTH: usize = 80;
 
 pub(super) fn tell(narrator: &Narrator, title: &str) -> String {

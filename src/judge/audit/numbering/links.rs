@@ -13,7 +13,7 @@ use crate::problem::Lit;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// On a larger board, about so many squares stand for the rest.
+/// On a larger board, about this many squares stand for the rest.
 const SAMPLED_SQUARES: usize = 256;
 /// "Nearly all", as a fraction. Scattered links reach about two thirds on the smallest boards.
 const NEARLY_ALL: f64 = 0.85;
@@ -151,7 +151,7 @@ impl Fit {
         // that is over 2n among n² squares, and so over 2/n for each square that was sampled.
         let lacks_less_than_a_swap = self.missing() * (size as usize) < 2 * self.sampled;
         // Among over half as many stray links as true ones, another numbering's lines could hide. At
-        // n = 8, a formula has so many if it also parts all squares within three king's moves.
+        // n = 8, a formula has this many if it also parts all squares within three king's moves.
         let has_few_strays = self.extra * 2 <= self.agreeing();
         self.is_telling() && lacks_less_than_a_swap && has_few_strays
     }

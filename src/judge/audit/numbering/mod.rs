@@ -26,7 +26,7 @@ use links::{Fit, Links};
 use reading::{Origin, Reading};
 use std::cmp::Reverse;
 
-/// A formula's models are counted if the problem has at most so many solutions.
+/// A formula's models are counted if the problem has at most this many solutions.
 const COUNTED_SOLUTIONS: u128 = 1_000;
 
 /// A reading under which the clauses are at fault.

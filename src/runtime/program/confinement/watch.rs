@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 /// One core fills some tens of megabytes in this time.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(15);
-/// Walking a large folder takes long, so it is done for at most one part in so many of the time.
+/// Walking a large folder takes long, so it is done for at most one part in this many of the time.
 const WALKING_SHARE: u32 = 20;
 /// Only a process that is stuck in the kernel takes so long to die.
 const MAX_WAIT_AFTER_KILL: Duration = Duration::from_secs(2);

@@ -36,7 +36,7 @@ struct Style {
     cube_squares: usize,
     /// The search of that last cube is broken off after this much work.
     cube_work: u64,
-    /// Fractions are squared so many times before a draw. At 0 a dive follows the solutions' own
+    /// Fractions are squared this many times before a draw. At 0 a dive follows the solutions' own
     /// distribution, and the higher it is the more it keeps to the likeliest squares.
     greed: u32,
     /// Sweeps after each batch of draws.

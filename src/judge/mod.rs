@@ -3,11 +3,13 @@
 
 mod answer;
 mod audit;
+mod boards;
 pub(crate) mod crosscheck;
 pub(crate) mod direction;
 pub(crate) mod explain;
 pub(crate) mod fault;
 mod findings;
+mod mistakes;
 mod reply;
 mod tally;
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Judges a solver's reply: each model by the rules, and its closing claim by the oracle.
 
 use super::Judge;
-use super::answer::mistakes;
 use super::fault::{Fault, Place};
+use super::mistakes;
 use super::tally::Tally;
 use super::verdict::Verdict;
 use crate::encode::numbering::{Numbering, Variables};

@@ -1,10 +1,11 @@
 //! Keeps the score of an answer: its valid, invalid, repeated and missing boards, and its count.
 
 use super::Judge;
-use super::answer::mistakes;
 use super::fault::{Fault, Place};
 use super::findings::Findings;
+use super::mistakes;
 use super::verdict::Verdict;
+use crate::formats::answer::Entry;
 use crate::oracle::symmetry::{self, Images, Motion};
 use crate::problem::{board_list::BoardList, board_set::BoardSet, rules};
 use crate::runtime::{Flow, counted};
@@ -315,4 +316,23 @@ pub(super) fn has_room(held: &BoardList) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+/// A list of boards that a [`Tally`] can take in.
+pub(super) trait Tallied {
+    fn admit_to(&self, tally: &mut Tally) -> Result<()>;
+}
+
+impl Tallied for Vec<Entry> {
+    fn admit_to(&self, tally: &mut Tally) -> Result<()> {
+        for (number, entry) in (1..).zip(self) {
+            let place = Place { noun: "board", number, line: entry.line };
+            let queens = entry.queens.squares();
+            match entry.flaw {
+                Some(flaw) => tally.reject(place, flaw, &queens),
+                None => tally.offer(place, &queens)?,
+            }
+        }
+        Ok(())
+    }
 }

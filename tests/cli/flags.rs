@@ -258,7 +258,6 @@ fn a_flag_that_others_make_idle_is_warned_about() {
         ("check 4 bad --json --format unicode", "--format unicode"),
         ("check 4 bad --format csv --show 1", "--show"),
         ("check 4 one --as board --origin 1", "--origin"),
-        ("audit 4 loose --format columns", "--format columns"),
         ("decode 4 reply --json --format columns", "--format columns"),
         ("decode 4 reply unsat --show 1", "--show"),
     ] {

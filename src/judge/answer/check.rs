@@ -1,14 +1,15 @@
 //! Judges a list of boards, or a count, from a person or a program.
 
-use super::boards::Boards;
 use super::patterns::{Meaning, Sifted, uncoloured};
 use super::report::Report;
-use super::{advice, edits, mistakes, stream};
+use super::{advice, edits, stream};
 use crate::formats::answer::{Candidate, LineFault, Listing, Refusal, Shape};
 use crate::formats::text;
 use crate::judge::Judge;
+use crate::judge::boards::Boards;
 use crate::judge::fault::Fault;
-use crate::judge::tally::Tally;
+use crate::judge::mistakes;
+use crate::judge::tally::{Tallied, Tally};
 use crate::judge::verdict::{Outcome, Verdict};
 use crate::runtime::{Message, counted, quoted};
 use crate::{Error, Notation, Remedy, Result};
@@ -151,7 +152,7 @@ impl Judge {
     fn check_answer(
         &self,
         listing: Listing,
-        boards: &impl Boards,
+        boards: &(impl Boards + Tallied),
         conflict: Option<Error>,
     ) -> Result<Verdict> {
         let has_no_board = boards.entries().len() == 0;

@@ -2,10 +2,8 @@
 
 mod advice;
 mod ambiguity;
-pub(super) mod boards;
 mod check;
 mod edits;
-pub(super) mod mistakes;
 pub(super) mod patterns;
 mod report;
 pub(super) mod stream;

@@ -4,11 +4,11 @@
 //! bytes. So the text can be restored from the boards at any point. At the first thing that is
 //! written otherwise, it is, and the general reader gets the whole answer.
 
-use super::boards::Boards;
 use crate::formats::answer::{Entry, Form, Shape};
 use crate::judge::Judge;
+use crate::judge::boards::Boards;
 use crate::judge::fault::Place;
-use crate::judge::tally::{self, Tally};
+use crate::judge::tally::{self, Tallied, Tally};
 use crate::problem::{board_list::BoardList, rules, rules::Rules};
 use crate::render::{Format, list::ListStyle};
 use crate::runtime::{IoContext, limits};
@@ -209,7 +209,9 @@ impl Boards for Streamed {
     fn are_valid(&self, _: &Problem) -> bool {
         self.are_valid
     }
+}
 
+impl Tallied for Streamed {
     fn admit_to(&self, tally: &mut Tally) -> Result<()> {
         if self.are_valid && tally.admit_all(&self.boards) {
             return Ok(());

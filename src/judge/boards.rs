@@ -1,10 +1,8 @@
 //! The boards of an answer, as the judge sees them whichever reader has read them.
 
+use crate::Problem;
 use crate::formats::answer::{Entry, Shape};
-use crate::judge::fault::Place;
-use crate::judge::tally::Tally;
 use crate::problem::rules;
-use crate::{Problem, Result};
 use itertools::Itertools;
 use std::borrow::Cow;
 
@@ -15,8 +13,6 @@ pub(crate) trait Boards {
     fn shapes(&self) -> Vec<Shape>;
 
     fn are_valid(&self, problem: &Problem) -> bool;
-
-    fn admit_to(&self, tally: &mut Tally) -> Result<()>;
 }
 
 impl Boards for Vec<Entry> {
@@ -32,17 +28,5 @@ impl Boards for Vec<Entry> {
         self.iter().all(|board| {
             board.flaw.is_none() && rules::judge_queens(problem, &board.queens.squares()).is_ok()
         })
-    }
-
-    fn admit_to(&self, tally: &mut Tally) -> Result<()> {
-        for (number, entry) in (1..).zip(self) {
-            let place = Place { noun: "board", number, line: entry.line };
-            let queens = entry.queens.squares();
-            match entry.flaw {
-                Some(flaw) => tally.reject(place, flaw, &queens),
-                None => tally.offer(place, &queens)?,
-            }
-        }
-        Ok(())
     }
 }

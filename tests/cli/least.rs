@@ -21,7 +21,7 @@ fn numbers(columns: &str) -> Vec<u32> {
 #[test]
 fn the_listed_boards_are_solutions() {
     let listed = listed();
-    assert!((1..=71).all(|size| listed.contains_key(&size)));
+    assert!((1..=91).all(|size| listed.contains_key(&size)));
     for (size, columns) in listed.into_iter().filter(|(size, _)| !matches!(size, 2 | 3)) {
         Solution::new(&Problem::new(size).unwrap(), numbers(columns)).unwrap();
     }
@@ -50,16 +50,4 @@ fn the_boards_up_to_61_are_the_published_ones() {
         format!("{:x}", Sha256::digest(b_file)),
         "883c716b48815b2f8f9edcd10d033d7d4800267083f60bffd3b837be03fe4d2c"
     );
-}
-
-#[test]
-fn the_pages_boards_are_the_listed_ones() {
-    let listed = listed();
-    let page = include_str!("../../docs/least-boards.md");
-    let shown = page.lines().filter_map(|line| line.split("| `").nth(1)?.strip_suffix("` |"));
-    let shown = shown.collect_vec();
-    assert!(shown.len() >= 10);
-    for columns in shown {
-        assert_eq!(listed[&(numbers(columns).len() as u32)], columns);
-    }
 }

@@ -134,7 +134,7 @@ pub(super) mod tests {
         found
     }
 
-    fn assert_every_kernel_counts(problem: &Problem, expected: [u128; 2], shares: u32) {
+    fn assert_every_kernel_counts(problem: &Problem, expected: [u128; 2], shards: u32) {
         for (index, unique, joined) in
             iproduct!(0..Kernel::all().count(), [false, true], [false, true])
         {
@@ -142,14 +142,14 @@ pub(super) mod tests {
                 return assert_eq!(expected, [0, 0]);
             };
             let kernel = || Kernel::all().nth(index).unwrap();
-            let share = |index| {
-                let assignment = Assignment::fresh(Shard { index, shares });
+            let of_shard = |index| {
+                let assignment = Assignment::fresh(Shard { index, shards });
                 let count_units = if joined { join::count_units } else { count_units };
                 count_units(&position, unique, assignment, &Context::default(), kernel)
                     .unwrap()
                     .count
             };
-            let total: u128 = (0..shares).map(share).sum();
+            let total: u128 = (0..shards).map(of_shard).sum();
             assert_eq!(
                 total,
                 expected[usize::from(unique)],
@@ -210,8 +210,8 @@ pub(super) mod tests {
 
     #[test]
     fn boards_with_any_symmetry_agree_with_the_backtracker() {
-        for (problem, shares) in symmetric_problems().zip((1..4).cycle()) {
-            assert_every_kernel_counts(&problem, listed(&problem), shares);
+        for (problem, shards) in symmetric_problems().zip((1..4).cycle()) {
+            assert_every_kernel_counts(&problem, listed(&problem), shards);
         }
     }
 
@@ -242,7 +242,7 @@ pub(super) mod tests {
         let fingerprint = |size| {
             units(
                 &Position::new(&Problem::new(size).unwrap()).unwrap().unwrap(),
-                Shard { index: 3, shares: 64 },
+                Shard { index: 3, shards: 64 },
             )
             .fingerprint()
         };

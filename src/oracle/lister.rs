@@ -164,7 +164,7 @@ mod tests {
         for unique in [false, true] {
             expected.retain(|board| !unique || symmetry::least(&group, board) == *board);
             let lister = Lister::new(context, unique);
-            let share = |shard| {
+            let of_shard = |shard| {
                 let boards = collected(|sink| lister.list(&position, shard, sink));
                 let assignment = Assignment::fresh(shard);
                 let counted =
@@ -172,8 +172,8 @@ mod tests {
                 assert_eq!(boards.len() as u128, counted.unwrap().count);
                 boards
             };
-            for shares in [1, 3] {
-                let boards = (0..shares).flat_map(|index| share(Shard { index, shares }));
+            for shards in [1, 3] {
+                let boards = (0..shards).flat_map(|index| of_shard(Shard { index, shards }));
                 assert!(boards.sorted().eq(expected.clone()), "{unique} {}", problem.to_json());
             }
             // Room for so few boards makes it split at every level.

@@ -14,9 +14,9 @@ use crate::{Error, Result, Square, Stop};
 
 /// About how many bundles to deal. Many bundles per shard even the shards out, but each shard has to
 /// walk past all the others' bundles.
-fn bundles_to_deal(shares: u32) -> f64 {
-    let shares = f64::from(shares);
-    (256.0 * shares).min(262_144.0 + 16.0 * shares)
+fn bundles_to_deal(shards: u32) -> f64 {
+    let shards = f64::from(shards);
+    (256.0 * shards).min(262_144.0 + 16.0 * shards)
 }
 
 /// The work of making a cube's child and estimating its size, for each open square of the cube.
@@ -57,7 +57,7 @@ pub(crate) struct Grain {
 pub(crate) struct Units<P> {
     bundles: Walk<P>,
     units: Walk<P>,
-    shares: u32,
+    shards: u32,
     /// Bundles of other shards that come before the next of this one.
     skip: u32,
 }
@@ -68,19 +68,19 @@ impl<P: Divisible> Units<P> {
         cubes: Vec<P>,
         work: f64,
         grain: Grain,
-        Shard { index, shares }: Shard,
+        Shard { index, shards }: Shard,
     ) -> Units<P> {
-        let bundle = (work / bundles_to_deal(shares)).max(grain.least);
+        let bundle = (work / bundles_to_deal(shards)).max(grain.least);
         let mut bundles = Walk { bound: bundle, waiting: Vec::new(), path: Vec::new() };
         let total: f64 = cubes.iter().map(|cube| mean_field::work(cube.open())).sum();
         for cube in cubes.into_iter().rev() {
             let work = mean_field::work(cube.open());
-            let fraction = f64::from(shares) * work / total;
+            let fraction = f64::from(shards) * work / total;
             let fraction = if fraction.is_finite() { fraction } else { 0.0 };
             bundles.waiting.push(Unit { cube, fraction, work });
         }
         let units = Walk { bound: grain.most, waiting: Vec::new(), path: Vec::new() };
-        Units { bundles, units, shares, skip: index }
+        Units { bundles, units, shards, skip: index }
     }
 
     /// The most estimated work that a unit has.
@@ -105,7 +105,7 @@ impl<P: Divisible> Units<P> {
 
     /// The bundles of this shard, uncut.
     pub(crate) fn bundles(self, stop: &Stop) -> impl Iterator<Item = Result<(P, f64)>> {
-        let owners = (0..self.shares).cycle();
+        let owners = (0..self.shards).cycle();
         let index = self.skip;
         let dealt = owners.zip(self.bundles_of_all_shards(stop));
         dealt.filter_map(move |(owner, bundle)| {
@@ -121,7 +121,7 @@ impl<P: Divisible> Units<P> {
             let Some(bundle) = self.bundles.next(stop)? else { return Ok(None) };
             if self.skip == 0 {
                 self.units.waiting.push(bundle);
-                self.skip = self.shares;
+                self.skip = self.shards;
             }
             self.skip -= 1;
         }
@@ -289,22 +289,22 @@ mod tests {
     #[test]
     fn every_placement_is_in_exactly_one_unit_of_one_share() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for shares in [1, 2, 5, 64] {
+        for shards in [1, 2, 5, 64] {
             let squares = iproduct!(0..SIZE, 0..SIZE).map(|(row, column)| Square::new(row, column));
             let whole =
                 Rooks { placed: vec![], open: squares.filter(|_| rng.u8(..5) > 0).collect() };
             let grain = Grain { least: 2.0, most: 1.0 };
             let stop = Stop::new();
-            let share = |index| {
+            let of_shard = |index| {
                 Units::new(
                     vec![whole.clone()],
                     mean_field::work(&whole.open),
                     grain,
-                    Shard { index, shares },
+                    Shard { index, shards },
                 )
             };
-            let units = (0..shares)
-                .flat_map(|index| share(index).until(&stop))
+            let units = (0..shards)
+                .flat_map(|index| of_shard(index).until(&stop))
                 .map(|unit| unit.unwrap().0)
                 .collect_vec();
             assert!(units.len() > 20);

@@ -8,12 +8,12 @@ use std::{fmt, str::FromStr};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub(crate) index: u32,
-    pub(crate) shares: u32,
+    pub(crate) shards: u32,
 }
 
 impl Shard {
     /// The one shard of an undivided count.
-    pub const WHOLE: Shard = Shard { index: 0, shares: 1 };
+    pub const WHOLE: Shard = Shard { index: 0, shards: 1 };
 
     /// I.
     pub fn index(self) -> u32 {
@@ -22,13 +22,13 @@ impl Shard {
 
     /// K.
     pub fn shares(self) -> u32 {
-        self.shares
+        self.shards
     }
 }
 
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.shares)
+        write!(f, "{}/{}", self.index, self.shards)
     }
 }
 
@@ -38,16 +38,16 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Shard> {
         let refuse =
             |cause: &str| Error::input(format!("{} is not a share: {cause}", quoted(text)));
-        let (index, shares) = text.split_once('/').unwrap_or_default();
-        let (Ok(index), Ok(shares)) = (index.parse::<u128>(), shares.parse::<u128>()) else {
+        let (index, shards) = text.split_once('/').unwrap_or_default();
+        let (Ok(index), Ok(shards)) = (index.parse::<u128>(), shards.parse::<u128>()) else {
             return Err(refuse("write I/K, such as 0/64"));
         };
-        if !(1..=limits::SHARDS.into()).contains(&shares) {
+        if !(1..=limits::SHARDS.into()).contains(&shards) {
             return Err(refuse(&format!("K is from 1 to {}", limits::SHARDS)));
         }
-        if index >= shares {
-            return Err(refuse(&format!("I counts from 0, so it is at most {}", shares - 1)));
+        if index >= shards {
+            return Err(refuse(&format!("I counts from 0, so it is at most {}", shards - 1)));
         }
-        Ok(Shard { index: index as u32, shares: shares as u32 })
+        Ok(Shard { index: index as u32, shards: shards as u32 })
     }
 }

@@ -102,7 +102,7 @@ pub(crate) trait Method {
     }
 
     /// The boards that [`Method::count_units`] counts in `shard`.
-    fn list_share(
+    fn list_shard(
         &self,
         _search: &Search,
         _problem: &Problem,
@@ -174,7 +174,7 @@ impl Method for Cubes {
         search.sat_engine(problem).list(sink)
     }
 
-    fn list_share(
+    fn list_shard(
         &self,
         search: &Search,
         problem: &Problem,
@@ -182,7 +182,10 @@ impl Method for Cubes {
         sink: &mut dyn Sink,
     ) -> Result<Flow> {
         let engine = search.sat_engine(problem);
-        engine.list_within(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() }, sink)
+        engine.list_within(
+            Scope { shard_branches: engine.shard_branches(shard)?.as_ref(), ..Scope::default() },
+            sink,
+        )
     }
 
     fn count(&self, search: &Search, problem: &Problem) -> Result<u128> {
@@ -252,7 +255,7 @@ impl Method for Backtracking {
         Lister::new(&search.context, search.unique).list(&position, Shard::WHOLE, sink)
     }
 
-    fn list_share(
+    fn list_shard(
         &self,
         search: &Search,
         problem: &Problem,

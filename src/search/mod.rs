@@ -178,14 +178,14 @@ impl Search {
     fn list_in_order(&self, problem: &Problem, shard: Shard, sink: &mut dyn Sink) -> Result<Flow> {
         let search = &self.for_listing(problem, shard)?;
         let method = search.engine.method();
-        let list_share = |problem: &Problem, sink: &mut dyn Sink| {
-            method.list_share(search, problem, shard, sink)
+        let list_shard = |problem: &Problem, sink: &mut dyn Sink| {
+            method.list_shard(search, problem, shard, sink)
         };
         match (shard, self.sort) {
             (Shard::WHOLE, false) => method.list(search, problem, sink),
             (Shard::WHOLE, true) => method.list_sorted(search, problem, sink),
-            (_, false) => list_share(problem, sink),
-            (_, true) => sorted::all(search, problem, shard.shares, &list_share, sink),
+            (_, false) => list_shard(problem, sink),
+            (_, true) => sorted::all(search, problem, shard.shards, &list_shard, sink),
         }
     }
 

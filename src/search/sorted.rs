@@ -15,15 +15,15 @@ fn too_many(problem: &Problem) -> Error {
     Error::Limit(Remedy::LimitOrUnsorted.after(cause))
 }
 
-/// Every board that `list` gives, sorted: one of this many `shares` of `problem`. Too many are refused.
+/// Every board that `list` gives, sorted: one of this many `shards` of `problem`. Too many are refused.
 pub(super) fn all(
     search: &Search,
     problem: &Problem,
-    shares: u32,
+    shards: u32,
     list: &List,
     sink: &mut dyn Sink,
 ) -> Result<Flow> {
-    let most = BoardList::new(problem.size()).room() as f64 * f64::from(shares);
+    let most = BoardList::new(problem.size()).room() as f64 * f64::from(shards);
     if forecast::has_more_than(most, problem, search.unique, &search.context)? {
         return Err(too_many(problem));
     }

@@ -117,7 +117,8 @@ impl State {
 
     fn accept_paths(&mut self, header: &Header, words: &[&str]) -> Option<()> {
         // One of several shards must say what it is, before it says what it has done.
-        let awaits_shard = header.shard != Shard::WHOLE && self.search_state.share.is_none();
+        let awaits_shard =
+            header.shard != Shard::WHOLE && self.search_state.shard_branches.is_none();
         let is_count = header.job == Job::Count;
         self.answer = match *words {
             [SearchState::RESUME] => return self.search_state.accept(words),
@@ -223,7 +224,7 @@ mod tests {
                     job: Job::Count,
                     division,
                     unique,
-                    shard: Shard { index, shares: 9 },
+                    shard: Shard { index, shards: 9 },
                     problem: crate::Problem::new(size).unwrap().to_json(),
                 };
                 let (mut state, mut text) = State::begin(&header);

@@ -72,18 +72,18 @@ impl Merge {
         // The only shard is the whole problem, however its work was divided.
         // Shards of paths are held to their checksums below.
         let have_paths = header.division.has_paths() && first.division.has_paths();
-        if header.division != first.division && !have_paths && header.shard.shares > 1 {
+        if header.division != first.division && !have_paths && header.shard.shards > 1 {
             return Err(mismatch(first_name, &other_cut));
         }
         let State { answer, search_state, .. } = *state;
-        if let Some(share) = &search_state.share {
-            let (other, cut) = self.cut.get_or_insert_with(|| (name.into(), share.whole_checksum));
-            if *cut != share.whole_checksum {
+        if let Some(shard) = &search_state.shard_branches {
+            let (other, cut) = self.cut.get_or_insert_with(|| (name.into(), shard.whole_checksum));
+            if *cut != shard.whole_checksum {
                 return Err(mismatch(other, &other_cut));
             }
         }
         let Some(answer) = answer else { return Ok(()) };
-        let branches = search_state.share.iter().flat_map(|share| &share.branches);
+        let branches = search_state.shard_branches.iter().flat_map(|shard| &shard.branches);
         let checksum = branches.map(Branch::checksum).sum();
         let Some(earlier) = self.finished.get(&header.shard.index) else {
             self.finished
@@ -111,8 +111,8 @@ impl Merge {
 
     /// The shards that no journal has finished, in ascending order.
     pub fn missing(&self) -> Vec<u32> {
-        let shares = self.first.as_ref().map_or(0, |(_, header)| header.shard.shares);
-        (0..shares).filter(|share| !self.finished.contains_key(share)).collect()
+        let shards = self.first.as_ref().map_or(0, |(_, header)| header.shard.shards);
+        (0..shards).filter(|shard| !self.finished.contains_key(shard)).collect()
     }
 
     /// The answer of a count or of a search. One board settles a search, and anything else needs
@@ -141,7 +141,7 @@ impl Merge {
                 Conclusion::Board(None) => {}
             }
         }
-        self.ensure_covered(header.shard.shares)?;
+        self.ensure_covered(header.shard.shards)?;
         Ok(match header.job {
             Job::Count => Merged::Count(Total {
                 problem,
@@ -153,17 +153,17 @@ impl Merge {
         })
     }
 
-    fn ensure_covered(&self, shares: u32) -> Result<()> {
+    fn ensure_covered(&self, shards: u32) -> Result<()> {
         let missing = self.missing().len();
         if missing > 0 {
             let verb = if missing == 1 { "is" } else { "are" };
             let missing = counted(missing, "share");
             return Err(Error::incomplete(format!(
-                "{missing} of {shares} {verb} missing or unfinished"
+                "{missing} of {shards} {verb} missing or unfinished"
             )));
         }
         let sum =
-            self.finished.values().fold(0, |sum: u64, share| sum.wrapping_add(share.checksum));
+            self.finished.values().fold(0, |sum: u64, shard| sum.wrapping_add(shard.checksum));
         if self.cut.as_ref().is_some_and(|&(_, whole)| whole != sum) {
             return Err(Error::input(format!(
                 "{NOT_ONCE}: their branches are not those of their cut"

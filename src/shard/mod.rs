@@ -57,7 +57,10 @@ pub fn count_share(
             return Ok(method.count_units(search, problem, Assignment::fresh(shard))?.count);
         }
         let engine = search.sat_engine(problem);
-        return engine.count(Scope { share: engine.share(shard)?.as_ref(), ..Scope::default() });
+        return engine.count(Scope {
+            shard_branches: engine.shard_branches(shard)?.as_ref(),
+            ..Scope::default()
+        });
     };
     let unique = search.unique;
     let header = Header { job: Job::Count, division, unique, shard, problem: problem.to_json() };

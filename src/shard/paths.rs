@@ -39,7 +39,7 @@ impl RowQuestion {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct SearchState {
     /// `None` for the whole tree, and until the shard has been cut.
-    pub(super) share: Option<ShardBranches>,
+    pub(super) shard_branches: Option<ShardBranches>,
     pub(super) asked: Option<RowQuestion>,
     /// The latest of each search, since the question was asked.
     pub(super) checkpoints: Vec<Checkpoint>,
@@ -49,9 +49,13 @@ pub(super) struct SearchState {
 impl SearchState {
     pub(super) const RESUME: &str = "resume";
 
-    pub(super) fn shard_record(share: &ShardBranches) -> String {
-        let cut_for = if share.is_for_lookahead { "lookahead" } else { "bound" };
-        format!("share {cut_for} {}{}", share.whole_checksum, spell(&share.branches))
+    pub(super) fn shard_record(shard_branches: &ShardBranches) -> String {
+        let cut_for = if shard_branches.is_for_lookahead { "lookahead" } else { "bound" };
+        format!(
+            "share {cut_for} {}{}",
+            shard_branches.whole_checksum,
+            spell(&shard_branches.branches)
+        )
     }
 
     /// The far end of what is left changes slowly, so the record only says how much of it stays.
@@ -66,7 +70,9 @@ impl SearchState {
     fn left_of(&self, strategy: Strategy) -> &[Branch] {
         match self.checkpoints.iter().find(|it| it.strategy == strategy) {
             Some(checkpoint) => &checkpoint.left,
-            None => self.share.as_ref().map_or(&[], |share| &share.branches),
+            None => {
+                self.shard_branches.as_ref().map_or(&[], |shard_branches| &shard_branches.branches)
+            }
         }
     }
 
@@ -75,11 +81,11 @@ impl SearchState {
         match *words {
             [SearchState::RESUME] => self.resumptions += 1,
             ["share", cut_for @ ("lookahead" | "bound"), checksum, ref branches @ ..]
-                if self.share.is_none() && self.checkpoints.is_empty() =>
+                if self.shard_branches.is_none() && self.checkpoints.is_empty() =>
             {
                 let is_for_lookahead = cut_for == "lookahead";
                 let branches = parse(branches, is_for_lookahead)?;
-                self.share = Some(ShardBranches {
+                self.shard_branches = Some(ShardBranches {
                     is_for_lookahead,
                     branches,
                     whole_checksum: checksum.parse().ok()?,
@@ -94,7 +100,11 @@ impl SearchState {
             ["left", name, boards, kept, ref branches @ ..] => {
                 let (strategy, _) = STRATEGIES.into_iter().find(|&(_, it)| it == name)?;
                 let is_lookahead = strategy == Strategy::Lookahead;
-                if self.share.as_ref().is_some_and(|share| share.is_for_lookahead != is_lookahead) {
+                if self
+                    .shard_branches
+                    .as_ref()
+                    .is_some_and(|shard_branches| shard_branches.is_for_lookahead != is_lookahead)
+                {
                     return None;
                 }
                 let before = self.left_of(strategy);

@@ -81,9 +81,15 @@ fn within<T>(
     earlier: &[Checkpoint],
     search: impl FnOnce(Scope) -> Result<T>,
 ) -> Result<T> {
-    let SearchState { share, resumptions, .. } = pending.borrow().journal.search_state().clone();
+    let SearchState { shard_branches, resumptions, .. } =
+        pending.borrow().journal.search_state().clone();
     let save = |checkpoint| pending.borrow_mut().save(checkpoint);
-    search(Scope { share: share.as_ref(), earlier, earlier_runs: resumptions, save: Some(&save) })
+    search(Scope {
+        shard_branches: shard_branches.as_ref(),
+        earlier,
+        earlier_runs: resumptions,
+        save: Some(&save),
+    })
 }
 
 /// Gives the journal its shard, unless it has that already, and says where its searches stopped.
@@ -93,10 +99,10 @@ fn take_up(
     shard: Shard,
 ) -> Result<Vec<Checkpoint>> {
     let journal = &mut pending.borrow_mut().journal;
-    if journal.search_state().share.is_none()
-        && let Some(share) = engine.share(shard)?
+    if journal.search_state().shard_branches.is_none()
+        && let Some(shard_branches) = engine.shard_branches(shard)?
     {
-        journal.append(&SearchState::shard_record(&share))?;
+        journal.append(&SearchState::shard_record(&shard_branches))?;
     }
     Ok(journal.search_state().checkpoints.clone())
 }

@@ -71,7 +71,7 @@ fn print_count(args: &Args, total: Total) -> Result<()> {
     }
     if total.repeats > 0 {
         note(format_args!(
-            "left out {} of a share that is already counted",
+            "left out {} of a shard that is already counted",
             counted(total.repeats, "journal")
         ));
     }

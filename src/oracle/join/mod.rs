@@ -77,9 +77,9 @@ pub(crate) fn count_units(
     let unit_bits = bits.saturating_sub(UNITS_BITS).min(MAX_UNIT_BITS);
     let units = 1_u64 << (bits - unit_bits);
     let shard = assignment.shard;
-    let fraction = f64::from(shard.shares) / units as f64;
+    let fraction = f64::from(shard.shards) / units as f64;
     let own = (u64::from(shard.index)..units)
-        .step_by(shard.shares as usize)
+        .step_by(shard.shards as usize)
         .map(|unit| Ok((Unit::Subsets(unit), fraction)));
     let first = (unique && shard.index == 0).then_some(Ok((Unit::Symmetric, 0.0)));
     assignment.sum(first.into_iter().chain(own), context, || {

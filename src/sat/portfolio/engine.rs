@@ -83,7 +83,7 @@ impl<'a> SatEngine<'a> {
     fn take_turns(&self, scope: Scope, sink: &mut dyn Sink) -> Result<Option<Ending>> {
         let job = self.job();
         let mut placement = Placement::new(job);
-        if scope.share.is_none()
+        if scope.shard_branches.is_none()
             && let Some(first) = placement.try_if_nearly_empty()?
         {
             return Ok(Some(first.into()));
@@ -141,7 +141,7 @@ impl<'a> SatEngine<'a> {
     }
 
     /// One shard of the board's tree. `None` for the only shard, which is the whole tree.
-    pub(crate) fn share(&self, shard: Shard) -> Result<Option<ShardBranches>> {
+    pub(crate) fn shard_branches(&self, shard: Shard) -> Result<Option<ShardBranches>> {
         if shard == Shard::WHOLE {
             return Ok(None);
         }
@@ -192,7 +192,7 @@ mod tests {
             let context = Context::default();
             let engine = SatEngine::new(&problem, false, Tuning::default(), &context);
             let whole = engine.board.countable().unwrap();
-            partition::units(engine.job(), whole, Shard { index: 3, shares: 64 }).fingerprint()
+            partition::units(engine.job(), whole, Shard { index: 3, shards: 64 }).fingerprint()
         };
         assert_eq!([16, 24].map(fingerprint), [2931221844, 2953566269]);
     }

@@ -102,9 +102,9 @@ impl Plan {
     /// The plan for what is in `scope`. `None` if the board is refuted at once. A shard gets only
     /// complete searches, since a heuristic would not keep to it.
     pub(crate) fn within(scope: Scope, job: Job, cube: &Cube) -> Result<Option<Plan>> {
-        match scope.share {
+        match scope.shard_branches {
             None => Plan::new(job, cube),
-            Some(share) if share.is_for_lookahead => {
+            Some(shard_branches) if shard_branches.is_for_lookahead => {
                 Ok(Some(Plan { lookahead: 1, ..Plan::default() }))
             }
             Some(_) => Ok(Some(Plan::lp_searches(&Difficulty::of(cube, &job.context.stop)?))),
@@ -127,7 +127,8 @@ impl Plan {
                 Some(earlier) => (earlier.clone(), weight),
                 None if weight.is_zero() => return None,
                 None => {
-                    let left = scope.share.map_or(vec![Branch::root()], |it| it.branches.clone());
+                    let left =
+                        scope.shard_branches.map_or(vec![Branch::root()], |it| it.branches.clone());
                     (Checkpoint { strategy, boards: 0, left }, weight)
                 }
             };

@@ -175,7 +175,7 @@ fn favourite(scope: Scope) -> Option<Strategy> {
     let earlier_winner = furthest.filter(|checkpoint| checkpoint.boards >= BOARDS_TO_PICK_WINNER);
     earlier_winner
         .map(|checkpoint| checkpoint.strategy)
-        .or(scope.share.map(ShardBranches::partitioned_along))
+        .or(scope.shard_branches.map(ShardBranches::partitioned_along))
 }
 
 /// Keeps what one search finds, apart from what its rivals find.
@@ -326,12 +326,12 @@ mod tests {
             assert_eq!(winner(Scope::default(), search), Some(order));
 
             let branch = Branch { path: vec![Decision::parse(decision).unwrap()], fraction: 1.0 };
-            let share = ShardBranches {
+            let shard_branches = ShardBranches {
                 is_for_lookahead: false,
                 branches: vec![branch],
                 whole_checksum: 0,
             };
-            let shared = Scope { share: Some(&share), ..Scope::default() };
+            let shared = Scope { shard_branches: Some(&shard_branches), ..Scope::default() };
             assert_eq!(winner(shared, 1 - search), Some(order));
 
             let earlier = [Checkpoint {

@@ -67,8 +67,8 @@ pub(crate) fn for_lp(job: Job, whole: &Cube, shard: Shard) -> Result<ShardBranch
     let partitioner = Partitioner {
         job: Job::new(job.board, context),
         whole,
-        shares: shard.shares,
-        wanted: (BRANCHES_PER_SHARD * shard.shares as usize).min(MAX_BRANCHES),
+        shards: shard.shards,
+        wanted: (BRANCHES_PER_SHARD * shard.shards as usize).min(MAX_BRANCHES),
     };
     let order = partitioner.quicker_order()?;
     let mut deciding = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
@@ -91,7 +91,7 @@ pub(crate) fn for_lp(job: Job, whole: &Cube, shard: Shard) -> Result<ShardBranch
 struct Partitioner<'a> {
     job: Job<'a>,
     whole: &'a Cube,
-    shares: u32,
+    shards: u32,
     /// The branches that each of the two kinds of work is cut into.
     wanted: usize,
 }
@@ -154,7 +154,7 @@ impl Partitioner<'_> {
     fn affordable_presearch(&self, order: Order, placing: &[Task]) -> Result<u64> {
         let equally_weighted = placing.iter().map(|task| Branch { fraction: 1.0, ..task.branch() });
         let per_shard =
-            self.estimated_work(order, equally_weighted.collect())? / f64::from(self.shares);
+            self.estimated_work(order, equally_weighted.collect())? / f64::from(self.shards);
         Ok(((per_shard * PRESEARCH_FRACTION) as u64).min(MAX_PRESEARCH_WORK))
     }
 
@@ -183,13 +183,14 @@ fn deal(
     shard: Shard,
     is_for_lookahead: bool,
 ) -> Result<ShardBranches> {
-    let mut share = ShardBranches { is_for_lookahead, branches: vec![], whole_checksum: 0 };
-    for (owner, branch) in (0..shard.shares).cycle().zip(branches) {
+    let mut shard_branches =
+        ShardBranches { is_for_lookahead, branches: vec![], whole_checksum: 0 };
+    for (owner, branch) in (0..shard.shards).cycle().zip(branches) {
         let branch = branch?;
-        share.whole_checksum += branch.checksum();
+        shard_branches.whole_checksum += branch.checksum();
         if owner == shard.index {
-            share.branches.push(branch);
+            shard_branches.branches.push(branch);
         }
     }
-    Ok(share)
+    Ok(shard_branches)
 }

@@ -54,7 +54,7 @@ pub(crate) type Save<'a> = dyn Fn(Checkpoint) -> Result<()> + 'a;
 /// By default, the whole tree from its start, and with no checkpoints.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scope<'a> {
-    pub(crate) share: Option<&'a ShardBranches>,
+    pub(crate) shard_branches: Option<&'a ShardBranches>,
     /// Where an earlier run's searches stopped.
     pub(crate) earlier: &'a [Checkpoint],
     /// How many runs came before, so that this one does not repeat their dives.

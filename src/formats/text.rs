@@ -5,10 +5,10 @@
 //! [`Error::at_line`] explains it when a message quotes it.
 
 use super::compressed::Uncompressed;
-use crate::runtime::{IoContext, limits};
+use crate::runtime::{IoContext, limits, regex};
 use crate::{Error, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 use std::borrow::Cow;
 use std::io::{BufReader, Read};
 use unicode_normalization::UnicodeNormalization;
@@ -87,7 +87,7 @@ fn without_unicode_escapes(text: String) -> String {
         return text;
     }
     // An escaped backslash is matched too, so that it cannot open an escape.
-    let escapes = Regex::new(r"\\\\|(\\u[0-9a-fA-F]{4})+").expect("the pattern is valid");
+    let escapes = regex(r"\\\\|(\\u[0-9a-fA-F]{4})+");
     let must_stay = |c: char| c.is_control() || "\"'\\".contains(c);
     let resolve = |found: &Captures| match serde_json::from_str(&format!("\"{}\"", &found[0])) {
         Ok::<String, _>(characters) if !characters.contains(must_stay) => characters,

@@ -1,6 +1,7 @@
 //! What Java needs beyond a command: a file that is named after its public class, and the name of
 //! the class to start.
 
+use crate::runtime::regex;
 use itertools::Itertools;
 use regex_lite::Regex;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ const MAIN_METHOD: [&str; 2] = ["\0\u{4}main", "([Ljava/lang/String;)V"];
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
     let no_code = r#"//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#;
     let public = r"\bpublic\s+(?:(?:final|abstract)\s+)*(?:class|interface|enum|record)";
-    Regex::new(&format!(r"{no_code}|{public}\s+([^\s{{<(/\\.]+)")).expect("the pattern is valid")
+    regex(&format!(r"{no_code}|{public}\s+([^\s{{<(/\\.]+)"))
 });
 
 /// The name under which javac takes `source`. A download may have renamed it, as Canvas does.
@@ -28,7 +29,7 @@ pub(super) fn file_name(source: &str) -> String {
 /// Where the other sources of `source`'s program are looked for, if it lies in `folder`: above the
 /// folders of its package.
 pub(super) fn source_root<'a>(source: &str, folder: &'a Path) -> &'a Path {
-    let package = Regex::new(r"(?m)^\s*package\s+([\w.]+)").expect("the pattern is valid");
+    let package = regex(r"(?m)^\s*package\s+([\w.]+)");
     let Some(found) = package.captures(source) else { return folder };
     let nested: PathBuf = found[1].split('.').collect();
     let above = folder.ancestors().nth(nested.iter().count());

@@ -5,8 +5,8 @@
 use super::command::Commands;
 use super::java;
 use super::languages::{Language, commands};
+use crate::runtime::regex;
 use crate::{Error, Result};
-use regex_lite::Regex;
 
 /// Stands for the folder of the solution and its harness.
 pub(super) const SCRATCH: &str = "{scratch}";
@@ -73,6 +73,6 @@ pub(super) fn harnessed(language: &Language, code: String) -> Result<Harnessed> 
 /// An editor's plug-in may have added a package. `Pair` comes from the harness, not from JavaFX.
 fn with_java_imports(code: &str) -> String {
     let unwanted = r"(?m)^[ \t]*(package[ \t]+[\w.]+|import[ \t]+javafx\.util\.\S+)[ \t]*;";
-    let unwanted = Regex::new(unwanted).expect("the pattern is valid");
+    let unwanted = regex(unwanted);
     format!("{JAVA_IMPORTS}{}", unwanted.replace_all(code, ""))
 }

@@ -5,6 +5,7 @@ use super::languages::Language;
 use super::leetcode;
 use super::mark::Mark;
 use crate::judge::verdict::Outcome;
+use crate::runtime::regex;
 use crate::{Error, Remedy};
 use regex_lite::Regex;
 use std::sync::LazyLock;
@@ -20,14 +21,10 @@ static OBSTACLES: LazyLock<Vec<Obstacle>> = LazyLock::new(|| {
     let table = csv::Reader::from_reader(include_str!("obstacles.csv").as_bytes());
     let obstacle = |row: csv::Result<(String, String, String)>| {
         let (languages, errors, need) = row.expect("the table is valid");
-        Obstacle { languages, errors: pattern(&errors), need }
+        Obstacle { languages, errors: regex(&errors), need }
     };
     table.into_deserialize().map(obstacle).collect()
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// What kept a program in `language` from running, if its `mark` shows that.
 pub(super) fn of_machine(language: &Language, mark: &Mark) -> Option<Error> {
@@ -51,8 +48,8 @@ pub(super) fn of_leetcode(
     }
     let is_python = language.name == "Python";
     let comments = if is_python { r"(?m)^\s*#.*" } else { r"(?m)^\s*(?://.*|/\*(?s:.*?)\*/)" };
-    let code = pattern(comments).replace_all(code, "");
-    let has = |text: &str| pattern(text).is_match(&code);
+    let code = regex(comments).replace_all(code, "");
+    let has = |text: &str| regex(text).is_match(&code);
     let [wanted, other] = [counts, !counts].map(leetcode::method);
     let has_failed = mark.errors().is_some();
     let cause = if has_failed && !has(&format!(r"\b{wanted}\b")) {
@@ -65,7 +62,7 @@ pub(super) fn of_leetcode(
         && language.name != "JavaScript"
         && !has(r"\b(class|struct)\s+Solution\b|\bSolution\s*=")
     {
-        match pattern(r"\b(?:class|struct)\s+(\w+)").captures(&code) {
+        match regex(r"\b(?:class|struct)\s+(\w+)").captures(&code) {
             Some(class) => {
                 format!("it has a class `{}`, and none that is called `Solution`", &class[1])
             }
@@ -79,7 +76,7 @@ pub(super) fn of_leetcode(
         format!("it has a class, where LeetCode's JavaScript has the function `{wanted}`")
     } else if is_python
         && has(PYTHON_2_TEMPLATE)
-        && pattern(PYTHON_2_MEANING).is_match(&pattern(PYTHON_PROSE).replace_all(&code, ""))
+        && regex(PYTHON_2_MEANING).is_match(&regex(PYTHON_PROSE).replace_all(&code, ""))
         && is_like_python_2(mark)
     {
         let cause = "the code is for LeetCode's Python 2, and may mean something else in the Python 3 that runs it";
@@ -108,9 +105,9 @@ fn is_like_python_2(mark: &Mark) -> bool {
 /// What may help a confined program whose `errors` tell of something that it could not have.
 pub(super) fn remedy_for(errors: &[String], is_stated: bool) -> Option<Remedy> {
     static DENIED: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?i)permission denied|AccessDenied|EACCES"));
+        LazyLock::new(|| regex("(?i)permission denied|AccessDenied|EACCES"));
     static MISSING: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
+        regex(
             "(?i)no such file|: not found|command not found|no module named|cannot find module|NoSuchFile|can(no|')t open",
         )
     });

@@ -15,7 +15,7 @@ pub(crate) mod words;
 pub(crate) use context::{Context, Stats};
 pub(crate) use error::IoContext;
 pub(crate) use remedy::Message;
-pub(crate) use words::{counted, printable, quoted};
+pub(crate) use words::{counted, printable, quoted, regex};
 
 /// Whether the receiver of a stream of results wants more.
 pub(crate) type Flow = std::ops::ControlFlow<()>;

@@ -1,5 +1,6 @@
-//! Puts numbers, and text from users, into messages.
+//! Puts numbers, and text from users, into messages, and compiles our own patterns.
 
+use regex_lite::Regex;
 use std::fmt::Display;
 
 /// Quotes a user's text for a message: short, on one line, with control characters escaped.
@@ -20,4 +21,9 @@ pub(crate) fn printable(text: &str) -> String {
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A regular expression that is ours and not a user's, and so is valid.
+pub(crate) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
 }

@@ -8,6 +8,7 @@ use super::figures::{Figure, Kind};
 use super::lexer::{Token, spell};
 use super::{Refusal, Result, data_in_labels};
 use crate::Error;
+use crate::runtime::regex;
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use rustc_hash::FxHashMap;
@@ -16,7 +17,7 @@ use std::sync::LazyLock;
 
 macro_rules! pattern {
     ($name:ident = $text:expr) => {
-        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(&$text).expect("it is valid"));
+        static $name: LazyLock<Regex> = LazyLock::new(|| regex(&$text));
     };
 }
 

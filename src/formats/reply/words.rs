@@ -2,7 +2,7 @@
 
 use super::notation::{self, Written};
 use super::{Count, CountKind, Model, Reader, State};
-use crate::runtime::quoted;
+use crate::runtime::{quoted, regex};
 use crate::{Error, Remedy, Result};
 use regex_lite::Regex;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 /// The statistics that MiniSat, Glucose and sharpSAT print with no `c` in front.
 static LOG: LazyLock<Regex> = LazyLock::new(|| {
     let openings = r"\|.*\|$|restarts\s|conflicts?\s|decisions\s|propagations\s|Memory used|CPU time|WARNING|Solving \S+$|Solving .*\.cnf$|Free RAM|variables \(|clauses \(|Maximum cache|bytes [a-z]|cache [(m]|failed literals|implicit BCP|avg\. |time( elapsed)?: \S+$";
-    Regex::new(&format!("^({openings})")).expect("the pattern is valid")
+    regex(&format!("^({openings})"))
 });
 
 const TORN_STATUS: &str = "the reply is cut off in a status line";

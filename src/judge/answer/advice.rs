@@ -6,6 +6,7 @@ use super::patterns::{Meaning, Patterns, uncoloured, whole_number};
 use super::report::Report;
 use crate::formats::answer::{Form, LineFault, Refusal};
 use crate::judge::Judge;
+use crate::runtime::regex;
 use crate::{Advice, Remedy};
 use itertools::Itertools;
 use regex_lite::{Regex, escape};
@@ -22,13 +23,9 @@ const SENTENCE: usize = 80;
 const INDEX: &str = r"^\s*\d+";
 
 /// Digits that belong together, as in `14,200`, `0.5` or `12:30`.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| valid(r"\d+([.,:]\d+)*"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"\d+([.,:]\d+)*"));
 /// Words up to the sign that ends a question. A colon between digits is part of a time.
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| valid(r"^[^\d\[](:|.*?(\?|>|\D:))"));
-
-fn valid(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| regex(r"^[^\d\[](:|.*?(\?|>|\D:))"));
 
 /// The advice with which there is an answer to judge. Empty if none is found.
 pub(crate) fn propose(judge: &Judge, written: &str, line: usize, fault: LineFault) -> Vec<Advice> {
@@ -202,7 +199,7 @@ fn total(line: &str, number: u128, lines: impl Iterator<Item = String>) -> Optio
 
 /// Whether the lines that start with a number count up by it, from 0 or from 1.
 fn is_indexed(lines: impl Iterator<Item = String>) -> bool {
-    let index = valid(INDEX);
+    let index = regex(INDEX);
     let first_number = |line: String| index.find(&line)?.as_str().trim().parse::<usize>().ok();
     let numbers = lines.filter_map(first_number).collect_vec();
     matches!(numbers[..], [first @ (0 | 1), _, ..] if (first..).zip(&numbers).all(|(a, &b)| a == b))

@@ -2,10 +2,9 @@
 
 use super::Student;
 use crate::formats::text;
-use crate::runtime::{IoContext, quoted};
+use crate::runtime::{IoContext, quoted, regex};
 use crate::{Error, Result};
 use itertools::Itertools;
-use regex_lite::Regex;
 use std::fs::File;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -53,7 +52,7 @@ fn matching<const GROUPS: usize>(
     entries: &[PathBuf],
     pattern: &str,
 ) -> Vec<(PathBuf, [String; GROUPS])> {
-    let pattern = Regex::new(pattern).expect("the pattern is valid");
+    let pattern = regex(pattern);
     let parts = |entry: &PathBuf| {
         let name = entry.file_name()?.to_string_lossy();
         let found = pattern.captures(&name)?;
@@ -112,7 +111,7 @@ fn blackboard(entries: &[PathBuf]) -> Vec<Upload> {
     let first = owners.first().map_or("", String::as_str);
     let assignment =
         first.rmatch_indices('_').map(|(at, _)| at + 1).find(|&end| is_shared(&first[..end]));
-    let name_line = Regex::new(r"^\w+: *(.+?) *\(([^()]+)\)\s*$").expect("the pattern is valid");
+    let name_line = regex(r"^\w+: *(.+?) *\(([^()]+)\)\s*$");
     let named_in = |receipt: &Path| {
         let receipt = text_of(receipt).ok()?;
         let (_, [name, id]) = name_line.captures(receipt.lines().next()?)?.extract();

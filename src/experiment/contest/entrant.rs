@@ -96,18 +96,14 @@ impl Finish {
     }
 }
 
-/// What is known of a problem's solutions, as far as the attempts call for it.
-pub(super) struct Umpire {
-    known: Known,
-}
-
-impl Umpire {
-    pub(super) fn new(
+impl Known {
+    /// What is known of a problem's solutions, as far as the attempts call for it.
+    pub(super) fn for_attempts(
         comparison: Comparison,
         context: &Context,
         instance: Instance,
         attempts: &[Attempt],
-    ) -> Result<Umpire> {
+    ) -> Result<Known> {
         let at_least = attempts.iter().map(|attempt| attempt.boards).max().unwrap_or(0);
         let problem = &instance.file.problem;
         let recorded = instance.recorded();
@@ -116,7 +112,7 @@ impl Umpire {
         let mut claims =
             attempts.iter().filter_map(|attempt| attempt.claim.as_ref().ok()).peekable();
         if claims.peek().is_none() {
-            return Ok(Umpire { known });
+            return Ok(known);
         }
         if comparison.all || claims.any(|claim| matches!(claim, Claim::Count(_))) {
             known.count = reference::count(problem, instance.file.is_unique(), context)?;
@@ -128,19 +124,19 @@ impl Umpire {
             })?;
             known.count = saw_all.map(|_| 0);
         }
-        Ok(Umpire { known })
+        Ok(known)
     }
 
     pub(super) fn rule(&self, Attempt { boards, claim, .. }: Attempt) -> Result<Ruling> {
         Ok(match claim {
             Ok(Claim::Nothing) => solved(boards),
-            Ok(Claim::Silence(_)) if self.known.count == Some(boards) => solved(boards),
-            Ok(Claim::Exhausted) => match self.known.rule_on_end(boards) {
+            Ok(Claim::Silence(_)) if self.count == Some(boards) => solved(boards),
+            Ok(Claim::Exhausted) => match self.rule_on_end(boards) {
                 (claim::Ruling::Right, _) => solved(boards),
                 (claim::Ruling::Wrong, why) => Finish::Wrong.because(why),
                 (_, why) => Finish::Unverified.because(why),
             },
-            Ok(Claim::Count(count)) => self.rule_on_count(count),
+            Ok(Claim::Count(count)) => self.finish_of_count(count),
             Ok(Claim::Silence(error)) | Err(error) => match error {
                 Error::Interrupted | Error::Internal(_) => return Err(error),
                 Error::TimedOut => Finish::TimedOut.because(""),
@@ -151,12 +147,12 @@ impl Umpire {
         })
     }
 
-    fn rule_on_count(&self, count: Count) -> Ruling {
-        let Known { at_least, count: known, .. } = self.known;
+    fn finish_of_count(&self, count: Count) -> Ruling {
+        let Known { at_least, count: known, .. } = *self;
         let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
             format!("but there are {known}")
         });
-        let (finish, why) = match self.known.rule_on_count(count) {
+        let (finish, why) = match self.rule_on_count(count) {
             claim::Ruling::Right => return solved(count.value),
             claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
             claim::Ruling::Approximate => {

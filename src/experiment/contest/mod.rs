@@ -4,8 +4,9 @@ mod entrant;
 mod report;
 
 use super::encodings::Comparison;
+use crate::search::claim::Known;
 use crate::{Amo, Context, Problem, ProblemFile, Result};
-use entrant::{Entrant, Instance, Ruling, Umpire};
+use entrant::{Entrant, Instance, Ruling};
 use itertools::iproduct;
 use std::{path::Path, time::Duration};
 
@@ -139,11 +140,11 @@ impl Contest {
             attempts.push(entrant.attempt(self.comparison, self.limit, context, instance));
             context.stop.check()?;
         }
-        let umpire = Umpire::new(self.comparison, context, instance, &attempts)?;
+        let known = Known::for_attempts(self.comparison, context, instance, &attempts)?;
         let mut rulings = Vec::new();
         for attempt in attempts {
             let time = attempt.time;
-            rulings.push((umpire.rule(attempt)?, time));
+            rulings.push((known.rule(attempt)?, time));
         }
         Ok(rulings)
     }

@@ -187,7 +187,7 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl<const W: usize> View<'_, W> {
+impl<'a, const W: usize> View<'a, W> {
     #[inline(always)]
     pub(crate) fn place(&self, state: &mut [u64; W], square: u16) {
         let survivors = &self.survivors[usize::from(square)];
@@ -216,9 +216,18 @@ impl<const W: usize> View<'_, W> {
     }
 
     /// The open squares, ascending.
-    pub(crate) fn open_squares(&self, state: [u64; W]) -> impl Iterator<Item = u16> + '_ {
-        (0..self.packing.row_words).flat_map(move |word| {
-            self.squares(Field { word, bits: state[word] & self.packing.square_bits[word] })
+    #[inline(always)]
+    pub(crate) fn open_squares(&self, state: [u64; W]) -> impl Iterator<Item = u16> + use<'a, W> {
+        let Packing { square_bits, meaning, row_words, .. } = self.packing;
+        let (mut word, mut bits) = (0, state[0] & square_bits[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 && word + 1 < *row_words {
+                word += 1;
+                bits = state[word] & square_bits[word];
+            }
+            let lowest = ones(bits).next()?;
+            bits &= bits - 1;
+            Some(meaning[64 * word + lowest])
         })
     }
 

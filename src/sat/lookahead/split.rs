@@ -210,8 +210,7 @@ struct Walk<'a, const W: usize> {
     weights: Vec<f32>,
     /// The weight of a node, by its number of open squares.
     growth: Vec<f32>,
-    /// The squares that lookahead goes through at the current node.
-    probes: Vec<u16>,
+
     leaf: Cube,
 }
 
@@ -240,7 +239,7 @@ impl<const W: usize> Walk<'_, W> {
             slice,
             weights: vec![0.0; squares],
             growth,
-            probes: Vec::with_capacity(squares),
+
             leaf,
         };
         walk.explore(std::array::from_fn(|word| state[word]), fraction)
@@ -334,10 +333,7 @@ impl<const W: usize> Walk<'_, W> {
         unforced: &mut [u64; W],
         tried: &mut Vec<Square>,
     ) -> bool {
-        self.probes.clear();
-        self.view.open_squares(*state).for_each(|square| self.probes.push(square));
-        for at in 0..self.probes.len() {
-            let square = self.probes[at];
+        for square in self.view.open_squares(*state) {
             if !self.view.is_open(state, square) {
                 continue;
             }

@@ -60,6 +60,21 @@ impl<'a> Attempts<'a> {
     }
 }
 
+/// The index of one of `weights`, drawn in proportion to them.
+pub(super) fn draw_by_weight(
+    mut weights: impl ExactSizeIterator<Item = f64> + Clone,
+    rng: &mut Rng,
+) -> usize {
+    // Rounding may leave a little over, which goes to the last.
+    let last = weights.len() - 1;
+    let mut left = rng.f64() * weights.clone().sum::<f64>();
+    let is_drawn = |weight: f64| {
+        left -= weight;
+        left < 0.0
+    };
+    weights.position(is_drawn).unwrap_or(last)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,6 +5,8 @@
 //! most solutions. It drops the others unrefuted, so it can find a board but never rule one out.
 
 use super::attempts::{Attempt, Finding};
+use super::last_cube;
+use crate::Result;
 use crate::encode::cube::Cube;
 use crate::runtime::Flow;
 use crate::runtime::schedule::MILLISECOND;
@@ -12,9 +14,6 @@ use crate::sat::job::Job;
 use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
 use crate::sat::path::Branch;
 use crate::sat::recorder::ProofBuffer;
-use crate::sat::tree::Tree;
-use crate::sat::tree::leaves::{Batch, Goal};
-use crate::{Result, Stop};
 
 /// The width doubles with every second attempt, from the least to the greatest.
 const MIN_WIDTH: usize = 4;
@@ -53,10 +52,15 @@ pub(crate) fn search(
                 Outcome::Refuted => continue,
                 Outcome::Children(children) => level.extend(children),
                 Outcome::Cube(cube) => {
-                    let finding = first_board(job, cube, attempt.stop)?;
-                    work += finding.work;
-                    if finding.board.is_some() {
-                        return Ok(Finding { work, ..finding });
+                    let mut board = None;
+                    let searched =
+                        last_cube::search(job, cube, CUBE_WORK, attempt.stop, |columns| {
+                            board = Some(columns.to_vec());
+                            Ok(Flow::Break(()))
+                        })?;
+                    work += searched.work;
+                    if board.is_some() {
+                        return Ok(Finding { board, work });
                     }
                 }
             }
@@ -67,16 +71,4 @@ pub(crate) fn search(
         }
     }
     Ok(Finding { board: None, work })
-}
-
-/// Gives `cube` to lookahead and varisat for a short while.
-fn first_board(job: Job, cube: Cube, stop: &Stop) -> Result<Finding> {
-    let job = Job { context: &job.context.without_progress(stop), ..job.without_symmetry() };
-    let mut tree = Tree::by_lookahead(job, Goal::List, vec![cube]);
-    let mut board = None;
-    tree.advance(CUBE_WORK, &mut |batch: &Batch, _| {
-        board = batch.block.iter().next().map(<[u32]>::to_vec);
-        Ok(if board.is_some() { Flow::Break(()) } else { Flow::Continue(()) })
-    })?;
-    Ok(Finding { board, work: tree.progress().work })
 }

@@ -6,7 +6,7 @@
 //! "Boosting combinatorial search through randomization", AAAI, 1998). A [`beam`] then places the
 //! queens on the set that it found.
 
-use super::attempts::{Attempt, Finding};
+use super::attempts::{Attempt, Finding, draw_by_weight};
 use super::beam;
 use crate::Result;
 use crate::encode::cube::Cube;
@@ -14,7 +14,6 @@ use crate::sat::job::Job;
 use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
 use crate::sat::path::Branch;
 use crate::sat::recorder::ProofBuffer;
-use fastrand::Rng;
 
 /// An attempt gives up at this many refuted nodes.
 const DEAD_ENDS: u32 = 40;
@@ -40,7 +39,13 @@ pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Fi
             Outcome::Refuted => dead_ends += 1,
             Outcome::Children(mut children) if !children.iter().any(Task::places_queen) => {
                 children.retain(|child| child.fraction >= MIN_CHANCE * task.fraction);
-                stack.extend(shuffled(children, &mut attempt.rng).into_iter().rev());
+                if !children.is_empty() {
+                    // One that is drawn by the square of its chance goes first.
+                    let weights = children.iter().map(|child| child.fraction * child.fraction);
+                    let drawn = draw_by_weight(weights, &mut attempt.rng);
+                    children[..=drawn].rotate_right(1);
+                }
+                stack.extend(children.into_iter().rev());
             }
             _ => {
                 let start = vec![task.reordered(Order::LikeliestFirst, DECIDED_CUBE_SQUARES)];
@@ -51,18 +56,4 @@ pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Fi
         }
     }
     Ok(Finding { board: None, work })
-}
-
-/// Draws the child that goes first, in proportion to the square of its chance.
-fn shuffled(mut children: Vec<Task>, rng: &mut Rng) -> Vec<Task> {
-    let weight = |child: &Task| child.fraction * child.fraction;
-    let mut left = rng.f64() * children.iter().map(weight).sum::<f64>();
-    let drawn = children.iter().position(|child| {
-        left -= weight(child);
-        left < 0.0
-    });
-    if let Some(drawn) = drawn {
-        children[..=drawn].rotate_right(1);
-    }
-    children
 }

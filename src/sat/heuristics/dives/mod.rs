@@ -9,12 +9,11 @@ mod fractional;
 pub(crate) mod greedy;
 pub(crate) mod weighted;
 
+use super::attempts::draw_by_weight;
+use super::last_cube;
 use crate::encode::cube::Cube;
 use crate::runtime::Flow;
-use crate::runtime::schedule::Turn;
 use crate::sat::job::Job;
-use crate::sat::tree::Tree;
-use crate::sat::tree::leaves::{Batch, Goal};
 use crate::{Result, Stop};
 use fastrand::Rng;
 use fractional::{Cell, Fractional};
@@ -70,7 +69,7 @@ impl<'a> Diver<'a> {
                 break;
             }
         }
-        Ok(Diver { job: job.without_symmetry(), top })
+        Ok(Diver { job, top })
     }
 
     /// Dives once, and shows `visit` the boards of the last cube until it breaks.
@@ -83,18 +82,11 @@ impl<'a> Diver<'a> {
     ) -> Result<Dive> {
         let mut dive = Dive { ln_weight: 0.0, work: MIN_WORK, is_cut_short: false };
         let Some(cube) = self.descend(style, rng, stop, &mut dive)? else { return Ok(dive) };
-        let job = Job { context: &self.job.context.without_progress(stop), ..self.job };
-        let mut search = Tree::by_lookahead(job, Goal::List, vec![cube]);
-        let turn = search.advance(style.cube_work, &mut |batch: &Batch, _| {
-            for columns in batch.block.iter() {
-                if visit(columns, rng)?.is_break() {
-                    return Ok(Flow::Break(()));
-                }
-            }
-            Ok(Flow::Continue(()))
+        let searched = last_cube::search(self.job, cube, style.cube_work, stop, |columns| {
+            visit(columns, rng)
         })?;
-        dive.work += search.progress().work;
-        dive.is_cut_short = matches!(turn, Turn::Worked(_));
+        dive.work += searched.work;
+        dive.is_cut_short = searched.is_cut_short;
         Ok(dive)
     }
 
@@ -149,11 +141,7 @@ fn draw(choices: &mut [(Cell, f64)], greed: u32, rng: &mut Rng) -> Option<(Cell,
     if !total.is_normal() {
         return None;
     }
-    let mut left = rng.f64() * total;
-    let drawn = choices.iter().find(|&&(_, fraction)| {
-        left -= fraction;
-        left < 0.0
-    });
-    let &(queen, fraction) = drawn.or(choices.last())?;
+    let drawn = draw_by_weight(choices.iter().map(|&(_, fraction)| fraction), rng);
+    let (queen, fraction) = choices[drawn];
     Some((queen, total / fraction))
 }

@@ -7,7 +7,7 @@ use crate::cli::output::{BoardOutput, Output, note_ending};
 use crate::cli::session::Session;
 use crate::cli::terminal::{colour_on, note, tip, warn_unused};
 use crate::cli::wording::{constraint_flags, no_solutions, unsettled};
-use crate::render::Format;
+use crate::render::{Format, Order};
 use crate::runtime::counted;
 use crate::shard::{Shard, find_in_share, list_share};
 use crate::verify::{Explanation, explain};
@@ -196,13 +196,12 @@ impl Job {
             Source::Journal(journal) => find_in_share(search, problem, shard, journal)
                 .map(|solution| boards.write_all(solution.as_slice())),
             Source::Listing if self.format == Format::Leetcode && !self.is_sorted => {
-                let mut held = Vec::new();
+                let mut order = Order::new(self.format, self.is_sorted);
                 list_share(search, problem, shard, |solution| {
-                    held.push(solution);
+                    let _none_can_be_written_yet = order.pass(solution);
                     ControlFlow::Continue(())
                 })?;
-                held.sort();
-                return boards.write_all(&held);
+                return boards.write_all(&order.finish());
             }
             Source::Listing => boards.list(search, problem, shard),
         };

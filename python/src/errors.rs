@@ -22,7 +22,7 @@ pub fn to_python(error: Error) -> PyErr {
     }
 }
 
-/// The same for a job on the file or the folder at `path`.
+/// The exception for a job on the file or the folder at `path`.
 pub fn about_path(error: Error, path: &Path) -> PyErr {
     match error {
         Error::Io { source, .. } => os_error(source, path),

@@ -197,7 +197,7 @@ impl HeatMap {
         self.by_row(|square| self.0.share(square))
     }
 
-    /// The same as numbers of solutions, or None if the map is estimated.
+    /// Each square's number of solutions, row by row, or None if the map is estimated.
     #[getter]
     fn counts(&self) -> Option<Vec<Vec<u64>>> {
         self.by_row(|square| self.0.count(square))

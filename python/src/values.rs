@@ -79,7 +79,7 @@ pub fn real(what: &str, value: Option<&Bound<PyAny>>) -> PyResult<Option<f64>> {
     value.map(|value| within_range(what, value.py(), value.extract())).transpose()
 }
 
-/// The same for an argument that may be `None`.
+/// Reads an integer argument that may be `None`.
 pub fn optional<T: TryFrom<i128>>(what: &str, value: Option<&Bound<PyAny>>) -> PyResult<Option<T>> {
     value.map(|value| integer(what, value)).transpose()
 }

@@ -51,7 +51,7 @@ impl Draft for Files<'_> {
         if self.boards > self.most_boards {
             return Err(too_many_boards());
         }
-        rules::confirm(self.problem, columns)?;
+        rules::ensure_valid(self.problem, columns)?;
         writeln!(self.list_writer, "{}", columns.iter().format(" "))
             .context(&self.folder.cannot_write)
     }

@@ -161,14 +161,14 @@ impl Constraints {
         Ok(file)
     }
 
-    /// The same for a job that can be on symmetry classes, and must heed [`ProblemFile::is_unique`].
+    /// Loads for a job that can be on symmetry classes, and must heed [`ProblemFile::is_unique`].
     pub fn load_boards_or_classes(&self, path: Option<&Path>) -> Result<ProblemFile> {
         let file = self.load_any(path)?;
         file.refuse_certificate().map_err(|error| Exit::from(error).about(&input_name(path)))?;
         Ok(file)
     }
 
-    /// The same for a judge, which takes a certificate's formula too.
+    /// Loads for a judge, which takes a certificate's formula too.
     pub fn load_any(&self, path: Option<&Path>) -> Result<ProblemFile> {
         let mut file = self.read(path)?;
         if file.is_unique() && self.any_added() {

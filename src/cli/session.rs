@@ -16,8 +16,8 @@ const QUIET_START: Duration = Duration::from_secs(1);
 
 /// How long a stopped command may take to end by itself. It cannot while it waits on a pipe.
 const GRACE: Duration = Duration::from_millis(600);
-/// Longer times are not worth foretelling: over two thousand years.
-const FORESEEABLE_SECONDS: u64 = 1 << 36;
+/// Longer times are not worth showing: over two thousand years.
+const MAX_SHOWN_SECONDS: u64 = 1 << 36;
 
 static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -203,7 +203,7 @@ fn show_progress(monitor: &Monitor, elapsed: Duration) {
     }
     let done = monitor.done();
     let message = match Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done) {
-        Ok(left) if left.as_secs() < FORESEEABLE_SECONDS => {
+        Ok(left) if left.as_secs() < MAX_SHOWN_SECONDS => {
             format!("about {} left", HumanDuration(left))
         }
         _ => running,

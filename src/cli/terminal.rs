@@ -21,7 +21,7 @@ pub fn show_progress(done: f64, message: String) {
     show("{wide_bar} {percent:>3}%  {msg}", done, message);
 }
 
-/// The same for work whose size nobody can foresee.
+/// Shows a spinner, for work of unknown size.
 pub fn show_activity(message: String) {
     show("{spinner} {msg}", 0.0, message);
 }

@@ -78,7 +78,7 @@ impl Formula {
         let written =
             self.encoding.write(&self.cube, &self.broken, &mut NotEmpty(out), &self.stop)?;
         if written != self.size {
-            return Err(Error::Internal("the formula is not the size that was foreseen".into()));
+            return Err(Error::Internal("the formula is not the size that was predicted".into()));
         }
         Ok(())
     }

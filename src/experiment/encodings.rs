@@ -52,7 +52,7 @@ impl Comparison {
         let mut solver = Varisat::load(&cube, encoding, watch)?;
         let mut decoder = Decoder::new(&board);
         let _ = each_model(&mut solver, &mut |model| {
-            rules::confirm(problem, decoder.columns(&cube, model)?)?;
+            rules::ensure_valid(problem, decoder.columns(&cube, model)?)?;
             Ok(if self.all { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
         context.as_ref().record(solver.stats());

@@ -43,7 +43,7 @@ impl Point {
         self.satisfiable as f64 / self.instances() as f64
     }
 
-    /// The same if all that timed out are satisfiable too.
+    /// The satisfiable fraction, if all that timed out are satisfiable too.
     fn possibly_satisfiable(&self) -> f64 {
         (self.satisfiable + self.timed_out) as f64 / self.instances() as f64
     }

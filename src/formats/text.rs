@@ -38,7 +38,7 @@ pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
     without_unicode_escapes(plain(text.as_bytes())).into()
 }
 
-/// The same for a text that need not be kept.
+/// Cleans a whole text, in place where it can.
 pub(crate) fn normalise(text: String) -> String {
     match normalised(&text) {
         Cow::Borrowed(_) => text,

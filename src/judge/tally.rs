@@ -198,7 +198,7 @@ impl<'a> Tally<'a> {
         Ok(Some(total))
     }
 
-    /// The same where the count is out of reach, so that only a search can settle the claim.
+    /// Checks by a search that no board is missing, where the count is out of reach.
     fn expect_no_other(&mut self) -> Result<Option<u128>> {
         let unseen = self.find_unseen(1)?;
         if unseen.are_all {

@@ -36,7 +36,7 @@ pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
 pub(super) enum EntryPoint {
     #[default]
     OnlySource,
-    /// The same, or else the one source file that can be the start of a program.
+    /// The file that is named or usual, or else the one source file that can be the start of a program.
     Program,
     Matching(Pattern),
 }

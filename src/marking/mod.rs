@@ -191,7 +191,7 @@ impl Marking {
         self.mark_all(context.as_ref(), judges, judging::check_unless_bloated)
     }
 
-    /// The same for programs that write a formula.
+    /// Marks programs that write a formula, as [`Marking::check`] marks those that write boards.
     pub fn audit(
         &self,
         context: &impl AsRef<Context>,

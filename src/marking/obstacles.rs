@@ -36,7 +36,7 @@ pub(super) fn of_machine(language: &Language, mark: &Mark) -> Option<Error> {
     Some(Error::Input(mark.summary().about(format_args!("the code needs {need}"))))
 }
 
-/// The same for the `code` from LeetCode's editor, which was to have the method for `counts` or not.
+/// The obstacle, if any, in the `code` from LeetCode's editor. `counts` says which method it was to have.
 pub(super) fn of_leetcode(
     language: &Language,
     code: &str,

@@ -78,7 +78,7 @@ impl Position {
         Ok(Some(Position { size, queens: problem.queens().to_vec(), open }))
     }
 
-    /// The same, for a problem that is small enough to count.
+    /// As [`Position::new`], but a problem that is too large to count is refused.
     pub(crate) fn countable(problem: &Problem) -> Result<Option<Position>> {
         match Position::new(problem) {
             Ok(Some(position)) if position.open.len() > limits::COUNT_SQUARES => Err(uncountable()),

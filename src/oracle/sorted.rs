@@ -28,7 +28,7 @@ impl Lister<'_> {
         self.list_sorted_within(HELD_COLUMNS / position.size.max(1) as usize, position, sink)
     }
 
-    /// The same, with `room` for this many boards, at least one, on each thread.
+    /// Lists in order, with `room` for this many boards, at least one, on each thread.
     pub(super) fn list_sorted_within(
         &self,
         room: usize,

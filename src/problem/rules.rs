@@ -1,4 +1,4 @@
-//! The judge of one board. It shares no logic with any engine.
+//! Checks one board against the rules. It shares no logic with any engine.
 
 use super::unrolled;
 use crate::{Diagonal, Error, Notation, Problem, Result, Square};
@@ -85,8 +85,8 @@ pub(crate) fn squares(columns: &[u32]) -> impl Iterator<Item = Square> + Clone +
     (0..).zip(columns).map(|(row, &column)| Square::new(row, column))
 }
 
-/// Judges a board given as each row's column, in time linear in the board and the problem.
-pub(crate) fn judge(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
+/// Checks a board given as each row's column, in time linear in the board and the problem.
+pub(crate) fn check(problem: &Problem, columns: &[u32]) -> Result<(), Breach> {
     let n = problem.size();
     if columns.len() != n as usize {
         return Err(Breach::Rows(columns.len(), n));
@@ -137,13 +137,13 @@ pub(crate) fn judge_queens(problem: &Problem, queens: &[Square]) -> Result<Vec<u
         .zip(rows)
         .map(|(row, column)| column.ok_or(Breach::EmptyRow(row)))
         .collect::<Result<_, _>>()?;
-    judge(problem, &columns)?;
+    check(problem, &columns)?;
     Ok(columns)
 }
 
 /// Judges a board from one of our own engines, where a failure is a bug.
-pub(crate) fn confirm(problem: &Problem, columns: &[u32]) -> Result<()> {
-    judge(problem, columns)
+pub(crate) fn ensure_valid(problem: &Problem, columns: &[u32]) -> Result<()> {
+    check(problem, columns)
         .map_err(|fault| Error::Internal(format!("an engine made an invalid board: {fault}")))
 }
 
@@ -212,10 +212,10 @@ impl Rules {
         Rules { problem: problem.clone(), lines }
     }
 
-    /// Whether [`judge`] accepts the board.
+    /// Whether [`check`] accepts the board.
     #[inline]
     pub(crate) fn allow(&self, columns: &[u32]) -> bool {
-        let Some(lines) = &self.lines else { return judge(&self.problem, columns).is_ok() };
+        let Some(lines) = &self.lines else { return check(&self.problem, columns).is_ok() };
         columns.len() == self.problem.size() as usize
             && unrolled(
                 columns,
@@ -232,10 +232,10 @@ impl Rules {
             )
     }
 
-    /// As [`confirm`].
+    /// As [`ensure_valid`].
     #[inline]
-    pub(crate) fn confirm(&self, columns: &[u32]) -> Result<()> {
-        if self.allow(columns) { Ok(()) } else { confirm(&self.problem, columns) }
+    pub(crate) fn ensure_valid(&self, columns: &[u32]) -> Result<()> {
+        if self.allow(columns) { Ok(()) } else { ensure_valid(&self.problem, columns) }
     }
 }
 
@@ -259,7 +259,7 @@ mod tests {
             let rules = Rules::new(&problem);
             let columns = (0..=size).chain([32, 33]);
             for board in std::iter::repeat_n(columns, size as usize).multi_cartesian_product() {
-                assert_eq!(rules.allow(&board), judge(&problem, &board).is_ok(), "{board:?}");
+                assert_eq!(rules.allow(&board), check(&problem, &board).is_ok(), "{board:?}");
                 allowed += usize::from(rules.allow(&board));
                 assert!(!rules.allow(&board[1..]));
             }

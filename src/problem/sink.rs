@@ -156,7 +156,7 @@ pub(crate) struct Finisher {
 
 impl Finisher {
     pub(crate) fn finish(&self, block: &mut Block) -> Result<()> {
-        block.iter().try_for_each(|columns| self.rules.confirm(columns))?;
+        block.iter().try_for_each(|columns| self.rules.ensure_valid(columns))?;
         if let Some(formatter) = &self.formatter {
             formatter.write_block(block);
         }

@@ -24,13 +24,13 @@ impl Solution {
     /// Judges `columns`, each row's column from 0, in linear time.
     /// The error is [`Error::Wrong`] and names the broken rule.
     pub fn new(problem: &Problem, columns: Vec<u32>) -> Result<Solution> {
-        rules::judge(problem, &columns).map_err(|fault| Error::Wrong(fault.to_string()))?;
+        rules::check(problem, &columns).map_err(|fault| Error::Wrong(fault.to_string()))?;
         Ok(Solution { columns })
     }
 
     /// Judges a board from one of our own engines, where a failure is a bug.
     pub(crate) fn from_engine(problem: &Problem, columns: Vec<u32>) -> Result<Solution> {
-        rules::confirm(problem, &columns)?;
+        rules::ensure_valid(problem, &columns)?;
         Ok(Solution { columns })
     }
 

@@ -12,7 +12,7 @@ pub(super) struct Document<'a> {
     pub(super) title: &'a str,
     /// The width and the height, in the units of the body.
     pub(super) view_box: [u32; 2],
-    /// The same in pixels.
+    /// The width and the height in pixels.
     pub(super) pixels: [u32; 2],
     pub(super) font_size: u32,
     /// Shapes that the body refers to, as a `defs` element.

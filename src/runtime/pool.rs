@@ -40,7 +40,7 @@ impl<O> Outbox<'_, O> {
         (self.send)(item, bytes);
     }
 
-    /// The same for an item after which the reader may want no more, such as the end of a turn.
+    /// Sends an item after which the reader may want no more, such as the end of a turn.
     /// All that the workers do until it has been read would then be wasted.
     pub(crate) fn send_at_once(&mut self, item: O, bytes: usize) {
         // Only an item of no size waits for others to join it.

@@ -18,7 +18,7 @@ const PROMISING_FACTOR: u64 = 16;
 pub(crate) enum Turn<A> {
     /// It did this much work, and can go on.
     Worked(u64),
-    /// The same, and it foresees that it will settle before the others.
+    /// It did this much work, and expects to settle before the others.
     Promising(u64),
     Settled(A),
     /// It has nothing more to try.

@@ -92,7 +92,7 @@ impl StagedFile {
         self.commit_as(&target)
     }
 
-    /// The same with another name on the same file system.
+    /// Commits the file under another name on the same file system.
     pub(crate) fn commit_as(self, path: &Path) -> io::Result<()> {
         let Destination::Hidden { file, .. } = self.0 else { return Ok(()) };
         file.as_file().sync_data()?;

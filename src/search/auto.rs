@@ -1,6 +1,6 @@
 //! Finds the engine that will end a count first.
 //!
-//! Random probes foresee the native counters' work well. Nothing foresees that of the `sat` engine,
+//! Random probes predict the native counters' work well. Nothing predicts that of the `sat` engine,
 //! which may refute in a moment what would take them years. So unless the solutions alone are too
 //! many for it, it gets a trial, and goes on for as long as it seems to be the nearer to its end.
 //! All this is measured in work, so one machine always makes the same choice.
@@ -29,7 +29,7 @@ const TRIAL_PART: f64 = 0.2;
 const TRIAL_TURNS: f64 = 4.0;
 /// A trial whose work will be thrown away is no longer than this.
 const MAX_DRY_RUN_WORK: f64 = 1_000.0 * MILLISECOND as f64;
-/// An engine that has taken this many times the native counter's foreseen work was misjudged.
+/// An engine that has taken this many times the native counter's predicted work was misjudged.
 const OVERRUN: f64 = 3.0;
 
 impl Search {
@@ -111,7 +111,7 @@ impl Search {
     }
 }
 
-/// The quicker native counter, as it is foreseen.
+/// The quicker native counter, as it is predicted.
 struct Native {
     engine: Engine,
     work: f64,
@@ -119,7 +119,7 @@ struct Native {
 }
 
 impl Native {
-    fn foresee(
+    fn predict(
         position: &Position,
         may_join: bool,
         effort: f64,
@@ -186,7 +186,7 @@ impl<'a> Trial<'a> {
         }
         let mut effort = ROUGH_FORECAST;
         loop {
-            let native = Native::foresee(position, may_join, effort, &self.search.context)?;
+            let native = Native::predict(position, may_join, effort, &self.search.context)?;
             if let Some(count) = self.race(&native, most)? {
                 return Ok(Winner::Sat(count));
             }

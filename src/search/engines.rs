@@ -69,7 +69,7 @@ pub(crate) trait Method {
     /// Every board, or the least of each class if the search is unique. The sink judges them.
     fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow>;
 
-    /// The same in lexicographic order.
+    /// Those boards in lexicographic order.
     fn list_sorted(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
         match search.limit {
             Some(limit) => self.list_least(search, problem, limit, sink),
@@ -117,7 +117,7 @@ pub(crate) trait Method {
         let mut total: u128 = 0;
         let _ = self.list(search, problem, &mut |columns: &[u32]| {
             total += 1;
-            rules::confirm(problem, columns).map(Flow::Continue)
+            rules::ensure_valid(problem, columns).map(Flow::Continue)
         })?;
         Ok(total)
     }

@@ -30,7 +30,7 @@ impl Counts {
     }
 
     pub(super) fn add(&mut self, rules: &Rules, columns: &[u32]) -> Result<Flow> {
-        rules.confirm(columns)?;
+        rules.ensure_valid(columns)?;
         for (row, &column) in columns.iter().enumerate() {
             self.by_square[row * columns.len() + column as usize] += 1;
         }

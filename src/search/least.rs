@@ -85,7 +85,7 @@ impl Row {
         (squares > 0).then(|| self.among_first(squares)).transpose()
     }
 
-    /// The same for the solutions that are greater.
+    /// The problem whose solutions first differ from `board` in this row, and are greater.
     fn greater_than(&self, board: &[u32]) -> Result<Option<Problem>> {
         let column = board[self.row as usize];
         (self.open.last() > Some(&column)).then(|| self.blocking(0..=column)).transpose()

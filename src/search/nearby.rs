@@ -34,7 +34,7 @@ pub(super) fn board(
     let mut found = None;
     let ended = SatEngine::new(&narrowed, false, Tuning::default(), &briefly).list(
         &mut |columns: &[u32]| {
-            rules::confirm(problem, columns)?;
+            rules::ensure_valid(problem, columns)?;
             found = Some(columns.to_vec());
             Ok(Flow::Break(()))
         },

@@ -71,7 +71,7 @@ pub(crate) fn search(
     mut visit: impl FnMut(&[u32]) -> Flow,
 ) -> Result<Option<Source>> {
     let rules = Rules::new(problem);
-    let mut sink = |columns: &[u32]| rules.confirm(columns).map(|()| visit(columns));
+    let mut sink = |columns: &[u32]| rules.ensure_valid(columns).map(|()| visit(columns));
     let open_rows = (problem.size() as usize).saturating_sub(problem.queens().len());
     let by_sat = open_rows > BACKTRACKED_ROWS && problem.clash().is_none();
     let source = if by_sat { Source::SatEngine } else { Source::Oracle };

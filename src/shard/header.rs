@@ -14,7 +14,7 @@ pub(super) struct Division {
 
 /// Its journals hold the paths that are left. Those of the others count units in a fixed order.
 pub(super) const PATHS: Division = Division { name: "paths-2", engine: "sat" };
-/// The same, but its paths have no limits on counts of diagonals.
+/// The division of 0.4.0, whose paths have no limits on counts of diagonals.
 const PATHS_WITHOUT_LIMITS: Division = Division { name: "paths-1", engine: "sat" };
 
 pub(super) const DIVISIONS: [Division; 5] = [

@@ -72,7 +72,7 @@ pub fn announce(
     })
 }
 
-/// The same into a file.
+/// Writes a verdict into a file.
 pub(super) fn record(
     verdict: Verdict,
     problem: &Problem,

@@ -35,7 +35,7 @@ impl Judge {
         Cnf::read(cnf).and_then(|cnf| self.audit_cnf(&cnf)).or_else(Verdict::try_from)
     }
 
-    /// The same for clauses that a program holds as values. Where a fault names a clause's line,
+    /// Audits clauses that a program holds as values. Where a fault names a clause's line,
     /// that is its position, from 1.
     ///
     /// ```

@@ -289,7 +289,7 @@ impl Audit<'_> {
     /// The fault of rejecting a board, once plain evaluation has shown that it is a solution and
     /// that no values of the auxiliaries satisfy these clauses.
     fn rejection(&mut self, columns: Vec<u32>, indices: &[usize]) -> Result<Fault> {
-        rules::confirm(self.judge.problem(), &columns)?;
+        rules::ensure_valid(self.judge.problem(), &columns)?;
         let residue = indices.iter().filter_map(|&index| self.residue(&columns, index)).collect();
         let mut tries = EVALUATED_VALUES;
         match is_satisfiable(residue, &mut tries) {

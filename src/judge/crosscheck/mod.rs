@@ -96,7 +96,7 @@ impl<'a> Check<'a> {
         oracle: impl Fn(&mut dyn Sink) -> Result<Flow>,
     ) -> Result<Check<'a>> {
         let oracle = gather(problem, oracle)?;
-        oracle.iter().try_for_each(|columns| rules::confirm(problem, &columns))?;
+        oracle.iter().try_for_each(|columns| rules::ensure_valid(problem, &columns))?;
         let result = Comparison {
             counts: vec![("backtrack", Some(oracle.len() as u128))],
             disagreements: vec![],
@@ -158,7 +158,7 @@ fn differences(problem: &Problem, boards: &BoardList, oracle: &BoardList) -> Vec
     });
     let describe = |(kind, board): (&str, Vec<u32>)| {
         let columns = board.iter().format(" ");
-        match rules::judge(problem, &board) {
+        match rules::check(problem, &board) {
             Ok(()) => format!("{kind} board {columns}"),
             Err(breach) => format!("{kind} board {columns} ({breach})"),
         }

@@ -18,7 +18,7 @@ const NO_USER_IDS: [RangeInclusive<u64>; 2] = [0..=99, 1990..=2100];
 #[derive(Default)]
 pub(super) struct Upload {
     pub(super) entry: PathBuf,
-    /// The same in all the uploads of one student.
+    /// What all the uploads of one student have in common.
     pub(super) owner: String,
     pub(super) student: Student,
     /// Of a student's uploads in one slot, only those of the last version count.

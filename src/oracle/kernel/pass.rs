@@ -165,7 +165,7 @@ pub(super) fn run<V: Lanes, const PLANES: bool>(
     }
 }
 
-/// The same for the rows of one colour, which may be just one: its children are whole placements.
+/// A pass over the rows of one colour, which may be just one: its children are whole placements.
 #[inline(always)]
 pub(super) fn run_colour<V: Lanes>(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
     match rows.len() - 1 {

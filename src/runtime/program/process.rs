@@ -242,7 +242,7 @@ impl<'a> Process<'a> {
         lines_from(0, OPENING_BYTES, &self.files.stderr)
     }
 
-    /// The same of its standard output.
+    /// The first lines of its standard output, fit to print.
     pub(crate) fn first_output(&self) -> Vec<String> {
         lines_from(0, EXCERPT_BYTES, &self.files.stdout)
     }

@@ -112,7 +112,7 @@ mod tests {
                 let found = first_board(1);
                 assert_eq!(found, first_board(3));
                 assert_eq!(found.is_some(), has_board, "{}", problem.to_json());
-                found.iter().for_each(|columns| rules::confirm(&problem, columns).unwrap());
+                found.iter().for_each(|columns| rules::ensure_valid(&problem, columns).unwrap());
             }
         }
         assert!((3..12).contains(&solvable), "{solvable}");

@@ -52,7 +52,7 @@ impl Forced<'_> {
         let mut boards = vec![];
         let mut keep = |columns: &[u32]| {
             boards.push(columns.to_vec());
-            rules::confirm(problem, columns)?;
+            rules::ensure_valid(problem, columns)?;
             Ok(if boards.len() == self.most { Flow::Break(()) } else { Flow::Continue(()) })
         };
         let race = Race::new(job, &searches(Goal::List), Scope::default());

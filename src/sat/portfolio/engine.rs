@@ -126,7 +126,7 @@ impl<'a> SatEngine<'a> {
         })
     }
 
-    /// The same for a listing, by the complete searches alone.
+    /// The listing of the board by the complete searches alone, as work to be done in turns.
     pub(crate) fn listing<'s>(
         &'s self,
         cube: &Cube,

@@ -22,7 +22,7 @@ use std::rc::Rc;
 
 /// The boards that one search must find before a winner is chosen.
 const BOARDS_TO_PICK_WINNER: u128 = 1_000;
-/// An end is foreseen only if it is within this many times the work that a search has done. A search
+/// An end is predicted only if it is within this many times the work that a search has done. A search
 /// that is further from its end can win only by meeting a board, which its rate says nothing of.
 const MAX_EXTRAPOLATION: f64 = 64.0;
 /// Starting threads for a turn costs about a twentieth of this.

@@ -40,10 +40,10 @@ pub(crate) enum Aim {
     /// That these are all the boards, by lookahead, in DRAT. The proof refutes the implied pairwise
     /// formula with a blocking clause for each board.
     AllInDrat,
-    /// The same by any method, for VeriPB. The proof refutes the OPB formula with each board ruled
+    /// Every board, by any method, for VeriPB. The proof refutes the OPB formula with each board ruled
     /// out.
     AllInVeripb,
-    /// The same, but only if there is no board. The first one ends the search.
+    /// That there is no board, for VeriPB. The first board ends the search.
     NoneInVeripb,
 }
 

@@ -49,7 +49,7 @@ impl Batch {
             self.boards += 1;
             match goal {
                 Goal::List => self.block.push(columns),
-                Goal::Count => rules::confirm(job.board.problem, columns)?,
+                Goal::Count => rules::ensure_valid(job.board.problem, columns)?,
             }
         }
         Ok(())

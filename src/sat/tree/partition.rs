@@ -103,7 +103,7 @@ impl Partitioner<'_> {
         task.expand(&mut ProofBuffer::new(None), stop)
     }
 
-    /// The work of searching these branches, as a trial foresees it.
+    /// The work of searching these branches, as a trial predicts it.
     fn estimated_work(&self, order: Order, left: Vec<Branch>) -> Result<f64> {
         let start = Checkpoint { strategy: Strategy::Lp(order), boards: 0, left };
         let mut tree =

@@ -105,7 +105,7 @@ impl Reading {
         cnf.clauses.iter().filter(is_misplaced).count()
     }
 
-    /// The same as a numbering that a caller can state, if it is one.
+    /// This reading as a numbering that a caller can state, if it is one.
     pub(super) fn numbering(&self, problem: &Problem) -> Option<Numbering> {
         if let (Origin::Usual(numbering), false) = (self.origin, self.is_turned) {
             return Some(numbering);

@@ -121,7 +121,7 @@ impl<'a> WeightedDives<'a> {
                 if rng.u64(..boards) == 0 {
                     board = Some(columns.to_vec());
                 }
-                rules::confirm(job.board.problem, columns).map(Flow::Continue)
+                rules::ensure_valid(job.board.problem, columns).map(Flow::Continue)
             })?;
             let ln_weight = dive.ln_weight + (boards as f64).ln();
             Ok(Draw { board, ln_weight, work: dive.work, is_cut_short: dive.is_cut_short })

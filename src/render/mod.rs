@@ -21,7 +21,7 @@ mod order;
 pub(crate) mod picture;
 pub(crate) mod scene;
 pub(crate) mod sheet;
-pub(crate) mod svg;
+mod svg;
 mod table;
 #[cfg(test)]
 mod tests;

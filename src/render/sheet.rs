@@ -4,9 +4,10 @@ use super::picture::{
     self, BLOCK, CROWN, CROWNED_SIZE, DARK, INK, LIGHT, Layout, MARK, PEARLS, SIDE,
 };
 use super::scene::{Backdrop, Scene};
-use super::svg::{Document, END, MIDDLE, escape, text};
+use super::svg::{Document, END, MIDDLE, text};
 use crate::Square;
 use crate::runtime::counted;
+use crate::runtime::escape_markup;
 use itertools::Itertools;
 
 /// Coordinates that would be shown smaller than this many pixels are left out.
@@ -91,7 +92,7 @@ fn sheet_with(backdrop: &Backdrop, scenes: &[Scene], under_queens: &str) -> Stri
         let y = margin - font / 2;
         svg += &format!(
             "<text class=\"caption\" x=\"{margin}\" y=\"{y}\">{}</text>\n",
-            escape(caption)
+            escape_markup(caption)
         );
     }
     for (index, scene) in (0..).zip(scenes) {

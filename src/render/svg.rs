@@ -1,6 +1,6 @@
 //! The SVG writer, which all pictures and plots use.
 
-use crate::runtime::printable;
+use crate::runtime::escape_markup;
 use std::fmt::Display;
 
 pub(super) const START: &str = "";
@@ -22,7 +22,7 @@ pub(super) struct Document<'a> {
 impl Document<'_> {
     pub(super) fn render(self, body: &str) -> String {
         let Document { title, view_box: [width, height], pixels, font_size, definitions } = self;
-        let (title, [shown_width, shown_height]) = (escape(title), pixels);
+        let (title, [shown_width, shown_height]) = (escape_markup(title), pixels);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{font_size}" role="img">
 <title>{title}</title>
@@ -47,15 +47,5 @@ pub(super) fn translate(x: impl Display, y: impl Display, body: &str) -> String 
 
 /// Each of the `attributes`, such as [`MIDDLE`], starts with a space.
 pub(super) fn text(x: impl Display, y: impl Display, attributes: &str, content: &str) -> String {
-    format!(r#"<text x="{x:.1}" y="{y:.1}"{attributes}>{}</text>"#, escape(content))
-}
-
-/// Escapes text for the content of an SVG or HTML element, and not for an attribute.
-pub(crate) fn escape(text: &str) -> String {
-    // XML has no way to write the two non-characters.
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    format!(r#"<text x="{x:.1}" y="{y:.1}"{attributes}>{}</text>"#, escape_markup(content))
 }

@@ -15,7 +15,7 @@ pub(crate) mod words;
 pub(crate) use context::{Context, Stats};
 pub(crate) use error::IoContext;
 pub(crate) use remedy::Message;
-pub(crate) use words::{counted, printable, quoted, regex};
+pub(crate) use words::{counted, escape_markup, printable, quoted, regex};
 
 /// Whether the receiver of a stream of results wants more.
 pub(crate) type Flow = std::ops::ControlFlow<()>;

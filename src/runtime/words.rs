@@ -17,6 +17,16 @@ pub(crate) fn printable(text: &str) -> String {
         .collect()
 }
 
+/// Escapes text for the content of an SVG or HTML element, and not for an attribute.
+pub(crate) fn escape_markup(text: &str) -> String {
+    // XML has no way to write the two non-characters.
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// A number with its noun, which is plural unless the number is 1.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = number.to_string();

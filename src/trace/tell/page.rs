@@ -5,7 +5,7 @@ use super::board::BoardData;
 use super::formula::FormulaData;
 use super::steps::{self, Step};
 use super::words::Narrator;
-use crate::render::svg::escape;
+use crate::runtime::escape_markup;
 use serde::Serialize;
 
 /// Each uses only those before it.
@@ -42,5 +42,5 @@ pub(super) fn tell(narrator: &Narrator, title: &str) -> String {
         .replace("/* scripts */", &SCRIPTS.join("\n"))
         .replace("{{data}}", &json.replace('<', "\\u003c"))
         // Last, since it is the user's text and may look like any of the markers.
-        .replace("{{title}}", &escape(title))
+        .replace("{{title}}", &escape_markup(title))
 }

@@ -18,7 +18,7 @@ pub fn join(bench: &Bench) {
     let [one, two] = bench.time([&ours(20, 1), &ours(20, 2)], "39029188884");
     let share = bench.once(&format!("{} --shard 7/32", theirs(20)), "share");
     let backtrack = Timing { seconds: 32.0 * share.seconds, ..share };
-    report("`count 20 --engine join -j1`", one, "`backtrack`, 32 times one share", backtrack);
+    report("`count 20 --engine join -j1`", one, "`backtrack`, 32 times one shard", backtrack);
     report("the same with `-j2`", two, "`-j1`", one);
 }
 

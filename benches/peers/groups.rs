@@ -35,7 +35,7 @@ pub const ALL: [(&str, Group); 30] = [
     ("least", least::small),
     ("least-even", least::even),
     ("least-odd", least::odd),
-    ("tight-shares", tight::shares),
+    ("tight-shards", tight::shards),
 ];
 
 const TUNED: &str = "--no-lookback --heuristic=none --lookahead=no";
@@ -180,16 +180,16 @@ fn native(bench: &Bench) {
 
 fn shards(bench: &Bench) {
     for engine in ["sat", "backtrack"] {
-        let share = |index: u32| {
+        let shard = |index: u32| {
             bench.time([&format!("nqueens count 16 --engine {engine} -j1 --shard {index}/64")], "")
                 [0]
         };
-        let shares: Vec<Timing> = (0..64).map(share).collect();
-        let slowest = shares.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
-        let seconds = shares.iter().map(|share| share.seconds).sum::<f64>() / 64.0;
+        let shards: Vec<Timing> = (0..64).map(shard).collect();
+        let slowest = shards.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
+        let seconds = shards.iter().map(|shard| shard.seconds).sum::<f64>() / 64.0;
         let mean = Timing { seconds, ..*slowest };
         report(
-            &format!("the mean of 64 shares at n=16, `{engine}`"),
+            &format!("the mean of 64 shards at n=16, `{engine}`"),
             mean,
             "the slowest",
             *slowest,

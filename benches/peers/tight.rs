@@ -54,22 +54,22 @@ pub fn boards(bench: &Bench) {
     }
 }
 
-/// A tight count of most of a minute, with a journal and in shares.
-pub fn shares(bench: &Bench) {
-    const SHARES: u32 = 16;
+/// A tight count of most of a minute, with a journal and in shards.
+pub fn shards(bench: &Bench) {
+    const SHARDS: u32 = 16;
     bench.run("nqueens generate diagonals 28 --constraints 27 --seed 1 > tight.json");
     let count =
         |flags: &str| bench.once(&format!("nqueens count tight.json --engine sat -j1 {flags}"), "");
     let plain = count("-o plain");
     report("a tight count with a journal", count("--journal whole"), "the plain count", plain);
-    let share = |index| count(&format!("--shard {index}/{SHARES} --journal share{index}"));
-    let shares = (0..SHARES).map(share).collect_vec();
-    assert_eq!(bench.run("nqueens merge share*"), bench.run("cat plain"));
+    let shard = |index| count(&format!("--shard {index}/{SHARDS} --journal shard{index}"));
+    let shards = (0..SHARDS).map(shard).collect_vec();
+    assert_eq!(bench.run("nqueens merge shard*"), bench.run("cat plain"));
     let release = bench.once(&format!("{RELEASE} count tight.json --engine sat -j1"), "");
     report("the plain count", plain, &release_name(bench), release);
-    let slowest = *shares.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
-    let all = Timing { seconds: shares.iter().map(|share| share.seconds).sum(), ..slowest };
-    report("its 16 shares together", all, "the plain count", plain);
+    let slowest = *shards.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
+    let all = Timing { seconds: shards.iter().map(|shard| shard.seconds).sum(), ..slowest };
+    report("its 16 shards together", all, "the plain count", plain);
     report("the slowest of them", slowest, "the plain count", plain);
 }
 

@@ -161,7 +161,7 @@ impl<'a> Board<'a> {
 
     /// The open squares of a board that is small enough to cut into shards.
     pub(crate) fn divisible(&self) -> Result<Cube> {
-        self.cube(limits::COUNT_SQUARES, "cutting into shares", Remedy::SmallerBoard)
+        self.cube(limits::COUNT_SQUARES, "cutting into shards", Remedy::SmallerBoard)
     }
 
     /// The open squares of a board that goes to one solver whole.

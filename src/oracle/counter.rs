@@ -41,7 +41,7 @@ pub(crate) fn count_units(
     assignment.sum(units, context, counter)
 }
 
-/// One share of the division `lines-1`.
+/// One shard of the division `lines-1`.
 pub(super) fn units(position: &Position, shard: Shard) -> Units<Orbit> {
     let group = symmetry::group(position);
     let work = mean_field::work(&position.open) / group.len() as f64;

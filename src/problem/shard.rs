@@ -37,7 +37,7 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Shard> {
         let refuse =
-            |cause: &str| Error::input(format!("{} is not a share: {cause}", quoted(text)));
+            |cause: &str| Error::input(format!("{} is not a shard: {cause}", quoted(text)));
         let (index, shards) = text.split_once('/').unwrap_or_default();
         let (Ok(index), Ok(shards)) = (index.parse::<u128>(), shards.parse::<u128>()) else {
             return Err(refuse("write I/K, such as 0/64"));

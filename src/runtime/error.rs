@@ -47,7 +47,7 @@ pub enum Error {
         engine: &'static str,
         /// Whether it counts symmetry classes.
         unique: bool,
-        /// Its share, as `I/K`.
+        /// Its shard, as `I/K`.
         shard: String,
     },
 }

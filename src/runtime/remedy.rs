@@ -33,7 +33,7 @@ remedies! {
     SmallerBoard = "use a smaller board, or search for one solution",
     DefaultEngine = "use the default engine",
     BacktrackEngine = "use the backtracking engine",
-    DivisibleEngine = "journals and shares need the sat, backtrack or join engine",
+    DivisibleEngine = "journals and shards need the sat, backtrack or join engine",
     ListingEngine = "use the sat or the backtracking engine",
     FewerThreads = "try fewer threads",
     LongerTime = "set another time limit",

@@ -93,7 +93,7 @@ impl Header {
         } else if self.unique != other.unique {
             Some(format!("it counts {}, not {}", self.things(), other.things()))
         } else if self.shard.shards != other.shard.shards {
-            Some(format!("it is for share {}, of another number of shares", self.shard))
+            Some(format!("it is for shard {}, of another number of shards", self.shard))
         } else {
             None
         }

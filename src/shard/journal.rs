@@ -175,7 +175,7 @@ fn ensure_same_shard(
 ) -> Result<()> {
     let other_shard = || {
         let differs = found.shard != wanted.shard;
-        differs.then(|| format!("it is for share {}, not {}", found.shard, wanted.shard))
+        differs.then(|| format!("it is for shard {}, not {}", found.shard, wanted.shard))
     };
     let Some(difference) = found.difference(wanted).or_else(other_shard) else { return Ok(()) };
     if found.job != Job::Count || wanted.job != Job::Count {

@@ -7,7 +7,7 @@ use crate::sat::path::Branch;
 use crate::{Error, Problem, Result, Solution};
 use std::{collections::BTreeMap, io::Read};
 
-const NOT_ONCE: &str = "the shares do not cover the problem exactly once";
+const NOT_ONCE: &str = "the shards do not cover the problem exactly once";
 
 /// The journals read so far.
 #[derive(Debug, Default)]
@@ -94,12 +94,12 @@ impl Merge {
         let difference = match (&answer, &earlier.answer) {
             _ if checksum != earlier.checksum => other_cut,
             (Conclusion::Count(here), Conclusion::Count(there)) if here != there => {
-                format!("share {shard} counts {here} here and {there} there")
+                format!("shard {shard} counts {here} here and {there} there")
             }
             (Conclusion::Board(here), Conclusion::Board(there))
                 if here.is_some() != there.is_some() =>
             {
-                format!("share {shard} has a board in only one of them")
+                format!("shard {shard} has a board in only one of them")
             }
             _ => {
                 self.repeats += 1;
@@ -119,7 +119,7 @@ impl Merge {
     /// every shard to be finished.
     pub fn answer(self) -> Result<Merged> {
         let (_, header) = self.first.as_ref().ok_or_else(|| {
-            Error::incomplete("no journal has a whole header yet; run every share again")
+            Error::incomplete("no journal has a whole header yet; run every shard again")
         })?;
         let problem: Problem = header.problem.parse().map_err(|error| {
             Error::input(format!("the journals' problem is malformed: {error}"))
@@ -129,7 +129,7 @@ impl Merge {
             match answer {
                 Conclusion::Count(more) => {
                     count = count.checked_add(*more).ok_or_else(|| {
-                        Error::limit("the sum of the shares does not fit in 128 bits")
+                        Error::limit("the sum of the shards does not fit in 128 bits")
                     })?;
                 }
                 Conclusion::Board(Some(columns)) => {
@@ -157,7 +157,7 @@ impl Merge {
         let missing = self.missing().len();
         if missing > 0 {
             let verb = if missing == 1 { "is" } else { "are" };
-            let missing = counted(missing, "share");
+            let missing = counted(missing, "shard");
             return Err(Error::incomplete(format!(
                 "{missing} of {shards} {verb} missing or unfinished"
             )));

@@ -135,7 +135,7 @@ pub fn find_in_share(
     search.context.check_threads()?;
     let job = if search.sort { Job::Least } else { Job::First };
     if job == Job::Least && shard != Shard::WHOLE {
-        let cause = "the least board is settled row by row, so shares cannot divide it";
+        let cause = "the least board is settled row by row, so shards cannot divide it";
         return Err(Error::input(format!("{cause}; divide the question of one row instead")));
     }
     // What is past a limit is refused before it gets a journal.

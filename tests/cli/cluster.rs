@@ -123,7 +123,7 @@ fn run_and_kill_task_2(folder: &Path, submit: &str, resubmit: &str) -> (crate::R
     let cluster = Cluster::start(folder);
     let first = std::thread::scope(|scope| {
         let submitted = scope.spawn(|| run_against(folder, submit));
-        wait_until("task 2 runs", || folder.join("share-2.journal").exists());
+        wait_until("task 2 runs", || folder.join("shard-2.journal").exists());
         // A new cluster's first job is number 1.
         let killed = cluster.run("scancel --full --signal=KILL 1_2");
         assert_eq!(killed.status, 0, "{killed:?}");

@@ -1,4 +1,4 @@
-//! Shares, journals and `merge`.
+//! Shards, journals and `merge`.
 
 use crate::{BINARY, Ran, ok, run, shell};
 use std::process::{Child, Command, Stdio};
@@ -90,7 +90,7 @@ fn bad_shares_engines_and_sizes_are_refused_before_a_journal_is_made() {
         assert_fails(
             nqueens(&folder, &format!("count 8 --journal j --shard {shard}")),
             2,
-            "is not a share",
+            "is not a shard",
         );
     }
     for engine in ["--plain", "--solver cadical", "--engine permutation"] {

@@ -1,4 +1,4 @@
-//! Journals and shares that store paths: tight counts, one board, and the least board.
+//! Journals and shards that store paths: tight counts, one board, and the least board.
 
 use crate::journal::{FIXTURES, assert_fails, nqueens, start, text, wait_until};
 use crate::{ok, run, shell};
@@ -47,7 +47,7 @@ fn listed_shares_are_a_partition_and_are_the_counted_ones() {
         };
         let mut boards = String::new();
         for index in 0..3 {
-            // Neither the threads nor the size of the cubes may move a board to another share.
+            // Neither the threads nor the size of the cubes may move a board to another shard.
             let shard = format!("--shard {index}/3");
             let share =
                 solve(&format!("{shard} -j{} --cube-squares {}", index + 1, 30 + 100 * index));
@@ -137,7 +137,7 @@ fn merge_says_no_solutions_only_when_every_share_has_ended() {
     for index in [0, 2] {
         let ran =
             nqueens(&folder, &format!("solve p --limit 1 --shard {index}/4 --journal {index}"));
-        assert_eq!((ran.status, ran.err), (0, format!("share {index}/4 has no board\n")));
+        assert_eq!((ran.status, ran.err), (0, format!("shard {index}/4 has no board\n")));
     }
     assert_eq!(nqueens(&folder, "solve p --limit 1 --shard 1/4 --journal 1 --timeout 0").status, 3);
     assert_fails(nqueens(&folder, "merge 0 1 2"), 3, "--array=1,3\n");
@@ -197,11 +197,11 @@ fn a_journal_of_another_job_is_refused_and_left_untouched() {
     for (command, cause) in [
         ("solve 9 --limit 1", "another problem"),
         ("solve 8 --limit 1 --sort", "for one board, not a search for the least"),
-        ("solve 8 --limit 1 --shard 0/2", "share 0/1"),
+        ("solve 8 --limit 1 --shard 0/2", "shard 0/1"),
         ("count 8", "not a count"),
         ("solve 8", "--journal needs --limit 1"),
         ("solve 8 --limit 2", "--journal needs --limit 1"),
-        ("solve 8 --limit 1 --sort --shard 0/2", "shares cannot divide it"),
+        ("solve 8 --limit 1 --sort --shard 0/2", "shards cannot divide it"),
         ("solve 8 --limit 1 --engine backtrack", "needs --engine sat"),
     ] {
         assert_fails(nqueens(&folder, &format!("{command} --journal j")), 2, cause);

@@ -82,16 +82,16 @@ fn print_count(args: &Args, total: Total) -> Result<()> {
     )
 }
 
-/// The `sbatch` options that run the ascending `shares`, a line for each array.
-fn arrays(shares: &[u32]) -> String {
-    if shares.iter().all(|&share| share < ARRAY_SIZE) {
-        return format!(" --array={}", ranges(shares, 0));
+/// The `sbatch` options that run the ascending `shards`, a line for each array.
+fn arrays(shards: &[u32]) -> String {
+    if shards.iter().all(|&shard| shard < ARRAY_SIZE) {
+        return format!(" --array={}", ranges(shards, 0));
     }
-    let array = |shares: &[u32]| {
-        let offset = shares[0] / ARRAY_SHARDS * ARRAY_SHARDS;
-        format!("\n  --array={} --export=ALL,OFFSET={offset}", ranges(shares, offset))
+    let array = |shards: &[u32]| {
+        let offset = shards[0] / ARRAY_SHARDS * ARRAY_SHARDS;
+        format!("\n  --array={} --export=ALL,OFFSET={offset}", ranges(shards, offset))
     };
-    shares.chunk_by(|a, b| a / ARRAY_SHARDS == b / ARRAY_SHARDS).map(array).collect()
+    shards.chunk_by(|a, b| a / ARRAY_SHARDS == b / ARRAY_SHARDS).map(array).collect()
 }
 
 /// Ascending numbers, less `offset`, as `1,4-6`.

@@ -127,7 +127,7 @@ pub fn run(args: Args) -> Result<()> {
         job.show_explanation(explain(&session.search(), &file.problem)?, boards)?;
     } else {
         match job.shard.filter(|&shard| shard != Shard::WHOLE) {
-            Some(shard) if has_none => note(format_args!("share {shard} has no board")),
+            Some(shard) if has_none => note(format_args!("shard {shard} has no board")),
             None if has_none => note(no_solutions(file)),
             _ => {}
         }
@@ -215,7 +215,7 @@ impl Job {
 
     fn summary(&self, found: u64) -> String {
         let noun = if self.unique { "fundamental solution" } else { "solution" };
-        let part = self.shard.map_or(String::new(), |shard| format!(" in share {shard}"));
+        let part = self.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
         let reason = if self.limit == Some(found) { ", as --limit asked" } else { "" };
         format!("{}{part}{reason}", counted(found, noun))
     }

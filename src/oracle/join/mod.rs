@@ -29,7 +29,7 @@ use table::Table;
 const UNITS_BITS: u32 = 14;
 const MAX_UNIT_BITS: u32 = 6;
 /// Multiplying by an odd number permutes the subsets of rows, which spreads the costly ones evenly
-/// over the shares. This one is 2^32 divided by the golden ratio.
+/// over the shards. This one is 2^32 divided by the golden ratio.
 const SCATTER: u32 = 0x9e37_79b9;
 /// Past this many open rows, a join pays only if a search would visit more nodes than it has
 /// subsets of rows to go through.
@@ -116,7 +116,7 @@ pub(super) fn prober<'a>(position: &Position, kernel: &'a Kernel) -> Box<Prober<
 }
 
 /// A permutation of the numbers of this many `bits`. The low bits of a product depend on the low bits
-/// alone, and those choose the share, so the high ones are mixed down after each multiplication.
+/// alone, and those choose the shard, so the high ones are mixed down after each multiplication.
 fn scatter(index: u32, bits: u32) -> u32 {
     (0..3).fold(index, |subset, _| {
         let product = subset.wrapping_mul(SCATTER) & (((1_u64 << bits) - 1) as u32);

@@ -10,7 +10,7 @@ use crate::cli::session::TimedStats;
 #[serde(untagged)]
 pub enum Counted {
     Whole { count: u128 },
-    Share { shard: u32, shards: u32, share_count: u128 },
+    Shard { shard: u32, shards: u32, share_count: u128 },
 }
 
 #[derive(serde::Serialize)]
@@ -30,7 +30,7 @@ impl Line {
         }
         Ok(match self.counted {
             Counted::Whole { count } => format!("{count}\n"),
-            Counted::Share { shard, shards, share_count } => {
+            Counted::Shard { shard, shards, share_count } => {
                 format!("share {shard}/{shards}: {share_count}\n")
             }
         })

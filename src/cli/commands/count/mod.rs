@@ -162,7 +162,7 @@ fn count(args: &Args, search: &Search, problem: &Problem) -> Result<Counted> {
     if let Some(shard) = &args.shard {
         let shard: Shard = shard.parse()?;
         let share_count = count_share(search, problem, shard, journal)?;
-        return Ok(Counted::Share { shard: shard.index(), shards: shard.shares(), share_count });
+        return Ok(Counted::Shard { shard: shard.index(), shards: shard.shares(), share_count });
     }
     let count = match journal {
         Some(_) => count_share(search, problem, Shard::WHOLE, journal)?,

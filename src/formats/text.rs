@@ -38,7 +38,7 @@ pub(crate) fn normalised(text: &str) -> Cow<'_, str> {
     without_unicode_escapes(plain(text.as_bytes())).into()
 }
 
-/// Cleans a whole text, in place where it can.
+/// As [`normalised`], for a text that need not be kept.
 pub(crate) fn normalise(text: String) -> String {
     match normalised(&text) {
         Cow::Borrowed(_) => text,

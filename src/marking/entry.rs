@@ -36,7 +36,7 @@ pub fn only_file_of(submission: &Path) -> Result<PathBuf> {
 pub(super) enum EntryPoint {
     #[default]
     OnlySource,
-    /// The file that is named or usual, or else the one source file that can be the start of a program.
+    /// The only source file, or else the only one that can be the start of a program.
     Program,
     Matching(Pattern),
 }

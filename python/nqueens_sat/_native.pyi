@@ -37,7 +37,7 @@ __version__: str
 
 _Problem: TypeAlias = Problem | SupportsIndex
 _Square: TypeAlias = str | Iterable[SupportsIndex]
-_Engine: TypeAlias = Literal["auto", "sat", "plain", "backtrack", "join", "permutation"]
+_Engine: TypeAlias = Literal["auto", "sat", "plain", "backtrack", "join", "naive", "permutation"]
 _Amo: TypeAlias = Literal[
     "auto", "pairwise", "sequential", "commander", "product", "binary", "bimander"
 ]

@@ -14,6 +14,7 @@ fn engine_named(name: &str) -> PyResult<Engine> {
         ("plain", Engine::Plain),
         ("backtrack", Engine::Backtrack),
         ("join", Engine::Join),
+        ("naive", Engine::Naive),
         ("permutation", Engine::Permutation),
     ];
     choice("engine", name, engines.map(|(name, engine)| (name.into(), engine)))

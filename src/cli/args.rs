@@ -118,6 +118,8 @@ enum EngineName {
     Backtrack,
     /// The quickest count of many solutions, which pairs placements on dark and light squares; up to 32 rows, and it lists no boards
     Join,
+    /// The textbook backtracker, row by row on one thread; its nodes are the queens placed
+    Naive,
     /// Every permutation, filtered; up to 11 open rows
     Permutation,
 }
@@ -165,6 +167,7 @@ impl EngineArgs {
             (EngineName::Auto, _) => Engine::Auto,
             (EngineName::Backtrack, _) => Engine::Backtrack,
             (EngineName::Join, _) => Engine::Join,
+            (EngineName::Naive, _) => Engine::Naive,
             (EngineName::Permutation, _) => Engine::Permutation,
         })
     }

@@ -7,6 +7,7 @@ pub(crate) mod forecast;
 pub(crate) mod join;
 pub(crate) mod kernel;
 pub(crate) mod lister;
+pub(crate) mod naive;
 mod orbit;
 pub(crate) mod permutation;
 pub(crate) mod position;

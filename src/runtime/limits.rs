@@ -12,6 +12,8 @@ pub const LISTED_SQUARES: usize = 10_000_000;
 pub const SEARCH_SQUARES: usize = 1_000_000;
 /// Open squares for `compare`, which loads the pairwise formula.
 pub const COMPARED_SQUARES: usize = 40_000;
+/// Open rows for the naive engine, which recurses once for each.
+pub const NAIVE_ROWS: usize = 1_000;
 /// Open rows for the permutation engine.
 pub const PERMUTATION_ROWS: usize = 11;
 /// Clauses in an export, or handed to varisat as one formula.

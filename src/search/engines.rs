@@ -4,7 +4,7 @@ use super::{Search, least, outside, sorted};
 use crate::encode::{Encoding, board::Board, symmetry};
 use crate::oracle::kernel::Kernel;
 use crate::oracle::position::Position;
-use crate::oracle::{self, counter, join, lister::Lister, permutation};
+use crate::oracle::{self, counter, join, lister::Lister, naive, permutation};
 use crate::problem::division::{Assignment, Prefix};
 use crate::problem::{Sink, rules, shard::Shard};
 use crate::runtime::Flow;
@@ -32,6 +32,9 @@ pub enum Engine {
     /// Whichever of `Sat`, `Backtrack` and `Join` will end first. [`Monitor::engine`](crate::Monitor::engine)
     /// tells which that was. Shards, and listings with a limit, get `Sat`.
     Auto,
+    /// The textbook backtracker: rows from the top, columns from the left, no symmetry and one
+    /// thread. Its nodes are the queens that it places.
+    Naive,
 }
 
 impl Engine {
@@ -45,6 +48,7 @@ impl Engine {
             Engine::External(_) => "external",
             Engine::Join => "join",
             Engine::Auto => "auto",
+            Engine::Naive => "naive",
         }
     }
 
@@ -55,6 +59,7 @@ impl Engine {
             Engine::Backtrack => Box::new(Backtracking),
             Engine::Join => Box::new(Colours),
             Engine::Auto => Box::new(Quickest),
+            Engine::Naive => Box::new(RowByRow),
             Engine::Permutation => Box::new(Permutations),
             Engine::External(command) => Box::new(OtherSolver(command)),
         }
@@ -322,6 +327,25 @@ impl Method for Colours {
     ) -> Result<Prefix> {
         let Some(position) = join::admit(problem)? else { return Ok(Prefix::default()) };
         join::count_units(&position, search.unique, assignment, &search.context, Kernel::fastest)
+    }
+}
+
+struct RowByRow;
+
+impl Method for RowByRow {
+    fn list(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
+        let Some(position) = Position::new(problem)? else { return Ok(Flow::Continue(())) };
+        self.filtered(search, problem, sink, &mut |sink| {
+            naive::list(&position, &search.context, sink)
+        })
+    }
+
+    fn list_sorted(&self, search: &Search, problem: &Problem, sink: &mut dyn Sink) -> Result<Flow> {
+        self.list(search, problem, sink)
+    }
+
+    fn is_least(&self, problem: &Problem) -> Result<IsLeast> {
+        is_least_natively(problem)
     }
 }
 

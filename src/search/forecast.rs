@@ -52,7 +52,9 @@ impl Search {
             Engine::Auto if problem.size() > kernel::COLUMNS => SLOW_FOR_SAT,
             Engine::Join | Engine::Auto => SLOW_FOR_JOIN,
             // Nobody chooses these for their speed.
-            Engine::Plain | Engine::Permutation | Engine::External(_) => return vec![],
+            Engine::Plain | Engine::Naive | Engine::Permutation | Engine::External(_) => {
+                return vec![];
+            }
         };
         // A count past the limit is refused, with advice of its own. And a tight board is often
         // counted sooner than dives could show that its solutions are many.

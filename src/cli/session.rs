@@ -3,7 +3,7 @@
 use super::args::RunArgs;
 use super::exit::Exit;
 use super::{output, terminal};
-use crate::{Context, Monitor, Search, Stats, Stop};
+use crate::{Context, Monitor, Problem, Search, Stats, Stop};
 use indicatif::HumanDuration;
 use signal_hook::consts::signal;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -29,6 +29,8 @@ pub struct Session {
     pub shows_json_stats: bool,
     threads: Option<u16>,
     started: Instant,
+    /// What is being solved, if the statistics are to give the size of its formula.
+    job: Option<(Search, Problem)>,
 }
 
 /// Statistics as `--json` gives them.
@@ -39,12 +41,31 @@ pub struct TimedStats {
     pub seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<&'static str>,
+    #[serde(flatten)]
+    pub formula: Option<FormulaSize>,
+}
+
+/// The size of the problem's whole formula. That in [`Stats`] is a sum over the cubes.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct FormulaSize {
+    formula_variables: u64,
+    formula_clauses: u64,
+}
+
+impl FormulaSize {
+    pub fn of(search: &Search, problem: &Problem) -> Option<FormulaSize> {
+        let formula = search.whole_formula(problem)?;
+        Some(FormulaSize {
+            formula_variables: formula.variables(),
+            formula_clauses: formula.clause_count(),
+        })
+    }
 }
 
 impl TimedStats {
     pub fn since(started: Instant, monitor: &Monitor) -> TimedStats {
         let seconds = started.elapsed().as_secs_f64();
-        TimedStats { stats: monitor.stats(), seconds, engine: monitor.engine() }
+        TimedStats { stats: monitor.stats(), seconds, engine: monitor.engine(), formula: None }
     }
 }
 
@@ -58,6 +79,7 @@ impl Session {
             shows_json_stats: false,
             threads: args.threads,
             started: Instant::now(),
+            job: None,
         };
         let stop = session.stop.clone();
         let monitor = session.monitor.clone();
@@ -79,8 +101,15 @@ impl Session {
         self.monitor.set_done(done as f64 / all as f64);
     }
 
+    /// For a command that solves one problem.
+    pub fn set_job(&mut self, search: &Search, problem: &Problem) {
+        self.job = self.shows_stats.then(|| (search.clone(), problem.clone()));
+    }
+
     pub fn stats(&self) -> TimedStats {
-        TimedStats::since(self.started, &self.monitor)
+        let timed = TimedStats::since(self.started, &self.monitor);
+        let formula = self.job.as_ref().and_then(|(search, it)| FormulaSize::of(search, it));
+        TimedStats { formula, ..timed }
     }
 }
 
@@ -92,9 +121,13 @@ impl Drop for Session {
         }
         let timed = self.stats();
         let stats = timed.stats;
+        if let Some(FormulaSize { formula_variables, formula_clauses }) = timed.formula {
+            terminal::note(format_args!("formula variables: {formula_variables}"));
+            terminal::note(format_args!("formula clauses: {formula_clauses}"));
+        }
         for (name, number) in [
-            ("variables", stats.variables),
-            ("clauses", stats.clauses),
+            ("variables, summed over the cubes", stats.variables),
+            ("clauses, summed over the cubes", stats.clauses),
             ("cubes", stats.cubes),
             ("solver calls", stats.solver_calls),
             ("models", stats.models),

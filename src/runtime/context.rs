@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Variables of the formulas loaded.
+    /// Variables, summed over the formulas loaded. [`Formula`](crate::Formula) has the whole one's size.
     pub variables: u64,
     /// Their clauses, without the blocking clauses.
     pub clauses: u64,

@@ -135,6 +135,18 @@ impl Search {
         Search { context: self.context.without_progress(&self.context.stop), ..self.clone() }
     }
 
+    /// The whole formula of `problem` in this search's encoding, if a solver has had it or its cubes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn whole_formula(&self, problem: &Problem) -> Option<crate::Formula> {
+        let implied = match self.engine {
+            Engine::Sat | Engine::Plain => false,
+            Engine::Auto if self.context.monitor.engine() == Some(Engine::Sat.name()) => false,
+            Engine::External(_) => true,
+            _ => return None,
+        };
+        crate::Export::new().amo(self.tuning.amo).implied(implied).formula(problem).ok()
+    }
+
     /// Counts the solutions.
     pub fn count(&self, problem: &Problem) -> Result<u128> {
         self.context.check_threads()?;

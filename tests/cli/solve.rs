@@ -172,3 +172,12 @@ fn an_explanation_names_every_line_and_comes_as_json_too() {
     assert!(weight("need") > weight("allow"));
     assert_eq!(crate::run_with("count", explanation["core"].to_string()).out, "0\n");
 }
+
+#[test]
+fn the_statistics_tell_the_formulas_size_from_the_sums_over_its_cubes() {
+    let said = run("count 8 --stats").err;
+    assert!(said.starts_with("formula variables: 64\nformula clauses: 736\n"), "{said}");
+    assert!(said.contains("\nclauses, summed over the cubes: "), "{said}");
+    assert!(ok("count 8 --stats --json").contains(r#""formula_clauses":736"#));
+    assert!(!run("count 8 --stats --engine naive").err.contains("formula"));
+}

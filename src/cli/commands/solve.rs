@@ -105,6 +105,7 @@ pub fn run(args: Args) -> Result<()> {
     session.shows_json_stats = args.json;
     let job = Job::new(&args, &session)?;
     let Job { file, search, format, .. } = &job;
+    session.set_job(search, &file.problem);
     // Shards must all have one engine.
     let is_engine_free = !args.engine.is_named() && !args.random && job.shard.is_none();
     if is_engine_free && std::io::stderr().is_terminal() && !format.is_picture() {

@@ -135,11 +135,12 @@ pub fn run(mut args: Args) -> Result<()> {
     if args.table.format.is_some() && !args.by_square {
         return several::run(&args, &args.problems.only_as_list());
     }
-    let session = Session::start(&args.run);
+    let mut session = Session::start(&args.run);
     let file = args.load(args.problems.only())?;
     args.unique |= file.is_unique();
     args.engine.note_reencoding(&file);
     let search = args.search(&session)?;
+    session.set_job(&search, &file.problem);
     let output = args.table.open()?;
     tip_to_estimate(&args, &search, &file.problem);
     if args.by_square {

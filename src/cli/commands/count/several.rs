@@ -5,7 +5,7 @@ use super::{Args, tip_to_estimate};
 use crate::cli::exit::{self, Exit, Result, status_of};
 use crate::cli::input::input_name;
 use crate::cli::output::json_line;
-use crate::cli::session::{Session, TimedStats, monitor_for};
+use crate::cli::session::{FormulaSize, Session, TimedStats, monitor_for};
 use crate::cli::terminal::note;
 use crate::render::{Table, TableFormat};
 use crate::{Estimate, Search};
@@ -93,7 +93,10 @@ fn solve(
     } else {
         CountOrEstimate::Count(search.count(&file.problem)?)
     };
-    let cost = TimedStats::since(started, &monitor);
+    let mut cost = TimedStats::since(started, &monitor);
+    if args.run.stats {
+        cost.formula = FormulaSize::of(&search, &file.problem);
+    }
     Ok(Solved { n: file.problem.size(), unique, answer, cost })
 }
 
@@ -182,7 +185,7 @@ impl<'a> Row<'a> {
 
 impl Solved {
     fn cell(&self, column: &str) -> String {
-        let TimedStats { stats, seconds, engine } = self.cost;
+        let TimedStats { stats, seconds, engine, .. } = self.cost;
         match (column, &self.answer) {
             ("n", _) => self.n.to_string(),
             ("engine", _) => engine.unwrap_or_default().into(),

@@ -37,6 +37,7 @@ pub struct Export {
     pub(super) unique: bool,
     pub(super) annotate: bool,
     pub(super) projection: Option<Projection>,
+    pub(super) competition_header: bool,
     pub(super) stop: Stop,
 }
 
@@ -78,6 +79,12 @@ impl Export {
     /// Adds a projection line for the square variables.
     pub fn projection(self, projection: Projection) -> Export {
         Export { projection: Some(projection), ..self }
+    }
+
+    /// Adds `#equal=` and `intsize=` to the header of an OPB file, as the pseudo-Boolean competitions
+    /// ask since 2024. clasp refuses that header.
+    pub fn competition_header(self, competition_header: bool) -> Export {
+        Export { competition_header, ..self }
     }
 
     /// Lets `stop` end the export.

@@ -20,13 +20,14 @@ const IMPOSSIBLE: &str = "+1 x1 >= 2 ;";
 pub(crate) struct Opb<'a> {
     problem: &'a Problem,
     cube: Cube,
+    has_competition_header: bool,
 }
 
 impl<'a> Opb<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Result<Opb<'a>> {
         let cube =
             Board::new(problem).cube(limits::LISTED_SQUARES, "a formula", Remedy::SmallerBoard)?;
-        Ok(Opb { problem, cube })
+        Ok(Opb { problem, cube, has_competition_header: false })
     }
 
     /// How many constraints state the problem: one per line, but none for a one-square diagonal.
@@ -40,13 +41,29 @@ impl<'a> Opb<'a> {
         let constraints = rules as u128 + boards;
         // `IMPOSSIBLE` has a variable even where the board has none.
         let variables = self.cube.open.len().max(usize::from(constraints > 0));
-        writeln!(out, "* #variable= {variables} #constraint= {constraints}")?;
+        write!(out, "* #variable= {variables} #constraint= {constraints}")?;
+        if self.has_competition_header {
+            write!(
+                out,
+                " #equal= {} intsize= {}",
+                equation_count(&self.cube),
+                self.integer_bits()
+            )?;
+        }
+        writeln!(out)?;
         write_comments(out, self.problem, rules)?;
         let write = |rule: &str| writeln!(out, "{rule}").context(CANNOT_WRITE);
         self.each_rule(stop, write).map_err(|error| match error {
             Error::Io { source, .. } => source,
             error => io::Error::other(error),
         })
+    }
+
+    /// The bits of the greatest sum of a rule's coefficients and its bound, all taken as positive.
+    fn integer_bits(&self) -> u32 {
+        let longest = Line::ALL.iter().flat_map(|&kind| self.cube.line_lengths(kind)).max();
+        // Every line has a square, and `IMPOSSIBLE` sums to 3. So two bits are the fewest.
+        (longest.unwrap_or(1) + 1).ilog2() + 1
     }
 
     /// Shows `visit` each constraint that states the problem, in order.
@@ -90,8 +107,11 @@ fn rule_count(cube: &Cube) -> usize {
 
 /// How many constraints VeriPB sees in the rules of `cube`. It takes an equation as two.
 pub(crate) fn inequality_count(cube: &Cube) -> usize {
-    let equations = cube.line_lengths(Line::Row).len() + cube.line_lengths(Line::Column).len();
-    rule_count(cube) + equations
+    rule_count(cube) + equation_count(cube)
+}
+
+fn equation_count(cube: &Cube) -> usize {
+    cube.line_lengths(Line::Row).len() + cube.line_lengths(Line::Column).len()
 }
 
 fn exactly_one(variables: &[Lit]) -> String {
@@ -124,7 +144,8 @@ impl Export {
             return Err(Error::input(cause));
         }
         let mut out = BufWriter::new(out);
-        let written = Opb::new(problem)?.write(0, &mut out, &self.stop);
+        let opb = Opb { has_competition_header: self.competition_header, ..Opb::new(problem)? };
+        let written = opb.write(0, &mut out, &self.stop);
         written.and_then(|()| out.flush()).context(CANNOT_WRITE)
     }
 }

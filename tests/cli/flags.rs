@@ -63,6 +63,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--projection ind"),
             ("6", "--cubes 2"),
             ("6", "--format opb"),
+            ("6 --format opb", "--competition-header"),
         ],
     ),
     (

@@ -75,3 +75,15 @@ fn clasp_finds_the_oracles_boards() {
         assert!(ran.status == 0 && ran.out == expected, "{problem}: {ran:?}");
     }
 }
+
+#[test]
+fn the_competitions_header_counts_equations_and_bits() {
+    for (n, header) in [
+        (6, "36 #constraint= 30 #equal= 12 intsize= 3"),
+        (7, "49 #constraint= 36 #equal= 14 intsize= 4"),
+    ] {
+        let opb = ok(&format!("encode {n} --format opb --competition-header"));
+        assert_eq!(opb.lines().next().unwrap(), format!("* #variable= {header}"));
+        assert_eq!(crate::run_with("count", opb).out, ok(&format!("count {n}")));
+    }
+}

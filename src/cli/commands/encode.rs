@@ -45,6 +45,9 @@ pub struct Args {
     /// Add at least K disjoint cubes that cover every solution, and write iCNF
     #[arg(long, value_name = "K", conflicts_with = "projection")]
     cubes: Option<usize>,
+    /// Give OPB the header of the competitions since 2024, with #equal= and intsize=; clasp refuses it
+    #[arg(long)]
+    competition_header: bool,
     /// Write to this file, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -80,6 +83,9 @@ pub fn run(args: Args) -> Result<()> {
             "{flag} applies to --format cnf only: OPB states each line as one sum"
         )));
     }
+    if args.competition_header && args.format != Format::Opb {
+        return Err(Exit::usage("--competition-header applies to --format opb only"));
+    }
     let session = Session::start(&RunArgs::default());
     let file = if args.format == Format::Opb {
         args.problem.load()?
@@ -93,6 +99,7 @@ pub fn run(args: Args) -> Result<()> {
         .lean(args.lean)
         .unique(args.unique || file.is_unique())
         .annotate(args.annotate)
+        .competition_header(args.competition_header)
         .stop(session.stop.clone());
     match args.projection {
         Some(projection) => export = export.projection(projection),

@@ -271,6 +271,7 @@ def generate(
     *,
     index: SupportsIndex | None = None,
     one_solution: bool = False,
+    only: Literal["sat", "unsat"] | None = None,
     threads: SupportsIndex | None = None,
     timeout: SupportsFloat | None = None,
 ) -> Problem: ...
@@ -284,6 +285,7 @@ def write_suite(
     *,
     cnf: bool = False,
     one_solution: bool = False,
+    only: Literal["sat", "unsat"] | None = None,
     threads: SupportsIndex | None = None,
     timeout: SupportsFloat | None = None,
 ) -> None: ...

@@ -29,12 +29,13 @@ fn instance_count(instances: &Bound<PyAny>) -> PyResult<u64> {
 ///
 /// `family` is "completion", "blocked" or "diagonals", and `constraints` the number of given queens,
 /// blocked squares or excluded diagonals. `index` picks another of the seed's problems, as a suite
-/// and a sweep do. `one_solution` adds constraints until there is exactly one solution.
+/// and a sweep do. `one_solution` adds constraints until there is exactly one solution. `only`,
+/// which is "sat" or "unsat", passes over the problems of the other kind.
 ///
 /// >>> nq.count(nq.generate("diagonals", 30, constraints=30, seed=4))
 /// 0
 #[pyfunction]
-#[pyo3(signature = (family, n, constraints, seed=None, *, index=None, one_solution=false, threads=None, timeout=None))]
+#[pyo3(signature = (family, n, constraints, seed=None, *, index=None, one_solution=false, only=None, threads=None, timeout=None))]
 pub fn generate(
     family: &str,
     n: &Bound<PyAny>,
@@ -42,10 +43,12 @@ pub fn generate(
     seed: Option<&Bound<PyAny>>,
     index: Option<&Bound<PyAny>>,
     one_solution: bool,
+    only: Option<&str>,
     threads: Option<&Bound<PyAny>>,
     timeout: Option<&Bound<PyAny>>,
 ) -> PyResult<Problem> {
-    let generator = generator(family, n, seed)?.one_solution(one_solution);
+    let only = only.map(|kind| named("only", kind)).transpose()?;
+    let generator = generator(family, n, seed)?.one_solution(one_solution).only(only);
     let constraints = integer("constraints", constraints)?;
     let index = optional("index", index)?.unwrap_or(0);
     let limits = Limits::new(threads, timeout)?;
@@ -62,7 +65,7 @@ pub fn generate(
 /// >>> sorted(path.name for path in pathlib.Path("suite").iterdir())
 /// ['answers.csv', 'blocked-8-20-0.json', 'blocked-8-20-1.json']
 #[pyfunction]
-#[pyo3(signature = (folder, family, n, constraints, instances, seed=None, *, cnf=false, one_solution=false, threads=None, timeout=None))]
+#[pyo3(signature = (folder, family, n, constraints, instances, seed=None, *, cnf=false, one_solution=false, only=None, threads=None, timeout=None))]
 pub fn write_suite(
     folder: PathBuf,
     family: &str,
@@ -72,10 +75,12 @@ pub fn write_suite(
     seed: Option<&Bound<PyAny>>,
     cnf: bool,
     one_solution: bool,
+    only: Option<&str>,
     threads: Option<&Bound<PyAny>>,
     timeout: Option<&Bound<PyAny>>,
 ) -> PyResult<()> {
-    let generator = generator(family, n, seed)?.one_solution(one_solution);
+    let only = only.map(|kind| named("only", kind)).transpose()?;
+    let generator = generator(family, n, seed)?.one_solution(one_solution).only(only);
     let constraints = integer("constraints", constraints)?;
     let limits = Limits::new(threads, timeout)?;
     let search = limits.search();

@@ -11,6 +11,25 @@ const TRIED_SQUARES: usize = 20_000_000;
 const MAX_TRIES: usize = 20_000;
 /// Each try at a puzzle takes a search.
 const MAX_PUZZLE_TRIES: usize = 200;
+/// After this many problems of the other kind in a row, the kind that is wanted is too rare.
+const MAX_MISSES: u64 = 1_000;
+
+/// Whether a problem has a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Satisfiability {
+    /// It has a solution.
+    Sat,
+    /// It has none.
+    Unsat,
+}
+
+impl Satisfiability {
+    pub(super) fn of(problem: &Problem, search: &Search) -> Result<Satisfiability> {
+        let boards = search.clone().limit(1).solutions(problem)?;
+        Ok(if boards.is_empty() { Satisfiability::Unsat } else { Satisfiability::Sat })
+    }
+}
 
 /// Random problems of one family and size. A seed gives the same ones in every release.
 ///
@@ -28,6 +47,7 @@ pub struct Generator {
     pub(super) size: u32,
     pub(super) seed: u64,
     one_solution: bool,
+    pub(super) only: Option<Satisfiability>,
 }
 
 /// A generated problem.
@@ -50,7 +70,7 @@ impl Instance {
 impl Generator {
     /// Problems on a board of `size` rows.
     pub fn new(family: Family, size: u32, seed: u64) -> Generator {
-        Generator { family, size, seed, one_solution: false }
+        Generator { family, size, seed, one_solution: false, only: None }
     }
 
     /// Plants a solution, and adds constraints past those asked for until it is the only one.
@@ -58,7 +78,13 @@ impl Generator {
         Generator { one_solution, ..self }
     }
 
-    /// The seed's problem number `index`, with this many `constraints`.
+    /// Passes over the seed's problems of the other kind. Each problem stays what it is without this.
+    pub fn only(self, only: Option<Satisfiability>) -> Generator {
+        Generator { only, ..self }
+    }
+
+    /// The seed's problem number `index`, with this many `constraints`. With [`Generator::only`],
+    /// the problems of that kind alone are counted.
     pub fn instance(
         &self,
         context: &impl AsRef<Context>,
@@ -66,6 +92,51 @@ impl Generator {
         index: u64,
     ) -> Result<Instance> {
         let context = context.as_ref();
+        if self.only.is_none() {
+            return self.numbered(context, constraints, index);
+        }
+        let mut found = self.next_wanted(context, constraints, 0)?;
+        for _ in 0..index {
+            found = self.next_wanted(context, constraints, found + 1)?;
+        }
+        self.numbered(context, constraints, found)
+    }
+
+    /// The number of the first problem of the wanted kind, from `first` on.
+    pub(super) fn next_wanted(
+        &self,
+        context: &Context,
+        constraints: usize,
+        first: u64,
+    ) -> Result<u64> {
+        let Some(wanted) = self.only else { return Ok(first) };
+        if self.one_solution && wanted == Satisfiability::Unsat {
+            return Err(Error::input("a problem with exactly one solution is never unsatisfiable"));
+        }
+        let search = Search::under(&context.without_progress(&context.stop));
+        for index in first..first + MAX_MISSES {
+            let problem = self.numbered(context, constraints, index)?.problem;
+            if Satisfiability::of(&problem, &search)? == wanted {
+                return Ok(index);
+            }
+        }
+        let (found, change) = match wanted {
+            Satisfiability::Sat => ("no solution", "fewer"),
+            Satisfiability::Unsat => ("a solution", "more"),
+        };
+        Err(Error::input(format!(
+            "{MAX_MISSES} random problems in a row had {found}: ask for {change} than {}",
+            counted(constraints, self.family.noun())
+        )))
+    }
+
+    /// The seed's problem number `index`, of either kind.
+    pub(super) fn numbered(
+        &self,
+        context: &Context,
+        constraints: usize,
+        index: u64,
+    ) -> Result<Instance> {
         self.admit(constraints)?;
         let mut stream = Stream::new(self.seed, index);
         let most_tries = if self.one_solution { MAX_PUZZLE_TRIES } else { MAX_TRIES };
@@ -116,7 +187,7 @@ impl Generator {
     }
 
     fn origin(&self, asked: usize, drawn: usize, index: u64) -> String {
-        let Generator { family, size, seed, one_solution } = *self;
+        let Generator { family, size, seed, one_solution, .. } = *self;
         let mut constraints = counted(asked, "constraint");
         if one_solution {
             constraints += &format!(", extended to {drawn} for exactly one solution");

@@ -11,6 +11,6 @@ mod sweep;
 pub use contest::{Contest, Finish, Run};
 pub use encodings::{Comparison, Measurement};
 pub use families::Family;
-pub use generate::{Generator, Instance};
+pub use generate::{Generator, Instance, Satisfiability};
 pub use suite::StagedSuite;
 pub use sweep::{Point, Sweep};

@@ -1,6 +1,6 @@
 //! Writes a folder of generated problems, with their answers.
 
-use super::generate::{Generator, Instance};
+use super::generate::{Generator, Instance, Satisfiability};
 use crate::render::{Table, TableFormat};
 use crate::runtime::{IoContext, printable};
 use crate::{Error, Export, Result, Search};
@@ -43,10 +43,16 @@ impl Generator {
     ) -> Result<StagedSuite> {
         let suite = StagedSuite::new(folder)?;
         let mut answers = Table::new(&["file", "satisfiable"]);
-        let digits = instances.saturating_sub(1).to_string().len();
-        for index in 0..instances {
-            let instance = self.instance(search, constraints, index)?;
-            let is_solvable = !search.clone().limit(1).solutions(&instance.problem)?.is_empty();
+        let mut indices: Vec<u64> = Vec::new();
+        for _ in 0..instances {
+            let first = indices.last().map_or(0, |last| last + 1);
+            indices.push(self.next_wanted(&search.context, constraints, first)?);
+        }
+        let digits = indices.last().unwrap_or(&0).to_string().len();
+        for index in indices {
+            let instance = self.numbered(&search.context, constraints, index)?;
+            let kind = self.only.map_or_else(|| Satisfiability::of(&instance.problem, search), Ok);
+            let is_solvable = kind? == Satisfiability::Sat;
             let stem = format!("{}-{}-{constraints}-{index:0digits$}", self.family, self.size);
             let name = format!("{stem}.json");
             suite.write(&name, &(instance.to_json() + "\n"))?;

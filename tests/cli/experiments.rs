@@ -25,6 +25,25 @@ fn a_suite_agrees_with_its_answers_and_with_the_sweep() {
 }
 
 #[test]
+fn a_suite_of_one_kind_has_the_seeds_own_problems_of_that_kind() {
+    for (kind, answer) in [("sat", 1), ("unsat", 0)] {
+        let ran = script(&format!(
+            "generate() {{ nqueens generate diagonals 10 --constraints 6 --seed 4 $@; }}
+            generate --instances 100 -o all; generate --instances 12 --only {kind} -o only
+            grep ,{answer}$ all/answers.csv | head -12 | diff - <(tail -n +2 only/answers.csv)
+            for file in only/*.json; do cmp $file all/${{file#*/}}; done
+            generate --only {kind} | cmp - $(ls only/*.json | head -1); ls only | wc -l"
+        ));
+        assert_eq!(ran.out.trim(), "13", "{ran:?}");
+    }
+    let ran = run("generate blocked 8 --constraints 1 --seed 1 --only unsat");
+    assert!(
+        ran.status == 2 && ran.err.contains("in a row had a solution: ask for more"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn a_sweep_is_the_same_on_any_number_of_threads() {
     let sweep = |flags: &str| {
         ok(&format!(

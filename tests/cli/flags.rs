@@ -132,6 +132,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("blocked 8 --constraints 1 --seed 1", "--seed 2"),
             ("blocked 8 --seed 1 --constraints 1", "--constraints 2"),
             ("blocked 8 --constraints 1 --seed 1", "--one-solution"),
+            ("blocked 8 --constraints 1 --seed 1", "--only unsat"),
             ("blocked 8 --constraints 1 --seed 1 -o new", "--instances 1"),
             ("blocked 8 --constraints 1 --seed 1 -o new --instances 1", "--cnf"),
         ],

@@ -6,6 +6,7 @@ use crate::cli::output::{self, Output};
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::cli::wording::name_of;
+use crate::experiment::Satisfiability;
 use crate::runtime::counted;
 use std::path::PathBuf;
 
@@ -25,6 +26,9 @@ pub struct Args {
     /// Make a puzzle with exactly one solution, adding constraints past M as needed
     #[arg(long)]
     one_solution: bool,
+    /// Pass over the seed's problems of the other kind
+    #[arg(long, value_enum, value_name = "KIND")]
+    only: Option<Satisfiability>,
     /// Write K problems and an answers.csv into the folder of -o
     #[arg(long, value_name = "K", requires = "output", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     instances: Option<u64>,
@@ -40,7 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let session = Session::start(&args.run);
-    let generator = args.random.generator()?.one_solution(args.one_solution);
+    let generator = args.random.generator()?.one_solution(args.one_solution).only(args.only);
     let search = session.search();
     if let (Some(instances), Some(folder)) = (args.instances, &args.output) {
         let suite = generator.suite(&search, args.constraints, instances, args.cnf, folder)?;

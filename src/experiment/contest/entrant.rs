@@ -69,7 +69,7 @@ impl Entrant {
             Err(error) => return Attempt { boards, claim: Err(error), time: Duration::ZERO },
         };
         solver.time_limit = Some(limit);
-        solver.may_count = true;
+        solver.is_under_test = true;
         solver.file = instance.path.filter(|_| instance.recorded().is_some()).map(Path::to_owned);
         let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
         let export = instance.recorded().and_then(|it| Export::as_recorded(it).ok());

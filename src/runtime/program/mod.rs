@@ -12,7 +12,7 @@ mod process;
 use super::{limits, quoted};
 use crate::{Error, Result, Stop};
 use confinement::Confinement;
-pub(crate) use process::{End, Process, SCRATCH_PREFIX, scratch_folder};
+pub(crate) use process::{End, Files, Process, SCRATCH_PREFIX, scratch_folder};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;

@@ -12,6 +12,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A run is looked at again after a small fraction of its age, within these bounds.
@@ -23,7 +24,9 @@ const LINGERING: Duration = Duration::from_millis(250);
 const EXCERPT_BYTES: u64 = 4096;
 /// A compiler may warn at length before its first error.
 const OPENING_BYTES: u64 = 256 << 10;
-/// A line of that is cut to this many characters.
+/// CryptoMiniSat prints a long model after its statistics.
+const STATISTICS_BYTES: u64 = 1 << 20;
+/// A line of a stream is cut to this many characters.
 const LINE_LENGTH: usize = 200;
 /// How the name of each of our temporary folders begins.
 pub(crate) const SCRATCH_PREFIX: &str = "nqueens-";
@@ -48,7 +51,7 @@ pub(crate) struct Process<'a> {
     watch: Option<Watch>,
     role: &'static str,
     name: String,
-    files: Files,
+    files: Arc<Files>,
     /// Of standard output and standard error, until it has ended.
     captures: Vec<Capture>,
     /// Whether its command names the file `out`.
@@ -62,11 +65,12 @@ pub(crate) struct Process<'a> {
     reply: Option<File>,
 }
 
-struct Files {
+/// The streams of a run. They are removed when this is dropped.
+pub(crate) struct Files {
     stdin: PathBuf,
-    stdout: PathBuf,
-    stderr: PathBuf,
-    out: PathBuf,
+    pub(crate) stdout: PathBuf,
+    pub(crate) stderr: PathBuf,
+    pub(crate) out: PathBuf,
     _folder: tempfile::TempDir,
 }
 
@@ -122,7 +126,7 @@ impl<'a> Process<'a> {
             family,
             role,
             name,
-            files,
+            files: Arc::new(files),
             captures,
             has_out,
             time_limit,
@@ -155,10 +159,20 @@ impl<'a> Process<'a> {
             if let Some(end) = self.poll()? {
                 return Ok(end);
             }
-            if await_exit(&self.child).is_err() {
-                self.pause();
-            }
+            self.pause();
         }
+    }
+
+    /// Gives it a moment to end by itself.
+    pub(crate) fn linger(&mut self) {
+        let since = Clock::start();
+        while matches!(self.poll(), Ok(None)) && since.elapsed() < LINGERING {
+            self.pause();
+        }
+    }
+
+    pub(crate) fn files(&self) -> Arc<Files> {
+        Arc::clone(&self.files)
     }
 
     fn poll(&mut self) -> Result<Option<End>> {
@@ -187,7 +201,7 @@ impl<'a> Process<'a> {
     }
 
     fn has_flooded(&self) -> bool {
-        let Files { stdout, stderr, out, .. } = &self.files;
+        let Files { stdout, stderr, out, .. } = &*self.files;
         [stdout, stderr, out].iter().any(|file| length(file) > self.most_bytes)
     }
 
@@ -199,7 +213,10 @@ impl<'a> Process<'a> {
     }
 
     fn pause(&self) {
-        std::thread::sleep((self.started.elapsed() / 16).clamp(MIN_PAUSE, MAX_PAUSE));
+        let pause = (self.started.elapsed() / 16).clamp(MIN_PAUSE, MAX_PAUSE);
+        if await_exit(&self.child, pause).is_err() {
+            std::thread::sleep(pause);
+        }
     }
 
     /// Fails if some of what it wrote is lost, as on a full disk.
@@ -235,6 +252,12 @@ impl<'a> Process<'a> {
     /// The last lines of its standard error, fit to print.
     pub(crate) fn last_errors(&self) -> Vec<String> {
         last_lines(&self.files.stderr)
+    }
+
+    /// The last lines of its standard output, among which a solver has its statistics.
+    pub(crate) fn last_output(&self) -> Vec<String> {
+        let output = &self.files.stdout;
+        lines_from(length(output).saturating_sub(STATISTICS_BYTES), STATISTICS_BYTES, output)
     }
 
     /// The first lines of its standard error, fit to print.
@@ -304,19 +327,19 @@ impl Drop for Process<'_> {
     }
 }
 
-/// Waits for the longest pause, or until `child` exits.
+/// Waits for `pause`, or until `child` exits.
 #[cfg(target_os = "linux")]
-fn await_exit(child: &Child) -> io::Result<()> {
+fn await_exit(child: &Child, pause: Duration) -> io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
     use rustix::process::{Pid, PidfdFlags, pidfd_open};
     let child = pidfd_open(Pid::from_child(child), PidfdFlags::empty())?;
-    let longest = MAX_PAUSE.try_into().map_err(io::Error::other)?;
-    poll(&mut [PollFd::new(&child, PollFlags::IN)], Some(&longest))?;
+    let pause = pause.try_into().map_err(io::Error::other)?;
+    poll(&mut [PollFd::new(&child, PollFlags::IN)], Some(&pause))?;
     Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn await_exit(_child: &Child) -> io::Result<()> {
+fn await_exit(_child: &Child, _pause: Duration) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -1,36 +1,43 @@
 //! Another program as the solver: it is run again after each reply, with more blocking clauses.
 
+mod command;
+mod transcript;
+
 use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
 use crate::encode::{Export, Formula, board::Board, writer::append_clause};
 use crate::formats::reply::{self, Count, Ending};
 use crate::problem::{Lit, Sink};
-use crate::runtime::program::{Call, End, OUT, Process, Program, SCRATCH_PREFIX};
+use crate::runtime::program::{Call, End, OUT, Process, Program, scratch_folder};
 use crate::runtime::{Context, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
+use command::CNF;
+pub(crate) use command::PROOF;
 use rustc_hash::FxHashSet;
-use std::{io::Write, path::PathBuf, time::Duration};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+pub(crate) use transcript::Transcript;
 
-/// Stands for the formula's file.
-const CNF: &str = "{cnf}";
 /// Without a time limit from the caller, one run may take this long.
 const PATIENCE: Duration = Duration::from_secs(600);
-/// Solvers whose names start so write models only to a file, named by their second argument.
-const RESULT_FILE_SOLVERS: [&str; 5] =
-    ["minisat", "glucose", "bc_minisat_all", "nbc_minisat_all", "bdd_minisat_all"];
-/// Glucose's parallel sibling writes no such file, and prints a model only when asked to.
-const SYRUPS: [&str; 2] = ["glucose-syrup", "glucose_syrup"];
 
-/// A solver's command, and the time that it has used.
+/// A solver's command, and what its runs have cost.
 pub(crate) struct ExternalSolver {
     program: Program,
     /// The most that its runs may take together. Writing its formula is our work, and not counted.
     pub(crate) time_limit: Option<Duration>,
-    /// Whether a count may stand in for the models.
-    pub(crate) may_count: bool,
+    /// The solver itself is of interest, and not its boards. So a count may stand in for the models,
+    /// and it is left to print its statistics.
+    pub(crate) is_under_test: bool,
     /// A file that has the formula, for the first run to get as it is.
     pub(crate) file: Option<PathBuf>,
     pub(crate) time: Duration,
+    /// The time that it took to make and write its formulas.
+    pub(crate) encode_time: Duration,
+    /// The sum of those that its runs reported.
+    pub(crate) conflicts: Option<u64>,
+    pub(crate) last_run: Option<Transcript>,
 }
 
 /// How a listing ended. The caller has to check any claim.
@@ -47,27 +54,16 @@ pub(crate) enum Claim {
 }
 
 impl ExternalSolver {
-    /// Adds what `command` lacks for the solver to read our formula and give its models.
     pub(crate) fn new(command: &str) -> Result<ExternalSolver> {
-        let mut program = Program::new("solver", command)?;
-        let is_named = |names: &[&str]| names.iter().any(|name| program.name().starts_with(name));
-        let is_syrup = is_named(&SYRUPS);
-        let wants_result = is_named(&RESULT_FILE_SOLVERS) && !is_syrup && !program.has(CNF);
-        if is_syrup {
-            program.ensure("-model");
-        }
-        if wants_result {
-            program.ensure(OUT);
-            let result = program.words.iter().position(|word| word == OUT);
-            program.words.insert(result.unwrap_or(program.words.len()), CNF.into());
-        }
-        program.ensure(CNF);
         Ok(ExternalSolver {
-            program,
+            program: command::complete(command)?,
             time_limit: None,
-            may_count: false,
+            is_under_test: false,
             file: None,
             time: Duration::ZERO,
+            encode_time: Duration::ZERO,
+            conflicts: None,
+            last_run: None,
         })
     }
 
@@ -80,6 +76,7 @@ impl ExternalSolver {
         sink: &mut dyn Sink,
     ) -> Result<Claim> {
         Board::new(problem).searchable()?;
+        let started = Instant::now();
         let formula = export.clone().stop(context.stop.clone()).formula(problem)?;
         let variables = formula.variables();
         let mut runs = Runs {
@@ -92,6 +89,7 @@ impl ExternalSolver {
             claim: Claim::Nothing,
         };
         formula.clauses(|clause| runs.add(clause))?;
+        runs.solver.encode_time += started.elapsed();
         context.record(Stats { variables, clauses: runs.clauses, cubes: 1, ..Stats::default() });
         let mut seen: FxHashSet<Vec<Lit>> = FxHashSet::default();
         let _as_the_claim_says = each_model(&mut runs, &mut |model| {
@@ -130,10 +128,14 @@ impl Clauses for Runs<'_> {
 
 impl Solver for Runs<'_> {
     fn run(&mut self, on_model: &mut OnModel) -> Result<Run> {
-        let given = self.solver.file.take();
-        let written = given.is_none().then(|| self.write_formula()).transpose();
-        let written = written.context("cannot write the solver's formula")?;
-        let formula = given.as_deref().or(written.as_deref()).unwrap_or("".as_ref());
+        let folder = scratch_folder().context("cannot make a temporary folder")?;
+        let formula = match self.solver.file.take() {
+            Some(given) => given,
+            None => {
+                self.write_formula(folder.path()).context("cannot write the solver's formula")?
+            }
+        };
+        let proof = folder.path().join("proof.drat");
         let stop = &self.context.stop;
         let is_patient = self.solver.time_limit.is_none() && !stop.has_deadline();
         let time_limit = match self.solver.time_limit {
@@ -141,12 +143,32 @@ impl Solver for Runs<'_> {
             None if is_patient => PATIENCE,
             None => Duration::MAX,
         };
-        let values = &[(CNF, formula.as_os_str())];
+        let values = &[(CNF, formula.as_os_str()), (PROOF, proof.as_os_str())];
         let call = Call { time_limit, ..Call::new(values) };
         let mut process = self.solver.program.start(call, stop)?;
         self.context.record(Stats { solver_calls: 1, ..Stats::default() });
-        let run = self.read_reply(&mut process, on_model);
+        let mut has_models = false;
+        let run = self.read_reply(&mut process, &mut |model| {
+            has_models = true;
+            on_model(model)
+        });
         self.solver.time += process.time();
+        if self.solver.is_under_test {
+            process.linger();
+            if let Some(conflicts) = transcript::conflicts(&process.last_output()) {
+                self.solver.conflicts =
+                    Some(self.solver.conflicts.unwrap_or(0).saturating_add(conflicts));
+            }
+        }
+        self.solver.last_run = Some(Transcript {
+            program: self.solver.program.clone(),
+            formula,
+            blocked_boards: self.clauses - self.formula.clause_count(),
+            proof: self.solver.program.has(PROOF).then_some(proof),
+            streams: process.files(),
+            has_models,
+            _folder: folder,
+        });
         match run {
             Err(Error::TimedOut) if is_patient => {
                 Err(Error::Incomplete(Remedy::LongerTime.after(format_args!(
@@ -161,11 +183,14 @@ impl Solver for Runs<'_> {
 }
 
 impl Runs<'_> {
-    fn write_formula(&self) -> std::io::Result<tempfile::TempPath> {
-        let mut file = tempfile::Builder::new().prefix(SCRATCH_PREFIX).suffix(".cnf").tempfile()?;
+    fn write_formula(&mut self, folder: &Path) -> io::Result<PathBuf> {
+        let started = Instant::now();
+        let path = folder.join("formula.cnf");
+        let mut file = std::fs::File::create(&path)?;
         writeln!(file, "p cnf {} {}", self.formula.variables(), self.clauses)?;
         file.write_all(&self.text)?;
-        Ok(file.into_temp_path())
+        self.solver.encode_time += started.elapsed();
+        Ok(path)
     }
 
     /// Reads the reply as it is written, so an enumerating solver can be stopped early.
@@ -213,31 +238,11 @@ impl Runs<'_> {
         let all_printed = ending.count.is_none_or(|count| count.value <= ending.models.into());
         match ending.count {
             _ if ending.exhausted && all_printed => Ok(Some(Claim::Exhausted)),
-            Some(count) if self.solver.may_count && !self.has_given_models => {
+            Some(count) if self.solver.is_under_test && !self.has_given_models => {
                 Ok(Some(Claim::Count(count)))
             }
             _ if ending.models == 0 => Err(process.no_verdict("it printed no model")),
             _ => Ok(None),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn known_solvers_get_the_arguments_that_they_need() {
-        for (command, completed) in [
-            ("cadical -q", "cadical -q {cnf}"),
-            ("/bin/minisat2", "/bin/minisat2 {cnf} {out}"),
-            ("glucose {out}", "glucose {cnf} {out}"),
-            ("minisat {cnf} /dev/stdout", "minisat {cnf} /dev/stdout"),
-            ("bc_minisat_all_release", "bc_minisat_all_release {cnf} {out}"),
-            ("glucose-syrup", "glucose-syrup -model {cnf}"),
-            ("glucose-syrup -model", "glucose-syrup -model {cnf}"),
-        ] {
-            assert_eq!(ExternalSolver::new(command).unwrap().program.words.join(" "), completed);
         }
     }
 }

@@ -83,6 +83,7 @@ pub use runtime::error::{Error, Result};
 pub use runtime::program::pausing::{end_programs, pause_programs};
 pub use runtime::remedy::{Advice, Message, Remedy, Wording};
 pub use runtime::{staging::StagedFile, stop::Stop};
+pub use sat::external::{FailedRun, FailureLog};
 pub use search::{Engine, Estimate, HeatMap, Sample, Search, Solutions};
 pub use trace::Trace;
 

@@ -220,6 +220,12 @@ impl Constraints {
         }
     }
 
+    /// `path`, if it is a file that can be read again and no flag changes its problem.
+    pub fn unchanged_file<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let is_file = path.is_file() && !is_standard_stream(Some(path)) && !is_meant_as_size(path);
+        (is_file && !self.any_added() && self.first_diagonals.is_none()).then_some(path)
+    }
+
     pub fn any_added(&self) -> bool {
         self.queen.len() + self.block.len() + self.exclude_diagonal.len() > 0
     }

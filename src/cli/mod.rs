@@ -18,6 +18,8 @@ mod args;
 
 mod session;
 
+mod failures;
+
 mod judges;
 
 mod commands;

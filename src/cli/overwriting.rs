@@ -10,7 +10,7 @@ use clap::ArgMatches;
 use std::path::{Path, PathBuf};
 
 /// The arguments that are commands, whose words may be files.
-const COMMANDS: [&str; 3] = ["solver", "run", "build"];
+const COMMANDS: [&str; 4] = ["solver", "checker", "run", "build"];
 
 /// `arguments` are those of one command.
 pub fn refuse(arguments: &ArgMatches) -> Result<()> {

@@ -33,8 +33,8 @@ pub enum Projection {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Export {
-    pub(super) encoding: Encoding,
-    pub(super) unique: bool,
+    pub(crate) encoding: Encoding,
+    pub(crate) unique: bool,
     pub(super) annotate: bool,
     pub(super) projection: Option<Projection>,
     pub(super) competition_header: bool,

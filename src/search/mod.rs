@@ -9,7 +9,7 @@ mod heat;
 mod iterator;
 pub(crate) mod least;
 mod nearby;
-pub(crate) mod outside;
+mod outside;
 mod present;
 pub(crate) mod reference;
 mod sample;
@@ -18,7 +18,7 @@ pub(crate) mod sorted;
 use crate::problem::{Sink, shard::Shard};
 use crate::runtime::{Context, Flow};
 use crate::sat::job::Tuning;
-use crate::{Amo, Monitor, Problem, Result, Solution, Stop};
+use crate::{Amo, FailureLog, Monitor, Problem, Result, Solution, Stop};
 pub use engines::Engine;
 pub use estimate::Estimate;
 pub use heat::HeatMap;
@@ -46,6 +46,7 @@ pub struct Search {
     pub(crate) limit: Option<u64>,
     seed: u64,
     always_dive: bool,
+    pub(crate) failures: Option<Arc<FailureLog>>,
     pub(crate) context: Context,
 }
 
@@ -123,6 +124,12 @@ impl Search {
     pub fn monitor(mut self, monitor: Arc<Monitor>) -> Search {
         self.context.monitor = monitor;
         self
+    }
+
+    /// Records in `log` the runs in which an external solver fails a
+    /// [`crosscheck`](crate::verify::crosscheck).
+    pub fn log_failures(self, log: Arc<FailureLog>) -> Search {
+        Search { failures: Some(log), ..self }
     }
 
     /// Every solution, from [`Engine::Sat`] in this context.

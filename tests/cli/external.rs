@@ -63,6 +63,19 @@ fn a_disagreement_is_shown_and_shrunk_to_a_problem_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn crosscheck_judges_a_model_counter_by_its_count() {
+    for (reply, status, said) in [
+        ("s mc 4", 0, "all engines agree"),
+        ("s mc 5", 1, "solver: 5, but backtracking finds 4"),
+        ("c s approx arb int 4", 3, "only an estimate"),
+    ] {
+        let ran = with_solver("crosscheck 6", &format!("echo {reply}"));
+        assert!(ran.status == status && ran.err.contains(said), "{ran:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp, z3, glucose and kissat"]
 fn real_solvers_serve_as_engines() {
     for solver in [

@@ -173,6 +173,7 @@ const SHARED_CASES: &[(&str, &str)] = &[
     ("{}", "--stats"),
     ("{} --stats", "--engine backtrack"),
     ("{}", "--solver no-such-solver"),
+    ("{} --solver false", "--keep-failures new"),
     ("{} --stats", "--plain"),
     ("{} --stats --plain", "--amo ladder"),
     ("10 --stats", "--cube-squares 99"),

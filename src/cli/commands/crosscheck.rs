@@ -2,6 +2,7 @@
 
 use crate::cli::args::RunArgs;
 use crate::cli::exit::{Exit, Result, WRONG};
+use crate::cli::failures::{FailureArgs, note_failures};
 use crate::cli::input::{ProblemArgs, sizes_or};
 use crate::cli::output::print;
 use crate::cli::session::Session;
@@ -24,9 +25,11 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Compare this external solver too
+    /// Compare this external solver or model counter too
     #[arg(long, value_name = "CMD")]
     solver: Option<String>,
+    #[command(flatten)]
+    failures: FailureArgs,
     /// The at-most-one encoding
     #[arg(long, value_enum, value_name = "E", default_value = "auto", conflicts_with = "random")]
     amo: Amo,
@@ -55,16 +58,20 @@ pub fn run(args: Args) -> Result<()> {
         problems.push(args.problem.load()?.problem);
     }
     let engine = args.solver.map_or(Engine::Sat, Engine::External);
-    let search = session.search().amo(args.amo).engine(engine);
+    let log = args.failures.log()?;
+    let search = session.search().amo(args.amo).engine(engine).log_failures(log.clone());
     if problems.iter().any(|problem| search.quicker_proof(problem).is_some()) {
         note(
             "tip: the backtracking oracle may never end on so tight a board; `certify --proof veripb` has another program check it",
         );
     }
     let disagreements = match args.random {
-        Some(cases) => random(&search, &problems, cases, args.seed)?,
-        None => table(&search, &problems)?,
+        Some(cases) => random(&search, &problems, cases, args.seed),
+        None => table(&search, &problems),
     };
+    let file = sources.first().and_then(|path| args.problem.constraints.unchanged_file(path));
+    note_failures(&log, problems.first().zip(file));
+    let disagreements = disagreements?;
     if disagreements.is_empty() {
         note("all engines agree");
         return Ok(());

@@ -1,11 +1,12 @@
 //! Compares the engines' solution sets with each other, and their counts with the published ones.
 
 mod random;
+mod solver;
 
 use crate::encode::board::Board;
 use crate::problem::{Sink, board_list::BoardList, mean_field, published, rules};
 use crate::runtime::Flow;
-use crate::search::{forecast, outside, sorted};
+use crate::search::{forecast, sorted};
 use crate::{Engine, Error, Problem, Result, Search};
 use itertools::{EitherOrBoth, Itertools};
 pub use random::{RandomCheck, crosscheck_random};
@@ -41,7 +42,7 @@ fn too_many() -> Error {
 }
 
 /// Compares every engine that can afford it on each problem, in the encoding of `search`. If its
-/// engine is an external solver, that takes part too. No problem is started if one is too large.
+/// engine is an external solver or model counter, that takes part too. No problem is started if one is too large.
 pub fn crosscheck(search: &Search, problems: &[Problem]) -> Result<Vec<Comparison>> {
     problems.iter().try_for_each(|problem| admit(search, problem))?;
     problems.iter().map(|problem| compare(search, problem)).collect()
@@ -64,10 +65,7 @@ fn compare(given: &Search, problem: &Problem) -> Result<Comparison> {
     let permutations = |sink: &mut dyn Sink| search(Engine::Permutation).list(problem, sink);
     check.compare("permutation", open_rows <= SLOW_ENGINE_ROWS, permutations)?;
     if let Engine::External(command) = &given.engine {
-        check.compare("solver", true, |sink| {
-            let ended = outside::list_unchecked(command, given, problem, sink)?;
-            Ok(if ended.is_some() { Flow::Continue(()) } else { Flow::Break(()) })
-        })?;
+        check.compare_solver(command, given)?;
     }
     let boards = check.oracle.len() as u128;
     check.count("counter", Some(search(Engine::Backtrack).count(problem)?), boards);
@@ -114,10 +112,15 @@ impl<'a> Check<'a> {
             self.result.counts.push((name, None));
             return Ok(());
         }
-        let (count, faults) = match gather(self.problem, list) {
-            Ok(boards) => {
-                (Some(boards.len() as u128), differences(self.problem, &boards, &self.oracle))
-            }
+        let findings = gather(self.problem, list)
+            .map(|boards| (boards.len() as u128, differences(self.problem, &boards, &self.oracle)));
+        self.record(name, findings)
+    }
+
+    /// Adds a source's count, and where it differs from the oracle.
+    fn record(&mut self, name: &'static str, findings: Result<(u128, Vec<String>)>) -> Result<()> {
+        let (count, faults) = match findings {
+            Ok((count, faults)) => (Some(count), faults),
             Err(Error::Wrong(why) | Error::Internal(why)) => (None, vec![why]),
             Err(error) => return Err(error),
         };

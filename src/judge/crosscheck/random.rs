@@ -2,7 +2,7 @@
 
 use super::{admit, compare};
 use crate::problem::constraint::{assemble, constraints, shrink};
-use crate::{Amo, Diagonal, Engine, Problem, Result, Search, Square};
+use crate::{Amo, Diagonal, Engine, Error, Problem, Result, Search, Square};
 use fastrand::Rng;
 
 /// Past this size, each row adds this many random blocks for each square, to keep the solutions few.
@@ -64,9 +64,14 @@ pub fn crosscheck_random(
 /// `problem` without the constraints that the disagreement does not need.
 fn smallest_disagreeing(search: &Search, problem: &Problem) -> Result<Problem> {
     let mut kept = constraints(problem);
-    shrink(&mut kept, |kept, _| {
-        let comparison = compare(search, &assemble(problem.size(), kept)?)?;
-        Ok(!comparison.disagreements.is_empty())
+    // The many tries on the way are of no interest.
+    let mut search = search.clone();
+    search.failures = None;
+    shrink(&mut kept, |kept, _| match compare(&search, &assemble(problem.size(), kept)?) {
+        Ok(comparison) => Ok(!comparison.disagreements.is_empty()),
+        // A crash is another fault, and must not hide the one that was found.
+        Err(Error::Incomplete(_)) => Ok(false),
+        Err(error) => Err(error),
     })?;
     assemble(problem.size(), &kept)
 }

@@ -84,6 +84,14 @@ impl Program {
         }
     }
 
+    /// The command with these `values`, quoted for a shell.
+    pub(crate) fn for_shell(&self, values: &[(&str, &OsStr)]) -> String {
+        let words = self.words.iter().map(|word| fill(word, values)).collect::<Vec<_>>();
+        let words = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>();
+        // Quoting fails only on a NUL, with which no program would have started.
+        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+    }
+
     pub(crate) fn start<'a>(&self, call: Call, stop: &'a Stop) -> Result<Process<'a>> {
         let words = |out: &OsStr| {
             let values = [call.values, &[(OUT, out)]].concat();

@@ -1,6 +1,7 @@
 //! Another program as the solver: it is run again after each reply, with more blocking clauses.
 
 mod command;
+mod failures;
 mod transcript;
 
 use super::blocking::{OnModel, Run, Solver, each_model};
@@ -13,6 +14,7 @@ use crate::runtime::{Context, Flow, IoContext, Stats, quoted};
 use crate::{Error, Problem, Remedy, Result};
 use command::CNF;
 pub(crate) use command::PROOF;
+pub use failures::{FailedRun, FailureLog};
 use rustc_hash::FxHashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

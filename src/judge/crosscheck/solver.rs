@@ -1,0 +1,66 @@
+//! An external solver's part in a cross-check: its boards, or its count if it is a model counter.
+
+use super::{Check, differences, too_many};
+use crate::encode::Encoding;
+use crate::formats::reply::Count;
+use crate::problem::board_list::BoardList;
+use crate::runtime::Flow;
+use crate::sat::external::{Claim, ExternalSolver};
+use crate::search::claim::{Known, Ruling};
+use crate::{Error, Export, Result, Search};
+
+/// How many boards a solver has found, and where it differs from the oracle.
+type Findings = (u128, Vec<String>);
+
+impl Check<'_> {
+    pub(super) fn compare_solver(&mut self, command: &str, search: &Search) -> Result<()> {
+        let mut solver = ExternalSolver::new(command)?;
+        solver.is_under_test = true;
+        let export = Export::with(Encoding::implied(search.tuning.amo));
+        let findings = self.run(&mut solver, &export, search);
+        let cause = match &findings {
+            Ok((_, faults)) => faults.first().cloned(),
+            Err(error @ (Error::Wrong(_) | Error::Incomplete(_))) => Some(error.to_string()),
+            Err(_) => None,
+        };
+        if let (Some(cause), Some(log), Some(run)) = (cause, &search.failures, &solver.last_run) {
+            log.record(self.problem, &export, run, &cause)?;
+        }
+        self.record("solver", findings)
+    }
+
+    fn run(
+        &self,
+        solver: &mut ExternalSolver,
+        export: &Export,
+        search: &Search,
+    ) -> Result<Findings> {
+        let mut boards = BoardList::new(self.problem.size());
+        let claim =
+            solver.list(self.problem, export, &search.context, &mut |board: &[u32]| {
+                boards.push(board);
+                Ok(if boards.len() > boards.room() { Flow::Break(()) } else { Flow::Continue(()) })
+            })?;
+        match claim {
+            Claim::Nothing => Err(too_many()),
+            Claim::Count(count) => self.judge_count(count),
+            Claim::Silence(failure) if boards.len() != self.oracle.len() => Err(failure),
+            Claim::Silence(_) | Claim::Exhausted => {
+                boards.sort();
+                Ok((boards.len() as u128, differences(self.problem, &boards, &self.oracle)))
+            }
+        }
+    }
+
+    fn judge_count(&self, count: Count) -> Result<Findings> {
+        let (value, boards) = (count.value, self.oracle.len() as u128);
+        match (Known { at_least: boards, count: Some(boards), is_lean: false }).rule_on_count(count)
+        {
+            Ruling::Right => Ok((value, vec![])),
+            Ruling::Wrong => Ok((value, vec![format!("{value}, but backtracking finds {boards}")])),
+            _ => Err(Error::incomplete(format!(
+                "the solver counts {value}, which is only an estimate, or has too few digits to tell"
+            ))),
+        }
+    }
+}

@@ -192,7 +192,7 @@ impl Sweep {
         let Generator { family, size, seed, .. } = self.generator;
         let series = |name: &str, value: fn(&Point) -> Option<f64>| {
             let place = |point: &Point| Some((point.constraints as f64, value(point)?));
-            Series { name: name.into(), points: self.points.iter().filter_map(place).collect() }
+            Series::new(name.into(), self.points.iter().filter_map(place).collect())
         };
         let mut fractions = vec![series("satisfiable", |it| Some(100.0 * it.surely_satisfiable()))];
         if self.points.iter().any(|point| point.timed_out > 0) {

@@ -1,5 +1,6 @@
 //! A table's numeric columns as SVG bar plots.
 
+use super::lines::WIDE_RANGE;
 use super::svg::{self, END, START, text};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -11,9 +12,6 @@ const LINE: usize = 22;
 const BAR: usize = 180;
 const GAP: usize = 16;
 
-/// A column whose largest value is this many times its least gets a logarithmic scale, since its
-/// small bars would not show otherwise.
-const WIDE_RANGE: f64 = 100.0;
 const LOGARITHMIC: &str = " (log scale)";
 
 /// `rows` starts with the header, and each row has a cell for each of `numeric`.

@@ -91,7 +91,7 @@ impl Contest {
             if runs.iter().any(|run| run.finish == Finish::Wrong) {
                 name += ", WRONG";
             }
-            Series { name, points }
+            Series::new(name, points)
         };
         let problems = counted(self.runs.len() / self.entrants.len(), "problem");
         let panel = Panel {

@@ -109,11 +109,13 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum EngineName {
+pub enum EngineName {
     /// Whichever of sat, backtrack and join will end first
     Auto,
     /// The SAT solver varisat, on many small parts of the board (cubes)
     Sat,
+    /// varisat alone, in the textbook loop: the classic formula, no cubes, no symmetry
+    Plain,
     /// Native backtracking with vector instructions, the quickest way to list many solutions
     Backtrack,
     /// The quickest count of many solutions, which pairs placements on dark and light squares; up to 32 rows, and it lists no boards
@@ -122,6 +124,20 @@ enum EngineName {
     Naive,
     /// Every permutation, filtered; up to 11 open rows
     Permutation,
+}
+
+impl From<EngineName> for Engine {
+    fn from(name: EngineName) -> Engine {
+        match name {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Sat => Engine::Sat,
+            EngineName::Plain => Engine::Plain,
+            EngineName::Backtrack => Engine::Backtrack,
+            EngineName::Join => Engine::Join,
+            EngineName::Naive => Engine::Naive,
+            EngineName::Permutation => Engine::Permutation,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -133,7 +149,7 @@ pub struct EngineArgs {
     /// Run an external solver, with no shell; {cnf} and {out} stand for its files
     #[arg(long, value_name = "CMD", conflicts_with = "plain")]
     solver: Option<String>,
-    /// The textbook loop: the classic formula, one solver, no cubes, no symmetry
+    /// Short for --engine plain
     #[arg(long)]
     plain: bool,
     /// The at-most-one encoding [default: auto]
@@ -159,16 +175,13 @@ impl EngineArgs {
             (EngineName::Sat, Some(command)) => Engine::External(command.clone()),
             (EngineName::Sat, None) if self.plain => Engine::Plain,
             (EngineName::Sat, None) => Engine::Sat,
+            (EngineName::Plain, None) if self.cube_squares.is_none() => Engine::Plain,
             _ if for_sat => {
                 return Err(Exit::usage(
                     "--cube-squares, --plain, --solver and --amo apply to --engine sat only",
                 ));
             }
-            (EngineName::Auto, _) => Engine::Auto,
-            (EngineName::Backtrack, _) => Engine::Backtrack,
-            (EngineName::Join, _) => Engine::Join,
-            (EngineName::Naive, _) => Engine::Naive,
-            (EngineName::Permutation, _) => Engine::Permutation,
+            (name, _) => name.into(),
         })
     }
 
@@ -178,7 +191,7 @@ impl EngineArgs {
     }
 
     fn is_native(&self) -> bool {
-        !matches!(self.engine, None | Some(EngineName::Sat | EngineName::Auto))
+        !matches!(self.engine, None | Some(EngineName::Sat | EngineName::Plain | EngineName::Auto))
     }
 
     /// `default` is the engine where no flag chooses one.
@@ -193,7 +206,7 @@ impl EngineArgs {
     /// Dives are the sat engine's, and choose the size of their cubes themselves.
     pub fn warn_of_flags_that_dives_ignore(&self) {
         for (is_given, flag) in [
-            (self.is_native(), "--engine"),
+            (self.is_native() || self.engine == Some(EngineName::Plain), "--engine"),
             (self.solver.is_some(), "--solver"),
             (self.plain, "--plain"),
             (self.cube_squares.is_some(), "--cube-squares"),

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// Adds "at least one queen a column".
+    /// Adds "at least one queen per column".
     pub implied: bool,
     /// Leaves out the definitions of auxiliary variables.
     pub lean: bool,
@@ -29,9 +29,15 @@ pub struct Measurement {
     pub stats: Stats,
     /// Encoding, loading and solving.
     pub time: Duration,
+    /// The part of that which went to encoding and loading.
+    pub encode_time: Duration,
 }
 
 impl Comparison {
+    pub(super) fn encoding(self, amo: Amo) -> Encoding {
+        Encoding { amo, implied: self.implied, lean: self.lean }
+    }
+
     /// Solves `problem` with one varisat solver in the encoding `amo`, under the switch of
     /// `context`.
     pub fn measure(
@@ -46,16 +52,16 @@ impl Comparison {
         } else {
             board.cube(limits::COMPARED_SQUARES, "a comparison", Remedy::SmallerBoard)?
         };
-        let encoding = Encoding { amo, implied: self.implied, lean: self.lean };
         let watch = Watch { conflicts: true, ..Watch::of(context.as_ref()) };
         let started = Instant::now();
-        let mut solver = Varisat::load(&cube, encoding, watch)?;
+        let mut solver = Varisat::load(&cube, self.encoding(amo), watch)?;
+        let encode_time = started.elapsed();
         let mut decoder = Decoder::new(&board);
         let _ = each_model(&mut solver, &mut |model| {
             rules::ensure_valid(problem, decoder.columns(&cube, model)?)?;
             Ok(if self.all { Flow::Continue(()) } else { Flow::Break(()) })
         })?;
         context.as_ref().record(solver.stats());
-        Ok(Measurement { stats: solver.stats(), time: started.elapsed() })
+        Ok(Measurement { stats: solver.stats(), time: started.elapsed(), encode_time })
     }
 }

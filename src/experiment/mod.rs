@@ -4,11 +4,12 @@ mod contest;
 mod encodings;
 mod families;
 mod generate;
+mod statistics;
 mod stream;
 mod suite;
 mod sweep;
 
-pub use contest::{Contest, Finish, Run};
+pub use contest::{Contest, Finish, FormulaSize, Measure, Plot, Run};
 pub use encodings::{Comparison, Measurement};
 pub use families::Family;
 pub use generate::{Generator, Instance, Satisfiability};

@@ -1,6 +1,7 @@
 //! Solves many random problems at each number of constraints, to show a phase transition.
 
 use super::generate::Generator;
+use super::statistics::mean_and_median;
 use crate::render::lines::{Panel, Series, plot};
 use crate::render::{Table, TableFormat};
 use crate::runtime::{Flow, pool};
@@ -157,13 +158,6 @@ impl Generator {
         search.context.record(stats);
         Ok(Decided { is_satisfiable: !solutions?.is_empty(), nodes: stats.nodes, time })
     }
-}
-
-fn mean_and_median(mut values: Vec<f64>) -> Option<[f64; 2]> {
-    values.sort_by(f64::total_cmp);
-    let lower_middle = values.len().checked_sub(1)? / 2;
-    let median = (values[lower_middle] + values[values.len() / 2]) / 2.0;
-    Some([values.iter().sum::<f64>() / values.len() as f64, median])
 }
 
 impl Sweep {

@@ -68,6 +68,13 @@ impl From<u64> for Cell {
     }
 }
 
+/// `None` is an empty cell, and `null` in JSON.
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Cell {
+        value.map(Into::into).unwrap_or_default()
+    }
+}
+
 /// Rows of cells under a header. Cells that a short row lacks are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
@@ -88,16 +95,12 @@ impl Table {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
 
-    /// A JSON object for each row. A column of times has the key `seconds`, whatever unit it is
-    /// shown in. Any other key is the column's name in lower case, with no unit and no hyphen.
-    pub fn json(&self) -> impl Iterator<Item = Value> {
-        let key = |name: &String| match name.split(" (").next().unwrap_or_default() {
-            "time" => "seconds".into(),
-            name => name.to_lowercase().replace('-', ""),
-        };
+    /// A JSON object for each row, on one line, with these `keys` for the columns in their order.
+    pub fn json(&self, keys: &[&str]) -> impl Iterator<Item = String> {
         self.rows.iter().map(move |row| {
-            let values = row.iter().map(|cell| cell.json.clone()).chain(repeat(Value::Null));
-            Value::Object(self.header.iter().map(key).zip(values).collect())
+            let values = row.iter().map(|cell| &cell.json).chain(repeat(&Value::Null));
+            let member = |(&key, value): (&&str, _)| format!("{}:{value}", Value::from(key));
+            format!("{{{}}}", keys.iter().zip(values).map(member).format(","))
         })
     }
 

@@ -50,9 +50,9 @@ fn wide_and_combining_characters_keep_the_columns_aligned() {
 
 #[test]
 fn json_has_the_values_of_a_table_and_not_their_text() {
-    let rows: Vec<_> = table().json().map(|row| row.to_string()).collect();
-    assert_eq!(rows[0], r#"{"clauses":736,"name":"a_b|<&>","seconds":0.512}"#);
-    assert_eq!(rows[2], r#"{"clauses":null,"name":"[c","seconds":null}"#);
+    let rows: Vec<_> = table().json(&["name", "clauses", "seconds"]).collect();
+    assert_eq!(rows[0], r#"{"name":"a_b|<&>","clauses":736,"seconds":0.512}"#);
+    assert_eq!(rows[2], r#"{"name":"[c","clauses":null,"seconds":null}"#);
 }
 
 #[test]

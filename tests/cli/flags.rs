@@ -9,7 +9,7 @@ const FILES: &str = r#"
 echo '{"n": 6, "diagonals": ["sum:1", "sum:2"]}' > diagonals
 printf '1 3 0 2\n' > one; printf '2 4 1 3\n' > from-one; printf 'log 7\n2\n' > logged
 printf '0 1 2 3\n3 2 1 0\n' > bad; printf 's SATISFIABLE\nv 2 8 9 15 0\n' > reply
-printf 's UNSATISFIABLE\n' > unsat; printf '1 0 0\n' > map
+printf 's UNSATISFIABLE\n' > unsat; printf '1 0 0\n' > map; echo 'cat unsat' > refuter
 nqueens encode 4 -o right; nqueens encode 4 | grep -v '^-' | sed 's/^p cnf.*/p cnf 16 4/' > loose
 nqueens count 4 --journal journal; nqueens solve 4 --limit 1 --journal found
 nqueens certify 4 -o proof
@@ -153,6 +153,11 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
             ("6", "--solver no-such-solver"),
             ("6", "--amo ladder"),
             ("6", "--all"),
+            ("6", "--runs 2"),
+            ("6", "--engine naive"),
+            ("3 --solver 'sh refuter {proof}'", "--checker no-such-checker"),
+            ("4..5 --format svg --measure clauses", "--plot cactus"),
+            ("4..5 --format svg --measure clauses", "--measure variables"),
             ("6", "--json"),
             ("6", "--implied"),
             ("6", "--lean"),
@@ -214,7 +219,7 @@ fn with_files() -> tempfile::TempDir {
 fn effect(folder: &tempfile::TempDir, line: &str) -> String {
     let ran =
         shell(folder.path(), &format!("nqueens {line} </dev/null; echo $?; ls new; rm -rf new"));
-    let time = Regex::new(r"\d+\.\d{2,3}\b|seed:? \d+").unwrap();
+    let time = Regex::new(r"\d+\.\d{2,6}\b|seed:? \d+").unwrap();
     time.replace_all(&(ran.out + &ran.err), "").split_whitespace().join(" ")
 }
 
@@ -256,6 +261,9 @@ fn a_flag_that_others_make_idle_is_warned_about() {
         ("solve 30 --random --plain", "--plain"),
         ("solve 30 --random --cube-squares 9", "--cube-squares"),
         ("solve 4 --explain", "--explain"),
+        ("compare 4 --checker rate", "--checker"),
+        ("compare 4..5 --measure nodes", "--measure"),
+        ("compare 4 --engine naive --lean", "--lean"),
         ("count 6 --estimate --cube-squares 9", "--cube-squares"),
         ("check 4 one bad --format unicode", "--format unicode"),
         ("check 4 bad --json --format unicode", "--format unicode"),

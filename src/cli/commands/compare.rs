@@ -1,47 +1,68 @@
 //! `nqueens compare`
 
-use crate::Amo;
-use crate::cli::args::{RunArgs, TableArgs};
+use crate::cli::args::{EngineName, RunArgs, TableArgs};
 use crate::cli::exit::{self, Exit, Result};
-use crate::cli::input::{ProblemsArgs, input_name, is_standard_stream};
+use crate::cli::failures::{FailureArgs, note_failures};
+use crate::cli::input::{ProblemsArgs, input_name};
 use crate::cli::session::Session;
-use crate::cli::terminal::note;
-use crate::experiment::{Comparison, Contest, Finish};
-use crate::render::{Cell, Table, TableFormat};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use crate::cli::terminal::{note, warn_unused};
+use crate::cli::wording::value_name;
+use crate::experiment::{Comparison, Contest, Finish, Measure, Plot};
+use crate::render::TableFormat;
+use crate::runtime::printable;
+use crate::sat::external::PROOF;
+use crate::{Amo, Engine, ProblemFile};
+use itertools::Itertools;
+use std::path::Path;
 
-/// A PAR-2 score counts an unsolved problem as twice the time limit, so it needs some limit.
-const USUAL_LIMIT: Duration = Duration::from_secs(600);
-
-/// Compare encodings and solvers: time each run, and judge what it says
+/// Compare encodings, solvers and engines: time each run, and judge what it says
 ///
-/// With one problem and no solver, it tabulates the encodings. Otherwise --timeout is for each run
-/// (600 s by default), and it ends with solved counts and PAR-2 scores.
+/// It gives a row for each entrant on each problem. --timeout is for each run, and is 600 s by
+/// default. An entrant that times out on two sizes in a row skips the larger ones. An engine has one
+/// thread, unless -j gives it more.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   nqueens compare 30
+  nqueens compare 4..30 --amo pairwise --amo sequential --engine naive --runs 5 --format csv
+  nqueens compare 4..60 --measure clauses --format svg -o clauses.svg
   nqueens compare suite --solver cadical --solver kissat --timeout 10
-  nqueens compare 20..40 --amo pairwise --amo product --format svg -o cactus.svg")]
+  nqueens compare suite --solver 'my-solver {cnf} {proof}' --keep-failures failures")]
 pub struct Args {
     #[command(flatten)]
     problems: ProblemsArgs,
-    /// An external solver, which gets the --implied formula; repeat it for more [default: varisat]
+    /// An external solver, which gets the --implied formula; repeat it for more. {proof} in it is a file for a DRAT proof
     #[arg(long, value_name = "CMD")]
     solver: Vec<String>,
-    /// An encoding; repeat it for more [default: all for varisat, and auto for other solvers]
+    /// One of our engines; repeat it for more [default: plain, which is varisat, unless a solver or an engine is given]
+    #[arg(long, value_enum, value_name = "E")]
+    engine: Vec<EngineName>,
+    /// An encoding; repeat it for more. If no other entrant takes it, varisat does [default: all for varisat, and auto for others]
     #[arg(long, value_enum, value_name = "E")]
     amo: Vec<Amo>,
+    /// Run each entrant K times, in turns, and give the median, the least and the greatest time
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    runs: u32,
     /// Measure listing every board, not only the first
     #[arg(long)]
     all: bool,
-    /// Add "at least one queen a column"
+    /// Add "at least one queen per column" to varisat's formula
     #[arg(long)]
     implied: bool,
     /// Use the papers' smaller forms
     #[arg(long)]
     lean: bool,
+    /// The DRAT checker for a solver's {proof} [default: rate, or else drat-trim]
+    #[arg(long, value_name = "CMD")]
+    checker: Option<String>,
+    #[command(flatten)]
+    failures: FailureArgs,
+    /// What --format svg draws [default: growth for sizes, cactus for a suite, and bars for one problem]
+    #[arg(long, value_enum, value_name = "KIND")]
+    plot: Option<PlotKind>,
+    /// What a growth plot draws against n [default: seconds]
+    #[arg(long, value_enum, value_name = "FIGURE")]
+    measure: Option<Measure>,
     /// Print one JSON object per line in place of the table
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -51,83 +72,48 @@ pub struct Args {
     run: RunArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PlotKind {
+    /// How many problems each entrant solves within a given time
+    Cactus,
+    /// A figure against n
+    Growth,
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let comparison = Comparison { implied: args.implied, lean: args.lean, all: args.all };
-    match args.problems.several()? {
-        None if args.solver.is_empty() => encodings(&args, comparison),
-        None => contest(&args, comparison, args.problems.only_as_list()),
-        Some(sources) => contest(&args, comparison, sources),
-    }
-}
-
-fn note_reencoding(path: Option<&Path>) {
-    note(format_args!(
-        "note: only the problem in {} is used, and it is encoded anew",
-        input_name(path)
-    ));
-}
-
-fn encodings(args: &Args, comparison: Comparison) -> Result<()> {
-    let session = Session::start(&args.run);
-    let file = args.problems.constraints.load(args.problems.only())?;
-    if file.encoding().is_some() {
-        note_reencoding(args.problems.only());
-    }
-    let problem = file.problem;
-    let output = args.table.open()?;
-    let encodings = if args.amo.is_empty() { &Amo::CONCRETE[..] } else { &args.amo };
-    let mut table = Table::new(&["encoding", "variables", "clauses", "conflicts", "time (ms)"]);
-    for &amo in encodings {
-        let measured = comparison.measure(&session.context(), &problem, amo)?;
-        let (stats, seconds) = (measured.stats, measured.time.as_secs_f64());
-        let [variables, clauses, conflicts] =
-            [stats.variables, stats.clauses, stats.conflicts].map(Cell::from);
-        let time = Cell::real(seconds, 0).shown_as(format!("{:.2}", 1000.0 * seconds));
-        table.push([amo.to_string().into(), variables, clauses, conflicts, time]);
-    }
-    if args.json {
-        return output.finish(table.json().map(|row| format!("{row}\n")).collect::<String>());
-    }
-    let goal = if args.all { "every board" } else { "the first board" };
-    let title = format!("At-most-one encodings at n = {}: {goal}", problem.size());
-    args.table.finish(output, table.render(args.table.format(), &title))
-}
-
-fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result<()> {
+    let plot = args.plot()?;
+    let log = args.failures.log()?;
+    let mut contest = args.contest()?.log_failures(log.clone());
     let session = Session::start(&args.run.without_timeout());
+    let several = args.problems.several()?;
+    let is_alone = several.is_none();
+    let sources = several.unwrap_or_else(|| args.problems.only_as_list());
     let output = args.table.open()?;
-    let format = args.table.format();
-    let limit = args.run.timeout.unwrap_or(USUAL_LIMIT);
-    let mut contest = Contest::new(comparison, &args.solver, &args.amo, limit);
     for (done, path) in sources.iter().enumerate() {
         session.set_progress(done, sources.len());
-        let constraints = &args.problems.constraints;
-        let loaded = constraints.load_boards_or_classes(Some(path));
-        let is_reencoded =
-            !args.amo.is_empty() || args.lean || args.solver.is_empty() || constraints.any_added();
-        if is_reencoded && loaded.as_ref().is_ok_and(|file| file.encoding().is_some()) {
-            note_reencoding(Some(path));
-        }
-        // With more constraints, it is no longer the file's formula.
         let loaded =
-            loaded.map(|file| if constraints.any_added() { file.problem.into() } else { file });
+            match args.load(&contest, if is_alone { args.problems.only() } else { Some(path) }) {
+                Err(exit) if is_alone => return Err(exit),
+                loaded => loaded,
+            };
         let file = loaded.as_ref().map_err(|exit| exit.message.as_deref().unwrap_or_default());
-        let regular =
-            Some(path.as_path()).filter(|path| path.is_file() && !is_standard_stream(Some(path)));
-        contest.add_file(&session.context(), &input_name(Some(path)), file, regular)?;
+        let unchanged = args.problems.constraints.unchanged_file(path);
+        contest.add_file(&session.context(), &input_name(Some(path)), file, unchanged)?;
+        note_failures(&log, file.ok().map(|file| &file.problem).zip(unchanged));
     }
-    let printing = match args.json {
-        true => output.finish(contest.json_lines()),
-        false => args.table.finish(output, contest.render(format)),
+    let format = args.table.format();
+    let plot =
+        (format == TableFormat::Svg && !args.json).then(|| plot.unwrap_or(contest.usual_plot()));
+    let printing = match plot {
+        _ if args.json => output.finish(contest.json_lines()),
+        Some(plot) => args.table.finish(output, contest.plot(plot)),
+        None => args.table.finish(output, contest.render(format)),
     };
-    if matches!(format, TableFormat::Csv | TableFormat::Svg) {
+    if contest.has_scores() && (plot.is_some() || format == TableFormat::Csv) {
         note(contest.scores().render(TableFormat::Table, "").trim_end());
     }
-    // A plot has no room for the causes.
-    if format == TableFormat::Svg {
-        for run in contest.runs().iter().filter(|run| !run.cause.is_empty()) {
-            note(format_args!("{} on {}: {}", run.solver, run.problem, run.cause));
-        }
+    if let Some(plot) = plot {
+        note_what_a_plot_lacks(&contest, plot);
     }
     let statuses = contest.runs().iter().map(|run| match run.finish {
         Finish::Wrong => exit::WRONG,
@@ -136,4 +122,73 @@ fn contest(args: &Args, comparison: Comparison, sources: Vec<PathBuf>) -> Result
         _ => 0,
     });
     Exit::worst(statuses, printing)
+}
+
+impl Args {
+    fn contest(&self) -> Result<Contest> {
+        let engines = self.engine.iter().map(|&name| Engine::from(name)).collect_vec();
+        if engines.contains(&Engine::Join) && !self.all {
+            return Err(Exit::usage("--engine join only counts boards, so it needs --all"));
+        }
+        if self.checker.is_some() && !self.solver.iter().any(|command| command.contains(PROOF)) {
+            warn_unused("--checker", "unless a solver's command has {proof}");
+        }
+        let comparison = Comparison { implied: self.implied, lean: self.lean, all: self.all };
+        let limit = self.run.timeout.unwrap_or(Contest::USUAL_LIMIT);
+        let contest = Contest::new(comparison, &self.solver, &self.amo, limit)
+            .engines(&engines)
+            .engine_threads(self.run.threads.map_or(1, usize::from))
+            .repetitions(self.runs)
+            .checker(self.checker.as_deref());
+        for (is_given, flag) in [(self.implied, "--implied"), (self.lean, "--lean")] {
+            if is_given && !contest.has_formulas() {
+                warn_unused(flag, "on these engines, which get no whole formula");
+            }
+        }
+        Ok(contest)
+    }
+
+    /// The plot that the flags ask for.
+    fn plot(&self) -> Result<Option<Plot>> {
+        for (is_given, flag) in
+            [(self.plot.is_some(), "--plot"), (self.measure.is_some(), "--measure")]
+        {
+            if is_given && self.table.format() != TableFormat::Svg {
+                warn_unused(flag, "without --format svg");
+            }
+        }
+        match (self.plot, self.measure) {
+            (None, None) => Ok(None),
+            (Some(PlotKind::Cactus), None | Some(Measure::Seconds)) => Ok(Some(Plot::Cactus)),
+            (Some(PlotKind::Cactus), _) => {
+                Err(Exit::usage("a cactus plot is of times; another --measure needs --plot growth"))
+            }
+            (_, measure) => Ok(Some(Plot::Growth(measure.unwrap_or_default()))),
+        }
+    }
+
+    fn load(&self, contest: &Contest, path: Option<&Path>) -> Result<ProblemFile> {
+        let constraints = &self.problems.constraints;
+        let file = constraints.load_boards_or_classes(path)?;
+        if file.encoding().is_some() && (constraints.any_added() || !contest.keeps_formulas()) {
+            note(format_args!(
+                "note: only the problem in {} is used, and it is encoded anew",
+                input_name(path)
+            ));
+        }
+        // With more constraints, it is no longer the file's formula.
+        Ok(if constraints.any_added() { file.problem.into() } else { file })
+    }
+}
+
+fn note_what_a_plot_lacks(contest: &Contest, plot: Plot) {
+    for run in contest.runs().iter().filter(|run| !run.cause.is_empty()) {
+        note(printable(&format!("{} on {}: {}", run.solver, run.problem, run.cause)));
+    }
+    let Plot::Growth(measure) = plot else { return };
+    let lacking = contest.lacking(measure);
+    if !lacking.is_empty() {
+        let (names, figure) = (printable(&lacking.join(", ")), value_name(measure));
+        note(format_args!("note: the plot leaves out those that report no {figure}: {names}"));
+    }
 }

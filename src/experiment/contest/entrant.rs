@@ -1,175 +1,188 @@
-//! One entrant's attempt at one problem, and the ruling on what it says.
+//! The kinds of entrant, and one attempt of each at a problem.
 
-use super::Finish;
 use crate::encode::Encoding;
 use crate::experiment::encodings::Comparison;
-use crate::formats::{header::Recorded, reply::Count};
+use crate::formats::header::Recorded;
 use crate::runtime::Flow;
-use crate::sat::external::{Claim, ExternalSolver};
-use crate::search::claim::{self, Known};
-use crate::search::reference;
-use crate::{Amo, Context, Error, Export, ProblemFile, Result};
+use crate::sat::external::{Claim, ExternalSolver, Transcript};
+use crate::{Amo, Context, Engine, Export, ProblemFile, Result, Search};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug)]
-pub(super) struct Entrant {
-    /// `None` for varisat.
-    pub(super) command: Option<String>,
-    pub(super) amo: Amo,
+pub(super) enum Entrant {
+    /// One varisat solver on the whole formula.
+    Varisat(Amo),
+    /// Another program's command.
+    Solver(String, Amo),
+    /// With an encoding if it uses one.
+    Engine(Engine, Option<Amo>),
 }
 
-/// A problem as the entrants get it.
+/// A problem, and the terms on which the entrants get it.
 #[derive(Clone, Copy)]
-pub(super) struct Instance<'a> {
+pub(super) struct Task<'a> {
     pub(super) file: &'a ProblemFile,
     pub(super) path: Option<&'a Path>,
-    /// Whether other solvers get one of our CNFs as it is, and not its problem in another encoding.
-    pub(super) keeps_formula: bool,
+    /// How the file's formula was written, if other solvers get that very formula.
+    pub(super) recorded: Option<&'a Recorded>,
+    pub(super) comparison: Comparison,
+    pub(super) limit: Duration,
+    pub(super) engine_threads: usize,
 }
 
-impl<'a> Instance<'a> {
-    /// How the formula that other solvers get was written, if it is the file's own.
-    pub(super) fn recorded(self) -> Option<&'a Recorded> {
-        self.file.recorded.as_ref().filter(|_| self.keeps_formula)
-    }
-}
-
+/// What an entrant said, not yet judged, and what that cost.
 pub(super) struct Attempt {
     /// The valid boards that it gave.
-    boards: u128,
-    claim: Result<Claim>,
+    pub(super) boards: u128,
+    pub(super) claim: Result<Claim>,
+    pub(super) cost: Cost,
+    /// Another program's last run, as long as it may turn out to have failed.
+    pub(super) transcript: Option<Transcript>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
     pub(super) time: Duration,
+    pub(super) encode_time: Option<Duration>,
+    pub(super) conflicts: Option<u64>,
+    pub(super) nodes: Option<u64>,
 }
 
 impl Entrant {
-    pub(super) fn attempt(
-        &self,
-        comparison: Comparison,
-        limit: Duration,
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Entrant::Varisat(_) => "varisat",
+            Entrant::Solver(command, _) => command,
+            Entrant::Engine(engine, _) => engine.name(),
+        }
+    }
+
+    pub(super) fn amo(&self) -> Option<Amo> {
+        match *self {
+            Entrant::Varisat(amo) | Entrant::Solver(_, amo) => Some(amo),
+            Entrant::Engine(_, amo) => amo,
+        }
+    }
+
+    /// How its formula is written, if it gets a whole one.
+    pub(super) fn export(&self, task: Task) -> Option<Export> {
+        match *self {
+            Entrant::Varisat(amo) => Some(Export::with(task.comparison.encoding(amo))),
+            Entrant::Solver(_, amo) => Some(task.export_for_solver(amo)),
+            Entrant::Engine(..) => None,
+        }
+    }
+
+    pub(super) fn attempt(&self, task: Task, context: &Context) -> Attempt {
+        let mut attempt = Attempt {
+            boards: 0,
+            claim: Ok(Claim::Nothing),
+            cost: Cost::default(),
+            transcript: None,
+        };
+        attempt.claim = match self {
+            Entrant::Varisat(amo) => attempt.by_varisat(*amo, task, context),
+            Entrant::Solver(command, amo) => attempt.by_solver(command, *amo, task, context),
+            Entrant::Engine(engine, amo) => attempt.by_engine(engine, *amo, task, context),
+        };
+        attempt
+    }
+}
+
+impl Task<'_> {
+    fn export_for_solver(self, amo: Amo) -> Export {
+        let encoding = Encoding { implied: true, ..self.comparison.encoding(amo) };
+        let recorded = self.recorded.and_then(|it| Export::as_recorded(it).ok());
+        recorded.unwrap_or(Export::with(encoding).unique(self.file.is_unique()))
+    }
+
+    /// Whether to go on after a board.
+    fn flow(self) -> Flow {
+        if self.comparison.all { Flow::Continue(()) } else { Flow::Break(()) }
+    }
+}
+
+impl Attempt {
+    /// What a search of ours claims by having ended.
+    fn own_claim(&self, task: Task) -> Claim {
+        if task.comparison.all || self.boards == 0 { Claim::Exhausted } else { Claim::Nothing }
+    }
+
+    fn by_varisat(&mut self, amo: Amo, task: Task, context: &Context) -> Result<Claim> {
+        task.file.refuse_unless_all_boards()?;
+        let context = context.without_progress(&context.stop.within(task.limit));
+        let started = Instant::now();
+        let measured = task.comparison.measure(&context, &task.file.problem, amo);
+        self.cost.time = started.elapsed();
+        let measured = measured?;
+        self.boards = measured.stats.models.into();
+        self.cost = Cost {
+            time: measured.time - measured.encode_time,
+            encode_time: Some(measured.encode_time),
+            conflicts: Some(measured.stats.conflicts),
+            nodes: None,
+        };
+        Ok(self.own_claim(task))
+    }
+
+    fn by_solver(
+        &mut self,
+        command: &str,
+        amo: Amo,
+        task: Task,
         context: &Context,
-        instance: Instance,
-    ) -> Attempt {
-        let problem = &instance.file.problem;
-        let stop = &context.stop;
-        let mut boards = 0;
-        let Some(command) = &self.command else {
-            let started = Instant::now();
-            let context = context.without_progress(&stop.within(limit));
-            let measure = |()| comparison.measure(&context, problem, self.amo);
-            let claim =
-                instance.file.refuse_unless_all_boards().and_then(measure).map(|measured| {
-                    boards = measured.stats.models.into();
-                    if comparison.all || boards == 0 { Claim::Exhausted } else { Claim::Nothing }
-                });
-            return Attempt { boards, claim, time: started.elapsed() };
-        };
-        let mut solver = match ExternalSolver::new(command) {
-            Ok(solver) => solver,
-            Err(error) => return Attempt { boards, claim: Err(error), time: Duration::ZERO },
-        };
-        solver.time_limit = Some(limit);
+    ) -> Result<Claim> {
+        let mut solver = ExternalSolver::new(command)?;
+        solver.time_limit = Some(task.limit);
         solver.is_under_test = true;
-        solver.file = instance.path.filter(|_| instance.recorded().is_some()).map(Path::to_owned);
-        let encoding = Encoding { amo: self.amo, implied: true, lean: comparison.lean };
-        let export = instance.recorded().and_then(|it| Export::as_recorded(it).ok());
-        let export = export.unwrap_or(Export::with(encoding).unique(instance.file.is_unique()));
-        let claim =
-            solver.list(problem, &export, &context.without_progress(stop), &mut |_: &[u32]| {
-                boards += 1;
-                Ok(if comparison.all { Flow::Continue(()) } else { Flow::Break(()) })
-            });
-        Attempt { boards, claim, time: solver.time }
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Ruling {
-    pub(super) finish: Finish,
-    /// What went wrong, if anything did.
-    pub(super) cause: String,
-}
-
-impl Finish {
-    fn because(self, cause: impl Into<String>) -> Ruling {
-        Ruling { finish: self, cause: cause.into() }
-    }
-}
-
-impl Known {
-    /// What is known of a problem's solutions, as far as the attempts call for it.
-    pub(super) fn for_attempts(
-        comparison: Comparison,
-        context: &Context,
-        instance: Instance,
-        attempts: &[Attempt],
-    ) -> Result<Known> {
-        let at_least = attempts.iter().map(|attempt| attempt.boards).max().unwrap_or(0);
-        let problem = &instance.file.problem;
-        let recorded = instance.recorded();
-        let is_lean = recorded.map_or(comparison.lean, |recorded| recorded.lean);
-        let mut known = Known { at_least, count: None, is_lean };
-        let mut claims =
-            attempts.iter().filter_map(|attempt| attempt.claim.as_ref().ok()).peekable();
-        if claims.peek().is_none() {
-            return Ok(known);
-        }
-        if comparison.all || claims.any(|claim| matches!(claim, Claim::Count(_))) {
-            known.count = reference::count(problem, instance.file.is_unique(), context)?;
-        }
-        if known.count.is_none() && at_least == 0 {
-            let saw_all = reference::search(problem, 0, context, |_| {
-                known.at_least = 1;
-                Flow::Break(())
-            })?;
-            known.count = saw_all.map(|_| 0);
-        }
-        Ok(known)
-    }
-
-    pub(super) fn rule(&self, Attempt { boards, claim, .. }: Attempt) -> Result<Ruling> {
-        Ok(match claim {
-            Ok(Claim::Nothing) => solved(boards),
-            Ok(Claim::Silence(_)) if self.count == Some(boards) => solved(boards),
-            Ok(Claim::Exhausted) => match self.rule_on_end(boards) {
-                (claim::Ruling::Right, _) => solved(boards),
-                (claim::Ruling::Wrong, why) => Finish::Wrong.because(why),
-                (_, why) => Finish::Unverified.because(why),
-            },
-            Ok(Claim::Count(count)) => self.finish_of_count(count),
-            Ok(Claim::Silence(error)) | Err(error) => match error {
-                Error::Interrupted | Error::Internal(_) => return Err(error),
-                Error::TimedOut => Finish::TimedOut.because(""),
-                Error::Wrong(cause) => Finish::Wrong.because(cause),
-                Error::Incomplete(cause) => Finish::Crashed.because(cause.text),
-                _ => Finish::Error.because(error.to_string()),
-            },
-        })
-    }
-
-    fn finish_of_count(&self, count: Count) -> Ruling {
-        let Known { at_least, count: known, .. } = *self;
-        let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
-            format!("but there are {known}")
+        solver.file = task.recorded.and(task.path).map(Path::to_owned);
+        let is_file_given = solver.file.is_some();
+        let export = task.export_for_solver(amo);
+        let context = context.without_progress(&context.stop);
+        let claim = solver.list(&task.file.problem, &export, &context, &mut |_: &[u32]| {
+            self.boards += 1;
+            Ok(task.flow())
         });
-        let (finish, why) = match self.rule_on_count(count) {
-            claim::Ruling::Right => return solved(count.value),
-            claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
-            claim::Ruling::Approximate => {
-                (Finish::Unverified, "which is only an estimate, or has too few digits to tell")
-            }
-            claim::Ruling::MayCountAuxiliaries => {
-                (Finish::Unverified, "and a lean formula has several models for each board")
-            }
-            claim::Ruling::OutOfReach => {
-                (Finish::Unverified, "and checking that would take too long")
-            }
+        self.cost = Cost {
+            time: solver.time,
+            encode_time: (!is_file_given).then_some(solver.encode_time),
+            conflicts: solver.conflicts.filter(|_| claim.is_ok()),
+            nodes: None,
         };
-        finish.because(format!("it counts {}, {why}", count.value))
+        // A valid board settles the matter.
+        self.transcript = solver.last_run.filter(|_| !matches!(claim, Ok(Claim::Nothing)));
+        claim
     }
-}
 
-fn solved(boards: u128) -> Ruling {
-    let finish = if boards > 0 { Finish::Satisfiable } else { Finish::Unsatisfiable };
-    Ruling { finish, cause: String::new() }
+    fn by_engine(
+        &mut self,
+        engine: &Engine,
+        amo: Option<Amo>,
+        task: Task,
+        context: &Context,
+    ) -> Result<Claim> {
+        let own = context.with_own_monitor(&context.stop.within(task.limit));
+        let search = Search::under(&own.on_at_most(task.engine_threads))
+            .engine(engine.clone())
+            .amo(amo.unwrap_or_default())
+            .unique(task.file.is_unique());
+        let problem = &task.file.problem;
+        let started = Instant::now();
+        let ended = if task.comparison.all && *engine == Engine::Join {
+            search.count(problem).map(|count| self.boards = count)
+        } else {
+            let search = if task.comparison.all { search } else { search.limit(1) };
+            search.for_each(problem, |_| {
+                self.boards += 1;
+                task.flow()
+            })
+        };
+        self.cost.time = started.elapsed();
+        ended?;
+        let stats = own.monitor.stats();
+        context.record(stats);
+        self.cost.nodes = Some(stats.nodes).filter(|&nodes| nodes > 0);
+        Ok(self.own_claim(task))
+    }
 }

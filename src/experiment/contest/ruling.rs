@@ -1,0 +1,135 @@
+//! Judges what an entrant claims, by the oracle and by the entrant's own proof.
+
+use super::Finish;
+use super::entrant::{Attempt, Task};
+use crate::certificate::checker::{Checked, check_foreign_drat};
+use crate::formats::reply::Count;
+use crate::problem::published;
+use crate::runtime::{Flow, IoContext};
+use crate::sat::external::{Claim, Transcript};
+use crate::search::claim::{self, Known};
+use crate::search::reference;
+use crate::{Context, Error, Result, Stop};
+
+#[derive(Clone)]
+pub(super) struct Ruling {
+    pub(super) finish: Finish,
+    /// What went wrong, if anything did.
+    pub(super) cause: String,
+}
+
+impl Finish {
+    pub(super) fn because(self, cause: impl Into<String>) -> Ruling {
+        Ruling { finish: self, cause: cause.into() }
+    }
+}
+
+/// Rules on the attempts at one problem.
+pub(super) struct Referee<'a> {
+    known: Known,
+    /// The command that checks proofs, if not the usual one.
+    checker: Option<&'a str>,
+    stop: &'a Stop,
+}
+
+impl<'a> Referee<'a> {
+    /// Finds out as much about the problem's solutions as these `attempts` call for.
+    pub(super) fn new(
+        task: Task,
+        attempts: &[&Attempt],
+        checker: Option<&'a str>,
+        context: &'a Context,
+    ) -> Result<Referee<'a>> {
+        let at_least = attempts.iter().map(|attempt| attempt.boards).max().unwrap_or(0);
+        let (problem, unique) = (&task.file.problem, task.file.is_unique());
+        let is_lean = task.recorded.map_or(task.comparison.lean, |recorded| recorded.lean);
+        let mut known = Known { at_least, count: None, is_lean };
+        let claims = || attempts.iter().filter_map(|attempt| attempt.claim.as_ref().ok());
+        if claims().any(|claim| task.comparison.all || matches!(claim, Claim::Count(_))) {
+            let counted = reference::count(problem, unique, context)?;
+            known.count = counted.or_else(|| published::count(problem, unique));
+        }
+        if known.count.is_none() && at_least == 0 && claims().next().is_some() {
+            let saw_all = reference::search(problem, 0, context, |_| {
+                known.at_least = 1;
+                Flow::Break(())
+            })?;
+            known.count = saw_all.map(|_| 0);
+        }
+        Ok(Referee { known, checker, stop: &context.stop })
+    }
+
+    pub(super) fn rule(
+        &self,
+        claim: Result<Claim>,
+        boards: u128,
+        transcript: Option<&Transcript>,
+    ) -> Result<Ruling> {
+        Ok(match claim {
+            Ok(Claim::Nothing) => solved(boards),
+            Ok(Claim::Silence(_)) if self.known.count == Some(boards) => solved(boards),
+            Ok(Claim::Exhausted) => self.rule_on_end(boards, transcript)?,
+            Ok(Claim::Count(count)) => self.rule_on_count(count),
+            Ok(Claim::Silence(error)) | Err(error) => match error {
+                Error::Interrupted | Error::Internal(_) => return Err(error),
+                Error::TimedOut => Finish::TimedOut.because(""),
+                Error::Wrong(cause) => Finish::Wrong.because(cause),
+                Error::Incomplete(cause) => Finish::Crashed.because(cause.text),
+                _ => Finish::Error.because(error.to_string()),
+            },
+        })
+    }
+
+    /// Rules on the claim that there are no boards beyond these.
+    fn rule_on_end(&self, boards: u128, transcript: Option<&Transcript>) -> Result<Ruling> {
+        let by_oracle = match self.known.rule_on_end(boards) {
+            (claim::Ruling::Wrong, why) => return Ok(Finish::Wrong.because(why)),
+            (claim::Ruling::Right, _) => solved(boards),
+            (_, why) => Finish::Unverified.because(why),
+        };
+        // An enumerator's last formula is satisfiable, so there is nothing to prove of that.
+        let Some(Transcript { formula, proof: Some(proof), has_models: false, .. }) = transcript
+        else {
+            return Ok(by_oracle);
+        };
+        // A solver that refutes the formula as it reads it may write no file, and needs no step.
+        let opened = std::fs::File::options().create(true).append(true).open(proof);
+        opened.context("cannot open the solver's proof")?;
+        Ok(match check_foreign_drat(self.checker, formula, proof, self.stop) {
+            Ok(Checked::Accepted) => solved(boards),
+            Ok(Checked::Refused(cause)) => {
+                let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
+                Finish::Wrong.because(format!("its proof of \"unsatisfiable\" is refused{cause}"))
+            }
+            Ok(Checked::NoChecker) => Finish::Unverified
+                .because("no DRAT checker was found for its proof; install rate or drat-trim"),
+            Err(Error::Incomplete(cause)) => Finish::Unverified.because(cause.text),
+            Err(error) => self.rule(Err(error), boards, None)?,
+        })
+    }
+
+    fn rule_on_count(&self, count: Count) -> Ruling {
+        let Known { at_least, count: known, .. } = self.known;
+        let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
+            format!("but there are {known}")
+        });
+        let (finish, why) = match self.known.rule_on_count(count) {
+            claim::Ruling::Right => return solved(count.value),
+            claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
+            claim::Ruling::Approximate => {
+                (Finish::Unverified, "which is only an estimate, or has too few digits to tell")
+            }
+            claim::Ruling::MayCountAuxiliaries => {
+                (Finish::Unverified, "and a lean formula has several models for each board")
+            }
+            claim::Ruling::OutOfReach => {
+                (Finish::Unverified, "and checking that would take too long")
+            }
+        };
+        finish.because(format!("it counts {}, {why}", count.value))
+    }
+}
+
+fn solved(boards: u128) -> Ruling {
+    (if boards > 0 { Finish::Satisfiable } else { Finish::Unsatisfiable }).because("")
+}

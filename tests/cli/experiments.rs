@@ -1,4 +1,4 @@
-//! `generate`, `sweep`, `compare`, `count` on several problems, and `encode --cubes`.
+//! `generate`, `sweep`, `count` on several problems, and `encode --cubes`.
 
 use crate::{Ran, ok, run, shell};
 use itertools::Itertools;
@@ -79,53 +79,6 @@ fn one_bad_file_is_a_row_and_the_others_still_come() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_contest_marks_wrong_answers_and_outlives_crashes() {
-    let ran = script(
-        "echo 'echo s UNSATISFIABLE' > 'no<&'; echo 'kill -9 $$' > dies; echo 'sleep 9' > slow; echo 'echo SAT; echo 1 2 0' > lies
-        compare() { nqueens compare 3..4 --timeout 0.3 --solver \"sh 'no<&'\" --solver 'sh dies' --solver 'sh slow' --solver 'sh lies' $@; }
-        compare --format csv | cut -d, -f4 | xargs; compare --format svg",
-    );
-    let (results, svg) = ran.out.split_once('\n').unwrap();
-    assert_eq!(
-        (ran.status, results),
-        (1, "result unsat crash timeout WRONG WRONG crash timeout WRONG")
-    );
-    assert!(ran.err.contains("PAR-2") && ran.err.contains(" 0.600\n"), "{ran:?}");
-    let plot = roxmltree::Document::parse(svg).unwrap();
-    assert!(
-        plot.descendants().any(|node| node.text() == Some("sh 'no<&' (auto): 1 solved, WRONG"))
-    );
-    assert_eq!(ok("compare 5..7 --amo binary --all --format csv").matches(",sat,").count(), 3);
-}
-
-#[test]
-#[cfg(unix)]
-fn a_counter_is_judged_by_its_count() {
-    for (reply, flags, result, status) in [
-        ("s SATISFIABLE\\nc Models : 4", "--all", "sat", 0),
-        ("s mc 4", "", "sat", 0),
-        ("s mc 5", "--all", "WRONG", 1),
-        ("s mc 0", "", "WRONG", 1),
-        ("s mc 9", "--all --lean", "unverified", 3),
-        ("c s approx arb int 4", "--all", "unverified", 3),
-    ] {
-        let ran = script(&format!(
-            "printf '{reply}\\n' > reply; nqueens compare 6 {flags} --format csv --solver 'sh -c \"cat reply\"'"
-        ));
-        assert!(ran.status == status && ran.out.contains(&format!(",{result},")), "{ran:?}");
-    }
-}
-
-#[test]
-#[cfg(unix)]
-fn a_solver_is_not_charged_for_the_writing_of_its_formula() {
-    // Writing these 5 million clauses takes longer than the limit, and `true` ends at once.
-    let ran = run("compare 150 --amo pairwise --solver true --timeout 0.2 --format csv");
-    assert!(ran.status == 3 && ran.out.contains(",crash,"), "{ran:?}");
-}
-
-#[test]
 fn every_solution_is_in_exactly_one_cube() {
     for (n, wanted) in [(1, 2), (3, 5), (4, 40), (9, 1), (9, 30), (9, 2000)] {
         let icnf = ok(&format!("encode {n} --cubes {wanted}"));
@@ -173,15 +126,4 @@ fn a_suite_that_ended_early_does_not_stop_the_rerun() {
         let ran = script(&format!("{generate} 1000000 {ending}; ls s; {generate} 2; ls -A s"));
         assert_eq!(ran.out, "answers.csv\nblocked-8-9-0.json\nblocked-8-9-1.json\n", "{ran:?}");
     }
-}
-
-#[test]
-fn a_comparison_comes_as_json() {
-    let objects = |line: &str| -> Vec<serde_json::Value> {
-        crate::ok(line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    };
-    assert_eq!(objects("compare 4 --amo pairwise --json")[0]["clauses"], 80);
-    let contest = objects("compare 3..4 --amo pairwise --json");
-    assert!(contest[0]["result"] == "unsat" && contest[1]["result"] == "sat");
-    assert_eq!(contest[2]["scores"][0]["solved"], 2);
 }

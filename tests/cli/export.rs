@@ -1,4 +1,4 @@
-//! `encode` and `compare`.
+//! `encode`.
 
 use crate::{ok, run, shell};
 use itertools::iproduct;
@@ -42,15 +42,6 @@ fn lean_warns_unless_projected() {
     assert!(run("encode 4 --amo sequential --lean").err.contains("counts will differ"));
     let projected = run("encode 2 --amo sequential --lean --projection ind");
     assert!(projected.err.is_empty() && projected.out.contains("\nc ind 1 2 3 4 0\n"));
-}
-
-#[test]
-fn compare_has_a_row_for_each_encoding() {
-    let csv = ok("compare 8 --all --format csv");
-    assert!(csv.lines().count() == 7 && csv.contains("\npairwise,64,736,"), "{csv}");
-    assert!(
-        csv.lines().skip(1).all(|row| row.split(',').nth(3).unwrap().parse::<u64>().unwrap() > 92)
-    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod certify;
 mod check;
 #[cfg(target_os = "linux")]
 mod cluster;
+mod compare;
 mod confinement;
 mod corpus;
 mod decode;

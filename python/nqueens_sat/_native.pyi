@@ -299,6 +299,21 @@ def sweep(
     threads: SupportsIndex | None = None,
     timeout: SupportsFloat | None = None,
 ) -> list[dict[str, Any]]: ...
+def compare(
+    problems: _Problem | Iterable[_Problem],
+    *,
+    amo: _Amo | Iterable[_Amo] | None = None,
+    engines: _Engine | Iterable[_Engine] | None = None,
+    solvers: str | Iterable[str] | None = None,
+    runs: SupportsIndex | None = None,
+    all: bool = False,
+    implied: bool = False,
+    lean: bool = False,
+    checker: str | None = None,
+    keep_failures: _Path | None = None,
+    threads: SupportsIndex | None = None,
+    timeout: SupportsFloat | None = None,
+) -> list[dict[str, Any]]: ...
 def explain(
     problem: _Problem, *, threads: SupportsIndex | None = None, timeout: SupportsFloat | None = None
 ) -> Explanation | None: ...

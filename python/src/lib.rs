@@ -7,6 +7,7 @@
 
 mod answer;
 mod board;
+mod compare;
 mod errors;
 mod estimates;
 mod experiments;
@@ -33,6 +34,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         board::Board,
+        compare::compare,
         estimates::{Estimate, HeatMap, estimate, heat_map, sample},
         experiments::{generate, sweep, write_suite},
         formula::{Formula, encode},

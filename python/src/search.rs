@@ -7,7 +7,7 @@ use crate::values::{choice, optional};
 use nqueens_sat::Engine;
 use pyo3::prelude::*;
 
-fn engine_named(name: &str) -> PyResult<Engine> {
+pub fn engine_named(name: &str) -> PyResult<Engine> {
     let engines = [
         ("auto", Engine::Auto),
         ("sat", Engine::Sat),

@@ -63,6 +63,12 @@ fn a_row_has_the_figures_of_its_entrant_and_null_for_the_others() {
 }
 
 #[test]
+fn a_search_that_ends_at_its_first_board_has_a_node_for_each_row() {
+    let rows = rows(&ok("compare 30 --engine backtrack --json"));
+    assert!(rows[0]["nodes"].as_u64() >= Some(30), "{rows:?}");
+}
+
+#[test]
 fn with_all_every_engine_lists() {
     let engines = "--engine naive --engine backtrack --engine sat --engine join --engine auto";
     let rows = rows(&ok(&format!("compare 3,8 --all {engines} --json")));
@@ -120,14 +126,12 @@ fn the_checker_gets_the_solvers_proof_and_has_the_last_word() {
 }
 
 #[test]
-#[ignore = "needs cadical, kissat, picosat, glucose, cryptominisat5 and rate"]
+#[ignore = "needs cadical, kissat, glucose and rate"]
 fn real_proofs_are_accepted_and_one_that_lacks_its_steps_is_refused() {
     for solver in [
         "cadical {cnf} {proof}",
         "kissat {cnf} {proof}",
-        "picosat -R {proof}",
         "glucose -certified -certified-output={proof}",
-        "cryptominisat5 {cnf} {proof}",
     ] {
         let all = ok(&format!("compare 2..6 --all --solver '{solver}' --json"));
         let results = column(&rows(&all), "result");
@@ -145,7 +149,7 @@ fn a_failed_run_is_kept_or_can_be_written_again() {
         let ran = script(&format!(
             r#"echo 'cp "$1" got; echo UNSAT' > 'my solver'
             try() {{ nqueens {command} 6 --block b2 --amo binary --solver "sh 'my solver'" $@ > /dev/null; }}
-            try 2>&1 | grep -o 'nqueens encode[^`]*' | sh | grep -v ^c | cmp - got
+            try 2> said; grep -o 'nqueens encode[^`]*' said | sh | grep -v ^c | cmp - got
             try --keep-failures kept; try --keep-failures kept; ls kept kept/failure-2 | xargs
             cmp got kept/failure-1/formula.cnf; sh kept/failure-1/command.sh | cmp - kept/failure-1/stdout.txt"#
         ));

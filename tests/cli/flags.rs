@@ -51,11 +51,11 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     ("merge", &[("journal", "--json"), ("found", "--format columns")]),
-    ("trace", &[("4", "--amo ladder"), ("4", "--limit 1"), ("4", "--format html")]),
+    ("trace", &[("4", "--amo binary"), ("4", "--limit 1"), ("4", "--format html")]),
     (
         "encode",
         &[
-            ("6", "--amo ladder"),
+            ("6", "--amo binary"),
             ("6", "--implied"),
             ("6 --amo sequential --projection ind", "--lean"),
             ("6", "--unique"),
@@ -111,7 +111,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
         "crosscheck",
         &[
             ("4", "--solver no-such-solver"),
-            ("8 --stats", "--amo ladder"),
+            ("8 --stats", "--amo binary"),
             ("4", "--random 1"),
             ("8 --random 5 --stats --seed 1", "--seed 2"),
         ],
@@ -151,7 +151,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
         "compare",
         &[
             ("6", "--solver no-such-solver"),
-            ("6", "--amo ladder"),
+            ("6", "--amo binary"),
             ("6", "--all"),
             ("6", "--runs 2"),
             ("6", "--engine naive"),
@@ -180,7 +180,7 @@ const SHARED_CASES: &[(&str, &str)] = &[
     ("{}", "--solver no-such-solver"),
     ("{} --solver false", "--keep-failures new"),
     ("{} --stats", "--plain"),
-    ("{} --stats --plain", "--amo ladder"),
+    ("{} --stats --plain", "--amo binary"),
     ("10 --stats", "--cube-squares 99"),
     ("{}", "--run-as program"),
     ("4 --run 'cat right'", "--build false"),
@@ -244,7 +244,8 @@ fn every_flag_of_every_command_changes_what_it_does() {
             let is_fair = !usual.contains("--help") && usual == effect(&folder, &line);
             let old_value = Regex::new(&format!(r" {flag} \S+")).unwrap();
             let changed = format!("{} {given}", old_value.replace(&line, ""));
-            if !is_fair || usual == effect(&folder, &changed) {
+            let new = effect(&folder, &changed);
+            if !is_fair || new == usual || new.contains("invalid value") {
                 ignored.push(changed);
             }
         }

@@ -138,13 +138,14 @@ impl Kernel {
         buffers.iter_mut().for_each(|buffer| buffer.clear(planes));
         buffers[0].start(rows.first().map_or(0, |row| row.open));
         let mut walk = Walk { pass, visit, stop: &context.stop, passes: 0, nodes: 0, spent: 0 };
-        for at in 0..=depth {
+        let ended = (0..=depth).try_for_each(|at| {
             while buffers[at].len > 0 {
                 walk.advance(&mut buffers[at..], &rows[at..])?;
             }
-        }
+            Ok(())
+        });
         context.record(Stats { nodes: walk.nodes, ..Stats::default() });
-        walk.spend()
+        ended.and_then(|()| walk.spend())
     }
 }
 

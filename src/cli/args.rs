@@ -1,7 +1,7 @@
 //! The options that several commands share: how to run, on which engine, and where a table goes.
 
 use super::exit::{Exit, Result};
-use super::output::{Output, note_ending};
+use super::output::Output;
 use super::terminal;
 use crate::experiment::{Family, Generator};
 use crate::render::TableFormat;
@@ -52,7 +52,7 @@ pub struct TableArgs {
     /// How to write the table; svg draws a plot [default: table]
     #[arg(long, value_enum, value_name = "F")]
     pub format: Option<TableFormat>,
-    /// Write to this file, which appears only when it is complete
+    /// Write to this file, which appears only when it is complete; its extension sets the default format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -64,12 +64,6 @@ impl TableArgs {
 
     pub fn open(&self) -> Result<Output> {
         Output::open(self.output.as_deref())
-    }
-
-    pub fn finish(&self, output: Output, text: String) -> Result<()> {
-        output.finish(text)?;
-        note_ending(self.output.as_deref(), self.format());
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use clap::builder::StyledStr;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use std::ffi::OsString;
 
 const JOBS: [(&str, &[&str]); 6] = [
     ("Find solutions", &["solve", "count", "merge"]),
@@ -46,14 +47,14 @@ pub fn keep_size_placeholder(mut command: clap::Command) -> clap::Command {
 }
 
 /// Replaces clap's guess at a misspelling, where we know what people mean.
-pub fn with_tip(mut error: clap::Error, cli: &clap::Command) -> clap::Error {
+pub fn with_tip(mut error: clap::Error, words: &[OsString], cli: &clap::Command) -> clap::Error {
     let tip = match error.kind() {
         ErrorKind::InvalidSubcommand => {
             error.get(ContextKind::InvalidSubcommand).and_then(|it| tip_on_command(&it.to_string()))
         }
-        ErrorKind::UnknownArgument => {
-            error.get(ContextKind::InvalidArg).and_then(|it| tip_on_flag(&it.to_string(), cli))
-        }
+        ErrorKind::UnknownArgument => error
+            .get(ContextKind::InvalidArg)
+            .and_then(|it| tip_on_flag(&it.to_string(), words, cli)),
         _ => None,
     };
     let Some(tip) = tip else { return error };
@@ -74,9 +75,9 @@ fn tip_on_command(word: &str) -> Option<String> {
     is_size(word).then_some(tip)
 }
 
-fn tip_on_flag(flag: &str, cli: &clap::Command) -> Option<String> {
-    let mut words = std::env::args_os().filter_map(|word| word.into_string().ok());
-    let size = words.find(|word| is_size(word)).unwrap_or("PROBLEM".into());
+fn tip_on_flag(flag: &str, words: &[OsString], cli: &clap::Command) -> Option<String> {
+    let words: Vec<&str> = words.iter().filter_map(|word| word.to_str()).collect();
+    let size = words.iter().find(|word| is_size(word)).unwrap_or(&"PROBLEM");
     Some(match flag {
         "--count" | "-c" => format!("counting is a command of its own: `nqueens count {size}`"),
         "--first" | "--one" | "-n" => {

@@ -14,6 +14,8 @@ mod output;
 
 mod overwriting;
 
+mod extension;
+
 mod args;
 
 mod session;
@@ -26,7 +28,7 @@ mod commands;
 
 mod help;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
     audit, certify, check, compare, count, crosscheck, decode, encode, generate, manual, merge,
     solve, sweep, trace, verify,
@@ -75,18 +77,26 @@ enum Command {
 
 /// Runs a command line, whose first word is the program's name, and gives its exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let parsed = help::grouped(Cli::command())
-        .mut_subcommands(help::keep_size_placeholder)
-        .try_get_matches_from(words)
-        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let words: Vec<OsString> = words.into_iter().collect();
     let (cli, matches) =
-        parsed.unwrap_or_else(|error| help::with_tip(error, &Cli::command()).exit());
+        parse(&words).unwrap_or_else(|error| help::with_tip(error, &words, &Cli::command()).exit());
     let is_safe =
         matches.subcommand().map_or(Ok(()), |(_, arguments)| overwriting::refuse(arguments));
     let status =
         is_safe.and_then(|()| dispatch(cli.command)).map_or_else(exit::Exit::report, |()| 0);
     session::die_if_interrupted();
     status
+}
+
+fn parse(words: &[OsString]) -> clap::error::Result<(Cli, ArgMatches)> {
+    let mut parser = help::grouped(Cli::command()).mut_subcommands(help::keep_size_placeholder);
+    let matches = parser.try_get_matches_from_mut(words)?;
+    // After the program and the command, a flag cannot be taken for a value.
+    let with_flag = |flag: &&str| [&words[..2], &[flag.into()], &words[2..]].concat();
+    let mut completed = extension::implied_flags(&matches).iter().map(with_flag);
+    let matches =
+        completed.find_map(|words| parser.try_get_matches_from_mut(words).ok()).unwrap_or(matches);
+    Ok((Cli::from_arg_matches(&matches)?, matches))
 }
 
 fn dispatch(command: Command) -> exit::Result<()> {

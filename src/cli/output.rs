@@ -3,7 +3,7 @@
 use super::exit::{Exit, Result};
 use super::input::is_standard_stream;
 use super::terminal::{self, colour_on, lock};
-use super::wording::{name_of, value_name};
+use super::wording::name_of;
 use crate::render::{Format, Renderer};
 use crate::{Problem, Search, Solution, StagedFile, shard::Shard};
 use std::io::{self, IsTerminal, Write};
@@ -43,25 +43,6 @@ pub fn print(text: impl Display) -> Result<()> {
 /// A value as JSON, with a line end.
 pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
     Ok(serde_json::to_string(value).map_err(Exit::usage)? + "\n")
-}
-
-/// Says so if a file's name promises another format than the one that is `written`.
-pub fn note_ending(path: Option<&Path>, written: impl clap::ValueEnum) {
-    let Some(path) = path else { return };
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let (written, promised) = match (ending.as_str(), value_name(written).as_str()) {
-        ("svg", "board" | "table" | "text") => ("text", "svg"),
-        ("tex", "board") => ("text", "tikz"),
-        ("tex", "table") => ("text", "latex"),
-        ("csv", "board" | "table") => ("text", "csv"),
-        ("html", "text") => ("text", "html"),
-        ("opb", "cnf") => ("CNF", "opb"),
-        _ => return,
-    };
-    terminal::note(format_args!(
-        "note: {} is written as {written}; add --format {promised} for what its name says",
-        name_of(path)
-    ));
 }
 
 struct Stream {

@@ -76,3 +76,31 @@ fn a_file_that_may_not_be_written_is_not_replaced() {
         "echo mine > kept; chmod 444 kept; nqueens count 4 -o kept; echo $?; cat kept; ls -A";
     assert_eq!(crate::shell(folder.path(), script).out, "2\nmine\nkept\n");
 }
+
+#[test]
+fn the_extension_of_the_output_chooses_the_format_unless_a_flag_does() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("answer"), "1 3 0 2\n").unwrap();
+    for (command, file, start) in [
+        ("solve 4", "a.svg", "<svg"),
+        ("solve 4", "a.SVG", "<svg"),
+        ("solve 4", "a.tex", "\\documentclass"),
+        ("solve 4", "a.jsonl", "{"),
+        ("solve 4 --sort", "a.csv", ".Q.."),
+        ("solve 4 --sort --format columns", "a.svg", "1 3 0 2"),
+        ("solve 4 --json", "a.svg", "{"),
+        ("count 4", "a.csv", "problem,"),
+        ("count 4..5", "a.md", "| problem"),
+        ("count 4..5", "a.jsonl", "{"),
+        ("count 4 --shard 0/1", "a.csv", "share"),
+        ("compare 4", "a.tex", "\\begin{tabular}"),
+        ("check 4 --one answer", "a.csv", "file,"),
+        ("sweep blocked 8 --constraints 1 --instances 1", "a.svg", "<svg"),
+        ("trace 4", "a.html", "<!doctype"),
+        ("encode 4", "a.opb", "* #variable"),
+    ] {
+        let ran =
+            crate::shell(folder.path(), &format!("nqueens {command} -o {file} && cat {file}"));
+        assert!(ran.out.starts_with(start), "{command} -o {file}: {ran:?}");
+    }
+}

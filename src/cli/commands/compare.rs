@@ -106,8 +106,8 @@ pub fn run(args: Args) -> Result<()> {
         (format == TableFormat::Svg && !args.json).then(|| plot.unwrap_or(contest.usual_plot()));
     let printing = match plot {
         _ if args.json => output.finish(contest.json_lines()),
-        Some(plot) => args.table.finish(output, contest.plot(plot)),
-        None => args.table.finish(output, contest.render(format)),
+        Some(plot) => output.finish(contest.plot(plot)),
+        None => output.finish(contest.render(format)),
     };
     if contest.has_scores() && (plot.is_some() || format == TableFormat::Csv) {
         note(contest.scores().render(TableFormat::Table, "").trim_end());

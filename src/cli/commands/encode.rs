@@ -3,7 +3,7 @@
 use crate::cli::args::RunArgs;
 use crate::cli::exit::{Exit, Result};
 use crate::cli::input::ProblemArgs;
-use crate::cli::output::{Output, note_ending};
+use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::cli::terminal::warn;
 use crate::{Amo, Export, Projection};
@@ -48,7 +48,7 @@ pub struct Args {
     /// Give OPB the header of the competitions since 2024, with #equal= and intsize=; clasp refuses it
     #[arg(long)]
     competition_header: bool,
-    /// Write to this file, which appears only when it is complete
+    /// Write to this file, which appears only when it is complete; its extension sets the default format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -114,7 +114,5 @@ pub fn run(args: Args) -> Result<()> {
         (Format::Cnf, Some(cubes)) => export.write_cubes(problem, cubes, &mut output).map(drop)?,
         (Format::Cnf, None) => export.write(problem, &mut output)?,
     }
-    output.commit()?;
-    note_ending(args.output.as_deref(), args.format);
-    Ok(())
+    output.commit()
 }

@@ -3,7 +3,7 @@
 use crate::cli::args::{EngineArgs, RunArgs, seed_or_drawn};
 use crate::cli::exit::{Exit, Result};
 use crate::cli::input::ProblemArgs;
-use crate::cli::output::{BoardOutput, Output, note_ending};
+use crate::cli::output::{BoardOutput, Output};
 use crate::cli::session::Session;
 use crate::cli::terminal::{colour_on, note, tip, warn_unused};
 use crate::cli::wording::{constraint_flags, no_solutions, unsettled};
@@ -66,7 +66,7 @@ pub struct Args {
     /// With --limit 1, record progress in FILE; the same command again resumes from it, and `merge` joins the shards' journals
     #[arg(long, value_name = "FILE", conflicts_with = "random")]
     journal: Option<PathBuf>,
-    /// Write to this file, which appears only when it is complete
+    /// Write to this file, which appears only when it is complete; its extension sets the default format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -134,7 +134,6 @@ pub fn run(args: Args) -> Result<()> {
         }
         boards.finish()?;
     }
-    note_ending(args.output.as_deref(), *format);
     if args.explain && !has_none {
         warn_unused("--explain", "unless the search shows that there is no solution");
     }

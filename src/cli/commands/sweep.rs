@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
         args.instances,
         args.run.timeout,
     )?;
-    args.table.finish(output, sweep.render(args.table.format()))?;
+    output.finish(sweep.render(args.table.format()))?;
     match sweep.points.iter().map(|point| point.timed_out).sum::<u64>() {
         0 => Ok(()),
         open => Err(Exit::new(

@@ -3,7 +3,7 @@
 use crate::cli::args::TimeLimit;
 use crate::cli::exit::{Exit, Result};
 use crate::cli::input::{ProblemArgs, is_meant_as_size, is_standard_stream};
-use crate::cli::output::{Output, note_ending};
+use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::trace::{TraceFormat, tell};
 use crate::{Amo, Trace};
@@ -29,7 +29,7 @@ pub struct Args {
     /// How to tell it
     #[arg(long, value_enum, value_name = "F", default_value = "text")]
     format: TraceFormat,
-    /// Write to this file, which appears only when it is complete
+    /// Write to this file, which appears only when it is complete; its extension sets the default format
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -53,9 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     let output = Output::open(args.output.as_deref())?;
     let trace = search.trace(&file.problem)?;
     let title = title(args.problem.problem.as_deref(), &trace);
-    output.finish(tell(&trace, args.format, &title, file.notation))?;
-    note_ending(args.output.as_deref(), args.format);
-    Ok(())
+    output.finish(tell(&trace, args.format, &title, file.notation))
 }
 
 /// As in `nauck.json: 8 queens, 2 given`.

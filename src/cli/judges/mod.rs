@@ -8,7 +8,7 @@ pub mod verdict;
 use crate::cli::args::{RunArgs, thread_count};
 use crate::cli::exit::{Exit, Result};
 use crate::cli::input::{self, ProblemArgs, input_name};
-use crate::cli::output::{Output, note_ending};
+use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::cli::terminal::note;
 use crate::cli::wording::in_flags;
@@ -80,7 +80,7 @@ impl BatchArgs {
         }
         let judge = configure(judge)?;
         let judge_one = |input| subject.judge(&judge, input);
-        let output = self.open_output()?;
+        let output = Output::open(self.output.as_deref())?;
         let format = match presentation {
             Presentation::InFull(format) => format,
             Presentation::Table(format) => {
@@ -99,14 +99,6 @@ impl BatchArgs {
         let ended =
             announce(&verdict, Some(&input_name(Some(path))), Some(judge.problem()), format);
         Exit::worst([ended.map_or_else(Exit::report, |()| 0)], drawn)
-    }
-
-    fn open_output(&self) -> Result<Output> {
-        let output = Output::open(self.output.as_deref())?;
-        if !self.judging.json {
-            note_ending(self.output.as_deref(), self.format);
-        }
-        Ok(output)
     }
 
     /// One file that is named by itself gets its findings in full, and anything else a table.
@@ -158,7 +150,7 @@ impl BatchArgs {
         let columns = judges.iter().map(column).collect();
         let judges = judges.into_iter().map(|(_, judge)| judge).collect();
 
-        let output = self.open_output()?;
+        let output = Output::open(self.output.as_deref())?;
         let feedback = self.running.feedback.as_ref();
         let feedback = feedback.map(|folder| Feedback::create(folder, &submissions)).transpose()?;
         let marks = match subject {

@@ -30,7 +30,7 @@ pub(super) fn estimate(
         format!("{estimate}\n")
     };
     let status = note_shortfall(args, &estimate);
-    Exit::worst([status], args.table.finish(output, text))
+    Exit::worst([status], output.finish(text))
 }
 
 pub(super) fn by_square(
@@ -61,9 +61,9 @@ pub(super) fn by_square(
     if let Some(estimate) = estimate.as_ref().filter(|estimate| estimate.stopped.is_some()) {
         let status = note_shortfall(args, estimate);
         note(estimate);
-        return Exit::worst([status], args.table.finish(output, text));
+        return Exit::worst([status], output.finish(text));
     }
-    args.table.finish(output, text)?;
+    output.finish(text)?;
     note(summary(&map, estimate.as_ref(), file));
     Ok(())
 }

@@ -155,7 +155,7 @@ pub fn run(mut args: Args) -> Result<()> {
     }
     let stats = args.run.stats.then(|| session.stats());
     let line = Line { n: file.problem.size(), unique: args.unique, counted, stats };
-    args.table.finish(output, line.text(args.json)?)
+    output.finish(line.text(args.json)?)
 }
 
 fn count(args: &Args, search: &Search, problem: &Problem) -> Result<Counted> {

@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args, sources: &[PathBuf]) -> Result<()> {
     }
     let text = if args.json { String::new() } else { render(args, &rows) };
     let statuses = rows.iter().filter_map(|row| row.fault.as_ref()).map(|fault| fault.status);
-    Exit::worst(statuses, args.table.finish(output, text))
+    Exit::worst(statuses, output.finish(text))
 }
 
 /// One problem, under its own time limit and with its own statistics.

@@ -226,6 +226,11 @@ impl Constraints {
         (is_file && !self.any_added() && self.first_diagonals.is_none()).then_some(path)
     }
 
+    /// Whether a flag names a square as `row,column`.
+    pub fn has_numbered_square(&self) -> bool {
+        self.queen.iter().chain(&self.block).any(|square| square.contains(','))
+    }
+
     pub fn any_added(&self) -> bool {
         self.queen.len() + self.block.len() + self.exclude_diagonal.len() > 0
     }

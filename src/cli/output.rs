@@ -189,6 +189,12 @@ impl BoardOutput {
         Ok(BoardOutput { output, renderer, text: vec![] })
     }
 
+    /// Numbers the columns from 1.
+    pub fn from_one(output: Output, format: Format, problem: &Problem) -> Result<BoardOutput> {
+        let renderer = Renderer::from_one(format, problem, output.colour())?;
+        Ok(BoardOutput { output, renderer, text: vec![] })
+    }
+
     pub fn write(&mut self, board: &Solution) -> Result<()> {
         self.text.clear();
         self.renderer.board(board, &mut self.text)?;

@@ -153,7 +153,7 @@ pub fn no_solutions(file: &ProblemFile) -> String {
 
 /// How far a search for the least board had come when it was stopped. No line is only a board, so
 /// that none can be taken for the answer.
-pub fn unsettled(best_so_far: Option<(u32, Vec<u32>)>, file: &ProblemFile) -> String {
+pub fn unsettled(best_so_far: Option<(u32, Vec<u32>)>, file: &ProblemFile, origin: u32) -> String {
     let size = file.problem.size();
     let Some((row, best)) = best_so_far else {
         return format!("unfinished: 0 of {size} rows are settled, and no board is known yet");
@@ -167,7 +167,7 @@ pub fn unsettled(best_so_far: Option<(u32, Vec<u32>)>, file: &ProblemFile) -> St
         "unfinished: {row} of {size} rows are settled\n\
          the best board so far, which may not be the least: {}\n\
          the open question is whether the problem has a solution with these flags: {}",
-        best.iter().format(" "),
+        best.iter().map(|column| column + origin).format(" "),
         queens.chain(blocks).format(" ")
     )
 }

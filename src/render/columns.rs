@@ -12,18 +12,21 @@ type Pair = u64;
 #[derive(Debug)]
 pub(super) struct Columns {
     separator: u8,
+    /// The number of the first column.
+    origin: u32,
     pairs: Box<[Pair; SMALL * SMALL]>,
 }
 
 impl Columns {
-    pub(super) fn new(separator: u8) -> Columns {
+    pub(super) fn new(separator: u8, origin: u32) -> Columns {
         let spell = |index: usize| {
-            let text = format!("{0}{2}{1}{2}", index / SMALL, index % SMALL, char::from(separator));
+            let [first, second] = [index / SMALL, index % SMALL].map(|it| it as u32 + origin);
+            let text = format!("{first}{0}{second}{0}", char::from(separator));
             let mut pair = [text.len() as u8; 8];
             pair[..text.len()].copy_from_slice(text.as_bytes());
             Pair::from_le_bytes(pair)
         };
-        Columns { separator, pairs: Box::new(std::array::from_fn(spell)) }
+        Columns { separator, origin, pairs: Box::new(std::array::from_fn(spell)) }
     }
 
     /// Every column is less than the number of columns.
@@ -38,7 +41,7 @@ impl Columns {
         }
         let mut digits = itoa::Buffer::new();
         for &column in columns {
-            out.extend_from_slice(digits.format(column).as_bytes());
+            out.extend_from_slice(digits.format(column + self.origin).as_bytes());
             out.push(self.separator);
         }
         out.pop();
@@ -49,7 +52,7 @@ impl Columns {
         // All are loaded before any is stored, since a load may have to wait for earlier stores.
         let mut pairs = [0; SMALL / 2];
         for (spelled, pair) in pairs.iter_mut().zip(columns.chunks(2)) {
-            // An odd one out is paired with a 0, which is cut off with the last separator.
+            // An odd one out is paired with the first column, whose digit is cut off with the last separator.
             let index = pair[0] as usize * SMALL + *pair.get(1).unwrap_or(&0) as usize;
             // The remainder changes nothing, but lets the compiler drop the bounds check.
             *spelled = self.pairs[index % (SMALL * SMALL)];

@@ -22,6 +22,7 @@ impl ListStyle {
         format: Format,
         problem: &Problem,
         colour: bool,
+        origin: u32,
     ) -> Result<Option<ListStyle>> {
         let size = problem.size();
         if matches!(format, Format::Board | Format::Leetcode) {
@@ -34,7 +35,7 @@ impl ListStyle {
                 ListStyle { opening: b"[", closing: b"]\n", ..elements }
             }
             Format::Columns => {
-                let numbers = Columns::new(b' ');
+                let numbers = Columns::new(b' ', origin);
                 ListStyle::separated(
                     b"",
                     #[inline(always)]
@@ -45,7 +46,7 @@ impl ListStyle {
                 )
             }
             Format::Jsonl => {
-                let numbers = Columns::new(b',');
+                let numbers = Columns::new(b',', origin);
                 let opening = format!(r#"{{"n":{size},"columns":["#);
                 ListStyle::separated(b"", move |columns, out| {
                     out.extend_from_slice(opening.as_bytes());

@@ -103,7 +103,21 @@ enum Style {
 impl Renderer {
     /// Refuses a problem that is too large for `format`. Only `unicode` uses `colour`.
     pub fn new(format: Format, problem: &Problem, colour: bool) -> Result<Renderer> {
-        let style = match ListStyle::new(format, problem, colour)? {
+        Renderer::with_origin(format, problem, colour, 0)
+    }
+
+    /// [`Renderer::new`], with the first column numbered 1 in `columns` and `jsonl`.
+    pub fn from_one(format: Format, problem: &Problem, colour: bool) -> Result<Renderer> {
+        Renderer::with_origin(format, problem, colour, 1)
+    }
+
+    fn with_origin(
+        format: Format,
+        problem: &Problem,
+        colour: bool,
+        origin: u32,
+    ) -> Result<Renderer> {
+        let style = match ListStyle::new(format, problem, colour, origin)? {
             Some(style) => Style::List(style),
             None => Style::Picture {
                 backdrop: backdrop(format, problem)?,

@@ -181,3 +181,17 @@ fn the_statistics_tell_the_formulas_size_from_the_sums_over_its_cubes() {
     assert!(ok("count 8 --stats --json").contains(r#""formula_clauses":736"#));
     assert!(!run("count 8 --stats --engine naive").err.contains("formula"));
 }
+
+#[test]
+fn origin_1_adds_one_to_every_column_at_every_size() {
+    for size in [1, 9, 10, 31, 32, 33, 100] {
+        let solve = |flags: &str| ok(&format!("solve {size} --limit 3 --format columns {flags}"));
+        let numbers = |text: String, less: u32| -> Vec<u32> {
+            text.split_whitespace().map(|it| it.parse::<u32>().unwrap() - less).collect()
+        };
+        assert_eq!(numbers(solve("--origin 1"), 1), numbers(solve(""), 0));
+    }
+    let lines = ok("solve 4 --sort --json --origin 1");
+    assert!(lines.starts_with("{\"n\":4,\"columns\":[2,4,1,3]}\n"));
+    assert_eq!(crate::run_with("check 4 --origin 1", lines).status, 0);
+}

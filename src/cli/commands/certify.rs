@@ -81,7 +81,7 @@ fn for_veripb(args: &Args, session: &Session, file: &ProblemFile) -> Result<()> 
     let certified =
         certify_veripb(&session.search(), &file.problem, claim, &args.output, args.force);
     if args.least && matches!(certified, Err(Error::TimedOut | Error::Interrupted)) {
-        note(unsettled(session.monitor.best_so_far(), file));
+        note(unsettled(session.monitor.best_so_far(), file, 0));
         note("the finished parts are kept, and the same command goes on from them");
     }
     let certificate = certified?;

@@ -54,6 +54,9 @@ pub struct Args {
     /// How to write the boards
     #[arg(long, value_enum, value_name = "F", default_value = "board")]
     format: Format,
+    /// The number of the first column, in the formats columns and jsonl. --queen and --block always count from 0
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=1))]
+    origin: u32,
     /// Short for --format jsonl, and with --explain an explanation as JSON
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -93,6 +96,7 @@ struct Job {
     source: Source,
     shard: Option<Shard>,
     format: Format,
+    origin: u32,
     unique: bool,
     limit: Option<u64>,
     /// Whether the boards are the first in sorted order.
@@ -117,7 +121,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let output = Output::open(args.output.as_deref())?;
     let on_terminal = output.is_terminal();
-    let mut boards = BoardOutput::new(output, *format, &file.problem)?;
+    let open = if job.origin == 1 { BoardOutput::from_one } else { BoardOutput::new };
+    let mut boards = open(output, *format, &file.problem)?;
     job.write(&args.engine, &session, &mut boards)?;
 
     let found = boards.written();
@@ -155,6 +160,11 @@ impl Job {
         let file = args.problem.load_boards_or_classes()?;
         args.engine.note_reencoding(&file);
         let format = if args.json { Format::Jsonl } else { args.format };
+        if args.origin == 1 && !matches!(format, Format::Columns | Format::Jsonl) {
+            warn_unused("--origin", "without --format columns or jsonl");
+        } else if args.origin == 1 && args.problem.constraints.has_numbered_square() {
+            note("note: --origin is for the output; --queen and --block count from 0");
+        }
         let unique = args.unique || file.is_unique();
         let limit = args.limit.or(args.random.then_some(1));
         let search = args.engine.apply(session.search(), Engine::Sat)?.unique(unique);
@@ -171,6 +181,7 @@ impl Job {
             source,
             shard,
             format,
+            origin: args.origin,
             unique,
             limit,
             is_sorted,
@@ -208,7 +219,7 @@ impl Job {
         let seeks_the_least = self.is_sorted && self.limit.is_some() && shard == Shard::WHOLE;
         let is_stopped = matches!(found, Err(Error::TimedOut | Error::Interrupted));
         if is_stopped && seeks_the_least && boards.written() == 0 {
-            note(unsettled(session.monitor.best_so_far(), &self.file));
+            note(unsettled(session.monitor.best_so_far(), &self.file, self.origin));
         }
         found?
     }

@@ -40,7 +40,7 @@ pub(crate) fn read<R: Read>(
     let problem = judge.problem();
     let size = problem.size() as usize;
     let format = format_of(judge, window.ahead(READ_BYTES)?);
-    let style = format.and_then(|format| ListStyle::new(format, problem, false).ok()?);
+    let style = format.and_then(|format| ListStyle::new(format, problem, false, 0).ok()?);
     let (Some(format), Some(style)) = (format, style) else { return Ok(Err(window.after(vec![]))) };
 
     let mut list = Streamed {
@@ -326,7 +326,7 @@ mod tests {
             }
             (0..rng.u8(..3)).for_each(|_| spoil_boards(&mut boards, &mut rng));
             let (format, form) = FORMATS[rng.usize(..FORMATS.len())];
-            let style = ListStyle::new(format, &problem, false).unwrap().unwrap();
+            let style = ListStyle::new(format, &problem, false, 0).unwrap().unwrap();
             let mut bytes = Vec::new();
             boards.iter().for_each(|board| style.formatter.write(board, &mut bytes));
             let mut bytes = [&style.open(&bytes), style.closing].concat();

@@ -33,6 +33,8 @@ const SLOW_FOR_BACKTRACKING: f64 = 5e8;
 const SLOW_FOR_JOIN: f64 = 3e10;
 /// The solutions that the `sat` engine takes a second or more to list.
 const SLOW_TO_LIST: f64 = 3e5;
+/// Even the quickest engine lists so many for hours, into terabytes.
+const ENDLESS_TO_LIST: f64 = 1e11;
 /// The join would take weeks.
 const HOPELESS_FOR_JOIN: f64 = 1e15;
 
@@ -96,6 +98,13 @@ impl Search {
             && !self.needs_lp(problem)
             && at_least_about(problem, false, &self.context).ok()? > slow;
         is_slow.then_some(Remedy::ListNatively)
+    }
+
+    /// Whether this listing has so many boards that nobody will see its end.
+    pub fn is_endless(&self, problem: &Problem) -> bool {
+        self.limit.is_none()
+            && !self.needs_lp(problem)
+            && has_more_than(ENDLESS_TO_LIST, problem, self.unique, &self.context).unwrap_or(false)
     }
 
     /// The far quicker way to certify `problem`, if it is out of DRAT's reach.

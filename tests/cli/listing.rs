@@ -83,3 +83,13 @@ fn a_slow_listing_gets_a_tip_on_a_terminal() {
         assert!(!shell(".".as_ref(), &solve).err.contains("tip"));
     }
 }
+
+#[test]
+#[ignore = "needs script, for a terminal"]
+fn an_endless_listing_says_so_first_on_a_terminal() {
+    for (flags, is_endless) in [("100", true), ("100 --limit 2", false), ("8", false)] {
+        let solve = format!("nqueens solve {flags} --format columns | head -1");
+        let said = shell(".".as_ref(), &format!("script -qc '{solve}' /dev/null")).out;
+        assert_eq!(said.starts_with("note: this list has no practical end"), is_endless, "{said}");
+    }
+}

@@ -110,14 +110,12 @@ pub fn run(args: Args) -> Result<()> {
     let job = Job::new(&args, &session)?;
     let Job { file, search, format, .. } = &job;
     session.set_job(search, &file.problem);
-    // Shards must all have one engine.
-    let is_engine_free = !args.engine.is_named() && !args.random && job.shard.is_none();
-    if is_engine_free && std::io::stderr().is_terminal() && !format.is_picture() {
-        search.quicker_listing(&file.problem).into_iter().for_each(tip);
-    }
-    // A shard may be small however many solutions there are.
+    // A shard may be small however many solutions there are, and all shards must have one engine.
     if job.shard.is_none() {
         format.admit(search, &file.problem)?;
+        if std::io::stderr().is_terminal() && !args.random && !format.is_picture() {
+            job.note_a_long_listing(&args.engine);
+        }
     }
     let output = Output::open(args.output.as_deref())?;
     let on_terminal = output.is_terminal();
@@ -187,6 +185,15 @@ impl Job {
             is_sorted,
             explains_in_json: args.json,
         })
+    }
+
+    fn note_a_long_listing(&self, engine: &EngineArgs) {
+        // A sorted list that is too long is refused, with advice of its own.
+        if !self.is_sorted && self.search.is_endless(&self.file.problem) {
+            note("note: this list has no practical end; --limit K stops after K boards");
+        } else if !engine.is_named() {
+            self.search.quicker_listing(&self.file.problem).into_iter().for_each(tip);
+        }
     }
 
     fn write(

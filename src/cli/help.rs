@@ -77,10 +77,21 @@ fn tip_on_command(word: &str) -> Option<String> {
 
 fn tip_on_flag(flag: &str, words: &[OsString], cli: &clap::Command) -> Option<String> {
     let words: Vec<&str> = words.iter().filter_map(|word| word.to_str()).collect();
-    let size = words.iter().find(|word| is_size(word)).unwrap_or(&"PROBLEM");
+    // A size may be joined to its flag, as in `-n8`.
+    let mut values =
+        words.iter().map(|word| word.trim_start_matches(|c: char| "-nN=size".contains(c)));
+    let size = values.find(|word| is_size(word)).unwrap_or("PROBLEM");
     Some(match flag {
         "--count" | "-c" => format!("counting is a command of its own: `nqueens count {size}`"),
-        "--first" | "--one" | "-n" => {
+        "-n" | "-N" | "--n" | "--size" => {
+            let command = words.get(1).filter(|word| cli.find_subcommand(word).is_some());
+            let command = command.unwrap_or(&"solve");
+            format!("the board size needs no flag: `nqueens {command} {size}`")
+        }
+        "--encoding" | "--enc" => {
+            "the encoding is chosen with `--amo`, as in `--amo sequential`".into()
+        }
+        "--first" | "--one" => {
             format!("for the first board, write `nqueens solve {size} --limit 1`")
         }
         "--all" => format!("`nqueens solve {size}` lists every board"),

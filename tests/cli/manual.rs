@@ -71,10 +71,19 @@ fn a_mistaken_command_line_gets_a_tip() {
         ("8", "`nqueens solve 8`"),
         ("solve 8 --count", "`nqueens count 8`"),
         ("solve 8 --first", "--limit 1"),
+        ("count -n 8", "`nqueens count 8`"),
+        ("solve -n8", "`nqueens solve 8`"),
+        ("-n 8", "`nqueens solve 8`"),
+        ("encode 8 --encoding sequential", "`--amo`"),
     ] {
         let ran = crate::run(line);
         assert!(ran.status == 2 && ran.err.contains(tip), "{ran:?}");
     }
+}
+
+#[test]
+fn binomial_is_another_name_for_pairwise() {
+    assert_eq!(ok("encode 50 --amo binomial"), ok("encode 50 --amo pairwise"));
 }
 
 /// A page without its blocks of code, in which brackets and `#` mean other things.

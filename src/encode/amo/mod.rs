@@ -11,7 +11,8 @@ pub(crate) use size::size;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Amo {
-    /// A clause for each pair, and no auxiliary variables.
+    /// A clause for each pair, and no auxiliary variables. It is also called binomial.
+    #[cfg_attr(feature = "cli", value(alias = "binomial"))]
     Pairwise,
     /// The sequential counter (Sinz, CP 2005).
     Sequential,

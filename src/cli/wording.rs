@@ -54,6 +54,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         }
         Remedy::SmallerBoard => "use a smaller board, or `solve --limit 1` for one solution",
         Remedy::DefaultEngine => "use `solve --limit K` with the default engine",
+        Remedy::DefaultCounter => "leave out --engine",
         Remedy::BacktrackEngine => "use --engine backtrack",
         Remedy::DivisibleEngine => {
             "--journal and --shard need --engine sat, backtrack or join, without --plain or --solver"

@@ -32,6 +32,7 @@ remedies! {
     CompactEncoding = "try the product encoding, which reaches boards of about 3000",
     SmallerBoard = "use a smaller board, or search for one solution",
     DefaultEngine = "use the default engine",
+    DefaultCounter = "count with the engine that is chosen automatically",
     BacktrackEngine = "use the backtracking engine",
     DivisibleEngine = "journals and shards need the sat, backtrack or join engine",
     ListingEngine = "use the sat or the backtracking engine",

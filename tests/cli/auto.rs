@@ -59,3 +59,20 @@ fn a_journal_that_exists_names_its_own_engine() {
         "1\n"
     );
 }
+
+#[test]
+fn a_board_too_wide_for_the_join_gets_advice_that_can_work() {
+    let empty = crate::run("count 33 --engine join");
+    assert!(empty.status == 2 && empty.err.contains("--estimate"), "{empty:?}");
+    let nearly_full = ok("generate completion 33 --constraints 20 --seed 1");
+    assert!(crate::run_with("count --engine join", nearly_full).err.contains("leave out --engine"));
+}
+
+#[test]
+fn a_table_says_that_it_counts_classes() {
+    assert!(ok("count 7..8 --unique --format csv").starts_with("problem,n,classes,"));
+    assert!(ok("count 7..8 --format csv").starts_with("problem,n,count,"));
+    let mixed = crate::run_with("count 8 - --format csv", ok("encode 8 --unique")).out;
+    let last_cells: Vec<_> = mixed.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    assert_eq!(last_cells, ["counted", "boards", "classes"]);
+}

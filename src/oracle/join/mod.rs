@@ -37,12 +37,18 @@ const ALWAYS_JOINED_ROWS: usize = 16;
 
 /// The work of making a set of rows, and seeing whether it needs a join.
 const ROW_SET_WORK: f64 = 100.0;
+/// Without the join, so many solutions take hours to count.
+const TOO_MANY_TO_BACKTRACK: f64 = 1e11;
 
 /// The position of a problem that the join takes.
 pub(crate) fn admit(problem: &Problem) -> Result<Option<Position>> {
     if problem.size() > kernel::COLUMNS {
         let cause = format!("the join takes boards of up to {} rows", kernel::COLUMNS);
-        return Err(Error::Limit(Remedy::BacktrackEngine.after(cause)));
+        let has_many =
+            |position: Position| mean_field::solutions(&position.open) > TOO_MANY_TO_BACKTRACK;
+        let is_hopeless = Position::countable(problem)?.is_some_and(has_many);
+        let remedy = if is_hopeless { Remedy::SomeSolutions } else { Remedy::DefaultCounter };
+        return Err(Error::Limit(remedy.after(cause)));
     }
     Position::new(problem)
 }

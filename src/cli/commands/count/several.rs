@@ -102,10 +102,18 @@ fn solve(
 
 fn render(args: &Args, rows: &[Row]) -> String {
     let is_plot = args.table.format() == TableFormat::Svg;
+    let solved = || rows.iter().filter_map(|row| row.solved.as_ref());
+    let has_classes = args.unique || solved().any(|solved| solved.unique);
+    let has_boards = solved().any(|solved| !solved.unique);
+    let (count, title) = match (args.estimate, has_classes && !has_boards) {
+        (true, _) => ("count", "Estimated solutions, as natural logarithms"),
+        (false, true) => ("classes", "Symmetry classes of solutions"),
+        (false, false) => ("count", "Solutions"),
+    };
     // A plot has a panel for each column of numbers, so it gets only those that are worth one.
     let mut columns = match (args.estimate, is_plot) {
-        (false, false) => vec!["problem", "n", "count", "nodes", "cubes", "time (s)"],
-        (false, true) => vec!["problem", "count", "nodes", "cubes", "time (s)"],
+        (false, false) => vec!["problem", "n", count, "nodes", "cubes", "time (s)"],
+        (false, true) => vec!["problem", count, "nodes", "cubes", "time (s)"],
         (true, false) => {
             vec!["problem", "n", "estimate", "ln", "ln_low", "ln_high", "dives", "time (s)"]
         }
@@ -120,12 +128,14 @@ fn render(args: &Args, rows: &[Row]) -> String {
     if !args.estimate && !is_plot {
         columns.push("engine");
     }
+    // A CNF of classes may stand among other problems.
+    if has_classes && has_boards {
+        columns.push("counted");
+    }
     let mut table = Table::new(&columns);
     for row in rows {
         table.push(columns.iter().map(|column| row.cell(column)));
     }
-    let title =
-        if args.estimate { "Estimated solutions, as natural logarithms" } else { "Solutions" };
     table.render(args.table.format(), title)
 }
 
@@ -154,8 +164,8 @@ impl<'a> Row<'a> {
             ("problem", _) => input_name(Some(self.source)),
             ("note", _) => self.cause().unwrap_or_default().into(),
             (_, Some(solved)) => solved.cell(column),
-            ("count" | "estimate", None) if is_unfinished => "unfinished".into(),
-            ("count" | "estimate", None) => "error".into(),
+            ("count" | "classes" | "estimate", None) if is_unfinished => "unfinished".into(),
+            ("count" | "classes" | "estimate", None) => "error".into(),
             (_, None) => String::new(),
         }
     }
@@ -194,7 +204,8 @@ impl Solved {
             ("refuted", _) => stats.refuted.to_string(),
             ("conflicts", _) => stats.conflicts.to_string(),
             ("time (s)", _) => format!("{seconds:.3}"),
-            ("count", CountOrEstimate::Count(count)) => count.to_string(),
+            ("counted", _) => if self.unique { "classes" } else { "boards" }.into(),
+            ("count" | "classes", CountOrEstimate::Count(count)) => count.to_string(),
             ("estimate", CountOrEstimate::Estimate(estimate)) => estimate.to_string(),
             ("ln", CountOrEstimate::Estimate(estimate)) => format!("{:.4}", estimate.ln),
             ("ln_low", CountOrEstimate::Estimate(estimate)) => format!("{:.4}", estimate.ln_low),

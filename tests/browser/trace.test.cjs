@@ -218,6 +218,16 @@ test("a row with no open square is named and marked", () =>
     assert.match(await page.textContent("#legend"), /· attacked by a given queen/);
   }));
 
+test("a square that nothing attacks is not called attacked when given queens clash", () =>
+  withPage(["6", "--queen", "0,0", "--queen", "2,2"], {}, async (page) => {
+    await square(page, "1,4").click();
+    assert.match(await status(page), /^Nothing attacks 1,4.*the queens at 0,0 and 2,2 attack each other/);
+    assert.equal(await square(page, "1,4").getAttribute("aria-label"), "1,4, no variable, empty");
+    assert.doesNotMatch(await page.textContent("#choice"), /is attacked/);
+    await square(page, "1,3").click();
+    assert.equal(await status(page), "1,3 is attacked by the given queen on 2,2.");
+  }));
+
 test("a lecturer gets anywhere, and an address survives a reload", () =>
   withPage(["8"], {}, async (page) => {
     await page.selectOption("#jump", "Round 60");

@@ -62,6 +62,17 @@ fn a_refutation_goes_from_a_queen_to_a_clause_with_no_literal() {
 }
 
 #[test]
+fn given_queens_that_break_a_rule_attack_only_their_own_lines() {
+    for (flags, row) in [
+        ("--queen 0,0 --queen 2,2", "   1 |  -  -  -  -  .  ."),
+        ("--queen 0,0 --block 0,0", "   1 |  -  -  .  .  .  ."),
+    ] {
+        let trace = ok(&format!("trace 6 {flags}"));
+        assert!(trace.lines().any(|line| line == row) && trace.contains("break a rule"), "{trace}");
+    }
+}
+
+#[test]
 fn a_trace_that_stops_early_claims_no_completeness() {
     for (arguments, rounds) in [("4 --limit 2", 2), ("12 --limit 3", 3), ("3 --limit 0", 0)] {
         let trace = ok(&format!("trace {arguments}"));

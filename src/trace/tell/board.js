@@ -77,7 +77,7 @@ function contentOf(square, view) {
   const queen = view.queens.get(square.variable);
   if (square.given) return { mark: "♛" + AS_TEXT, words: "a given queen" };
   if (square.blocked) return { mark: "", words: "blocked" };
-  if (square.variable === null) return { mark: "·", words: "attacked by a given queen" };
+  if (square.attacked) return { mark: "·", words: "attacked by a given queen" };
   if (queen?.kind === "forced") return { mark: "♕" + AS_TEXT, words: "a forced queen" };
   if (queen) return { mark: "♛" + AS_TEXT, words: "a queen" };
   if (view.closedBy.has(square.variable)) return { mark: "×", words: "closed" };

@@ -14,6 +14,8 @@ pub(super) struct BoardData {
     columns: Vec<String>,
     /// Row by row.
     squares: Vec<SquareData>,
+    /// The rule that the given queens break. No square has a variable then.
+    clash: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -22,6 +24,8 @@ struct SquareData {
     variable: Option<Lit>,
     given: bool,
     blocked: bool,
+    /// By a given queen.
+    attacked: bool,
     /// The names of its row, its column and its two diagonals.
     lines: [String; 4],
     /// It is why the formula has an empty clause: its row has no open square, or its queen clashes.
@@ -38,6 +42,7 @@ impl BoardData {
             variable: trace.formula.variable(square),
             given: backdrop.is_given(square),
             blocked: backdrop.is_blocked(square),
+            attacked: narrator.is_attacked(square),
             lines: Line::ALL.map(|kind| line_name(kind, square, *notation)),
             hopeless: starved_row == Some(square.row()) || clashing.contains(&square),
         };
@@ -47,6 +52,7 @@ impl BoardData {
             rows: lines().map(|row| backdrop.axes.row(row)).collect(),
             columns: lines().map(|column| backdrop.axes.column(column)).collect(),
             squares: squares.map(describe).collect(),
+            clash: narrator.clash(),
         }
     }
 }

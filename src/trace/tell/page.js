@@ -70,6 +70,7 @@ function statusText() {
   if (reason) return reason.text;
   if (state.isPlacing) return view.queens.size > 0 || view.falseClauses.length > 0 ? outcomeOf(view) : "Choose a square to put a queen on it.";
   if (!square) return trace.steps[state.step].brief;
+  if (square.given && square.hopeless && trace.clash) return `This given queen breaks a rule: ${trace.clash}.`;
   if (square.variable === null) return `Square ${square.name} is ${contentOf(square, view).words}.`;
   return `Square ${square.name} is variable ${square.variable}. Its clauses are listed below.`;
 }

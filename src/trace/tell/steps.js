@@ -138,9 +138,12 @@ function reasonFor(square, view) {
     return { text, causes: [squareOf.get(closer.variable), square] };
   }
   if (variable !== null || square.given || square.blocked) return null;
-  const attacks = (other) => other.given && other.lines.some((line, kind) => line === square.lines[kind]);
-  const given = trace.squares.find(attacks);
-  return given ? { text: `${name} is attacked by the given queen on ${given.name}.`, causes: [given, square] } : null;
+  if (!square.attacked) {
+    const text = `Nothing attacks ${name}, but it has no variable, since ${trace.clash}.`;
+    return { text, causes: trace.squares.filter((it) => it.hopeless) };
+  }
+  const given = trace.squares.find((other) => other.given && other.lines.some((line, kind) => line === square.lines[kind]));
+  return { text: `${name} is attacked by the given queen on ${given.name}.`, causes: [given, square] };
 }
 
 /** All about a square. `blocking` has the clauses that the rounds so far have added. */
@@ -152,7 +155,8 @@ function squareStory(square, view, blocking) {
   const reason = reasonFor(square, view);
   const told = [...(reason ? [paragraph(reason.text)] : []), paragraph(`A queen on ${name} attacks ${square.lines.join(", ")}.`)];
   if (variable === null) {
-    const why = paragraph(`It needs no variable, since it is ${contentOf(square, view).words}.`);
+    const cause = trace.clash ? "the given queens already break a rule" : `it is ${contentOf(square, view).words}`;
+    const why = paragraph(`It needs no variable, since ${cause}.`);
     return [make("h2", {}, `Square ${name}`), why, ...told, ...glossesOf(told)];
   }
   const closer = view.closedBy.get(variable);

@@ -53,8 +53,10 @@ pub(super) fn all(narrator: &Narrator) -> Vec<Step> {
     let plan = "varisat looks for a model, which is a value for each variable that makes every clause hold. \
         Each round finds one, and adds a clause that rules it out.";
     let formula = narrator.variables().into_iter().chain([narrator.clauses(), plan.into()]);
-    let brief = "Each number is a square's variable. Choose a square to see its clauses.";
-    let mut steps = vec![prose("formula", "The formula", brief, formula)];
+    // A small screen has no room for the numbers on a large board.
+    let usual = "Each open square has a variable. Choose a square to see which, and its clauses.";
+    let brief = narrator.clash().map_or(usual.into(), |it| format!("No board is possible: {it}."));
+    let mut steps = vec![prose("formula", "The formula", &brief, formula)];
     steps.extend((1..).zip(&trace.rounds).map(|(number, it)| round(narrator, number, it)));
 
     let last = trace.rounds.len() + 1;

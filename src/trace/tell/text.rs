@@ -50,7 +50,8 @@ fn numbered_board(narrator: &Narrator) -> String {
         Some(variable) => variable.to_string(),
         None if backdrop.is_given(square) => "Q".into(),
         None if backdrop.is_blocked(square) => "x".into(),
-        None => "-".into(),
+        None if narrator.is_attacked(square) => "-".into(),
+        None => ".".into(),
     };
     let padded = |cell: String| format!("{cell:>width$}");
     let columns = || 0..backdrop.size;
@@ -66,6 +67,9 @@ fn numbered_board(narrator: &Narrator) -> String {
         lines.push(
             "  Q is a given queen, - a square that one attacks, and x a blocked square.".into(),
         );
+    }
+    if narrator.clash().is_some() {
+        lines.push("  A square with . is neither attacked nor blocked.".into());
     }
     if backdrop.size == 0 { String::new() } else { lines.join("\n") }
 }

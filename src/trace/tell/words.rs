@@ -26,6 +26,12 @@ pub(super) fn spell(clause: &[Lit]) -> String {
 impl Narrator<'_> {
     pub(super) fn variables(&self) -> Vec<String> {
         let formula = &self.trace.formula;
+        if let Some(clash) = self.clash() {
+            return vec![format!(
+                "The given queens already break a rule: {clash}. So no square gets a variable, and \
+                 the formula is just the empty clause."
+            )];
+        }
         let mut sentences = vec![format!(
             "Each open square gets a variable, which is true where a queen stands: {} in all.",
             formula.cube.open.len()
@@ -35,12 +41,6 @@ impl Narrator<'_> {
                 "Given queens, the squares that they attack, and blocked squares need none.".into(),
             );
         }
-        if let Some(clash) = formula.problem().clash() {
-            sentences.push(format!(
-                "Here {}, so the formula is just the empty clause.",
-                clash.describe(self.notation)
-            ));
-        }
         if let [(first, role), ..] = &self.trace.clauses.auxiliaries[..] {
             sentences.push(format!(
                 "The encoding adds {}. The first, {first}, is {role}.",
@@ -48,6 +48,18 @@ impl Narrator<'_> {
             ));
         }
         sentences
+    }
+
+    /// The rule that the given queens already break, in words.
+    pub(super) fn clash(&self) -> Option<String> {
+        Some(self.trace.formula.problem().clash()?.describe(self.notation))
+    }
+
+    /// Whether a given queen is on one of the lines through `square`.
+    pub(super) fn is_attacked(&self, square: Square) -> bool {
+        let line = |kind: Line, at: Square| kind.through(at, self.backdrop.size);
+        let mut queens_lines = self.backdrop.given.iter().cartesian_product(Line::ALL);
+        queens_lines.any(|(&queen, kind)| line(kind, queen) == line(kind, square))
     }
 
     pub(super) fn clauses(&self) -> String {

@@ -249,6 +249,63 @@ test("a lecturer gets anywhere, and an address survives a reload", () =>
     await page.waitForSelector("#story h2 >> text='Round 7'");
   }));
 
+test("Back and Forward go through the steps, and a link opens at its step", () =>
+  withPage(["6"], {}, async (page) => {
+    for (let step = 0; step < 3; step++) await page.click("#next");
+    assert.ok(page.url().endsWith("#round-3"));
+    for (const [go, expected] of [["goBack", "Round 2"], ["goBack", "Round 1"], ["goForward", "Round 2"]]) {
+      await page[go]();
+      await page.waitForSelector(`#story h2 >> text='${expected}'`);
+    }
+    const link = page.url();
+    await page.goto("about:blank");
+    await page.goto(link);
+    assert.equal(await heading(page), "Round 2");
+  }));
+
+/** Whether the middle of an element is on the screen, with nothing over it. */
+function isUncovered(element) {
+  const { left, top, width, height } = element.getClientRects()[0];
+  return element.contains(element.ownerDocument.elementFromPoint(left + width / 2, top + height / 2));
+}
+
+for (const [width, height, part] of [[1280, 760, "#story h2"], [320, 568, "#board"], [740, 360, "#jump"]]) {
+  const screen = { viewport: { width, height } };
+  test(`a step taken far down the page comes into sight at ${width}x${height}`, () =>
+    withPage(["8", "--limit", "2"], screen, async (page) => {
+      await page.locator("summary").last().scrollIntoViewIfNeeded();
+      await page.keyboard.press("PageDown");
+      assert.equal(await heading(page), "Round 1");
+      assert.ok(await page.locator(part).evaluate(isUncovered));
+    }));
+
+  test(`the pinned status never covers the focus at ${width}x${height}`, () =>
+    withPage(["8", "--limit", "2"], screen, async (page) => {
+      await page.locator("summary").last().focus();
+      const stops = (await page.locator("summary").count()) + 5;
+      for (const key of [...Array(stops).fill("Shift+Tab"), ...Array(stops).fill("Tab")]) {
+        await page.keyboard.press(key);
+        assert.ok(await page.locator(":focus").evaluate(isUncovered), await page.textContent(":focus"));
+      }
+    }));
+}
+
+/** The labels of a menu that are wider than its box, less the arrow. */
+function clippedLabels(menu) {
+  const style = menu.ownerDocument.defaultView.getComputedStyle(menu);
+  const pen = Object.assign(menu.ownerDocument.createElement("canvas").getContext("2d"), { font: style.font });
+  const room = menu.clientWidth - 2 * parseFloat(style.paddingLeft) - 20;
+  return [...menu.options].map((option) => option.text).filter((label) => pen.measureText(label).width > room);
+}
+
+for (const problem of [["8"], ["20", "--limit", "1"], ["6", "--queen", "0,0"]]) {
+  test(`every step's label of ${problem.join(" ")} fits a width of 320`, () =>
+    withPage(problem, { viewport: { width: 320, height: 568 } }, async (page) => {
+      assert.deepEqual(await page.locator("#jump").evaluate(clippedLabels), []);
+      assert.doesNotMatch(await status(page), /number/);
+    }));
+}
+
 test("the focus never lands where a key does harm", () =>
   withPage(["4"], {}, async (page) => {
     await page.check("#place");

@@ -115,12 +115,35 @@ function layOutGroups() {
   }
 }
 
+// Scrolling.
+
+/** Makes the browser leave room for the pinned status whenever it scrolls something into sight. */
+function leaveRoomForStatus() {
+  document.documentElement.style.setProperty("--status-height", `${byId("status").offsetHeight}px`);
+}
+
+/** Scrolls back up if the page has gone past the step's heading, or past a board that scrolls with it. */
+function revealStep() {
+  const isCovered = byId("story").getBoundingClientRect().top < byId("status").getBoundingClientRect().bottom;
+  const isPast = isCovered && byId("status").getBoundingClientRect().top <= 0;
+  if (isPast || byId("board-frame").getBoundingClientRect().top < 0) window.scrollTo(0, 0);
+}
+
+/** A browser takes a control under the pinned status to be in sight. */
+function revealFocus({ target }) {
+  if (target.matches(":focus-visible:not(section)")) target.scrollIntoView({ block: "nearest" });
+}
+
 // Addresses.
 
-function writeAddress() {
-  const address = state.isPlacing ? PLACING + state.placed.join(",") : trace.steps[state.step].address;
+/** Each new address is an entry in the browser's history, unless it only tidies the current one. */
+function writeAddress({ replaces }) {
+  const address = `#${state.isPlacing ? PLACING + state.placed.join(",") : trace.steps[state.step].address}`;
+  if (address === location.hash) return;
   try {
-    history.replaceState(null, "", `#${address}`);
+    // In a frame, Back belongs to the page around it.
+    if (replaces || window !== window.top) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
   } catch {
     // A frame in a notebook has no address of its own.
   }
@@ -138,11 +161,17 @@ function readAddress(hash) {
 
 // What the reader does.
 
-function update(changes) {
+function update(changes, { isFromAddress = false } = {}) {
+  const stepBefore = state.step;
   Object.assign(state, { clause: null }, changes);
   view = currentView();
   redraw();
-  writeAddress();
+  writeAddress({ replaces: isFromAddress });
+  if (state.step !== stepBefore) revealStep();
+}
+
+function followAddress() {
+  update({ ...readAddress(location.hash), square: null }, { isFromAddress: true });
 }
 
 /** The chosen square is dropped, so that a queen who is taken back takes her lines with her. */
@@ -215,14 +244,19 @@ function onClick(event) {
 
 document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
-window.addEventListener("hashchange", () => update({ ...readAddress(location.hash), square: null }));
+document.addEventListener("focusin", revealFocus);
+window.addEventListener("hashchange", followAddress);
+// Each step is shown from its start, also when Back leads to it.
+history.scrollRestoration = "manual";
+new ResizeObserver(leaveRoomForStatus).observe(byId("status"));
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
 byId("jump").addEventListener("change", () => goTo(byId("jump").selectedIndex));
 byId("clear").addEventListener("click", () => update({ placed: [], square: null }));
 byId("modes").addEventListener("pointerdown", () => (isModeClicked = true));
 byId("modes").addEventListener("change", () => update({ isPlacing: byId("place").checked, square: null }));
 
-byId("jump").append(...trace.steps.map((step) => new Option(step.case?.name ?? step.heading)));
+// A phone has room for only the first part of a heading.
+byId("jump").append(...trace.steps.map((step) => new Option(step.case?.name ?? step.heading.split(":")[0])));
 layOutBoard(chooseSquare);
 layOutGroups();
-update(readAddress(location.hash));
+followAddress();

@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 // Lengths in pixels.
 const WIDTH: f64 = 560.0;
-const HEIGHT: f64 = 240.0;
-const LEFT: f64 = 80.0;
+const HEIGHT: f64 = 320.0;
+const LEFT: f64 = 88.0;
 const TOP: f64 = 52.0;
 const BELOW: f64 = 66.0;
 const LEGEND_LINE: f64 = 22.0;
@@ -17,7 +17,7 @@ const TIMEOUT_LANE: f64 = 14.0;
 /// The font is the viewer's, so a character's width is a generous guess.
 const CHARACTER: f64 = 7.5;
 /// A line with more points gets a marker on only some of them.
-const MARKERS: usize = 40;
+const MARKERS: usize = 30;
 
 /// Okabe and Ito's colours, which stay apart with any colour vision.
 const COLOURS: [&str; 6] = ["0072B2", "D55E00", "009E73", "000000", "CC79A7", "E69F00"];
@@ -178,7 +178,7 @@ impl Panel<'_> {
         svg += &format!("<path d=\"M0 0v{HEIGHT}h{WIDTH}\" fill=\"none\" stroke=\"#{INK}\"/>\n");
         svg += &text(WIDTH / 2.0, HEIGHT + 38.0, MIDDLE, self.x_label);
         let upright = format!(r#" transform="rotate(-90)"{MIDDLE}"#);
-        svg + &text(-HEIGHT / 2.0, -60, &upright, self.y_label)
+        svg + &text(-HEIGHT / 2.0, -66, &upright, self.y_label)
     }
 }
 
@@ -199,8 +199,10 @@ fn draw_series(index: usize, name: &str, places: &[String], timeouts: &[String])
     let key_y = 10.0 + LEGEND_LINE * index as f64;
     let line = if places.is_empty() { String::new() } else { format!("M{}", places.join("L")) };
     let key_middle = format!("{} {key_y}", key_x + 20.0);
+    // Lines that lie close together get their markers at different points.
+    let step = places.len() / MARKERS + 1;
     let marked =
-        places.iter().step_by(places.len() / MARKERS + 1).chain(timeouts).chain([&key_middle]);
+        places.iter().skip(index % step).step_by(step).chain(timeouts).chain([&key_middle]);
     let markers = marked.map(|at| format!("M{at}{shape}")).join("");
     format!(
         "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{markers}\"/></g>{}\n",

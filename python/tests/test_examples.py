@@ -4,9 +4,11 @@ import doctest
 import os
 import pathlib
 import re
+import shlex
 import subprocess
 import sys
 
+import pandas
 import pytest
 
 import nqueens_sat as nq
@@ -42,10 +44,31 @@ def test_the_examples_of_a_page(page):
     )
 
 
-def test_the_autograder_passes_a_right_solution_and_explains_a_wrong_one():
-    for block in python_blocks("python.md"):
+def save_scripts(page):
+    for block in python_blocks(page):
         if name := re.match(r"# (\w+\.py)", block):
             pathlib.Path(name[1]).write_text(block)
+
+
+@pytest.mark.parametrize("script", ["cp_sat.py", "highs.py"])
+def test_the_manuals_entrants_are_right(script):
+    save_scripts("experiments.md")
+    starved = nq.Problem(4, queens=[(0, 0), (1, 2)])
+    rows = nq.compare([3, 8, starved], solvers=shlex.join([sys.executable, script]), timeout=60)
+    assert [row["result"] for row in rows] == ["unsat", "sat", "unsat"], rows
+
+
+def test_a_comparison_makes_a_data_frame():
+    rows = nq.compare(range(4, 9), amo=["pairwise", "binary"], engines="naive", runs=2)
+    frame = pandas.DataFrame(rows)
+    assert list(frame.columns[:5]) == ["problem", "solver", "encoding", "result", "seconds"]
+    assert frame.shape == (15, 16)
+    assert frame[frame.solver == "naive"].clauses.isna().all()
+    assert frame.nodes.iloc[-1] == 113
+
+
+def test_the_autograder_passes_a_right_solution_and_explains_a_wrong_one():
+    save_scripts("python.md")
     grade = [sys.executable, "-B", "-m", "pytest", "-q", "test_queens.py"]
     assert subprocess.run(grade, check=False).returncode == 0
 

@@ -3,15 +3,17 @@
 //! They depend on nothing that a release may tune. `docs/clusters.md` has the format.
 
 use crate::Square;
-use crate::sat::lp::search::Order;
+use crate::sat::lp::search::{Order, Width};
 use crate::sat::path::{Branch, Decision};
 use crate::sat::tree::scope::{Checkpoint, ShardBranches, Strategy};
 use itertools::Itertools;
 use std::ops::Range;
 
-const STRATEGIES: [(Strategy, &str); 4] = [
+const STRATEGIES: [(Strategy, &str); 6] = [
     (Strategy::Lookahead, "lookahead"),
     (Strategy::Lp(Order::CountsFirst), "counts"),
+    (Strategy::Lp(Order::Mixed(Width::NARROW)), "narrow"),
+    (Strategy::Lp(Order::Mixed(Width::WIDE)), "wide"),
     (Strategy::Lp(Order::DiagonalsFirst), "diagonals"),
     (Strategy::Lp(Order::SquaresFirst), "squares"),
 ];

@@ -5,7 +5,6 @@ use super::journal::Journal;
 use super::paths::{RowQuestion, SearchState};
 use crate::problem::shard::Shard;
 use crate::runtime::Flow;
-use crate::sat::lp::search::Order;
 use crate::sat::portfolio::engine::SatEngine;
 use crate::sat::tree::scope::{Checkpoint, Scope, Strategy};
 use crate::search::least::{self, Question};
@@ -23,7 +22,8 @@ struct PendingJournal {
 
 impl PendingJournal {
     fn save(&mut self, checkpoint: Checkpoint) -> Result<()> {
-        if checkpoint.strategy == Strategy::Lp(Order::CountsFirst) && !self.journal.takes_limits() {
+        let has_limits = matches!(checkpoint.strategy, Strategy::Lp(order) if order.has_counts());
+        if has_limits && !self.journal.takes_limits() {
             return Ok(());
         }
         self.checkpoints.retain(|older| older.strategy != checkpoint.strategy);

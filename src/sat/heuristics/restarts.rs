@@ -11,14 +11,20 @@ use super::beam;
 use crate::Result;
 use crate::encode::cube::Cube;
 use crate::sat::job::Job;
-use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task};
+use crate::sat::lp::search::{CUBE_SQUARES, Order, Outcome, Task, Width};
 use crate::sat::path::Branch;
 use crate::sat::recorder::ProofBuffer;
+use std::ops::Range;
 
 /// An attempt gives up at this many refuted nodes.
 const DEAD_ENDS: u32 = 40;
 /// A child with less of its parent's chance is passed over, as it is nearly always refuted.
 const MIN_CHANCE: f64 = 0.15;
+/// The same for a queen, which has more siblings.
+const MIN_QUEEN_CHANCE: f64 = 0.05;
+/// After this many attempts, every second one is in a mixed order, with a width of 2 to 7.
+const PLAIN_ATTEMPTS: u32 = 16;
+const WIDTH_TENTHS: Range<u8> = 20..70;
 /// The beam is wider by one with each attempt, since a set that took longer to find deserves more.
 const MIN_WIDTH: usize = 8;
 const MAX_WIDTH: usize = 48;
@@ -27,7 +33,12 @@ const DECIDED_CUBE_SQUARES: usize = 320;
 
 /// `whole` has the open squares of the job's board.
 pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Finding> {
-    let mut stack = Task::for_each(whole, vec![Branch::root()], Order::CountsFirst, CUBE_SQUARES);
+    let order = if attempt.index >= PLAIN_ATTEMPTS && attempt.index % 2 == 1 {
+        Order::Mixed(Width { tenths: attempt.rng.u8(WIDTH_TENTHS) })
+    } else {
+        Order::CountsFirst
+    };
+    let mut stack = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
     let (mut work, mut dead_ends) = (0, 0);
     while dead_ends < DEAD_ENDS
         && let Some(task) = stack.pop()
@@ -37,8 +48,10 @@ pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Fi
         work += node_work;
         match outcome {
             Outcome::Refuted => dead_ends += 1,
-            Outcome::Children(mut children) if !children.iter().any(Task::places_queen) => {
-                children.retain(|child| child.fraction >= MIN_CHANCE * task.fraction);
+            Outcome::Children(mut children) if !children.iter().any(Task::has_its_diagonals) => {
+                let least =
+                    |child: &Task| if child.places_queen() { MIN_QUEEN_CHANCE } else { MIN_CHANCE };
+                children.retain(|child| child.fraction >= least(child) * task.fraction);
                 if !children.is_empty() {
                     // One that is drawn by the square of its chance goes first.
                     let weights = children.iter().map(|child| child.fraction * child.fraction);

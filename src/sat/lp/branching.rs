@@ -7,6 +7,11 @@
 //! other order, which branches on squares from the start, settles those. A third puts
 //! [counts](super::groups) between the colours and the single diagonals. It refutes in far fewer nodes,
 //! but is slower to find a board.
+//!
+//! The relaxation can share a [narrow](narrow_line) line's queen among a few squares, of which none
+//! would work alone. That is found again under every count, so a mixed order branches on such a line as
+//! soon as there is one. On most boards that costs a third more, but on some of the hardest it gains a
+//! hundredfold.
 
 use super::layout::LANES;
 use super::node::{Node, Status};
@@ -16,13 +21,33 @@ use crate::sat::path::{Decision, Limit, Side};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::enum_variant_names, reason = "each order decides the other things too, later")]
 pub(crate) enum Order {
     CountsFirst,
+    /// Counts too, but a line of less than this width goes first.
+    Mixed(Width),
     DiagonalsFirst,
     SquaresFirst,
     /// Squares too, but for a beam search: it seeks the likeliest queen, and not the smallest tree.
     LikeliestFirst,
+}
+
+impl Order {
+    pub(crate) fn has_counts(self) -> bool {
+        matches!(self, Order::CountsFirst | Order::Mixed(_))
+    }
+}
+
+/// A line's effective number of squares: 1 over the sum of their squared fractions, which is the
+/// inverse Simpson index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Width {
+    pub(crate) tenths: u8,
+}
+
+/// No one width suits all boards, so these two are raced.
+impl Width {
+    pub(crate) const NARROW: Width = Width { tenths: 22 };
+    pub(crate) const WIDE: Width = Width { tenths: 46 };
 }
 
 #[cfg(test)]
@@ -173,6 +198,26 @@ pub(super) fn diagonal(node: &Node, fractions: &Fractions) -> Option<Vec<Child>>
         fates.reverse();
     }
     Some(fates)
+}
+
+/// A queen on each square of the row or column of least width, if that is below `limit`.
+pub(super) fn narrow_line(node: &Node, fractions: &Fractions, limit: Width) -> Option<Vec<Child>> {
+    const KINDS: [Line; 2] = [Line::Row, Line::Column];
+    let mut sums = vec![(0.0_f32, 0.0_f32); node.status.len()];
+    for spot in node.open_spots() {
+        let fraction = fractions.of(spot);
+        for kind in KINDS {
+            let (load, squared) = &mut sums[spot.lines[kind as usize]];
+            *load += fraction;
+            *squared += fraction * fraction;
+        }
+    }
+    // A column's load is only about 1, since the descent stops early.
+    let width = |(load, squared): (f32, f32)| load * load / squared.max(1e-12);
+    let needed = KINDS.into_iter().flat_map(|kind| node.lines(kind, Status::Needed));
+    let widths = needed.map(|line| (line, width(sums[line])));
+    let (line, narrowest) = widths.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (10.0 * narrowest < f32::from(limit.tenths)).then(|| queens_on(line, node, fractions))
 }
 
 /// A queen on each square of the shortest needed line.

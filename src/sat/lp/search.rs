@@ -15,7 +15,7 @@ use crate::{Result, Stop};
 use fearless_simd::Level;
 use std::sync::Arc;
 
-pub(crate) use super::branching::Order;
+pub(crate) use super::branching::{Order, Width};
 
 /// A node that has not converged by then is branched on, and its children go on from its duals.
 /// The slack is a little below 0, so that rounding does not undo a refutation.
@@ -94,6 +94,11 @@ impl Task {
     /// Whether the decision that leads to it is a queen.
     pub(crate) fn places_queen(&self) -> bool {
         matches!(self.start, Start::Child { decision: Decision::Queen(_), .. })
+    }
+
+    /// Whether every diagonal was decided before it.
+    pub(crate) fn has_its_diagonals(&self) -> bool {
+        matches!(&self.start, Start::Child { parent, .. } if is_decided(parent))
     }
 
     /// Visits the subtree's first node, and gives the work that it took.
@@ -205,11 +210,16 @@ impl Task {
         }
         let squares = || branching::squares(&node, fractions, &lengths);
         let diagonal = || branching::diagonal(&node, fractions).unwrap_or_else(squares);
+        let counts = || branching::counts(&node, fractions).unwrap_or_else(diagonal);
         let children = match self.order {
             Order::SquaresFirst => squares(),
             Order::LikeliestFirst => branching::likeliest_squares(&node, fractions),
             _ if node.groups.is_none() => branching::colours(&node, fractions),
-            Order::CountsFirst => branching::counts(&node, fractions).unwrap_or_else(diagonal),
+            _ if is_decided(&node) => squares(),
+            Order::CountsFirst => counts(),
+            Order::Mixed(limit) => {
+                branching::narrow_line(&node, fractions, limit).unwrap_or_else(counts)
+            }
             Order::DiagonalsFirst => diagonal(),
         };
         Ok(self.branch_into(node, &children, ln_solutions))

@@ -21,7 +21,12 @@ use fastrand::Rng;
 use fearless_simd::Level;
 use itertools::{Itertools, iproduct};
 
-const ALL_ORDERS: [Order; 3] = [Order::CountsFirst, Order::DiagonalsFirst, Order::SquaresFirst];
+const ALL_ORDERS: [Order; 4] = [
+    Order::CountsFirst,
+    Order::Mixed(super::search::Width::WIDE),
+    Order::DiagonalsFirst,
+    Order::SquaresFirst,
+];
 
 /// A search that keeps to the bound all the way down, where the engine would turn to lookahead.
 #[derive(Clone, Copy)]

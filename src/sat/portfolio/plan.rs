@@ -5,13 +5,13 @@ use super::race::{self, Entry};
 use crate::Result;
 use crate::encode::cube::Cube;
 use crate::runtime::Stats;
-use crate::runtime::schedule::{Schedule, Turn, Weight};
+use crate::runtime::schedule::{MILLISECOND, Schedule, Turn, Weight};
 use crate::sat::heuristics::attempts::{Attempt, Attempts, Finding};
 use crate::sat::heuristics::dives::greedy::GreedyDives;
 use crate::sat::heuristics::one_solver::OneSolver;
 use crate::sat::heuristics::{beam, restarts};
 use crate::sat::job::{First, Job};
-use crate::sat::lp::search::{self, Order};
+use crate::sat::lp::search::{self, Order, Width};
 use crate::sat::path::Branch;
 use crate::sat::tree::Tree;
 use crate::sat::tree::leaves::Goal;
@@ -28,6 +28,8 @@ const MAX_LOOKAHEAD_SQUARES: usize = 480;
 const HEAD_START: u64 = 2_000;
 /// The work of the narrowest beam, in the same measure.
 const MIN_BEAM_WORK: u64 = 100;
+/// The mixed orders pay only on boards that take many seconds, so they join the race late.
+const MIXED_FIRST_TURN: u64 = 300 * MILLISECOND;
 
 type Heuristic = fn(Job, &Cube, Attempt) -> Result<Finding>;
 
@@ -37,6 +39,8 @@ pub(crate) struct Plan {
     // The complete searches.
     lookahead: u64,
     counts_first: u64,
+    /// For each of the two widths.
+    mixed: u64,
     diagonals_first: u64,
     squares_first: u64,
     // The methods that seek a first board.
@@ -93,7 +97,13 @@ impl Plan {
     /// The complete searches of a tight board.
     fn lp_searches(difficulty: &Difficulty) -> Plan {
         if difficulty.low_variance.is_some_and(|variance| variance >= MIN_COUNTED_VARIANCE) {
-            Plan { counts_first: 32, diagonals_first: 4, squares_first: 8, ..Plan::default() }
+            Plan {
+                counts_first: 32,
+                mixed: 4,
+                diagonals_first: 4,
+                squares_first: 8,
+                ..Plan::default()
+            }
         } else {
             Plan { diagonals_first: 32, squares_first: 6, ..Plan::default() }
         }
@@ -134,9 +144,12 @@ impl Plan {
             };
             Some((Tree::from_checkpoint(job, goal, cube, start, cube_squares), weight))
         };
+        let mixed = Weight::of(self.mixed).with_first_turn(MIXED_FIRST_TURN);
         let weights = [
             (Strategy::Lookahead, Weight::of(self.lookahead)),
             (Strategy::Lp(Order::CountsFirst), Weight::of(self.counts_first)),
+            (Strategy::Lp(Order::Mixed(Width::NARROW)), mixed),
+            (Strategy::Lp(Order::Mixed(Width::WIDE)), mixed),
             (Strategy::Lp(Order::DiagonalsFirst), Weight::of(self.diagonals_first)),
             (
                 Strategy::Lp(Order::SquaresFirst),

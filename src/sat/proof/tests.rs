@@ -30,10 +30,11 @@ impl Draft for InMemory {
 /// By lookahead, or in `order` under the bound, down to cubes of this many open squares.
 type Method = Option<(Order, usize)>;
 
-const METHODS: [Method; 7] = [
+const METHODS: [Method; 8] = [
     None,
     Some((Order::CountsFirst, 0)),
     Some((Order::CountsFirst, 180)),
+    Some((Order::Mixed(crate::sat::lp::search::Width::NARROW), 0)),
     Some((Order::DiagonalsFirst, 0)),
     Some((Order::DiagonalsFirst, 180)),
     Some((Order::SquaresFirst, 0)),

@@ -97,7 +97,7 @@ mod tests {
             solvable += usize::from(has_board);
             let board = Board::new(&problem);
             let cube = board.countable().unwrap();
-            for heuristic in [beam::from_root, restarts::attempt] {
+            for heuristic in [beam::from_root, restarts::by_counts, restarts::mixed] {
                 let first_board = |threads| {
                     let mut context = Context::default();
                     context.threads = threads;

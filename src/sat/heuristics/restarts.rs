@@ -22,8 +22,7 @@ const DEAD_ENDS: u32 = 40;
 const MIN_CHANCE: f64 = 0.15;
 /// The same for a queen, which has more siblings.
 const MIN_QUEEN_CHANCE: f64 = 0.05;
-/// After this many attempts, every second one is in a mixed order, with a width of 2 to 7.
-const PLAIN_ATTEMPTS: u32 = 16;
+/// A mixed order draws its width from these.
 const WIDTH_TENTHS: Range<u8> = 20..70;
 /// The beam is wider by one with each attempt, since a set that took longer to find deserves more.
 const MIN_WIDTH: usize = 8;
@@ -32,12 +31,17 @@ const MAX_WIDTH: usize = 48;
 const DECIDED_CUBE_SQUARES: usize = 320;
 
 /// `whole` has the open squares of the job's board.
-pub(crate) fn attempt(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Finding> {
-    let order = if attempt.index >= PLAIN_ATTEMPTS && attempt.index % 2 == 1 {
-        Order::Mixed(Width { tenths: attempt.rng.u8(WIDTH_TENTHS) })
-    } else {
-        Order::CountsFirst
-    };
+pub(crate) fn by_counts(job: Job, whole: &Cube, attempt: Attempt) -> Result<Finding> {
+    search(job, whole, Order::CountsFirst, attempt)
+}
+
+/// [`by_counts`], in a mixed order of a random width.
+pub(crate) fn mixed(job: Job, whole: &Cube, mut attempt: Attempt) -> Result<Finding> {
+    let width = Width { tenths: attempt.rng.u8(WIDTH_TENTHS) };
+    search(job, whole, Order::Mixed(width), attempt)
+}
+
+fn search(job: Job, whole: &Cube, order: Order, mut attempt: Attempt) -> Result<Finding> {
     let mut stack = Task::for_each(whole, vec![Branch::root()], order, CUBE_SQUARES);
     let (mut work, mut dead_ends) = (0, 0);
     while dead_ends < DEAD_ENDS

@@ -177,9 +177,12 @@ impl Plan {
         add(Weight::of(self.dives), Box::new(move |work| dives.advance(work)));
 
         let first_turn = MIN_BEAM_WORK * cube.rows as u64 * cube.open.len() as u64;
-        let heuristics: [(u64, Heuristic); 2] =
-            [(self.beam, beam::from_root), (self.restarts, restarts::attempt)];
-        for (weight, heuristic) in heuristics {
+        let heuristics: [(u64, u64, Heuristic); 3] = [
+            (self.beam, first_turn, beam::from_root),
+            (self.restarts, first_turn, restarts::by_counts),
+            (self.restarts.min(self.mixed / 2), MIXED_FIRST_TURN / 2, restarts::mixed),
+        ];
+        for (weight, first_turn, heuristic) in heuristics {
             let mut attempts = Attempts::new(job.context, earlier_runs);
             let advance = move |work| attempts.advance(work, &|it| heuristic(job, cube, it));
             add(Weight::of(weight).with_first_turn(first_turn), Box::new(advance));

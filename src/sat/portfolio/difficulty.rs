@@ -24,7 +24,7 @@ const MIN_TIGHT_ROWS: usize = 19;
 /// into shards, and so is frozen.
 pub(super) const MAX_TIGHT_VARIANCE: f32 = 16.0;
 /// A tight board whose estimated solutions have a larger logarithm nearly always has one.
-const LIKELY_LN_SOLUTIONS: f32 = 40.0;
+const LIKELY_LN_SOLUTIONS: f32 = 28.0;
 
 /// The kinds of board, in the order in which they are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

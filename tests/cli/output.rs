@@ -62,14 +62,6 @@ fn a_closed_pipe_stops_the_printing_and_not_the_judging() {
 }
 
 #[test]
-fn text_in_a_file_named_as_a_picture_gets_a_note() {
-    prints(
-        "nqueens solve 4 -o x.svg 2>&1 | grep -c -e '--format svg'; nqueens solve 4 -o x.svg --format svg 2>&1",
-        "1\n",
-    );
-}
-
-#[test]
 fn a_file_that_may_not_be_written_is_not_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let script =

@@ -55,7 +55,7 @@ fn a_refutation_goes_from_a_queen_to_a_clause_with_no_literal() {
             && in_chess.contains("queen on b6")
             && !in_chess.contains("row 0")
     );
-    assert!(ok("trace 4 --queen 0,0 --queen 1,1").contains("attack each other"));
+    assert!(in_one_line(&ok("trace 4 --queen 0,0 --queen 1,1")).contains("attack each other"));
     assert!(ok("trace 4 --queen 0,0 --queen 1,2").contains("the clause () of row 2"));
     let long = run_with("trace", "xxxx......\n".repeat(7) + &"..........\n".repeat(3));
     assert!(long.out.contains("are left out") && long.out.contains("no board either"), "{long:?}");

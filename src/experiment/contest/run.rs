@@ -121,6 +121,6 @@ impl Run {
     }
 
     pub(super) fn seconds(&self) -> Option<f64> {
-        (!self.times.is_empty()).then(|| self.time.as_secs_f64())
+        (!self.times.is_empty()).then_some(self.time.as_secs_f64())
     }
 }

@@ -55,18 +55,25 @@ pub(crate) struct Weight {
     weight: u64,
     head_start: u64,
     first_turn: u64,
+    probation: u64,
 }
 
 impl Weight {
     /// A method of weight 0 is left out.
     pub(crate) const fn of(weight: u64) -> Weight {
-        Weight { weight, head_start: 0, first_turn: 0 }
+        Weight { weight, head_start: 0, first_turn: 0, probation: u64::MAX }
     }
 
     /// For a method that succeeds soon or never: it keeps up with the heaviest one until it has had
     /// `head_start` work.
     pub(crate) fn with_head_start(self, head_start: u64) -> Weight {
         Weight { head_start, ..self }
+    }
+
+    /// For a method that wins only where the others take very long: it keeps up with the heaviest one
+    /// once it has had `probation` work.
+    pub(crate) fn with_probation(self, probation: u64) -> Weight {
+        Weight { probation, ..self }
     }
 
     /// For a method that cannot stop before it has done about this much work.
@@ -90,8 +97,9 @@ struct Entrant<'a, A> {
 impl<A> Entrant<'_, A> {
     /// The entrant for which this is least has the next turn.
     fn work_by_weight(&self, heaviest: u64) -> u64 {
-        let early = self.charged.min(self.weight.head_start);
-        early / heaviest + (self.charged - early) / self.weight.weight
+        let Weight { weight, head_start, probation, .. } = self.weight;
+        let at_own_weight = self.charged.min(probation).saturating_sub(head_start);
+        (self.charged - at_own_weight) / heaviest + at_own_weight / weight
     }
 }
 
@@ -184,6 +192,20 @@ mod tests {
             done.set(done.get().saturating_add(work));
             Ok(if done.get() >= needed { Turn::Settled(needed) } else { Turn::Worked(work) })
         }
+    }
+
+    #[test]
+    fn a_light_method_keeps_up_after_its_probation() {
+        let heavy_work = |needed: u64| {
+            let (heavy, light) = (Cell::new(0), Cell::new(0));
+            let mut schedule = Schedule::new(1).with_longest_turn(10);
+            schedule.add(Weight::of(8), needing(u64::MAX, &heavy));
+            schedule.add(Weight::of(1).with_probation(1_000), needing(needed, &light));
+            schedule.finish(&Stop::new()).unwrap();
+            heavy.get()
+        };
+        assert!(heavy_work(1_000).abs_diff(8_000) < 200);
+        assert!(heavy_work(21_000).abs_diff(28_000) < 200);
     }
 
     #[test]

@@ -30,6 +30,8 @@ const HEAD_START: u64 = 2_000;
 const MIN_BEAM_WORK: u64 = 100;
 /// The mixed orders pay only on boards that take many seconds, so they join the race late.
 const MIXED_FIRST_TURN: u64 = 300 * MILLISECOND;
+/// The narrow order wins soon or never. The wide one takes minutes, where the others take hours.
+const WIDE_PROBATION: u64 = 1_500 * MILLISECOND;
 
 type Heuristic = fn(Job, &Cube, Attempt) -> Result<Finding>;
 
@@ -149,7 +151,7 @@ impl Plan {
             (Strategy::Lookahead, Weight::of(self.lookahead)),
             (Strategy::Lp(Order::CountsFirst), Weight::of(self.counts_first)),
             (Strategy::Lp(Order::Mixed(Width::NARROW)), mixed),
-            (Strategy::Lp(Order::Mixed(Width::WIDE)), mixed),
+            (Strategy::Lp(Order::Mixed(Width::WIDE)), mixed.with_probation(WIDE_PROBATION)),
             (Strategy::Lp(Order::DiagonalsFirst), Weight::of(self.diagonals_first)),
             (
                 Strategy::Lp(Order::SquaresFirst),

@@ -144,6 +144,17 @@ fn real_proofs_are_accepted_and_one_that_lacks_its_steps_is_refused() {
 
 #[test]
 #[cfg(unix)]
+fn a_solver_gets_a_plain_copy_of_a_cnf_and_cannot_harm_the_file() {
+    let ran = script(
+        r#"nqueens encode 3 -o plain; (printf '\xef\xbb\xbf'; tr '\n' '\r' < plain) | tee q.cnf > before
+        echo 'cp "$1" got; : > "$1"; rm "$1"; echo UNSAT' > solver
+        nqueens compare q.cnf --solver 'sh solver' && cmp q.cnf before && cmp got plain"#,
+    );
+    assert_eq!(ran.status, 0, "{ran:?}");
+}
+
+#[test]
+#[cfg(unix)]
 fn a_failed_run_is_kept_or_can_be_written_again() {
     for command in ["compare", "crosscheck"] {
         let ran = script(&format!(

@@ -8,6 +8,7 @@ use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
 use crate::encode::{Export, Formula, board::Board, writer::append_clause};
 use crate::formats::reply::{self, Count, Ending};
+use crate::formats::text;
 use crate::problem::{Lit, Sink};
 use crate::runtime::program::{Call, End, OUT, Process, Program, scratch_folder};
 use crate::runtime::{Context, Flow, IoContext, Stats, quoted};
@@ -16,7 +17,8 @@ use command::CNF;
 pub(crate) use command::PROOF;
 pub use failures::{FailedRun, FailureLog};
 use rustc_hash::FxHashSet;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 pub(crate) use transcript::Transcript;
@@ -32,7 +34,7 @@ pub(crate) struct ExternalSolver {
     /// The solver itself is of interest, and not its boards. So a count may stand in for the models,
     /// and it is left to print its statistics.
     pub(crate) is_under_test: bool,
-    /// A file that has the formula, for the first run to get as it is.
+    /// A file that has the formula, with comments that the first run is to get too.
     pub(crate) file: Option<PathBuf>,
     pub(crate) time: Duration,
     /// The time that it took to make and write its formulas.
@@ -131,12 +133,8 @@ impl Clauses for Runs<'_> {
 impl Solver for Runs<'_> {
     fn run(&mut self, on_model: &mut OnModel) -> Result<Run> {
         let folder = scratch_folder().context("cannot make a temporary folder")?;
-        let formula = match self.solver.file.take() {
-            Some(given) => given,
-            None => {
-                self.write_formula(folder.path()).context("cannot write the solver's formula")?
-            }
-        };
+        let formula = folder.path().join("formula.cnf");
+        self.write_formula(&formula).context("cannot write the solver's formula")?;
         let proof = folder.path().join("proof.drat");
         let stop = &self.context.stop;
         let is_patient = self.solver.time_limit.is_none() && !stop.has_deadline();
@@ -185,14 +183,26 @@ impl Solver for Runs<'_> {
 }
 
 impl Runs<'_> {
-    fn write_formula(&mut self, folder: &Path) -> io::Result<PathBuf> {
+    fn write_formula(&mut self, path: &Path) -> io::Result<()> {
         let started = Instant::now();
-        let path = folder.join("formula.cnf");
-        let mut file = std::fs::File::create(&path)?;
-        writeln!(file, "p cnf {} {}", self.formula.variables(), self.clauses)?;
-        file.write_all(&self.text)?;
+        let mut file = BufWriter::new(File::create(path)?);
+        match self.solver.file.take() {
+            // Solvers know only ASCII and line feeds, and some write to their arguments.
+            Some(given) => {
+                for line in text::stream(File::open(given)?).split(b'\n') {
+                    for line in line?.trim_ascii_end().split(|&byte| byte == b'\r') {
+                        file.write_all(&[line, b"\n"].concat())?;
+                    }
+                }
+            }
+            None => {
+                writeln!(file, "p cnf {} {}", self.formula.variables(), self.clauses)?;
+                file.write_all(&self.text)?;
+            }
+        }
+        file.flush()?;
         self.solver.encode_time += started.elapsed();
-        Ok(path)
+        Ok(())
     }
 
     /// Reads the reply as it is written, so an enumerating solver can be stopped early.

@@ -20,7 +20,7 @@ pub(crate) struct Transcript {
     pub(crate) proof: Option<PathBuf>,
     pub(super) streams: Arc<Files>,
     pub(crate) has_models: bool,
-    /// It holds the proof, and the formula unless that is a user's file.
+    /// It holds the formula and the proof.
     pub(super) _folder: TempDir,
 }
 

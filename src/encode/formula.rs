@@ -44,6 +44,11 @@ impl Formula {
         &self.problem
     }
 
+    /// Whether a board may have several models.
+    pub(crate) fn has_free_auxiliaries(&self) -> bool {
+        self.encoding.lean && self.variables() > self.cube.open.len() as u64
+    }
+
     /// How many variables there are: the open squares, row by row from 1, and then auxiliaries.
     pub fn variables(&self) -> u64 {
         self.size.variables as u64

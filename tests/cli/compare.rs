@@ -155,6 +155,25 @@ fn a_solver_gets_a_plain_copy_of_a_cnf_and_cannot_harm_the_file() {
 
 #[test]
 #[cfg(unix)]
+fn a_reply_is_judged_to_its_end() {
+    let both = "echo v 2 8 9 15 0; echo v 3 5 12 14 0";
+    for (solver, flags, result) in [
+        (format!("{both}; echo s SOLUTIONS 2"), "--all", "sat"),
+        (format!("{both}; echo s SOLUTIONS 1"), "--all", "wrong"),
+        (format!("{both}; {both}; echo s SOLUTIONS 4"), "--all", "wrong"),
+        (format!("{both}; {both}; echo s SOLUTIONS 4"), "--all --lean --amo binary", "sat"),
+        ("echo s SATISFIABLE; echo v 2 8 9 15 0; kill -SEGV $$".into(), "", "crash"),
+        ("echo s SATISFIABLE; echo v 2 8 9 15 0; exit 139".into(), "", "crash"),
+    ] {
+        let ran = script(&format!(
+            "echo '{solver}' > it; nqueens compare 4 {flags} --solver 'sh it' --json"
+        ));
+        assert_eq!(rows(&ran.out)[0]["result"], result, "{solver}: {ran:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
 fn a_failed_run_is_kept_or_can_be_written_again() {
     for command in ["compare", "crosscheck"] {
         let ran = script(&format!(
@@ -203,7 +222,8 @@ fn a_counter_is_judged_by_its_count() {
         ("s mc 4", "", "sat", 0),
         ("s mc 5", "--all", "WRONG", 1),
         ("s mc 0", "", "WRONG", 1),
-        ("s mc 9", "--all --lean", "unverified", 3),
+        ("s mc 9", "--all --lean --amo binary", "unverified", 3),
+        ("s mc 9", "--all --lean --amo pairwise", "WRONG", 1),
         ("c s approx arb int 4", "--all", "unverified", 3),
     ] {
         let ran = script(&format!(

@@ -42,8 +42,7 @@ impl<'a> Referee<'a> {
     ) -> Result<Referee<'a>> {
         let at_least = attempts.iter().map(|attempt| attempt.boards).max().unwrap_or(0);
         let (problem, unique) = (&task.file.problem, task.file.is_unique());
-        let is_lean = task.recorded.map_or(task.comparison.lean, |recorded| recorded.lean);
-        let mut known = Known { at_least, count: None, is_lean };
+        let mut known = Known { at_least, count: None, is_lean: false };
         let claims = || attempts.iter().filter_map(|attempt| attempt.claim.as_ref().ok());
         if claims().any(|claim| task.comparison.all || matches!(claim, Claim::Count(_))) {
             let counted = reference::count(problem, unique, context)?;
@@ -69,7 +68,9 @@ impl<'a> Referee<'a> {
             Ok(Claim::Nothing) => solved(boards),
             Ok(Claim::Silence(_)) if self.known.count == Some(boards) => solved(boards),
             Ok(Claim::Exhausted) => self.rule_on_end(boards, transcript)?,
-            Ok(Claim::Count(count)) => self.rule_on_count(count),
+            Ok(Claim::Count(count)) => {
+                self.rule_on_count(count, transcript.is_some_and(|run| run.has_free_auxiliaries))
+            }
             Ok(Claim::Silence(error)) | Err(error) => match error {
                 Error::Interrupted | Error::Internal(_) => return Err(error),
                 Error::TimedOut => Finish::TimedOut.because(""),
@@ -108,12 +109,12 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn rule_on_count(&self, count: Count) -> Ruling {
+    fn rule_on_count(&self, count: Count, is_lean: bool) -> Ruling {
         let Known { at_least, count: known, .. } = self.known;
         let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
             format!("but there are {known}")
         });
-        let (finish, why) = match self.known.rule_on_count(count) {
+        let (finish, why) = match (Known { is_lean, ..self.known }).rule_on_count(count) {
             claim::Ruling::Right => return solved(count.value),
             claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
             claim::Ruling::Approximate => {

@@ -229,6 +229,12 @@ impl<'a> Process<'a> {
         self.captures.drain(..).try_for_each(Capture::finish)
     }
 
+    /// Whether a signal ended it, or a child of it: a shell then exits with 128 and the signal's number.
+    pub(crate) fn has_crashed(&self) -> bool {
+        let is_crash = |code: Option<i32>| code.is_none_or(|code| (129..160).contains(&code));
+        matches!(self.end(), Some(End::Exited(status)) if is_crash(status.code()))
+    }
+
     /// Refuses a run that was stopped or crashed, whatever its reply says.
     pub(crate) fn check(&self) -> Result<()> {
         self.stop.check()?;

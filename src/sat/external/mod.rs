@@ -7,7 +7,7 @@ mod transcript;
 use super::blocking::{OnModel, Run, Solver, each_model};
 use crate::encode::clauses::Clauses;
 use crate::encode::{Export, Formula, board::Board, writer::append_clause};
-use crate::formats::reply::{self, Count, Ending};
+use crate::formats::reply::{self, Count, CountKind, Ending};
 use crate::formats::text;
 use crate::problem::{Lit, Sink};
 use crate::runtime::program::{Call, End, OUT, Process, Program, scratch_folder};
@@ -148,13 +148,16 @@ impl Solver for Runs<'_> {
         let mut process = self.solver.program.start(call, stop)?;
         self.context.record(Stats { solver_calls: 1, ..Stats::default() });
         let mut has_models = false;
-        let run = self.read_reply(&mut process, &mut |model| {
+        let mut run = self.read_reply(&mut process, &mut |model| {
             has_models = true;
             on_model(model)
         });
         self.solver.time += process.time();
         if self.solver.is_under_test {
             process.linger();
+            if run.is_ok() && process.has_crashed() {
+                run = Err(process.no_verdict("it crashed after its answer"));
+            }
             if let Some(conflicts) = transcript::conflicts(&process.last_output()) {
                 self.solver.conflicts =
                     Some(self.solver.conflicts.unwrap_or(0).saturating_add(conflicts));
@@ -167,6 +170,7 @@ impl Solver for Runs<'_> {
             proof: self.solver.program.has(PROOF).then_some(proof),
             streams: process.files(),
             has_models,
+            has_free_auxiliaries: self.formula.has_free_auxiliaries(),
             _folder: folder,
         });
         match run {
@@ -208,11 +212,17 @@ impl Runs<'_> {
     /// Reads the reply as it is written, so an enumerating solver can be stopped early.
     fn read_reply(&mut self, process: &mut Process, on_model: &mut OnModel) -> Result<Run> {
         let mut taken: Result<Flow> = Ok(Flow::Continue(()));
+        let mut in_this_run: FxHashSet<Vec<Lit>> = FxHashSet::default();
         let ending = reply::read(&mut *process, self.formula.cube.open.len(), |model| {
             self.context.record(Stats { models: 1, ..Stats::default() });
             let board = self.formula.board(&model.true_squares);
             let valid = board.map_err(|breach| Error::Wrong(format!("in its model, {breach}")));
             valid.and_then(|_| self.formula.confirm(model))?;
+            if self.formula.has_free_auxiliaries()
+                && !in_this_run.insert(model.true_squares.clone())
+            {
+                return Ok(());
+            }
             taken = on_model(&model.true_squares);
             if matches!(taken, Ok(Flow::Continue(()))) { Ok(()) } else { Err(Error::Interrupted) }
         });
@@ -245,6 +255,11 @@ impl Runs<'_> {
                 return Ok(Some(Claim::Silence(failure)));
             }
             return Err(failure);
+        }
+        if let Some(Count { value, kind: CountKind::Listed | CountKind::Counted }) = ending.count
+            && value < ending.models.into()
+        {
+            return Err(wrong(format!("it counts {value} models, but gives {}", ending.models)));
         }
         // A quiet solver counts models that it does not print.
         let all_printed = ending.count.is_none_or(|count| count.value <= ending.models.into());

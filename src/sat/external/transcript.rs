@@ -20,6 +20,8 @@ pub(crate) struct Transcript {
     pub(crate) proof: Option<PathBuf>,
     pub(super) streams: Arc<Files>,
     pub(crate) has_models: bool,
+    /// Whether its formula may have several models for a board.
+    pub(crate) has_free_auxiliaries: bool,
     /// It holds the formula and the proof.
     pub(super) _folder: TempDir,
 }

@@ -109,6 +109,7 @@ pub enum EngineName {
     /// The SAT solver varisat, on many small parts of the board (cubes)
     Sat,
     /// varisat alone, in the textbook loop: the classic formula, no cubes, no symmetry
+    #[value(alias = "varisat")]
     Plain,
     /// Native backtracking with vector instructions, the quickest way to list many solutions
     Backtrack,

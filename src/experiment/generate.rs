@@ -113,6 +113,9 @@ impl Generator {
         if self.one_solution && wanted == Satisfiability::Unsat {
             return Err(Error::input("a problem with exactly one solution is never unsatisfiable"));
         }
+        if (2..=3).contains(&self.size) && wanted == Satisfiability::Sat {
+            return Err(Error::input(format!("no board of {} has a solution", self.size)));
+        }
         let search = Search::under(&context.without_progress(&context.stop));
         for index in first..first + MAX_MISSES {
             let problem = self.numbered(context, constraints, index)?.problem;

@@ -148,7 +148,7 @@ impl Panel<'_> {
                 lane += TIMEOUT_LANE;
             }
             let timeouts = series.timeouts.iter().map(|&x| place(x, lane - 5.0)).collect_vec();
-            svg += &draw_series(index, &series.name, &places, &timeouts);
+            svg += &draw_series(index, series, &places, &timeouts);
         }
         svg
     }
@@ -191,13 +191,19 @@ fn power_of_ten(power: i32) -> String {
 
 /// Line number `index` of a panel through `places`, with its markers and its key in the legend.
 /// The places of its `timeouts` get a marker alone.
-fn draw_series(index: usize, name: &str, places: &[String], timeouts: &[String]) -> String {
+fn draw_series(index: usize, series: &Series, places: &[String], timeouts: &[String]) -> String {
     let colour = COLOURS[index % COLOURS.len()];
     let dashes = DASHES[index % DASHES.len()];
     let shape = SHAPES[index % SHAPES.len()];
     let key_x = WIDTH + 20.0;
     let key_y = 10.0 + LEGEND_LINE * index as f64;
-    let line = if places.is_empty() { String::new() } else { format!("M{}", places.join("L")) };
+    // The line has a gap at a time-out.
+    let is_joined = |to: usize| {
+        let lies_between = |x: &f64| (series.points[to - 1].0..series.points[to].0).contains(x);
+        to > 0 && !series.timeouts.iter().any(lies_between)
+    };
+    let stroke = |(to, place)| format!("{}{place}", if is_joined(to) { 'L' } else { 'M' });
+    let line: String = places.iter().enumerate().map(stroke).collect();
     let key_middle = format!("{} {key_y}", key_x + 20.0);
     // Lines that lie close together get their markers at different points.
     let step = places.len() / MARKERS + 1;
@@ -206,6 +212,6 @@ fn draw_series(index: usize, name: &str, places: &[String], timeouts: &[String])
     let markers = marked.map(|at| format!("M{at}{shape}")).join("");
     format!(
         "<g stroke=\"#{colour}\" stroke-width=\"1.6\"><path fill=\"none\" stroke-dasharray=\"{dashes}\" d=\"{line}M{key_x} {key_y}h40\"/><path fill=\"#FFFFFF\" d=\"{markers}\"/></g>{}\n",
-        text(key_x + 48.0, key_y + 4.0, START, name)
+        text(key_x + 48.0, key_y + 4.0, START, &series.name)
     )
 }

@@ -86,6 +86,7 @@ fn entrants_take_turns_and_one_bad_run_decides_the_row() {
     );
     assert!(ran.err.ends_with("a b a b a\n"), "{ran:?}");
     assert_eq!(column(&rows(&ran.out), "result"), json!(["unsat", "crash"]));
+    assert_eq!(column(&rows(&ran.out), "runs"), json!([3, 1]));
 }
 
 #[test]

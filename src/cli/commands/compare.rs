@@ -17,10 +17,10 @@ use std::path::Path;
 
 /// Compare encodings, solvers and engines: time each run, and judge what it says
 ///
-/// It gives a row for each entrant on each problem. --timeout is for each run, and is 600 s by
-/// default. An entrant that times out on two sizes in a row skips the larger ones. An engine has one
-/// thread, unless -j gives it more.
+/// It gives a row for each entrant on each problem. An entrant that times out on two sizes in a row
+/// skips the larger ones. An engine has one thread, unless -j gives it more.
 #[derive(clap::Args)]
+#[command(mut_arg("timeout", |arg| arg.help("The time limit of each run [default: 600]")))]
 #[command(after_help = "\
 Examples:
   nqueens compare 30

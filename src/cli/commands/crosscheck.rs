@@ -6,9 +6,10 @@ use crate::cli::failures::{FailureArgs, note_failures};
 use crate::cli::input::{ProblemArgs, sizes_or};
 use crate::cli::output::print;
 use crate::cli::session::Session;
-use crate::cli::terminal::note;
+use crate::cli::terminal::{note, warn_unused};
 use crate::render::{Table, TableFormat};
 use crate::runtime::counted;
+use crate::sat::external::PROOF;
 use crate::verify::{crosscheck, crosscheck_random};
 use crate::{Amo, Engine, Problem, Search};
 use std::path::Path;
@@ -56,6 +57,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     if sources.is_empty() {
         problems.push(args.problem.load()?.problem);
+    }
+    if args.solver.as_ref().is_some_and(|command| command.contains(PROOF)) {
+        warn_unused(PROOF, "here: only `compare` checks a solver's proofs");
     }
     let engine = args.solver.map_or(Engine::Sat, Engine::External);
     let log = args.failures.log()?;

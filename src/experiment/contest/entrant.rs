@@ -68,6 +68,7 @@ impl Entrant {
     /// How its formula is written, if it gets a whole one.
     pub(super) fn export(&self, task: Task) -> Option<Export> {
         match *self {
+            Entrant::Varisat(_) if task.file.is_unique() => None,
             Entrant::Varisat(amo) => Some(Export::with(task.comparison.encoding(amo))),
             Entrant::Solver(_, amo) => Some(task.export_for_solver(amo)),
             Entrant::Engine(..) => None,

@@ -233,11 +233,11 @@ impl Contest {
                 if run.finish == Finish::Skipped || finish.severity() > run.finish.severity() {
                     (run.finish, run.cause) = (finish, cause);
                 }
-                if finish != Finish::Error {
-                    costs.push(cost);
-                }
+                costs.push((finish, cost));
             }
-            run.set_costs(&costs);
+            // The time of a failure and that of a success have no meaningful median.
+            costs.retain(|&(finish, _)| finish == run.finish && finish != Finish::Error);
+            run.set_costs(&costs.into_iter().map(|(_, cost)| cost).collect_vec());
         }
         Ok(())
     }

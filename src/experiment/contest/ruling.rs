@@ -10,6 +10,11 @@ use crate::sat::external::{Claim, Transcript};
 use crate::search::claim::{self, Known};
 use crate::search::reference;
 use crate::{Context, Error, Result, Stop};
+use std::time::Duration;
+
+/// A proof's check may take this many times as long as a run, and never less than the least.
+const CHECK_TIME_FACTOR: u32 = 10;
+const MIN_CHECK_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub(super) struct Ruling {
@@ -29,6 +34,7 @@ pub(super) struct Referee<'a> {
     known: Known,
     /// The command that checks proofs, if not the usual one.
     checker: Option<&'a str>,
+    check_limit: Duration,
     stop: &'a Stop,
 }
 
@@ -55,7 +61,8 @@ impl<'a> Referee<'a> {
             })?;
             known.count = saw_all.map(|_| 0);
         }
-        Ok(Referee { known, checker, stop: &context.stop })
+        let check_limit = task.limit.saturating_mul(CHECK_TIME_FACTOR).max(MIN_CHECK_TIME);
+        Ok(Referee { known, checker, check_limit, stop: &context.stop })
     }
 
     pub(super) fn rule(
@@ -96,7 +103,8 @@ impl<'a> Referee<'a> {
         // A solver that refutes the formula as it reads it may write no file, and needs no step.
         let opened = std::fs::File::options().create(true).append(true).open(proof);
         opened.context("cannot open the solver's proof")?;
-        Ok(match check_foreign_drat(self.checker, formula, proof, self.stop) {
+        let stop = self.stop.within(self.check_limit);
+        Ok(match check_foreign_drat(self.checker, formula, proof, &stop) {
             Ok(Checked::Accepted) => solved(boards),
             Ok(Checked::Refused(cause)) => {
                 let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
@@ -104,6 +112,7 @@ impl<'a> Referee<'a> {
             }
             Ok(Checked::NoChecker) => Finish::Unverified
                 .because("no DRAT checker was found for its proof; install rate or drat-trim"),
+            Err(Error::TimedOut) => Finish::Unverified.because("the checker ran out of time"),
             Err(Error::Incomplete(cause)) => Finish::Unverified.because(cause.text),
             Err(error) => self.rule(Err(error), boards, None)?,
         })

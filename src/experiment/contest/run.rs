@@ -78,7 +78,8 @@ impl FormulaSize {
     }
 }
 
-/// One entrant on one problem. Where it was run several times, each figure is the median. A figure
+/// One entrant on one problem. Where it was run several times, each figure is the median of the
+/// repetitions that ended as `finish` says. A figure
 /// that it does not have is `None`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -46,7 +46,9 @@ impl FailureLog {
     /// A log that saves each run in a new folder within `folder`: `formula.cnf`, `command.sh`,
     /// `stdout.txt`, `stderr.txt`, `cause.txt`, and any `result.txt` and `proof.drat`.
     pub fn saving_in(folder: &Path) -> Result<FailureLog> {
-        fs::create_dir_all(folder).context(cannot_write(folder))?;
+        // A folder that cannot be written should show now, and not at the first failure.
+        let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder));
+        probe.context(cannot_write(folder))?;
         Ok(FailureLog { folder: Some(folder.into()), ..FailureLog::default() })
     }
 

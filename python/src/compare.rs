@@ -5,8 +5,8 @@ use crate::problem::problem_of;
 use crate::running::{Limits, run, time_limit};
 use crate::search::engine_named;
 use crate::values::{Reader, is_iterable, is_text, named, optional};
-use nqueens_sat::FailureLog;
 use nqueens_sat::experiment::{Comparison, Contest};
+use nqueens_sat::{FailureLog, Problem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::{path::PathBuf, sync::Arc};
@@ -75,10 +75,9 @@ pub fn compare<'py>(
     let search = limits.search();
     let rows = run(py, &limits.stop, move || {
         for (index, problem) in problems.iter().enumerate() {
-            let name = match problem.is_constrained() {
-                true => format!("problem {index}"),
-                false => problem.size().to_string(),
-            };
+            let is_empty = **problem == Problem::new(problem.size())?;
+            let name =
+                if is_empty { problem.size().to_string() } else { format!("problem {index}") };
             contest.add(&search, &name, Ok(problem))?;
         }
         Ok(contest.json_rows())

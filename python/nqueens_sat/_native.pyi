@@ -20,6 +20,7 @@ __all__ = [
     "audit",
     "certify",
     "check",
+    "compare",
     "count",
     "encode",
     "estimate",

@@ -205,8 +205,9 @@ fn draw_series(index: usize, series: &Series, places: &[String], timeouts: &[Str
     let stroke = |(to, place)| format!("{}{place}", if is_joined(to) { 'L' } else { 'M' });
     let line: String = places.iter().enumerate().map(stroke).collect();
     let key_middle = format!("{} {key_y}", key_x + 20.0);
-    // Lines that lie close together get their markers at different points.
-    let step = places.len() / MARKERS + 1;
+    // Lines that lie close together get their markers at different points. But between two gaps, a
+    // point shows only by its marker.
+    let step = if timeouts.is_empty() { places.len() / MARKERS + 1 } else { 1 };
     let marked =
         places.iter().skip(index % step).step_by(step).chain(timeouts).chain([&key_middle]);
     let markers = marked.map(|at| format!("M{at}{shape}")).join("");

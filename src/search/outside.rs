@@ -5,7 +5,7 @@ use super::reference;
 use crate::encode::Encoding;
 use crate::problem::Sink;
 use crate::runtime::Flow;
-use crate::sat::external::{Claim, ExternalSolver};
+use crate::sat::external::{Claim, ExternalSolver, Purpose};
 use crate::{Error, Export, Problem, Result, Search};
 
 /// The solver's boards. Its final "unsatisfiable" is put to the oracle.
@@ -21,8 +21,12 @@ pub(super) fn list(
         found += 1;
         sink.board(board)
     };
-    let claim =
-        ExternalSolver::new(command)?.list(problem, export, &search.context, &mut counting)?;
+    let claim = ExternalSolver::new(command, Purpose::Boards)?.list(
+        problem,
+        export,
+        &search.context,
+        &mut counting,
+    )?;
     let silence = match claim {
         Claim::Nothing | Claim::Count(_) => return Ok(Flow::Break(())),
         Claim::Exhausted => None,

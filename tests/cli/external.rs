@@ -76,6 +76,14 @@ fn crosscheck_judges_a_model_counter_by_its_count() {
 }
 
 #[test]
+#[cfg(unix)]
+fn crosscheck_asks_for_every_board_of_a_solver_that_prints_one_with_its_count() {
+    let ran =
+        with_solver("crosscheck 4", "echo v 2 8 9 15 0; echo c Models : 2; echo s SATISFIABLE");
+    assert!(ran.status == 1 && ran.err.contains("blocking clause"), "{ran:?}");
+}
+
+#[test]
 #[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp, z3, glucose and kissat"]
 fn real_solvers_serve_as_engines() {
     for solver in [

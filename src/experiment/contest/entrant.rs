@@ -4,7 +4,7 @@ use crate::encode::Encoding;
 use crate::experiment::encodings::Comparison;
 use crate::formats::header::Recorded;
 use crate::runtime::Flow;
-use crate::sat::external::{Claim, ExternalSolver, Transcript};
+use crate::sat::external::{Claim, ExternalSolver, Purpose, Transcript};
 use crate::{Amo, Context, Engine, Export, ProblemFile, Result, Search};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -134,9 +134,8 @@ impl Attempt {
         task: Task,
         context: &Context,
     ) -> Result<Claim> {
-        let mut solver = ExternalSolver::new(command)?;
+        let mut solver = ExternalSolver::new(command, Purpose::Contest)?;
         solver.time_limit = Some(task.limit);
-        solver.is_under_test = true;
         solver.file = task.recorded.and(task.path).map(Path::to_owned);
         let is_file_given = solver.file.is_some();
         let export = task.export_for_solver(amo);

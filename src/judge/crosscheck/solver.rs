@@ -5,7 +5,7 @@ use crate::encode::Encoding;
 use crate::formats::reply::Count;
 use crate::problem::board_list::BoardList;
 use crate::runtime::Flow;
-use crate::sat::external::{Claim, ExternalSolver};
+use crate::sat::external::{Claim, ExternalSolver, Purpose};
 use crate::search::claim::{Known, Ruling};
 use crate::{Error, Export, Result, Search};
 
@@ -14,8 +14,7 @@ type Findings = (u128, Vec<String>);
 
 impl Check<'_> {
     pub(super) fn compare_solver(&mut self, command: &str, search: &Search) -> Result<()> {
-        let mut solver = ExternalSolver::new(command)?;
-        solver.is_under_test = true;
+        let mut solver = ExternalSolver::new(command, Purpose::Crosscheck)?;
         let export = Export::with(Encoding::implied(search.tuning.amo));
         let findings = self.run(&mut solver, &export, search);
         let cause = match &findings {

@@ -31,9 +31,7 @@ pub(crate) struct ExternalSolver {
     program: Program,
     /// The most that its runs may take together. Writing its formula is our work, and not counted.
     pub(crate) time_limit: Option<Duration>,
-    /// The solver itself is of interest, and not its boards. So a count may stand in for the models,
-    /// and it is left to print its statistics.
-    pub(crate) is_under_test: bool,
+    purpose: Purpose,
     /// A file that has the formula, with comments that the first run is to get too.
     pub(crate) file: Option<PathBuf>,
     pub(crate) time: Duration,
@@ -42,6 +40,17 @@ pub(crate) struct ExternalSolver {
     /// The sum of those that its runs reported.
     pub(crate) conflicts: Option<u64>,
     pub(crate) last_run: Option<Transcript>,
+}
+
+/// What a solver is run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Its boards are wanted.
+    Boards,
+    /// It is checked as fully as can be, so a count stands in for the models only if it prints none.
+    Crosscheck,
+    /// It is timed, so a count may stand in for the models that it does not print.
+    Contest,
 }
 
 /// How a listing ended. The caller has to check any claim.
@@ -58,11 +67,11 @@ pub(crate) enum Claim {
 }
 
 impl ExternalSolver {
-    pub(crate) fn new(command: &str) -> Result<ExternalSolver> {
+    pub(crate) fn new(command: &str, purpose: Purpose) -> Result<ExternalSolver> {
         Ok(ExternalSolver {
             program: command::complete(command)?,
             time_limit: None,
-            is_under_test: false,
+            purpose,
             file: None,
             time: Duration::ZERO,
             encode_time: Duration::ZERO,
@@ -153,7 +162,8 @@ impl Solver for Runs<'_> {
             on_model(model)
         });
         self.solver.time += process.time();
-        if self.solver.is_under_test {
+        // A solver under test is left to print its statistics, or to crash.
+        if self.solver.purpose != Purpose::Boards {
             process.linger();
             if run.is_ok() && process.has_crashed() {
                 run = Err(process.no_verdict("it crashed after its answer"));
@@ -263,11 +273,14 @@ impl Runs<'_> {
         }
         // A quiet solver counts models that it does not print.
         let all_printed = ending.count.is_none_or(|count| count.value <= ending.models.into());
+        let takes_count = match self.solver.purpose {
+            Purpose::Boards => false,
+            Purpose::Crosscheck => ending.models == 0,
+            Purpose::Contest => true,
+        };
         match ending.count {
             _ if ending.exhausted && all_printed => Ok(Some(Claim::Exhausted)),
-            Some(count) if self.solver.is_under_test && !self.has_given_models => {
-                Ok(Some(Claim::Count(count)))
-            }
+            Some(count) if takes_count && !self.has_given_models => Ok(Some(Claim::Count(count))),
             _ if ending.models == 0 => Err(process.no_verdict("it printed no model")),
             _ => Ok(None),
         }

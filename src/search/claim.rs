@@ -45,6 +45,21 @@ impl Known {
         }
     }
 
+    /// Why `count` gets this `ruling`. It is empty for a right count.
+    pub(crate) fn explain(self, count: Count, ruling: Ruling) -> String {
+        let why = match (ruling, self.count) {
+            (Ruling::Right, _) => return String::new(),
+            (Ruling::Wrong, Some(known)) => &format!("but there are {known}"),
+            (Ruling::Wrong, None) => &format!("but there are at least {}", self.at_least),
+            (Ruling::Approximate, _) => "which is only an estimate, or has too few digits to tell",
+            (Ruling::MayCountAuxiliaries, _) => {
+                "and a lean formula has several models for each board"
+            }
+            (Ruling::OutOfReach, _) => "and checking that would take too long",
+        };
+        format!("it counts {}, {why}", count.value)
+    }
+
     /// Rules on the word "unsatisfiable" after this many valid and different `boards`, and says why if
     /// that is not right.
     pub(crate) fn rule_on_end(self, boards: u128) -> (Ruling, String) {

@@ -67,7 +67,7 @@ fn a_disagreement_is_shown_and_shrunk_to_a_problem_file() {
 fn crosscheck_judges_a_model_counter_by_its_count() {
     for (reply, status, said) in [
         ("s mc 4", 0, "all engines agree"),
-        ("s mc 5", 1, "solver: 5, but backtracking finds 4"),
+        ("s mc 5", 1, "solver: it counts 5, but there are 4"),
         ("c s approx arb int 4", 3, "only an estimate"),
     ] {
         let ran = with_solver("crosscheck 6", &format!("echo {reply}"));

@@ -119,24 +119,12 @@ impl<'a> Referee<'a> {
     }
 
     fn rule_on_count(&self, count: Count, is_lean: bool) -> Ruling {
-        let Known { at_least, count: known, .. } = self.known;
-        let there_are = known.map_or(format!("but there are at least {at_least}"), |known| {
-            format!("but there are {known}")
-        });
-        let (finish, why) = match (Known { is_lean, ..self.known }).rule_on_count(count) {
-            claim::Ruling::Right => return solved(count.value),
-            claim::Ruling::Wrong => (Finish::Wrong, there_are.as_str()),
-            claim::Ruling::Approximate => {
-                (Finish::Unverified, "which is only an estimate, or has too few digits to tell")
-            }
-            claim::Ruling::MayCountAuxiliaries => {
-                (Finish::Unverified, "and a lean formula has several models for each board")
-            }
-            claim::Ruling::OutOfReach => {
-                (Finish::Unverified, "and checking that would take too long")
-            }
-        };
-        finish.because(format!("it counts {}, {why}", count.value))
+        let known = Known { is_lean, ..self.known };
+        match known.rule_on_count(count) {
+            claim::Ruling::Right => solved(count.value),
+            ruling @ claim::Ruling::Wrong => Finish::Wrong.because(known.explain(count, ruling)),
+            ruling => Finish::Unverified.because(known.explain(count, ruling)),
+        }
     }
 }
 

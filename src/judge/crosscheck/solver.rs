@@ -52,13 +52,14 @@ impl Check<'_> {
     }
 
     fn judge_count(&self, count: Count) -> Result<Findings> {
-        let (value, boards) = (count.value, self.oracle.len() as u128);
-        match (Known { at_least: boards, count: Some(boards), is_lean: false }).rule_on_count(count)
-        {
-            Ruling::Right => Ok((value, vec![])),
-            Ruling::Wrong => Ok((value, vec![format!("{value}, but backtracking finds {boards}")])),
-            _ => Err(Error::incomplete(format!(
-                "the solver counts {value}, which is only an estimate, or has too few digits to tell"
+        let boards = self.oracle.len() as u128;
+        let known = Known { at_least: boards, count: Some(boards), is_lean: false };
+        match known.rule_on_count(count) {
+            Ruling::Right => Ok((count.value, vec![])),
+            Ruling::Wrong => Ok((count.value, vec![known.explain(count, Ruling::Wrong)])),
+            doubt => Err(Error::incomplete(format!(
+                "the solver may be right: {}",
+                known.explain(count, doubt)
             ))),
         }
     }

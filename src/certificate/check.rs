@@ -1,13 +1,13 @@
 //! Checks a certificate of either format from end to end: its boards, its formulas and its proofs.
 
-use super::checker::{Checked, Checker, Format};
 use super::folder::{BOARDS, Folder, RECORD, UNFINISHED};
 use super::rebuilt::{Rebuilt, RebuiltPart};
 use super::{rebuild_drat, rebuild_veripb, screen};
 use crate::judge::fault::Fault;
 use crate::judge::verdict::{Outcome, Verdict};
 use crate::runtime::{Context, Flow, IoContext, counted, pool};
-use crate::{Error, Result, Stop};
+use crate::sat::external::checker::{Checked, Checker, Format};
+use crate::{Error, Remedy, Result, Stop};
 use itertools::Itertools;
 use std::sync::OnceLock;
 
@@ -49,7 +49,7 @@ fn check_in(checker: Checker, folder: &Folder, context: &Context) -> Result<Verd
         Some((proof, checked)) => (checked, format!("{proof}, a part of the proof")),
         None => (Checked::Accepted, String::new()),
     };
-    checker.conclude(&mut verdict, checked, &proof, &claim);
+    conclude(checker.format, &mut verdict, checked, &proof, &claim);
     Ok(verdict)
 }
 
@@ -86,4 +86,30 @@ fn first_not_accepted<'a>(
         Some(failure) => Ok(Some(failure)),
         None => ended.map(|_never_breaks| None),
     }
+}
+
+/// Ends a `verdict` that has found the boards and the formulas right. `proof` names what was
+/// checked last, and `claim` completes "the proof that".
+fn conclude(format: Format, verdict: &mut Verdict, checked: Checked, proof: &str, claim: &str) {
+    let (outcome, summary) = match checked {
+        Checked::Accepted => (Outcome::Right, format!("verified: {claim}").into()),
+        Checked::Refused(cause) => {
+            if let Some(cause) = cause {
+                verdict.note("note", cause);
+            }
+            verdict.faults.push(Fault::ProofRefused);
+            (Outcome::Wrong, format!("wrong: the checker refuses {proof} that {claim}").into())
+        }
+        Checked::NoChecker => {
+            let (right, name, remedy) = match format {
+                Format::Drat => ("formula", "DRAT", Remedy::NameChecker),
+                Format::Veripb => ("formulas", "VeriPB", Remedy::InstallVeripb),
+            };
+            let summary = format!(
+                "unverified: the boards and the {right} are right, but no {name} checker was found for the proof that {claim}"
+            );
+            (Outcome::Unverified, remedy.after(summary))
+        }
+    };
+    verdict.sum_up(outcome, summary);
 }

@@ -4,7 +4,6 @@
 //! formula with a proof for each part that the claim needs. `docs/certificates.md` has both formats.
 
 mod check;
-pub(crate) mod checker;
 mod claim;
 mod draft;
 mod folder;

@@ -2,10 +2,10 @@
 
 use super::Finish;
 use super::entrant::{Attempt, Task};
-use crate::certificate::checker::{Checked, check_foreign_drat};
 use crate::formats::reply::Count;
 use crate::problem::published;
 use crate::runtime::{Flow, IoContext};
+use crate::sat::external::checker::{Checked, check_foreign_drat};
 use crate::sat::external::{Claim, Transcript};
 use crate::search::claim::{self, Known};
 use crate::search::reference;

@@ -1,5 +1,6 @@
 //! Another program as the solver: it is run again after each reply, with more blocking clauses.
 
+pub(crate) mod checker;
 mod command;
 mod failures;
 mod transcript;

@@ -1,15 +1,13 @@
 //! Runs an outside proof checker, and reads its verdict.
 
 use crate::formats::text;
-use crate::judge::fault::Fault;
-use crate::judge::verdict::{Outcome, Verdict};
 use crate::runtime::IoContext;
 use crate::runtime::program::{Call, End, Process, Program};
-use crate::{Error, Remedy, Result, Stop};
+use crate::{Error, Result, Stop};
 use std::{io, path::Path};
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Drat,
     Veripb,
 }
@@ -23,10 +21,10 @@ pub(crate) enum Checked {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Checker<'a> {
-    pub(super) format: Format,
+pub(crate) struct Checker<'a> {
+    pub(crate) format: Format,
     /// The user's command, in place of the usual ones.
-    pub(super) named: Option<&'a str>,
+    pub(crate) named: Option<&'a str>,
 }
 
 /// Checks the DRAT proof of any solver, with the `named` checker or else with the usual one.
@@ -48,7 +46,7 @@ pub(crate) fn check_foreign_drat(
 }
 
 impl Checker<'_> {
-    pub(super) fn run(self, formula: &Path, proof: &Path, stop: &Stop) -> Result<Checked> {
+    pub(crate) fn run(self, formula: &Path, proof: &Path, stop: &Stop) -> Result<Checked> {
         let proof = std::path::absolute(proof).context("cannot find the current folder")?;
         let formula = formula.as_os_str();
         let values = &[("{cnf}", formula), ("{opb}", formula), ("{proof}", proof.as_os_str())];
@@ -86,38 +84,6 @@ impl Checker<'_> {
             };
         }
         Ok(Checked::NoChecker)
-    }
-
-    /// Ends a `verdict` that has found the boards and the formulas right. `proof` names what was
-    /// checked last, and `claim` completes "the proof that".
-    pub(super) fn conclude(
-        self,
-        verdict: &mut Verdict,
-        checked: Checked,
-        proof: &str,
-        claim: &str,
-    ) {
-        let (outcome, summary) = match checked {
-            Checked::Accepted => (Outcome::Right, format!("verified: {claim}").into()),
-            Checked::Refused(cause) => {
-                if let Some(cause) = cause {
-                    verdict.note("note", cause);
-                }
-                verdict.faults.push(Fault::ProofRefused);
-                (Outcome::Wrong, format!("wrong: the checker refuses {proof} that {claim}").into())
-            }
-            Checked::NoChecker => {
-                let (right, name, remedy) = match self.format {
-                    Format::Drat => ("formula", "DRAT", Remedy::NameChecker),
-                    Format::Veripb => ("formulas", "VeriPB", Remedy::InstallVeripb),
-                };
-                let summary = format!(
-                    "unverified: the boards and the {right} are right, but no {name} checker was found for the proof that {claim}"
-                );
-                (Outcome::Unverified, remedy.after(summary))
-            }
-        };
-        verdict.sum_up(outcome, summary);
     }
 }
 

@@ -137,7 +137,10 @@ fn real_proofs_are_accepted_and_one_that_lacks_its_steps_is_refused() {
         let all = ok(&format!("compare 2..6 --all --solver '{solver}' --json"));
         let results = column(&rows(&all), "result");
         assert_eq!(results, json!(["unsat", "unsat", "sat", "sat", "sat"]), "{solver}");
+        assert_eq!(ok(&format!("crosscheck 2..6 --solver '{solver}'")).matches("agree").count(), 5);
     }
+    let ran = run("crosscheck 6 --solver 'sh -c \"cadical $0\" {cnf} {proof}'");
+    assert!(ran.status == 1 && ran.err.contains("proof"), "{ran:?}");
     let ran = run("compare 6 --all --solver 'sh -c \"cadical $0\" {cnf} {proof}' --json");
     assert!(ran.status == 1 && ran.out.contains("proof"), "{ran:?}");
     assert!(rows(&ok("compare 30 --solver cadical --json"))[0]["conflicts"].as_u64() > Some(0));

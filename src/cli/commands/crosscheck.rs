@@ -6,10 +6,9 @@ use crate::cli::failures::{FailureArgs, note_failures};
 use crate::cli::input::{ProblemArgs, sizes_or};
 use crate::cli::output::print;
 use crate::cli::session::Session;
-use crate::cli::terminal::{note, warn_unused};
+use crate::cli::terminal::note;
 use crate::render::{Table, TableFormat};
 use crate::runtime::counted;
-use crate::sat::external::PROOF;
 use crate::verify::{crosscheck, crosscheck_random};
 use crate::{Amo, Engine, Problem, Search};
 use std::path::Path;
@@ -26,7 +25,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Compare this external solver or model counter too
+    /// Compare this external solver or model counter too. {proof} in it is a file for a DRAT proof, which is checked
     #[arg(long, value_name = "CMD")]
     solver: Option<String>,
     #[command(flatten)]
@@ -57,9 +56,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     if sources.is_empty() {
         problems.push(args.problem.load()?.problem);
-    }
-    if args.solver.as_ref().is_some_and(|command| command.contains(PROOF)) {
-        warn_unused(PROOF, "here: only `compare` checks a solver's proofs");
     }
     let engine = args.solver.map_or(Engine::Sat, Engine::External);
     let log = args.failures.log()?;

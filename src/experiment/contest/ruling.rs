@@ -4,8 +4,7 @@ use super::Finish;
 use super::entrant::{Attempt, Task};
 use crate::formats::reply::Count;
 use crate::problem::published;
-use crate::runtime::{Flow, IoContext};
-use crate::sat::external::checker::{Checked, check_foreign_drat};
+use crate::runtime::Flow;
 use crate::sat::external::{Claim, Transcript};
 use crate::search::claim::{self, Known};
 use crate::search::reference;
@@ -95,23 +94,10 @@ impl<'a> Referee<'a> {
             (claim::Ruling::Right, _) => solved(boards),
             (_, why) => Finish::Unverified.because(why),
         };
-        // An enumerator's last formula is satisfiable, so there is nothing to prove of that.
-        let Some(Transcript { formula, proof: Some(proof), has_models: false, .. }) = transcript
-        else {
-            return Ok(by_oracle);
-        };
-        // A solver that refutes the formula as it reads it may write no file, and needs no step.
-        let opened = std::fs::File::options().create(true).append(true).open(proof);
-        opened.context("cannot open the solver's proof")?;
-        let stop = self.stop.within(self.check_limit);
-        Ok(match check_foreign_drat(self.checker, formula, proof, &stop) {
-            Ok(Checked::Accepted) => solved(boards),
-            Ok(Checked::Refused(cause)) => {
-                let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
-                Finish::Wrong.because(format!("its proof of \"unsatisfiable\" is refused{cause}"))
-            }
-            Ok(Checked::NoChecker) => Finish::Unverified
-                .because("no DRAT checker was found for its proof; install rate or drat-trim"),
+        let Some(transcript) = transcript else { return Ok(by_oracle) };
+        Ok(match transcript.check_proof(self.checker, &self.stop.within(self.check_limit)) {
+            Ok(true) => solved(boards),
+            Ok(false) => by_oracle,
             Err(Error::TimedOut) => Finish::Unverified.because("the checker ran out of time"),
             Err(Error::Incomplete(cause)) => Finish::Unverified.because(cause.text),
             Err(error) => self.rule(Err(error), boards, None)?,

@@ -46,7 +46,11 @@ impl Check<'_> {
             Claim::Silence(failure) if boards.len() != self.oracle.len() => Err(failure),
             Claim::Silence(_) | Claim::Exhausted => {
                 boards.sort();
-                Ok((boards.len() as u128, differences(self.problem, &boards, &self.oracle)))
+                let faults = differences(self.problem, &boards, &self.oracle);
+                if let Some(run) = solver.last_run.as_ref().filter(|_| faults.is_empty()) {
+                    run.check_proof(None, &search.context.stop)?;
+                }
+                Ok((boards.len() as u128, faults))
             }
         }
     }

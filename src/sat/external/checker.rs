@@ -27,24 +27,6 @@ pub(crate) struct Checker<'a> {
     pub(crate) named: Option<&'a str>,
 }
 
-/// Checks the DRAT proof of any solver, with the `named` checker or else with the usual one.
-pub(crate) fn check_foreign_drat(
-    named: Option<&str>,
-    formula: &Path,
-    proof: &Path,
-    stop: &Stop,
-) -> Result<Checked> {
-    let check = |named| Checker { format: Format::Drat, named }.run(formula, proof, stop);
-    let checked = check(named)?;
-    // Many solvers delete unit clauses that they still need, and count on the checker to ignore
-    // that, as drat-trim does. rate does so only when asked.
-    let may_be_too_strict = named.is_none() && matches!(checked, Checked::Refused(_));
-    if may_be_too_strict && matches!(check(Some("rate -d")), Ok(Checked::Accepted)) {
-        return Ok(Checked::Accepted);
-    }
-    stop.check().map(|()| checked)
-}
-
 impl Checker<'_> {
     pub(crate) fn run(self, formula: &Path, proof: &Path, stop: &Stop) -> Result<Checked> {
         let proof = std::path::absolute(proof).context("cannot find the current folder")?;

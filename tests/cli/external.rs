@@ -84,6 +84,13 @@ fn crosscheck_asks_for_every_board_of_a_solver_that_prints_one_with_its_count() 
 }
 
 #[test]
+#[cfg(unix)]
+fn a_crash_is_seen_through_a_wrapper_script() {
+    let ran = with_solver("count 3", "echo s UNSATISFIABLE; exit 139");
+    assert!(ran.status == 3 && ran.err.contains("it crashed"), "{ran:?}");
+}
+
+#[test]
 #[ignore = "needs cadical, minisat, picosat, cryptominisat5, clasp, z3, glucose and kissat"]
 fn real_solvers_serve_as_engines() {
     for solver in [

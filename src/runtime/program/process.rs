@@ -248,9 +248,7 @@ impl<'a> Process<'a> {
             Some(End::Exceeded(excess)) => {
                 Err(self.no_verdict(&format!("it was stopped for {excess}")))
             }
-            Some(End::Exited(status)) if status.code().is_none() => {
-                Err(self.no_verdict("it crashed"))
-            }
+            Some(End::Exited(_)) if self.has_crashed() => Err(self.no_verdict("it crashed")),
             Some(End::Exited(_)) | None => Ok(()),
         }
     }

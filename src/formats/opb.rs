@@ -39,13 +39,8 @@ pub(crate) fn evenly_spaced(line: &str) -> String {
 
 /// The lines of an OPB file, each with its number, whatever ends them.
 pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = Result<(usize, String)>> {
-    let pieces = input.split(b'\n').map_ok(|line| {
-        let line = text::plain(line.strip_suffix(b"\r").unwrap_or(&line));
-        line.split('\n').map(|line| line.trim().to_owned()).collect_vec()
-    });
-    (1..)
-        .zip(pieces.flatten_ok())
-        .map(|(number, line)| Ok((number, line.context("cannot read the OPB file")?)))
+    let numbered = (1..).zip(text::lines(input));
+    numbered.map(|(number, line)| Ok((number, line.context("cannot read the OPB file")?)))
 }
 
 /// Reads the comments that open one of our OPB files, and gives its problem as JSON. That starts

@@ -8,9 +8,10 @@ use super::compressed::Uncompressed;
 use crate::runtime::{IoContext, limits, regex};
 use crate::{Error, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use itertools::Itertools;
 use regex_lite::Captures;
 use std::borrow::Cow;
-use std::io::{BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use unicode_normalization::UnicodeNormalization;
 
 /// The input as a stream of UTF-8, or of stray bytes that stand in for it.
@@ -28,6 +29,15 @@ pub(crate) fn read_all(stream: impl Read) -> Result<String> {
 /// Reads a [`stream`] to its end, and changes only its line ends, to `\n`.
 pub(crate) fn read_as_written(stream: impl Read) -> Result<String> {
     read_at_most(stream, limits::INPUT_BYTES)
+}
+
+/// The lines of a [`stream`] as trimmed, [`plain`] text, whatever ends them.
+pub(crate) fn lines(stream: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
+    let pieces = stream.split(b'\n').map_ok(|line| {
+        let line = plain(line.strip_suffix(b"\r").unwrap_or(&line));
+        line.split('\n').map(|line| line.trim().to_owned()).collect_vec()
+    });
+    pieces.flatten_ok()
 }
 
 /// Text as [`read_all`] gives it. Every line keeps its number.

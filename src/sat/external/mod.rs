@@ -19,7 +19,7 @@ pub(crate) use command::PROOF;
 pub use failures::{FailedRun, FailureLog};
 use rustc_hash::FxHashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 pub(crate) use transcript::Transcript;
@@ -204,10 +204,8 @@ impl Runs<'_> {
         match self.solver.file.take() {
             // Solvers know only ASCII and line feeds, and some write to their arguments.
             Some(given) => {
-                for line in text::stream(File::open(given)?).split(b'\n') {
-                    for line in line?.trim_ascii_end().split(|&byte| byte == b'\r') {
-                        file.write_all(&[line, b"\n"].concat())?;
-                    }
+                for line in text::lines(text::stream(File::open(given)?)) {
+                    writeln!(file, "{}", line?)?;
                 }
             }
             None => {

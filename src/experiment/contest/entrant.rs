@@ -182,7 +182,9 @@ impl Attempt {
         ended?;
         let stats = own.monitor.stats();
         context.record(stats);
-        self.cost.nodes = Some(stats.nodes).filter(|&nodes| nodes > 0);
+        // The backtracker visits thousands of nodes at once, so it overshoots its first board.
+        let overshoots = *engine == Engine::Backtrack && !task.comparison.all && self.boards > 0;
+        self.cost.nodes = Some(stats.nodes).filter(|&nodes| nodes > 0 && !overshoots);
         Ok(self.own_claim(task))
     }
 }

@@ -95,6 +95,15 @@ impl Table {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
 
+    /// The table with only these columns.
+    pub(crate) fn with_columns(&self, columns: &[usize]) -> Table {
+        let pick = |row: &Vec<Cell>| columns.iter().map(|&column| row[column].clone()).collect();
+        Table {
+            header: columns.iter().map(|&column| self.header[column].clone()).collect(),
+            rows: self.rows.iter().map(pick).collect(),
+        }
+    }
+
     /// A JSON object for each row, on one line, with these `keys` for the columns in their order.
     pub fn json(&self, keys: &[&str]) -> impl Iterator<Item = String> {
         self.rows.iter().map(move |row| {

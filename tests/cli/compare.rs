@@ -147,6 +147,17 @@ fn real_proofs_are_accepted_and_one_that_lacks_its_steps_is_refused() {
 }
 
 #[test]
+#[ignore = "needs pdflatex"]
+fn the_latex_table_fits_the_width_of_a_page() {
+    let ran = script(
+        r"nqueens compare 8,24 --amo pairwise --amo sequential --engine naive --engine plain -o runs.tex &&
+        printf %s '\documentclass{article}\begin{document}\noindent\input{runs}\end{document}' > page.tex &&
+        pdflatex -interaction=nonstopmode page.tex",
+    );
+    assert!(ran.status == 0 && !ran.out.contains("Overfull"), "{ran:?}");
+}
+
+#[test]
 #[cfg(unix)]
 fn a_solver_gets_a_plain_copy_of_a_cnf_and_cannot_harm_the_file() {
     let ran = script(

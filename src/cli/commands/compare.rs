@@ -112,8 +112,14 @@ pub fn run(args: Args) -> Result<()> {
     if contest.has_scores() && (plot.is_some() || format == TableFormat::Csv) {
         note(contest.scores().render(TableFormat::Table, "").trim_end());
     }
-    if let Some(plot) = plot {
-        note_what_a_plot_lacks(&contest, plot);
+    // Neither has room for the column of notes.
+    if plot.is_some() || format == TableFormat::Latex {
+        for run in contest.runs().iter().filter(|run| !run.cause.is_empty()) {
+            note(printable(&format!("{} on {}: {}", run.solver, run.problem, run.cause)));
+        }
+    }
+    if let Some(Plot::Growth(measure)) = plot {
+        note_who_lacks(measure, &contest);
     }
     let statuses = contest.runs().iter().map(|run| match run.finish {
         Finish::Wrong => exit::WRONG,
@@ -181,11 +187,7 @@ impl Args {
     }
 }
 
-fn note_what_a_plot_lacks(contest: &Contest, plot: Plot) {
-    for run in contest.runs().iter().filter(|run| !run.cause.is_empty()) {
-        note(printable(&format!("{} on {}: {}", run.solver, run.problem, run.cause)));
-    }
-    let Plot::Growth(measure) = plot else { return };
+fn note_who_lacks(measure: Measure, contest: &Contest) {
     let lacking = contest.lacking(measure);
     if !lacking.is_empty() {
         let (names, figure) = (printable(&lacking.join(", ")), value_name(measure));

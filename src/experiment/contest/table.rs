@@ -25,6 +25,18 @@ const RUN_KEYS: [&str; 16] = [
     "seconds_min",
     "seconds_max",
 ];
+/// Those that a printed page has room for.
+const PRINTED_KEYS: [&str; 9] = [
+    "problem",
+    "solver",
+    "encoding",
+    "result",
+    "seconds",
+    "variables",
+    "clauses",
+    "conflicts",
+    "nodes",
+];
 const SCORE_KEYS: [&str; 6] = ["solver", "encoding", "runs", "solved", "wrong", "par2"];
 
 /// Small boards take microseconds.
@@ -63,6 +75,16 @@ impl Contest {
         let mut table = Table::new(&headings);
         self.runs.iter().for_each(|run| table.push(run.cells()));
         table
+    }
+
+    /// The main columns that have a value, in type small enough for the width of an article's page.
+    fn latex_table(&self) -> String {
+        let table = self.table();
+        let has_value =
+            |&column: &usize| table.rows.iter().any(|row| !row[column].text().is_empty());
+        let columns = RUN_KEYS.iter().positions(|key| PRINTED_KEYS.contains(key)).filter(has_value);
+        let tabular = table.with_columns(&columns.collect_vec()).render(TableFormat::Latex, "");
+        format!("{{\\footnotesize\\setlength{{\\tabcolsep}}{{2pt}}%\n{}}}\n", tabular.trim_end())
     }
 
     /// A row for each entrant: what it solved, and its PAR-2 score. That is its mean time, with
@@ -106,15 +128,17 @@ impl Contest {
         lines.map(|line| line + "\n").collect()
     }
 
-    /// The runs and then the scores; as CSV, the runs alone; as SVG, the
-    /// [`usual_plot`](Contest::usual_plot).
+    /// The runs and then the scores; as CSV, the runs alone; as LaTeX, their main columns; as SVG,
+    /// the [`usual_plot`](Contest::usual_plot).
     pub fn render(&self, format: TableFormat) -> String {
-        match format {
-            TableFormat::Svg => self.plot(self.usual_plot()),
-            _ if format == TableFormat::Csv || !self.has_scores() => {
-                self.table().render(format, "")
-            }
-            _ => self.table().render(format, "") + "\n" + &self.scores().render(format, ""),
+        let runs = match format {
+            TableFormat::Svg => return self.plot(self.usual_plot()),
+            TableFormat::Latex => self.latex_table(),
+            _ => self.table().render(format, ""),
+        };
+        if format == TableFormat::Csv || !self.has_scores() {
+            return runs;
         }
+        runs + "\n" + &self.scores().render(format, "")
     }
 }

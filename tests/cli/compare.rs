@@ -147,6 +147,16 @@ fn real_proofs_are_accepted_and_one_that_lacks_its_steps_is_refused() {
 }
 
 #[test]
+fn a_plot_with_nothing_in_it_is_refused() {
+    let ran = run("compare 4..6 --engine backtrack --measure nodes --format svg");
+    assert!(
+        ran.status == 2 && ran.out.is_empty() && ran.err.contains("no entrant reports nodes"),
+        "{ran:?}"
+    );
+    ok("compare 4..6 --engine backtrack --all --measure nodes --format svg");
+}
+
+#[test]
 #[ignore = "needs pdflatex"]
 fn the_latex_table_fits_the_width_of_a_page() {
     let ran = script(

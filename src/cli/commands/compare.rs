@@ -106,6 +106,14 @@ pub fn run(args: Args) -> Result<()> {
         (format == TableFormat::Svg && !args.json).then(|| plot.unwrap_or(contest.usual_plot()));
     let printing = match plot {
         _ if args.json => output.finish(contest.json_lines()),
+        Some(Plot::Growth(measure)) if !contest.has(measure) => {
+            // The runs may have taken long, so their results are not dropped.
+            note(contest.table().render(TableFormat::Table, "").trim_end());
+            let figure = value_name(measure);
+            return Err(Exit::usage(format!(
+                "no entrant reports {figure}, so there is nothing to plot"
+            )));
+        }
         Some(plot) => output.finish(contest.plot(plot)),
         None => output.finish(contest.render(format)),
     };

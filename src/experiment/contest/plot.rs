@@ -107,6 +107,11 @@ impl Contest {
         lacking.map(|runs| runs[0].entrant_name()).collect()
     }
 
+    /// Whether any entrant has this figure.
+    pub fn has(&self, measure: Measure) -> bool {
+        self.by_entrant().iter().any(|runs| measure.applies_to(runs))
+    }
+
     /// What a run has to find, and within what time.
     fn terms(&self) -> String {
         let goal = if self.comparison.all { "every board" } else { "the first board" };

@@ -79,6 +79,7 @@ impl Generator {
     }
 
     /// Passes over the seed's problems of the other kind. Each problem stays what it is without this.
+    /// A [sweep](Generator::sweep) takes both kinds.
     pub fn only(self, only: Option<Satisfiability>) -> Generator {
         Generator { only, ..self }
     }

@@ -118,8 +118,8 @@ impl Generator {
         let limit = limit.unwrap_or(Duration::MAX);
         // An impossible request shows before any slow work.
         if let Some(&most) = constraints.iter().max() {
-            let hurried = search.clone().stop(context.stop.within(limit));
-            context.stop.unless_timed_out(self.instance(&hurried, most, 0))?;
+            let hurried = context.without_progress(&context.stop.within(limit));
+            context.stop.unless_timed_out(self.numbered(&hurried, most, 0))?;
         }
         let tasks = iproduct!(constraints.iter().copied(), 0..instances).map(Ok);
         let try_one = |(constraints, index): (usize, u64), stop: &Stop| {
@@ -148,7 +148,7 @@ impl Generator {
         stop: &Stop,
     ) -> Result<Decided> {
         let drawing = search.context.without_progress(stop);
-        let problem = self.instance(&drawing, constraints, index)?.problem;
+        let problem = self.numbered(&drawing, constraints, index)?.problem;
         let mut first = search.clone().limit(1);
         first.context = search.context.with_own_monitor(stop);
         let started = Instant::now();

@@ -103,6 +103,7 @@ impl Search {
     /// Whether this listing has so many boards that nobody will see its end.
     pub fn is_endless(&self, problem: &Problem) -> bool {
         self.limit.is_none()
+            && guess(problem, self.unique) > ENDLESS_TO_LIST
             && !self.needs_lp(problem)
             && has_more_than(ENDLESS_TO_LIST, problem, self.unique, &self.context).unwrap_or(false)
     }

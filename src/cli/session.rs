@@ -42,20 +42,20 @@ pub struct TimedStats {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<&'static str>,
     #[serde(flatten)]
-    pub formula: Option<FormulaSize>,
+    pub formula: Option<FormulaStats>,
 }
 
 /// The size of the problem's whole formula. That in [`Stats`] is a sum over the cubes.
 #[derive(Clone, Copy, serde::Serialize)]
-pub struct FormulaSize {
+pub struct FormulaStats {
     formula_variables: u64,
     formula_clauses: u64,
 }
 
-impl FormulaSize {
-    pub fn of(search: &Search, problem: &Problem) -> Option<FormulaSize> {
+impl FormulaStats {
+    pub fn of(search: &Search, problem: &Problem) -> Option<FormulaStats> {
         let formula = search.whole_formula(problem)?;
-        Some(FormulaSize {
+        Some(FormulaStats {
             formula_variables: formula.variables(),
             formula_clauses: formula.clause_count(),
         })
@@ -108,7 +108,7 @@ impl Session {
 
     pub fn stats(&self) -> TimedStats {
         let timed = TimedStats::since(self.started, &self.monitor);
-        let formula = self.job.as_ref().and_then(|(search, it)| FormulaSize::of(search, it));
+        let formula = self.job.as_ref().and_then(|(search, it)| FormulaStats::of(search, it));
         TimedStats { formula, ..timed }
     }
 }
@@ -121,7 +121,7 @@ impl Drop for Session {
         }
         let timed = self.stats();
         let stats = timed.stats;
-        if let Some(FormulaSize { formula_variables, formula_clauses }) = timed.formula {
+        if let Some(FormulaStats { formula_variables, formula_clauses }) = timed.formula {
             terminal::note(format_args!("formula variables: {formula_variables}"));
             terminal::note(format_args!("formula clauses: {formula_clauses}"));
         }

@@ -5,7 +5,7 @@ use super::{Args, tip_to_estimate};
 use crate::cli::exit::{self, Exit, Result, status_of};
 use crate::cli::input::input_name;
 use crate::cli::output::json_line;
-use crate::cli::session::{FormulaSize, Session, TimedStats, monitor_for};
+use crate::cli::session::{FormulaStats, Session, TimedStats, monitor_for};
 use crate::cli::terminal::note;
 use crate::render::{Table, TableFormat};
 use crate::{Estimate, Search};
@@ -95,7 +95,7 @@ fn solve(
     };
     let mut cost = TimedStats::since(started, &monitor);
     if args.run.stats {
-        cost.formula = FormulaSize::of(&search, &file.problem);
+        cost.formula = FormulaStats::of(&search, &file.problem);
     }
     Ok(Solved { n: file.problem.size(), unique, answer, cost })
 }

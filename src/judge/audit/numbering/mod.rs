@@ -59,7 +59,9 @@ pub(super) fn find_and_judge(judge: &Judge, cnf: &Cnf) -> Result<Verdict> {
     if let Some(conviction) = inquiry.conviction()? {
         return Ok(conviction);
     }
-    if let Some(acquittal) = inquiry.try_readings(Reading::usual(cnf, problem)?)? {
+    if let Some(acquittal) =
+        inquiry.try_readings(Reading::usual(cnf, problem, &judge.context.stop)?)?
+    {
         return Ok(acquittal);
     }
     judge.context.stop.check()?;
@@ -90,6 +92,7 @@ impl Inquiry<'_> {
             self.judge.context.stop.check()?;
             let mut links =
                 Links::among(&upright.members(), self.cnf, &self.choices, problem.size());
+            self.judge.context.stop.check()?;
             let fit = Fit::new(&upright.variables, &mut links);
             if !self.is_supported(upright, fit) {
                 self.unsupported.extend(orientations);

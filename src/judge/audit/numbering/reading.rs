@@ -5,7 +5,7 @@ use crate::judge::audit::cnf::Cnf;
 use crate::oracle::symmetry::Motion;
 use crate::problem::{Lit, rules};
 use crate::runtime::limits;
-use crate::{Problem, Result, Square};
+use crate::{Problem, Result, Square, Stop};
 use itertools::Itertools;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Reading {
     }
 
     /// Columns first, over all squares, is not here: it is rows first with the board mirrored.
-    pub(super) fn usual(cnf: &Cnf, problem: &Problem) -> Result<Vec<Reading>> {
+    pub(super) fn usual(cnf: &Cnf, problem: &Problem, stop: &Stop) -> Result<Vec<Reading>> {
         let size = problem.size() as i32;
         let mut numberings = Vec::from_iter(evenly_spaced_rows(cnf, size));
         if (size as usize).pow(2) <= limits::AUDITED_VARIABLES {
@@ -52,6 +52,7 @@ impl Reading {
         }
         let mut readings = Vec::new();
         for numbering in numberings.into_iter().dedup() {
+            stop.check()?;
             match Variables::new(numbering, problem) {
                 Ok(variables) => readings.push(Reading::new(Origin::Usual(numbering), variables)),
                 // If even the open squares are too many, no numbering will do.

@@ -10,6 +10,7 @@ use crate::judge::audit::cnf::Cnf;
 use crate::judge::audit::propagation::Propagator;
 use crate::judge::direction::Direction;
 use crate::problem::Lit;
+use crate::{Result, Stop};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -101,11 +102,12 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    pub(super) fn new(variables: &Variables, links: &mut Links) -> Fit {
+    pub(super) fn new(variables: &Variables, links: &mut Links, stop: &Stop) -> Result<Fit> {
         let mut fit = Fit::default();
         // An odd step visits every column of a board whose side is a power of two.
         let step = (variables.squares.len() / SAMPLED_SQUARES) | 1;
         for &(variable, square) in variables.squares.iter().step_by(step) {
+            stop.check()?;
             fit.sampled += 1;
             for other in links.of(variable).into_iter().filter_map(|it| variables.square(it)) {
                 match Direction::between(square, other) {
@@ -120,7 +122,7 @@ impl Fit {
                 }
             }
         }
-        fit
+        Ok(fit)
     }
 
     /// Whether the links lie on lines, or else fill the rows and the columns.

@@ -92,8 +92,7 @@ impl Inquiry<'_> {
             self.judge.context.stop.check()?;
             let mut links =
                 Links::among(&upright.members(), self.cnf, &self.choices, problem.size());
-            self.judge.context.stop.check()?;
-            let fit = Fit::new(&upright.variables, &mut links);
+            let fit = Fit::new(&upright.variables, &mut links, &self.judge.context.stop)?;
             if !self.is_supported(upright, fit) {
                 self.unsupported.extend(orientations);
                 continue;

@@ -63,9 +63,18 @@ fn a_row_has_the_figures_of_its_entrant_and_null_for_the_others() {
 }
 
 #[test]
+fn the_backtracker_has_nodes_only_for_a_whole_search() {
+    let has_nodes = |flags: &str| {
+        rows(&ok(&format!("compare {flags} --engine backtrack --json")))[0]["nodes"].is_number()
+    };
+    assert_eq!(["8", "8 --all", "6 --queen 0,0"].map(has_nodes), [false, true, true]);
+}
+
+#[test]
 fn a_search_that_ends_at_its_first_board_has_a_node_for_each_row() {
-    let rows = rows(&ok("compare 30 --engine backtrack --json"));
-    assert!(rows[0]["nodes"].as_u64() >= Some(30), "{rows:?}");
+    let stats = run("solve 30 --engine backtrack --limit 1 --stats").err;
+    let nodes = stats.lines().find_map(|line| line.strip_prefix("search nodes: "));
+    assert!(nodes.unwrap().parse::<u64>().unwrap() >= 30, "{stats}");
 }
 
 #[test]

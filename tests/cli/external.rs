@@ -78,8 +78,10 @@ fn crosscheck_judges_a_model_counter_by_its_count() {
 #[test]
 #[cfg(unix)]
 fn crosscheck_asks_for_every_board_of_a_solver_that_prints_one_with_its_count() {
-    let ran =
-        with_solver("crosscheck 4", "echo v 2 8 9 15 0; echo c Models : 2; echo s SATISFIABLE");
+    let ran = with_solver(
+        "crosscheck 4",
+        "echo c Answer: 2; echo v 2 8 9 15 0; echo s SATISFIABLE; echo c Models : 2",
+    );
     assert!(ran.status == 1 && ran.err.contains("blocking clause"), "{ran:?}");
 }
 

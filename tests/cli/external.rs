@@ -86,6 +86,29 @@ fn crosscheck_asks_for_every_board_of_a_solver_that_prints_one_with_its_count() 
 }
 
 #[test]
+#[ignore = "needs clasp"]
+fn crosscheck_judges_a_count_that_comes_with_models() {
+    for flags in ["0", "0 --quiet=1"] {
+        assert_eq!(with_solver("crosscheck 6", &format!("clasp {flags} $1")).status, 0);
+        let ran =
+            with_solver("crosscheck 6", &format!("clasp {flags} $1 | sed '/^c Models/s/: 4/: 9/'"));
+        assert!(ran.status == 1 && ran.err.contains("it counts 9, but there are 4"), "{ran:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_missing_checker_is_no_failure_of_the_solver() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "PATH=. $(command -v nqueens) crosscheck 3 --solver '/bin/sh it {cnf} {proof}'";
+    let ran = shell(folder.path(), &format!("echo 'echo UNSAT' > it; {line}"));
+    assert!(
+        ran.status == 3 && ran.err.contains("no DRAT checker") && !ran.err.contains("failed"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 #[cfg(unix)]
 fn a_crash_is_seen_through_a_wrapper_script() {
     let ran = with_solver("count 3", "echo s UNSATISFIABLE; exit 139");

@@ -7,7 +7,7 @@ use crate::problem::board_list::BoardList;
 use crate::runtime::Flow;
 use crate::sat::external::{Claim, ExternalSolver, Purpose};
 use crate::search::claim::{Known, Ruling};
-use crate::{Error, Export, Result, Search};
+use crate::{Error, Export, Result, Search, Stop};
 
 /// How many boards a solver has found, and where it differs from the oracle.
 type Findings = (u128, Vec<String>);
@@ -46,18 +46,26 @@ impl Check<'_> {
             Claim::Silence(failure) if boards.len() != self.oracle.len() => Err(failure),
             Claim::Silence(_) | Claim::Exhausted => {
                 boards.sort();
-                let faults = differences(self.problem, &boards, &self.oracle);
-                if let Some(run) = solver.last_run.as_ref().filter(|_| faults.is_empty()) {
-                    run.check_proof(None, &search.context.stop)?;
+                let mut faults = differences(self.problem, &boards, &self.oracle);
+                let known = self.known();
+                let is_false = |count: &&Count| known.rule_on_count(**count) == Ruling::Wrong;
+                let false_count = solver.counts.iter().find(is_false);
+                faults.extend(false_count.map(|&count| known.explain(count, Ruling::Wrong)));
+                if faults.is_empty() {
+                    faults.extend(fault_of_proof(solver, &search.context.stop)?);
                 }
                 Ok((boards.len() as u128, faults))
             }
         }
     }
 
-    fn judge_count(&self, count: Count) -> Result<Findings> {
+    fn known(&self) -> Known {
         let boards = self.oracle.len() as u128;
-        let known = Known { at_least: boards, count: Some(boards), is_lean: false };
+        Known { at_least: boards, count: Some(boards), is_lean: false }
+    }
+
+    fn judge_count(&self, count: Count) -> Result<Findings> {
+        let known = self.known();
         match known.rule_on_count(count) {
             Ruling::Right => Ok((count.value, vec![])),
             Ruling::Wrong => Ok((count.value, vec![known.explain(count, Ruling::Wrong)])),
@@ -65,6 +73,19 @@ impl Check<'_> {
                 "the solver may be right: {}",
                 known.explain(count, doubt)
             ))),
+        }
+    }
+}
+
+/// Why the proof of the solver's last run is refused, if it is.
+fn fault_of_proof(solver: &mut ExternalSolver, stop: &Stop) -> Result<Option<String>> {
+    match solver.last_run.as_ref().map(|run| run.check_proof(None, stop)) {
+        None | Some(Ok(_)) => Ok(None),
+        Some(Err(Error::Wrong(cause))) => Ok(Some(cause)),
+        Some(Err(error)) => {
+            // The checker has failed, so the solver's run is not one to keep.
+            solver.last_run = None;
+            Err(error)
         }
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct ExternalSolver {
     pub(crate) encode_time: Duration,
     /// The sum of those that its runs reported.
     pub(crate) conflicts: Option<u64>,
+    /// The counts that it gave beside models, each with the boards that were blocked by then added.
+    pub(crate) counts: Vec<Count>,
     pub(crate) last_run: Option<Transcript>,
 }
 
@@ -77,6 +79,7 @@ impl ExternalSolver {
             time: Duration::ZERO,
             encode_time: Duration::ZERO,
             conflicts: None,
+            counts: vec![],
             last_run: None,
         })
     }
@@ -177,7 +180,7 @@ impl Solver for Runs<'_> {
         self.solver.last_run = Some(Transcript {
             program: self.solver.program.clone(),
             formula,
-            blocked_boards: self.clauses - self.formula.clause_count(),
+            blocked_boards: self.blocked_boards(),
             proof: self.solver.program.has(PROOF).then_some(proof),
             streams: process.files(),
             has_models,
@@ -198,6 +201,10 @@ impl Solver for Runs<'_> {
 }
 
 impl Runs<'_> {
+    fn blocked_boards(&self) -> u64 {
+        self.clauses - self.formula.clause_count()
+    }
+
     fn write_formula(&mut self, path: &Path) -> io::Result<()> {
         let started = Instant::now();
         let mut file = BufWriter::new(File::create(path)?);
@@ -245,7 +252,11 @@ impl Runs<'_> {
         process.check()?;
         let ending = ending
             .map_err(|error| process.no_verdict(&format!("its reply is unreadable: {error}")))?;
-        let Some(claim) = self.claim_of(ending, process)? else {
+        let Some(claim) = self.claim_of(&ending, process)? else {
+            if let Some(count) = ending.count {
+                let value = count.value.saturating_add(self.blocked_boards().into());
+                self.solver.counts.push(Count { value, ..count });
+            }
             self.has_given_models = true;
             return Ok(Run::Models);
         };
@@ -254,7 +265,7 @@ impl Runs<'_> {
     }
 
     /// `None` if the run gave models and claims nothing more.
-    fn claim_of(&self, ending: Ending, process: &Process) -> Result<Option<Claim>> {
+    fn claim_of(&self, ending: &Ending, process: &Process) -> Result<Option<Claim>> {
         if let Some(why) = &ending.cut_off {
             let ended_well =
                 matches!(process.end(), Some(End::Exited(it)) if matches!(it.code(), Some(0 | 20)));

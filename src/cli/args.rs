@@ -5,6 +5,7 @@ use super::output::Output;
 use super::terminal;
 use crate::experiment::{Family, Generator};
 use crate::render::TableFormat;
+use crate::sat::external::PROOF;
 use crate::{Amo, Engine, Problem, ProblemFile, Search};
 use clap::builder::RangedI64ValueParser;
 use std::{path::PathBuf, time::Duration};
@@ -157,6 +158,12 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     fn engine(&self, default: Engine) -> Result<Engine> {
+        if self.solver.as_ref().is_some_and(|command| command.contains(PROOF)) {
+            terminal::warn_unused(
+                PROOF,
+                "here: `compare` and `crosscheck` check a solver's proofs",
+            );
+        }
         let for_sat = self.plain
             || self.solver.is_some()
             || self.amo.is_some()

@@ -170,7 +170,7 @@ impl Solver for Runs<'_> {
         if self.solver.purpose != Purpose::Boards {
             process.linger();
             if run.is_ok() && process.has_crashed() {
-                run = Err(process.no_verdict("it crashed after its answer"));
+                run = Err(process.no_verdict("it crashed"));
             }
             if let Some(conflicts) = transcript::conflicts(&process.last_output()) {
                 self.solver.conflicts =

@@ -124,6 +124,9 @@ pub(crate) fn is_same_clause(one: &[Lit], other: &[Lit]) -> bool {
 }
 
 fn read_opb(input: impl BufRead) -> Result<ProblemFile> {
+    let edited = |sign: &str| {
+        Error::input(format!("{sign}: {}; give the board size or a problem file", header::EDITED))
+    };
     let mut lines = opb::lines(input).peekable();
     let file = problem_file::from_text(&opb::read_comments(&mut lines)?, None)?;
     let mut found = lines.filter_ok(|(_, line)| opb::is_constraint(line));

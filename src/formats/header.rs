@@ -102,11 +102,12 @@ pub(crate) fn read(
     Ok((problem, recorded))
 }
 
-/// The refusal of one of our formulas that has this `sign` of a change.
+pub(crate) const EDITED: &str =
+    "the formula was edited or cut off, so it no longer stands for its problem";
+
+/// The refusal of one of our CNFs that has this `sign` of a change.
 pub(crate) fn edited(sign: &str) -> Error {
-    Error::Input(Remedy::Audit.after(format_args!(
-        "{sign}: the formula was edited or cut off, so it no longer stands for its problem"
-    )))
+    Error::Input(Remedy::Audit.after(format_args!("{sign}: {EDITED}")))
 }
 
 /// Gathers what [`write()`] wrote, a comment at a time.

@@ -19,7 +19,10 @@ fn the_format_is_frozen_and_stands_for_its_problem() {
         (stored.replace("* nqueens", "*"), "lacks the `* nqueens` comments"),
     ] {
         let ran = run_with("count", edited);
-        assert!(ran.status == 2 && ran.err.contains(cause), "{ran:?}");
+        assert!(
+            ran.status == 2 && ran.err.contains(cause) && !ran.err.contains("audit"),
+            "{ran:?}"
+        );
     }
 }
 

@@ -138,7 +138,12 @@ pub(super) fn excused(mark: Mark, entrant: &Entrant, counts: bool) -> Result<Mar
         obstacles::of_machine(language, &mark)
             .or_else(|| obstacles::of_leetcode(language, recipe.leetcode.as_ref()?, counts, &mark))
     });
-    obstacle.map_or(Ok(mark), |obstacle| obstacle.try_into().map(Mark::Judged))
+    let Some(obstacle) = obstacle else { return Ok(mark) };
+    let mut verdict = Verdict::try_from(obstacle)?;
+    for line in mark.errors().into_iter().flat_map(|(_, lines)| lines) {
+        verdict.note("stderr", line);
+    }
+    Ok(Mark::Judged(verdict))
 }
 
 pub(super) fn wants_count(judge: &Judge) -> bool {

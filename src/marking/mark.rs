@@ -75,6 +75,16 @@ impl Mark {
         }
     }
 
+    /// The [summary](Mark::summary) of a program that never got to its answer, so that what it wrote
+    /// means nothing.
+    pub(super) fn failure(&self) -> Message {
+        let mut mark = self.clone();
+        if let Mark::Crashed { output, .. } = &mut mark {
+            *output = None;
+        }
+        mark.summary()
+    }
+
     /// Why it has this mark, in a sentence.
     pub(super) fn summary(&self) -> Message {
         let is_alarming = |line: &&String| ALARMS.iter().any(|it| line.to_lowercase().contains(it));

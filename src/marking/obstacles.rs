@@ -33,7 +33,7 @@ pub(super) fn of_machine(language: &Language, mark: &Mark) -> Option<Error> {
         it.languages.split(' ').any(|name| name == language.name) && it.errors.is_match(&errors)
     };
     let need = &OBSTACLES.iter().find(is_met)?.need;
-    Some(Error::Input(mark.summary().about(format_args!("the code needs {need}"))))
+    Some(Error::Input(mark.failure().about(format_args!("the code needs {need}"))))
 }
 
 /// The obstacle, if any, in the `code` from LeetCode's editor. `counts` says which method it was to have.
@@ -80,7 +80,7 @@ pub(super) fn of_leetcode(
         && is_like_python_2(mark)
     {
         let cause = "the code is for LeetCode's Python 2, and may mean something else in the Python 3 that runs it";
-        return Some(Error::Input(mark.summary().about(cause)));
+        return Some(Error::Input(mark.failure().about(cause)));
     } else {
         return None;
     };

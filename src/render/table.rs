@@ -95,13 +95,13 @@ impl Table {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
 
-    /// The table with only these columns.
-    pub(crate) fn with_columns(&self, columns: &[usize]) -> Table {
+    /// The table with only these columns, in parts of at most so many `rows`.
+    pub(crate) fn in_parts(&self, columns: &[usize], rows: usize) -> impl Iterator<Item = Table> {
         let pick = |row: &Vec<Cell>| columns.iter().map(|&column| row[column].clone()).collect();
-        Table {
+        self.rows.chunks(rows).map(move |rows| Table {
             header: columns.iter().map(|&column| self.header[column].clone()).collect(),
-            rows: self.rows.iter().map(pick).collect(),
-        }
+            rows: rows.iter().map(pick).collect(),
+        })
     }
 
     /// A JSON object for each row, on one line, with these `keys` for the columns in their order.

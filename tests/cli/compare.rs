@@ -167,10 +167,10 @@ fn a_plot_with_nothing_in_it_is_refused() {
 
 #[test]
 #[ignore = "needs pdflatex"]
-fn the_latex_table_fits_the_width_of_a_page() {
+fn the_latex_table_fits_the_page() {
     let ran = script(
-        r"nqueens compare 8,24 --amo pairwise --amo sequential --engine naive --engine plain -o runs.tex &&
-        printf %s '\documentclass{article}\begin{document}\noindent\input{runs}\end{document}' > page.tex &&
+        r"nqueens compare 1..24 --amo pairwise --amo sequential --engine naive --engine plain -o runs.tex &&
+        printf %s '\documentclass{article}\begin{document}\input{runs}\end{document}' > page.tex &&
         pdflatex -interaction=nonstopmode page.tex",
     );
     assert!(ran.status == 0 && !ran.out.contains("Overfull"), "{ran:?}");

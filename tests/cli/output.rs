@@ -85,7 +85,7 @@ fn the_extension_of_the_output_chooses_the_format_unless_a_flag_does() {
         ("count 4..5", "a.md", "| problem"),
         ("count 4..5", "a.jsonl", "{"),
         ("count 4 --shard 0/1", "a.csv", "share"),
-        ("compare 4", "a.tex", "{\\footnotesize"),
+        ("compare 4", "a.tex", "{\\noindent"),
         ("check 4 --one answer", "a.csv", "file,"),
         ("sweep blocked 8 --constraints 1 --instances 1", "a.svg", "<svg"),
         ("trace 4", "a.html", "<!doctype"),

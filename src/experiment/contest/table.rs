@@ -37,6 +37,8 @@ const PRINTED_KEYS: [&str; 9] = [
     "conflicts",
     "nodes",
 ];
+/// A `tabular` cannot break between pages.
+const ROWS_PER_PAGE: usize = 60;
 const SCORE_KEYS: [&str; 6] = ["solver", "encoding", "runs", "solved", "wrong", "par2"];
 
 /// Small boards take microseconds.
@@ -77,14 +79,21 @@ impl Contest {
         table
     }
 
-    /// The main columns that have a value, in type small enough for the width of an article's page.
+    /// The main columns that have a value, in type small enough for an article's page.
     fn latex_table(&self) -> String {
         let table = self.table();
         let has_value =
             |&column: &usize| table.rows.iter().any(|row| !row[column].text().is_empty());
         let columns = RUN_KEYS.iter().positions(|key| PRINTED_KEYS.contains(key)).filter(has_value);
-        let tabular = table.with_columns(&columns.collect_vec()).render(TableFormat::Latex, "");
-        format!("{{\\footnotesize\\setlength{{\\tabcolsep}}{{2pt}}%\n{}}}\n", tabular.trim_end())
+        let columns = columns.collect_vec();
+        let page = |part: Table| {
+            let tabular = part.render(TableFormat::Latex, "");
+            format!(
+                "{{\\noindent\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}%\n{}}}\n",
+                tabular.trim_end()
+            )
+        };
+        table.in_parts(&columns, ROWS_PER_PAGE).map(page).join("\n")
     }
 
     /// A row for each entrant: what it solved, and its PAR-2 score. That is its mean time, with

@@ -92,6 +92,7 @@ fn an_edited_formula_is_refused_by_every_command() {
     ] {
         let setup = format!("nqueens encode 4 {flags} | sed '{edit}' > f; echo 2 > answer");
         let place = if line > 0 { format!("f: line {line}: ") } else { "f: line ".into() };
+        let advice = if flags.contains("opb") { "give the board size" } else { "nqueens audit" };
         for command in [
             "count f",
             "solve f",
@@ -105,7 +106,7 @@ fn an_edited_formula_is_refused_by_every_command() {
         ] {
             let ran = after(&setup, &format!("nqueens {command}"));
             assert!(
-                ran.status == 2 && ran.err.contains(&place) && ran.err.contains("nqueens audit"),
+                ran.status == 2 && ran.err.contains(&place) && ran.err.contains(advice),
                 "{edit}, {command}: {ran:?}"
             );
         }

@@ -30,6 +30,14 @@ fn the_manual_shows_the_table_of_languages() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn code_that_cannot_run_keeps_its_errors_and_gets_no_praise_for_writing_nothing() {
+    let ran = in_class(&[("a.py", "print 2")], "nqueens check 3 --run-as program --json class");
+    assert!(ran.out.contains("Python 2") && ran.out.contains("line 1"), "{ran:?}");
+    assert!(!ran.out.contains("--any-status"), "{ran:?}");
+}
+
+#[test]
 fn a_missing_compiler_is_our_error_and_an_unknown_language_the_students() {
     let class = [("a.c", "int main() {}"), ("b.docx", ""), ("c.zip", "")];
     let script = "PATH=$(dirname $(type -P nqueens)) nqueens check 4 --run-as program class";

@@ -21,7 +21,7 @@ fn numbers(columns: &str) -> Vec<u32> {
 #[test]
 fn the_listed_boards_are_solutions() {
     let listed = listed();
-    assert!((1..=98).chain(100..=104).chain([109, 115]).all(|size| listed.contains_key(&size)));
+    assert!((1..=104).chain([109, 115]).all(|size| listed.contains_key(&size)));
     for (size, columns) in listed.into_iter().filter(|(size, _)| !matches!(size, 2 | 3)) {
         Solution::new(&Problem::new(size).unwrap(), numbers(columns)).unwrap();
     }
